@@ -1,0 +1,6 @@
+//! `{compute}`.
+
+use super::Kind;
+
+pub const KIND: Kind =
+    Kind { name: "compute", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };

@@ -1,0 +1,6 @@
+//! `{data}`.
+
+use super::Kind;
+
+pub const KIND: Kind =
+    Kind { name: "data", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };

@@ -1,0 +1,28 @@
+//! The block kinds. Each says which keys it takes, which names it defines, and what it shows.
+
+pub mod check;
+pub mod compute;
+mod context;
+pub mod data;
+pub mod interpret;
+mod kind;
+pub mod plot;
+pub mod regress;
+pub mod simulate;
+pub mod summary;
+pub mod table;
+
+pub use context::{Context, Host};
+pub use kind::{Block, COMMON_KEYS, Definer, Kind, Role, Shown, Tally};
+
+pub const KINDS: &[&Kind] = &[
+    &data::KIND,
+    &regress::KIND,
+    &table::KIND,
+    &summary::KIND,
+    &interpret::KIND,
+    &plot::KIND,
+    &compute::KIND,
+    &simulate::KIND,
+    &check::KIND,
+];

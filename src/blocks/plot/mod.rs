@@ -1,0 +1,6 @@
+//! `{plot}`.
+
+use super::Kind;
+
+pub const KIND: Kind =
+    Kind { name: "plot", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };

@@ -1,0 +1,6 @@
+//! `{regress}`.
+
+use super::Kind;
+
+pub const KIND: Kind =
+    Kind { name: "regress", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };

@@ -1,0 +1,6 @@
+//! `{simulate}`.
+
+use super::Kind;
+
+pub const KIND: Kind =
+    Kind { name: "simulate", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };

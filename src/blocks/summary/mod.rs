@@ -1,0 +1,6 @@
+//! `{summary}`.
+
+use super::Kind;
+
+pub const KIND: Kind =
+    Kind { name: "summary", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };

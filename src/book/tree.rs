@@ -1,0 +1,259 @@
+//! The finished book. Every number, reference and citation is settled, so renderers only spell it.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use crate::diagnostic::{Span, Spanned};
+use crate::exhibit::{Figure, Table};
+use crate::math::Formula;
+
+pub type Inlines = Vec<Inline>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Book {
+    /// The PDF's name, less `.pdf`.
+    pub name: String,
+    /// A lone source file is an article: no title page, sidebar or chapter numbers.
+    pub is_article: bool,
+    /// An article's is its chapter's.
+    pub front: FrontMatter,
+    pub lang: String,
+    pub paper: Option<Spanned<String>>,
+    pub chapters: Vec<Arc<Chapter>>,
+    /// The project's own font files.
+    pub fonts: Vec<Spanned<Bytes>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FrontMatter {
+    pub title: Inlines,
+    pub subtitle: Inlines,
+    pub authors: Vec<String>,
+    pub date: Option<String>,
+    pub summary: Vec<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chapter {
+    /// Its page is `STEM.html`.
+    pub stem: String,
+    /// The part that starts with this chapter; "Appendices" before the first appendix.
+    pub opens_part: Option<Inlines>,
+    /// "3" or "A".
+    pub number: Option<String>,
+    pub is_appendix: bool,
+    /// Whether the author asked for a table of contents in an article's PDF.
+    pub shows_contents: bool,
+    pub front: FrontMatter,
+    pub body: Vec<Node>,
+    /// The works that this chapter cites, for the foot of its page. The PDF has only [`NodeKind::Bibliography`].
+    pub cited: Vec<Reference>,
+    /// The images it shows and the files it links to.
+    pub assets: Vec<Arc<Asset>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Asset {
+    /// Where it goes in the output folder.
+    pub path: String,
+    pub bytes: Bytes,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub span: Span,
+    pub kind: NodeKind,
+}
+
+/// Ids are unique in their chapter.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NodeKind {
+    /// Level 1 is the first level below the chapter's title.
+    Heading {
+        level: u8,
+        id: String,
+        number: Option<String>,
+        listed: bool,
+        text: Inlines,
+    },
+    Paragraph(Inlines),
+    /// The text of a tight list's item.
+    Plain(Inlines),
+    /// Numbered when it has a start.
+    List {
+        start: Option<u64>,
+        items: Vec<Vec<Node>>,
+    },
+    Definitions(Vec<(Inlines, Vec<Node>)>),
+    Quote(Vec<Node>),
+    Listing {
+        language: Option<String>,
+        code: String,
+    },
+    Rule,
+    PageBreak,
+    Float(Box<Float>),
+    Theorem(Box<Theorem>),
+    Callout {
+        kind: CalloutKind,
+        id: Option<String>,
+        title: Inlines,
+        collapsed: Option<bool>,
+        body: Vec<Node>,
+    },
+    Interpretation(Vec<Inlines>),
+    /// Small print.
+    Note(Inlines),
+    Bibliography(Vec<Reference>),
+    Div {
+        attributes: Attributes,
+        body: Vec<Node>,
+    },
+    /// Content for one format. It takes its numbers in both.
+    Only(Format, Vec<Node>),
+    Raw(Format, String),
+}
+
+/// Raw content for the PDF is Typst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Html,
+    Pdf,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Attributes {
+    pub id: Option<String>,
+    pub classes: Vec<String>,
+    pub pairs: Vec<(String, String)>,
+}
+
+/// A table or figure, with what is set around it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Float {
+    pub id: Option<String>,
+    /// "Table 2.1".
+    pub name: Option<String>,
+    pub caption: Inlines,
+    /// Whether the caption goes above, as for tables and listings.
+    pub caption_first: bool,
+    /// One paragraph of small print: the author's notes, then the exhibit's, which are moved here.
+    pub notes: Inlines,
+    pub content: FloatContent,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FloatContent {
+    Table(Table<Inlines>),
+    Figure(Arc<Figure>),
+    Image(Image),
+    /// A `#fig-` or `#tbl-` div, or a labelled listing.
+    Nodes {
+        columns: usize,
+        body: Vec<Node>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Theorem {
+    /// In lower case: `lemma`, `proof`.
+    pub kind: &'static str,
+    pub id: Option<String>,
+    /// "Lemma 1.2" or "Proof".
+    pub name: String,
+    pub title: Inlines,
+    pub body: Vec<Node>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CalloutKind {
+    Note,
+    Tip,
+    Important,
+    Warning,
+    Caution,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reference {
+    /// `ref-KEY`.
+    pub id: String,
+    /// "[1]" in a numeric style.
+    pub marker: Inlines,
+    pub text: Inlines,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Inline {
+    /// Literal. A soft line break is a space.
+    Text(String),
+    Styled(Style, Inlines),
+    Code(String),
+    Math(Spanned<Formula>),
+    /// A displayed formula, which may stand in the middle of a paragraph.
+    Equation(Box<Equation>),
+    Link(Target, Inlines),
+    Image(Box<Image>),
+    Footnote {
+        number: usize,
+        body: Vec<Node>,
+    },
+    Span(Box<Attributes>, Inlines),
+    Only(Format, Inlines),
+    Raw(Format, String),
+    LineBreak,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Emphasis,
+    Strong,
+    Strike,
+    Underline,
+    SmallCaps,
+    Superscript,
+    Subscript,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Equation {
+    pub formula: Spanned<Formula>,
+    /// One for each of `math::Prepared::rows`.
+    pub rows: Vec<EquationRow>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct EquationRow {
+    pub id: Option<String>,
+    /// "(2.1)".
+    pub number: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Url(String),
+    /// An id in a chapter, or with none the chapter itself.
+    Place {
+        stem: String,
+        id: Option<String>,
+    },
+    /// A [`Reference`]'s id: in this page on the web, and in the bibliography of the PDF.
+    Citation(String),
+    File(Arc<Asset>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub asset: Arc<Asset>,
+    pub span: Span,
+    pub alt: String,
+    pub width: Option<Length>,
+    pub height: Option<Length>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Length {
+    Percent(f64),
+    Points(f64),
+}

@@ -1,0 +1,8 @@
+//! The command line.
+
+mod inspect;
+
+pub fn main() -> std::process::ExitCode {
+    let _ = inspect::report;
+    todo!()
+}

@@ -1,0 +1,81 @@
+//! What long computations answer to: the memory budget, cancellation and the progress bar.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use crate::diagnostic::{Diagnostic, Result};
+
+pub const DEFAULT_MEMORY_BUDGET: u64 = 4_000_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Control {
+    /// The most bytes that one design, join, reshape, figure or simulation may take.
+    pub memory_budget: u64,
+    pub shows_progress: bool,
+    pub cancelled: Arc<AtomicBool>,
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Control { memory_budget: DEFAULT_MEMORY_BUDGET, shows_progress: false, cancelled: Arc::default() }
+    }
+}
+
+impl Control {
+    /// Refuses a job before it allocates. `bytes` is a float, so that products of sizes cannot overflow.
+    /// The caller adds a hint that names the likely slip.
+    pub fn reserve(&self, bytes: f64, job: impl FnOnce() -> String) -> Result<()> {
+        if bytes <= self.memory_budget as f64 {
+            return Ok(());
+        }
+        let (needed, budget) = (describe_bytes(bytes), describe_bytes(self.memory_budget as f64));
+        Err(Diagnostic::error(format!("{} would take about {needed}, past the memory budget of {budget}", job()))
+            .hint("if it really is this large, raise the budget with `--memory 16GB` or `memory` in repgen.toml"))
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Call between chunks of work, so that a new save can stop a long computation.
+    pub fn proceed(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Diagnostic::quiet()) } else { Ok(()) }
+    }
+
+    pub fn progress(&self, label: &str, total: u64) -> Progress {
+        let bar = self.shows_progress.then(|| {
+            let style = ProgressStyle::with_template("{msg} [{bar:30}] {percent}% ({eta} left)");
+            ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden())
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "))
+                .with_message(label.to_owned())
+                .with_finish(ProgressFinish::AndClear)
+        });
+        Progress { bar, started: Instant::now() }
+    }
+}
+
+/// A bar that appears only once its job has taken a moment, and clears when dropped.
+pub struct Progress {
+    bar: Option<ProgressBar>,
+    started: Instant,
+}
+
+impl Progress {
+    pub fn advance(&self, steps: u64) {
+        const MOMENT: Duration = Duration::from_millis(400);
+        let Some(bar) = &self.bar else { return };
+        if bar.is_hidden() && self.started.elapsed() > MOMENT {
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        bar.inc(steps);
+    }
+}
+
+fn describe_bytes(bytes: f64) -> String {
+    let units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB")];
+    let (size, unit) = units.into_iter().find(|(size, _)| bytes >= *size).unwrap_or((1e3, "kB"));
+    format!("{} {unit}", (bytes / size * 10.0).round() / 10.0)
+}

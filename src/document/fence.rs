@@ -1,0 +1,17 @@
+//! A `{kind name}` block as it stands in the source.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Span, Spanned};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fence {
+    /// As typed: the engine reports unknown kinds.
+    pub kind: Spanned<String>,
+    pub name: Option<Spanned<String>>,
+    /// The opening line.
+    pub header: Span,
+    /// Byte for byte the source at `body_span`, with the `>` of enclosing quotes turned into spaces.
+    pub body: Arc<str>,
+    pub body_span: Span,
+}

@@ -1,0 +1,1 @@
+//! Numbers only: least squares, absorption, instruments, generalised models, covariances and distributions.

@@ -1,0 +1,104 @@
+//! A table in the manner of a journal: a head, sections between rules, and notes.
+
+/// `T` is the kind of text: `Rich` from blocks, and resolved inlines in the book.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table<T> {
+    /// How text is set in each column. Numbers always line up on their decimal points.
+    pub columns: Vec<Align>,
+    /// A cell here that spans columns gets a rule beneath it.
+    pub head: Vec<Row<T>>,
+    pub sections: Vec<Section<T>>,
+    /// Sentences for one paragraph of small print.
+    pub notes: Vec<T>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Center,
+    Right,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section<T> {
+    /// A panel's heading, across the table.
+    pub heading: Option<T>,
+    pub rows: Vec<Row<T>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row<T> {
+    /// Their spans add up to the number of columns.
+    pub cells: Vec<Cell<T>>,
+    /// Set close under the row above and never parted from it, as standard errors are.
+    pub continues: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell<T> {
+    pub content: Content<T>,
+    pub span: usize,
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content<T> {
+    Empty,
+    Text(T),
+    Number(Numeral),
+}
+
+/// A formatted number, split where it aligns: `(−1,234`, `.56)` and `**`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Numeral {
+    pub whole: String,
+    pub fraction: String,
+    /// Stars or a note's letter, raised.
+    pub marks: String,
+}
+
+/// How a reproduced value compares with the published one. It tints a cell whose text says the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Matches,
+    Close,
+    Differs,
+}
+
+impl<T> Cell<T> {
+    pub fn new(content: Content<T>) -> Self {
+        Cell { content, span: 1, verdict: None }
+    }
+}
+
+impl<T> Row<T> {
+    pub fn new(cells: Vec<Cell<T>>) -> Self {
+        Row { cells, continues: false }
+    }
+
+    fn map<U>(&self, convert: &mut impl FnMut(&T) -> U) -> Row<U> {
+        let cells = self.cells.iter().map(|cell| Cell {
+            content: match &cell.content {
+                Content::Empty => Content::Empty,
+                Content::Text(text) => Content::Text(convert(text)),
+                Content::Number(numeral) => Content::Number(numeral.clone()),
+            },
+            span: cell.span,
+            verdict: cell.verdict,
+        });
+        Row { cells: cells.collect(), continues: self.continues }
+    }
+}
+
+impl<T> Table<T> {
+    /// Converts every text, in reading order.
+    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Table<U> {
+        let head = self.head.iter().map(|row| row.map(&mut convert)).collect();
+        let sections = self.sections.iter().map(|section| Section {
+            heading: section.heading.as_ref().map(&mut convert),
+            rows: section.rows.iter().map(|row| row.map(&mut convert)).collect(),
+        });
+        let sections = sections.collect();
+        Table { columns: self.columns.clone(), head, sections, notes: self.notes.iter().map(convert).collect() }
+    }
+}

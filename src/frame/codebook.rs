@@ -1,0 +1,46 @@
+//! What a data set's author says about it. All of it is literal text.
+
+use super::Cell;
+use crate::diagnostic::Spanned;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Codebook {
+    pub label: Option<String>,
+    /// Whether the author wrote the label in the document, as opposed to the file holding it.
+    pub label_is_authored: bool,
+    pub units: Option<String>,
+    /// The names of coded values.
+    pub levels: Vec<(Cell, String)>,
+    /// The phrase that prose uses for the rows with each value.
+    pub groups: Vec<(Cell, String)>,
+    pub reference: Option<Cell>,
+    pub step: Option<f64>,
+}
+
+impl Codebook {
+    pub fn level_name(&self, value: &Cell) -> Option<&str> {
+        self.levels.iter().find(|(cell, _)| cell == value).map(|(_, name)| name.as_str())
+    }
+
+    pub fn group_phrase(&self, value: &Cell) -> Option<&str> {
+        self.groups.iter().find(|(cell, _)| cell == value).map(|(_, phrase)| phrase.as_str())
+    }
+}
+
+/// What one row is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observation {
+    pub singular: String,
+    pub plural: String,
+}
+
+/// A data block's `source`. Spans are relative to that block.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Provenance {
+    /// Markdown, such as `@card1995`.
+    pub cite: Option<Spanned<String>>,
+    pub url: Option<String>,
+    pub licence: Option<String>,
+    /// Markdown.
+    pub note: Option<Spanned<String>>,
+}

@@ -1,0 +1,38 @@
+//! `repgen.toml`.
+
+use super::InputPath;
+use crate::diagnostic::Spanned;
+
+/// One line of the book's contents.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    /// The heading of the chapters that follow, as Markdown.
+    Part(Spanned<String>),
+    Chapter(Spanned<InputPath>),
+    Appendix(Spanned<InputPath>),
+}
+
+/// A project's settings. A project of one source file has the defaults, and that file as its only chapter.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Config {
+    /// The name of the project's folder or file, which the PDF takes.
+    pub name: String,
+    /// Whether there is a `repgen.toml`.
+    pub is_book: bool,
+    pub title: Option<Spanned<String>>,
+    pub subtitle: Option<Spanned<String>>,
+    pub authors: Vec<String>,
+    pub date: Option<String>,
+    pub lang: Option<String>,
+    pub paper: Option<Spanned<String>>,
+    pub contents: Vec<Entry>,
+    pub bibliography: Vec<Spanned<InputPath>>,
+    /// The name of a built-in style, or the path of a `.csl` file.
+    pub csl: Option<Spanned<String>>,
+    pub macros: Option<Spanned<InputPath>>,
+    /// Font files, or folders of them.
+    pub fonts: Vec<Spanned<InputPath>>,
+    pub number_sections: Option<bool>,
+    pub provenance: bool,
+    pub memory: Option<u64>,
+}

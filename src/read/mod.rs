@@ -1,0 +1,1 @@
+//! CSV, Stata, Excel and Parquet files as frames.

@@ -1,0 +1,1 @@
+//! Rebuilds on change, and serves the result.

@@ -1,0 +1,21 @@
+//! Builds projects through the real binary.
+
+mod harness;
+
+mod build;
+mod check;
+mod compute;
+mod data;
+mod documents;
+mod estimation;
+mod expressions;
+mod html;
+mod interpret;
+mod math;
+mod models;
+mod pdf;
+mod plots;
+mod simulate;
+mod summary;
+mod tables;
+mod watch;
