@@ -1,7 +1,5 @@
 //! Predictive interpretations: choose the comparisons, compute them, word them.
 
-/// One sentence or two about a model. It serialises as `results.json` shows it.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct Statement {
-    pub text: String,
-}
+mod statement;
+
+pub use statement::{Kind, Scale, Statement, WeightedProfile};
