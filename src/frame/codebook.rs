@@ -37,6 +37,8 @@ pub struct Observation {
 /// A data block's `source`. Spans are relative to that block.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Provenance {
+    /// The name of that block, which is not the frame's own when the frame is made `from` another.
+    pub block: String,
     /// Markdown, such as `@card1995`.
     pub cite: Option<Spanned<String>>,
     pub url: Option<String>,

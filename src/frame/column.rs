@@ -1,26 +1,8 @@
 //! The values of one column.
 
-use std::cmp::Ordering;
-use std::fmt;
 use std::sync::Arc;
 
-/// `NA`: a NaN with its own payload. Any other NaN, such as `log(-1)`, is an invalid value and not a missing one.
-pub const MISSING: f64 = f64::from_bits(0x7ff8_0000_0000_07a2);
-pub const MISSING_CODE: u32 = u32::MAX;
-
-pub fn is_missing(value: f64) -> bool {
-    value.to_bits() << 1 == MISSING.to_bits() << 1
-}
-
-/// One value. `Display` gives R's `as.character`, which names factor levels.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
-    Missing,
-    Number(f64),
-    Logical(bool),
-    Date(f64),
-    Text(Arc<str>),
-}
+use super::{Cell, Factor, MISSING, MISSING_CODE, is_missing};
 
 /// Cheap to clone. A scalar is a column of one row.
 #[derive(Clone, Debug)]
@@ -34,35 +16,28 @@ pub enum Column {
     Factor(Factor),
 }
 
-#[derive(Clone, Debug)]
-pub struct Factor {
-    /// Places in `levels`, or [`MISSING_CODE`].
-    pub codes: Arc<Vec<u32>>,
-    /// In the order that models and tables use. Some may not occur.
-    pub levels: Arc<Vec<Cell>>,
-}
-
-impl Cell {
-    /// The order of levels: numbers by value, text without regard to case or locale, missing last.
-    pub fn level_order(&self, _other: &Cell) -> Ordering {
-        todo!()
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, _f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        todo!()
-    }
-}
-
 impl Column {
     pub fn from_numbers(values: Vec<f64>) -> Column {
         Column::Number(Arc::new(values))
     }
 
-    /// The narrowest type that holds the cells.
-    pub fn from_cells(_cells: &[Cell]) -> Column {
-        todo!()
+    /// The narrowest type that holds the cells. Among text, other values become text too.
+    pub fn from_cells(cells: &[Cell]) -> Column {
+        let present = || cells.iter().filter(|cell| **cell != Cell::Missing);
+        let values = || Arc::new(cells.iter().map(|cell| cell.number().unwrap_or(MISSING)).collect());
+        if present().all(|cell| matches!(cell, Cell::Logical(_))) {
+            Column::Logical(values())
+        } else if present().all(|cell| matches!(cell, Cell::Date(_))) {
+            Column::Date(values())
+        } else if present().all(|cell| !matches!(cell, Cell::Text(_))) {
+            Column::Number(values())
+        } else {
+            Column::Factor(Factor::from_texts(cells.iter().map(|cell| match cell {
+                Cell::Missing => None,
+                Cell::Text(text) => Some(text.clone()),
+                other => Some(other.to_string().into()),
+            })))
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -84,27 +59,63 @@ impl Column {
         }
     }
 
-    pub fn cell(&self, _row: usize) -> Cell {
-        todo!()
+    /// What it holds, for messages: "numbers", "text".
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Column::Number(_) => "numbers",
+            Column::Logical(_) => "logical values",
+            Column::Date(_) => "dates",
+            Column::Factor(_) => "text",
+        }
     }
 
-    pub fn is_missing(&self, _row: usize) -> bool {
-        todo!()
+    pub fn cell(&self, row: usize) -> Cell {
+        match self {
+            _ if self.is_missing(row) => Cell::Missing,
+            Column::Factor(factor) => factor.levels[factor.codes[row] as usize].clone(),
+            Column::Number(values) => Cell::Number(values[row]),
+            Column::Logical(values) => Cell::Logical(values[row] != 0.0),
+            Column::Date(values) => Cell::Date(values[row]),
+        }
+    }
+
+    /// Whether the row is `NA`. An invalid number is not.
+    pub fn is_missing(&self, row: usize) -> bool {
+        match self {
+            Column::Number(values) | Column::Logical(values) | Column::Date(values) => is_missing(values[row]),
+            Column::Factor(factor) => factor.codes[row] == MISSING_CODE,
+        }
+    }
+
+    pub fn missing_count(&self) -> usize {
+        (0..self.len()).filter(|row| self.is_missing(*row)).count()
     }
 
     /// The given rows, in that order. [`MISSING_CODE`] picks a missing value.
-    pub fn take(&self, _rows: &[u32]) -> Column {
-        todo!()
+    pub fn take(&self, rows: &[u32]) -> Column {
+        match self {
+            Column::Number(values) => Column::Number(Arc::new(pick(values, rows, MISSING))),
+            Column::Logical(values) => Column::Logical(Arc::new(pick(values, rows, MISSING))),
+            Column::Date(values) => Column::Date(Arc::new(pick(values, rows, MISSING))),
+            Column::Factor(Factor { codes, levels }) => {
+                Column::Factor(Factor { codes: Arc::new(pick(codes, rows, MISSING_CODE)), levels: levels.clone() })
+            }
+        }
     }
 
-    /// The distinct values as sorted levels, in linear time.
+    /// The distinct values as sorted levels, in linear time. Invalid numbers become missing, and a factor keeps the
+    /// order of the levels that occur.
     pub fn to_factor(&self) -> Factor {
-        todo!()
+        match self {
+            Column::Number(values) => Factor::from_numbers(values, Cell::Number),
+            Column::Logical(values) => Factor::from_numbers(values, |value| Cell::Logical(value != 0.0)),
+            Column::Date(values) => Factor::from_numbers(values, Cell::Date),
+            Column::Factor(factor) => factor.without_unused_levels(),
+        }
     }
 }
 
-impl Factor {
-    pub fn without_unused_levels(&self) -> Factor {
-        todo!()
-    }
+/// `values` at `rows`, with `absent` for [`MISSING_CODE`].
+pub(super) fn pick<T: Copy>(values: &[T], rows: &[u32], absent: T) -> Vec<T> {
+    rows.iter().map(|&row| if row == MISSING_CODE { absent } else { values[row as usize] }).collect()
 }

@@ -1,13 +1,22 @@
 //! Columns, their codebook, and tables that share them.
 
+mod cell;
 mod codebook;
 mod column;
+pub mod date;
+mod factor;
+mod names;
+mod reading;
 mod rows;
 mod table;
 mod variable;
 
+pub use cell::{Cell, MISSING, is_missing};
 pub use codebook::{Codebook, Observation, Provenance};
-pub use column::{Cell, Column, Factor, MISSING, MISSING_CODE, is_missing};
-pub use rows::Rows;
+pub use column::Column;
+pub use factor::{Factor, MISSING_CODE};
+pub use names::composed;
+pub use reading::{Format, Reading};
+pub use rows::{Lines, Rows};
 pub use table::Frame;
-pub use variable::Variable;
+pub use variable::{Store, Variable};

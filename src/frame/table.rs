@@ -1,9 +1,12 @@
 //! A data set.
 
+use std::any::Any;
 use std::sync::Arc;
 
-use super::{Observation, Rows, Variable};
-use crate::diagnostic::Result;
+use rustc_hash::FxHashMap;
+
+use super::{Observation, Provenance, Reading, Rows, Variable, composed};
+use crate::diagnostic::{Diagnostic, Result};
 
 /// Clones share their columns.
 #[derive(Clone, Debug)]
@@ -11,43 +14,126 @@ pub struct Frame {
     /// The name of the block that made it.
     pub name: Arc<str>,
     pub observation: Option<Observation>,
+    pub source: Option<Arc<Provenance>>,
+    /// How its block's own `file` or `csv` was read.
+    pub reading: Option<Arc<Reading>>,
+    /// What its block's steps have to tell readers, such as the rows that a join left unmatched.
+    pub remarks: Vec<String>,
+    /// Whatever else its block keeps with it. [`Frame::take`] carries it along.
+    pub attachment: Option<Arc<dyn Any + Send + Sync>>,
+    rows: Rows,
+    variables: Vec<Variable>,
+    places: FxHashMap<Arc<str>, usize>,
 }
 
 impl Frame {
     /// `rows` new rows, with no columns yet.
-    pub fn new(_name: impl Into<Arc<str>>, _rows: usize) -> Frame {
-        todo!()
+    pub fn new(name: impl Into<Arc<str>>, rows: usize) -> Frame {
+        Frame::with_rows(name, Rows::new(rows))
+    }
+
+    pub fn with_rows(name: impl Into<Arc<str>>, rows: Rows) -> Frame {
+        Frame {
+            name: name.into(),
+            observation: None,
+            source: None,
+            reading: None,
+            remarks: Vec::new(),
+            attachment: None,
+            rows,
+            variables: Vec::new(),
+            places: FxHashMap::default(),
+        }
+    }
+
+    /// The same data set with other contents. Derivations that read a column which is not there are forgotten.
+    pub fn rebuilt(&self, rows: Rows, variables: Vec<Variable>) -> Frame {
+        let places = variables.iter().enumerate().map(|(place, variable)| (variable.name.clone(), place)).collect();
+        let mut frame = Frame {
+            name: self.name.clone(),
+            observation: self.observation.clone(),
+            source: self.source.clone(),
+            reading: self.reading.clone(),
+            remarks: self.remarks.clone(),
+            attachment: self.attachment.clone(),
+            rows,
+            variables,
+            places,
+        };
+        for variable in &mut frame.variables {
+            variable.forget_derivation_if(|name| !frame.places.contains_key(name));
+        }
+        frame
     }
 
     pub fn row_count(&self) -> usize {
-        todo!()
+        self.rows.count()
     }
 
     pub fn rows(&self) -> &Rows {
-        todo!()
+        &self.rows
     }
 
     pub fn variables(&self) -> &[Variable] {
-        todo!()
+        &self.variables
     }
 
-    /// The variable of exactly this name.
-    pub fn get(&self, _name: &str) -> Option<&Variable> {
-        todo!()
+    /// The variable of exactly this name, however its accents are encoded.
+    pub fn get(&self, name: &str) -> Option<&Variable> {
+        self.places.get(&*composed(name)).map(|place| &self.variables[*place])
+    }
+
+    /// The variable of this name, else the only one that has it in another letter case.
+    pub fn get_in_any_case(&self, name: &str) -> Option<&Variable> {
+        self.get(name).or_else(|| match self.alike_but_for_case(name)[..] {
+            [only] => Some(only),
+            _ => None,
+        })
     }
 
     /// That name, else the one variable with it in another letter case, else an error with a suggestion.
-    pub fn find(&self, _name: &str) -> Result<&Variable> {
-        todo!()
+    pub fn find(&self, name: &str) -> Result<&Variable> {
+        self.get_in_any_case(name).ok_or_else(|| {
+            let error = Diagnostic::error(format!("`{}` has no column `{name}`", self.name));
+            match self.alike_but_for_case(name)[..] {
+                [first, second, ..] => error.hint(format!("it could mean `{}` or `{}`", first.name, second.name)),
+                _ => error.suggest(name, self.variables.iter().map(|variable| &variable.name)),
+            }
+        })
+    }
+
+    fn alike_but_for_case(&self, name: &str) -> Vec<&Variable> {
+        let name = composed(name);
+        let is_alike = |other: &str| {
+            other.eq_ignore_ascii_case(&name) || (!other.is_ascii() && other.to_lowercase() == name.to_lowercase())
+        };
+        self.variables.iter().filter(|variable| is_alike(&variable.name)).collect()
     }
 
     /// Adds a variable, or replaces the one of its name. Derivations that read the old one are forgotten.
-    pub fn insert(&mut self, _variable: Variable) {
-        todo!()
+    pub fn insert(&mut self, variable: Variable) {
+        let name = variable.name.clone();
+        if self.put(variable) {
+            for other in &mut self.variables {
+                other.forget_derivation_if(|read| *read == *name);
+            }
+        }
+    }
+
+    /// Like [`Frame::insert`], for a variable whose values are unchanged. Says whether it replaced one.
+    pub fn put(&mut self, variable: Variable) -> bool {
+        let count = self.variables.len();
+        let place = *self.places.entry(variable.name.clone()).or_insert(count);
+        match self.variables.get_mut(place) {
+            Some(old) => *old = variable,
+            None => self.variables.push(variable),
+        }
+        place < count
     }
 
     /// The given rows, in that order. No column is copied until it is used.
-    pub fn take(&self, _rows: Vec<u32>) -> Frame {
-        todo!()
+    pub fn take(&self, rows: Vec<u32>) -> Frame {
+        let rows = Arc::new(rows);
+        self.rebuilt(self.rows.take(&rows), self.variables.iter().map(|variable| variable.take(&rows)).collect())
     }
 }

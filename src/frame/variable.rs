@@ -1,8 +1,14 @@
 //! A named column, made only when something asks for it.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{Codebook, Column};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::column::pick;
+use super::{Codebook, Column, MISSING_CODE, composed};
 use crate::diagnostic::Result;
 use crate::syntax::Expr;
 
@@ -14,19 +20,139 @@ pub struct Variable {
     /// How each row follows from the same row of other columns of this frame, with any summary frozen to a
     /// number. Lags, group means, residuals and draws have none.
     pub derivation: Option<Arc<Expr>>,
+    values: Arc<Lazy>,
+}
+
+/// A file whose columns can be read later.
+pub trait Store: Send + Sync {
+    /// Reads the columns at these places, which are sorted, in one pass. An inner error belongs to its column alone.
+    fn load(&self, places: &[usize]) -> Result<Vec<Result<Column>>>;
+}
+
+/// No lock is held while a column is made: rayon may run another job that wants it on the same thread.
+struct Lazy {
+    made: OnceLock<Result<Column>>,
+    recipe: Recipe,
+}
+
+type Combine = dyn Fn(Vec<Column>) -> Result<Column> + Send + Sync;
+
+enum Recipe {
+    Given,
+    Stored(Arc<dyn Store>, usize),
+    Taken(Arc<Lazy>, Arc<Vec<u32>>),
+    Combined(Vec<Arc<Lazy>>, Box<Combine>),
 }
 
 impl Variable {
-    pub fn new(_name: impl Into<Arc<str>>, _column: Column) -> Variable {
-        todo!()
+    pub fn new(name: impl Into<Arc<str>>, column: Column) -> Variable {
+        Variable::of(name.into(), Lazy { made: OnceLock::from(Ok(column)), recipe: Recipe::Given })
+    }
+
+    /// A column of a file, with its values if they have been read.
+    pub fn stored(name: &str, store: Arc<dyn Store>, place: usize, read: Option<Result<Column>>) -> Variable {
+        let made = read.map_or_else(OnceLock::new, OnceLock::from);
+        Variable::of(name.into(), Lazy { made, recipe: Recipe::Stored(store, place) })
+    }
+
+    /// A column that `combine` makes from the columns of `parts` when it is first used.
+    pub fn combined(
+        name: impl Into<Arc<str>>,
+        parts: &[&Variable],
+        combine: impl Fn(Vec<Column>) -> Result<Column> + Send + Sync + 'static,
+    ) -> Variable {
+        let recipe = Recipe::Combined(parts.iter().map(|part| part.values.clone()).collect(), Box::new(combine));
+        Variable::of(name.into(), Lazy { made: OnceLock::new(), recipe })
+    }
+
+    fn of(name: Arc<str>, values: Lazy) -> Variable {
+        static BLANK: LazyLock<Arc<Codebook>> = LazyLock::new(Arc::default);
+        let name = match composed(&name) {
+            Cow::Owned(name) => name.into(),
+            Cow::Borrowed(_) => name,
+        };
+        Variable { name, codebook: BLANK.clone(), derivation: None, values: Arc::new(values) }
     }
 
     /// Fails for a column that cannot be used as it stands, such as numbers with a stray word.
     pub fn column(&self) -> Result<Column> {
-        todo!()
+        if self.values.made.get().is_none() {
+            Variable::load_together([self])?;
+        }
+        self.values.column()
+    }
+
+    /// Reads whatever these still need from files, in one pass a file. Call it before using many columns that the
+    /// document does not name one by one.
+    pub fn load_together<'a>(variables: impl IntoIterator<Item = &'a Variable>) -> Result<()> {
+        let mut open: Vec<&Lazy> = variables.into_iter().map(|variable| &*variable.values).collect();
+        let mut seen = FxHashSet::default();
+        let mut by_store = IndexMap::new();
+        while let Some(lazy) = open.pop() {
+            match &lazy.recipe {
+                _ if lazy.made.get().is_some() || !seen.insert(std::ptr::from_ref(lazy)) => {}
+                Recipe::Given => {}
+                Recipe::Stored(store, place) => {
+                    let entry = by_store.entry(Arc::as_ptr(store).cast::<()>()).or_insert((store, Vec::new()));
+                    entry.1.push((*place, lazy));
+                }
+                Recipe::Taken(whole, _) => open.push(whole),
+                Recipe::Combined(parts, _) => open.extend(parts.iter().map(|part| &**part)),
+            }
+        }
+        for (store, mut wanted) in by_store.into_values() {
+            wanted.sort_by_key(|(place, _)| *place);
+            let places: Vec<usize> = wanted.iter().map(|(place, _)| *place).collect();
+            for ((_, lazy), column) in wanted.into_iter().zip(store.load(&places)?) {
+                lazy.made.get_or_init(|| column);
+            }
+        }
+        Ok(())
     }
 
     pub fn label(&self) -> &str {
         self.codebook.label.as_deref().unwrap_or(&self.name)
+    }
+
+    pub fn forget_derivation_if(&mut self, is_gone: impl Fn(&str) -> bool) {
+        self.derivation.take_if(|derivation| derivation.names().iter().any(|name| is_gone(name)));
+    }
+
+    /// The given rows, as [`Column::take`] would pick them when they are first used.
+    pub fn take(&self, rows: &Arc<Vec<u32>>) -> Variable {
+        let values = Lazy { made: OnceLock::new(), recipe: Recipe::Taken(self.values.clone(), rows.clone()) };
+        Variable { values: Arc::new(values), ..self.clone() }
+    }
+}
+
+impl Lazy {
+    /// Whatever it needs from files must have been loaded.
+    fn column(&self) -> Result<Column> {
+        if let Some(made) = self.made.get() {
+            return made.clone();
+        }
+        let column = match &self.recipe {
+            Recipe::Taken(whole, rows) => whole.take(rows),
+            Recipe::Combined(parts, combine) => {
+                parts.iter().map(|part| part.column()).collect::<Result<_>>().and_then(combine)
+            }
+            Recipe::Given | Recipe::Stored(..) => unreachable!("given and loaded columns are already made"),
+        };
+        self.made.get_or_init(|| column).clone()
+    }
+
+    /// Picks straight from the nearest column that exists, so a chain of filters copies once.
+    fn take(&self, rows: &[u32]) -> Result<Column> {
+        let (mut lazy, mut rows) = (self, Cow::Borrowed(rows));
+        while let (None, Recipe::Taken(whole, picked)) = (lazy.made.get(), &lazy.recipe) {
+            (lazy, rows) = (whole, Cow::Owned(pick(picked, &rows, MISSING_CODE)));
+        }
+        Ok(lazy.column()?.take(&rows))
+    }
+}
+
+impl fmt::Debug for Lazy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.made.fmt(f)
     }
 }

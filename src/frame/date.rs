@@ -1,0 +1,51 @@
+//! Dates as days since 1970-01-01.
+
+use time::{Date, Month};
+
+const JULIAN_DAY_OF_1970: i32 = 2_440_588;
+pub const SECONDS_A_DAY: f64 = 86_400.0;
+
+/// `None` for a day that the calendar does not have.
+pub fn from_calendar(year: i32, month: u8, day: u8) -> Option<f64> {
+    let date = Date::from_calendar_date(year, Month::try_from(month).ok()?, day).ok()?;
+    Some(f64::from(date.to_julian_day() - JULIAN_DAY_OF_1970))
+}
+
+/// The year, month and day.
+pub fn to_calendar(days: f64) -> Option<(i32, u8, u8)> {
+    let days = days.is_finite().then(|| days.floor() as i32)?;
+    let date = Date::from_julian_day(days.checked_add(JULIAN_DAY_OF_1970)?).ok()?;
+    Some((date.year(), date.month().into(), date.day()))
+}
+
+/// Reads `2020-03-31`, `2020/03/31`, `2020-03-31 14:30` or `2020-03-31T14:30:00Z`.
+pub fn parse(text: &str) -> Option<f64> {
+    let (day, time) = text.split_once([' ', 'T']).unwrap_or((text, "0:0"));
+    let mut parts = day.split(if day.contains('/') { '/' } else { '-' });
+    let year = parts.next().filter(|year| year.len() == 4)?;
+    let days = from_calendar(digits(year)?, digits(parts.next()?)?, digits(parts.next()?)?)?;
+    parts.next().is_none().then_some(days + parse_time(time)?)
+}
+
+/// Reads `14:30` or `14:30:05.2` as a fraction of a day.
+pub fn parse_time(text: &str) -> Option<f64> {
+    let mut parts = text.trim_end_matches('Z').splitn(3, ':');
+    let (hour, minute): (u8, u8) = (digits(parts.next()?)?, digits(parts.next()?)?);
+    let second: f64 = parts.next().map_or(Some(0.0), |second| second.parse().ok())?;
+    let seconds = f64::from(hour) * 3600.0 + f64::from(minute) * 60.0 + second;
+    (hour < 24 && minute < 60 && (0.0..61.0).contains(&second)).then_some(seconds / SECONDS_A_DAY)
+}
+
+fn digits<T: std::str::FromStr>(text: &str) -> Option<T> {
+    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+}
+
+/// `2020-03-31`, with the time of day if there is one.
+pub fn spell(days: f64) -> String {
+    let seconds = (days * SECONDS_A_DAY).round();
+    let Some((year, month, day)) = to_calendar(seconds / SECONDS_A_DAY) else { return days.to_string() };
+    match seconds.rem_euclid(SECONDS_A_DAY) as u32 {
+        0 => format!("{year:04}-{month:02}-{day:02}"),
+        time => format!("{year:04}-{month:02}-{day:02} {:02}:{:02}:{:02}", time / 3600, time / 60 % 60, time % 60),
+    }
+}

@@ -1,0 +1,110 @@
+//! Columns of few distinct values, held as codes.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::Cell;
+
+pub const MISSING_CODE: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+pub struct Factor {
+    /// Places in `levels`, or [`MISSING_CODE`].
+    pub codes: Arc<Vec<u32>>,
+    /// In the order that models and tables use. Some may not occur.
+    pub levels: Arc<Vec<Cell>>,
+}
+
+impl Factor {
+    /// Sorts the levels, and merges those that are equal. Codes of a missing level become missing.
+    pub fn sorted(mut codes: Vec<u32>, levels: Vec<Cell>) -> Factor {
+        let mut new_codes = vec![MISSING_CODE; levels.len()];
+        let mut order: Vec<(Cell, usize)> = levels.into_iter().zip(0..).collect();
+        order.retain(|(level, _)| *level != Cell::Missing);
+        order.sort_by(|left, right| left.0.level_order(&right.0));
+        let mut levels = Vec::with_capacity(order.len());
+        for (level, old_code) in order {
+            if levels.last() != Some(&level) {
+                levels.push(level);
+            }
+            new_codes[old_code] = levels.len() as u32 - 1;
+        }
+        recode(&mut codes, &new_codes);
+        Factor { codes: Arc::new(codes), levels: Arc::new(levels) }
+    }
+
+    pub fn from_texts<T: Hash + Eq + Into<Arc<str>>>(texts: impl Iterator<Item = Option<T>>) -> Factor {
+        Factor::from_keys(texts, |text| Cell::Text(text.into()))
+    }
+
+    fn from_keys<K: Hash + Eq>(keys: impl Iterator<Item = Option<K>>, level: impl Fn(K) -> Cell) -> Factor {
+        let mut seen = IndexSet::with_hasher(FxBuildHasher);
+        let codes = keys.map(|key| key.map_or(MISSING_CODE, |key| seen.insert_full(key).0 as u32)).collect();
+        Factor::sorted(codes, seen.into_iter().map(level).collect())
+    }
+
+    pub(super) fn from_numbers(values: &[f64], level: fn(f64) -> Cell) -> Factor {
+        let Some((low, width)) = narrow_integer_range(values) else {
+            // Adding zero makes -0 and 0 one level.
+            let keys = values.iter().map(|value| (!value.is_nan()).then(|| (value + 0.0).to_bits()));
+            return Factor::from_keys(keys, |bits| level(f64::from_bits(bits)));
+        };
+        let offset = |value: &f64| if value.is_nan() { MISSING_CODE } else { (value - low) as u32 };
+        Factor::of_used(values.iter().map(offset).collect(), width, |offset| level(low + offset as f64))
+    }
+
+    pub fn without_unused_levels(&self) -> Factor {
+        if self.counts().contains(&0) {
+            Factor::of_used(self.codes.to_vec(), self.levels.len(), |code| self.levels[code].clone())
+        } else {
+            self.clone()
+        }
+    }
+
+    /// How many rows have each level.
+    pub fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.levels.len()];
+        for &code in self.codes.iter().filter(|code| **code != MISSING_CODE) {
+            counts[code as usize] += 1;
+        }
+        counts
+    }
+
+    /// Keeps, in order, those of `candidates` levels that occur.
+    fn of_used(mut codes: Vec<u32>, candidates: usize, level: impl Fn(usize) -> Cell) -> Factor {
+        let mut new_codes = vec![MISSING_CODE; candidates];
+        for &code in codes.iter().filter(|code| **code != MISSING_CODE) {
+            new_codes[code as usize] = 0;
+        }
+        let mut levels = Vec::new();
+        for (old_code, new_code) in new_codes.iter_mut().enumerate().filter(|(_, code)| **code != MISSING_CODE) {
+            *new_code = levels.len() as u32;
+            levels.push(level(old_code));
+        }
+        recode(&mut codes, &new_codes);
+        Factor { codes: Arc::new(codes), levels: Arc::new(levels) }
+    }
+}
+
+fn recode(codes: &mut [u32], new_codes: &[u32]) {
+    for code in codes {
+        *code = new_codes.get(*code as usize).copied().unwrap_or(MISSING_CODE);
+    }
+}
+
+/// The lowest value and the width of the range, if the values are integers close enough to index a table.
+fn narrow_integer_range(values: &[f64]) -> Option<(f64, usize)> {
+    let (mut low, mut high) = (i32::MAX, i32::MIN);
+    for &value in values.iter().filter(|value| !value.is_nan()) {
+        let whole = value as i32;
+        if f64::from(whole) != value {
+            return None;
+        }
+        (low, high) = (low.min(whole), high.max(whole));
+    }
+    let width = usize::try_from(i64::from(high) - i64::from(low) + 1).ok()?;
+    (width <= 2 * values.len()).then_some((f64::from(low), width))
+}
