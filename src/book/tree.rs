@@ -83,6 +83,7 @@ pub enum NodeKind {
     /// Numbered when it has a start.
     List {
         start: Option<u64>,
+        numbering: Numbering,
         items: Vec<Vec<Node>>,
     },
     Definitions(Vec<(Inlines, Vec<Node>)>),
@@ -113,6 +114,16 @@ pub enum NodeKind {
     /// Content for one format. It takes its numbers in both.
     Only(Format, Vec<Node>),
     Raw(Format, String),
+}
+
+/// How a numbered list counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbering {
+    Decimal,
+    LowerAlpha,
+    UpperAlpha,
+    LowerRoman,
+    UpperRoman,
 }
 
 /// Raw content for the PDF is Typst.
