@@ -1,0 +1,36 @@
+//! Why a model has no estimate.
+
+use crate::control::Control;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    Cancelled,
+    NoRows,
+    /// A value is not finite, or is too large or too small to be squared.
+    OutOfRange,
+    /// The instruments leave this endogenous regressor with no variation of its own.
+    Underidentified {
+        column: usize,
+    },
+    /// The likelihood has no maximum: a combination of `columns` and the fixed effects predicts `rows` perfectly.
+    /// Without those rows the combination is collinear, though a new fit may find more of them.
+    Separated {
+        rows: Vec<usize>,
+        columns: Vec<usize>,
+    },
+    AbsorptionDiverged,
+    LikelihoodDiverged,
+    /// There are no more rows than parameters, so nothing measures the noise.
+    NoDegreesOfFreedom,
+    OneCluster,
+    /// HC2 and HC3 need every row's leverage, and the fixed effects besides the largest have more than `limit` levels.
+    TooManyLevelsForLeverage {
+        limit: usize,
+    },
+}
+
+pub(super) type Result<T> = std::result::Result<T, Failure>;
+
+pub(super) fn proceed(control: &Control) -> Result<()> {
+    if control.is_cancelled() { Err(Failure::Cancelled) } else { Ok(()) }
+}
