@@ -1,10 +1,14 @@
 //! Evaluates expressions over frames. Names and models come through [`Scope`] and [`Fitted`].
 
+mod fitted;
+mod random;
 mod uncertain;
 mod value;
 
+pub use fitted::{Fitted, Measure};
+pub use random::Random;
 pub use uncertain::{Estimate, Inference};
-pub use value::{Fitted, Test, Value};
+pub use value::{Test, Value};
 
 use crate::control::Control;
 use crate::diagnostic::Result;
@@ -40,11 +44,17 @@ impl Scope for Control {
 pub struct Env<'a> {
     pub scope: &'a dyn Scope,
     pub frame: Option<&'a Frame>,
+    random: Option<&'a Random>,
 }
 
 impl<'a> Env<'a> {
     pub fn new(scope: &'a dyn Scope, frame: Option<&'a Frame>) -> Env<'a> {
-        Env { scope, frame }
+        Env { scope, frame, random: None }
+    }
+
+    /// Allows draws, which take one value for each row of the frame from `random`, in the order evaluated.
+    pub fn with_random(self, random: &'a Random) -> Env<'a> {
+        Env { random: Some(random), ..self }
     }
 
     pub fn evaluate(&self, _expr: &Expr) -> Result<Value> {
@@ -53,6 +63,12 @@ impl<'a> Env<'a> {
 
     /// One value for each row of the frame; a scalar is repeated.
     pub fn column(&self, _expr: &Expr) -> Result<Column> {
+        todo!()
+    }
+
+    /// Like [`Env::column`], for a formula's variable: `poly(x, 3)`, frozen or not, gives three columns, which R names
+    /// by appending 1, 2 and 3 (a lone one gets no number). Anything else gives one.
+    pub fn columns(&self, _expr: &Expr) -> Result<Vec<Column>> {
         todo!()
     }
 

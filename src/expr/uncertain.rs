@@ -1,9 +1,24 @@
 //! Numbers that carry their uncertainty, by the delta method.
 
-/// A function of one model's coefficients, with its gradient.
+use std::ops::{Add, Div, Mul, Sub};
+use std::sync::Arc;
+
+use super::Fitted;
+use crate::diagnostic::{Diagnostic, Result};
+
+/// A function of one model's coefficients, with its gradient. `&a + &b` and its kin follow the chain rule.
 #[derive(Clone, Debug)]
 pub struct Estimate {
     pub value: f64,
+    model: Arc<dyn Fitted>,
+    basis: Basis,
+}
+
+#[derive(Clone, Debug)]
+enum Basis {
+    Gradient(Arc<[f64]>),
+    /// The name of a second model whose coefficients take part.
+    Mixed(Arc<str>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,8 +32,119 @@ pub struct Inference {
 }
 
 impl Estimate {
+    /// `gradient` has one entry for each of [`Fitted::coefficients`].
+    pub fn new(model: Arc<dyn Fitted>, value: f64, gradient: Vec<f64>) -> Estimate {
+        Estimate { value, model, basis: Basis::Gradient(gradient.into()) }
+    }
+
+    pub fn coefficient(model: Arc<dyn Fitted>, place: usize) -> Estimate {
+        let coefficients = model.coefficients();
+        let gradient = (0..coefficients.len()).map(|other| f64::from(other == place)).collect();
+        Estimate { value: coefficients[place], basis: Basis::Gradient(gradient), model }
+    }
+
+    /// f(self), given the value of f and its slope there.
+    pub fn chain(&self, value: f64, slope: f64) -> Estimate {
+        let basis = match &self.basis {
+            Basis::Gradient(gradient) => Basis::Gradient(gradient.iter().map(|entry| slope * entry).collect()),
+            mixed => mixed.clone(),
+        };
+        Estimate { value, model: self.model.clone(), basis }
+    }
+
+    pub fn scaled(&self, factor: f64) -> Estimate {
+        self.chain(factor * self.value, factor)
+    }
+
+    /// f(self, other), given the value of f and its slope in each.
+    pub fn combine(&self, other: &Estimate, value: f64, slopes: [f64; 2]) -> Estimate {
+        let basis = match (&self.basis, &other.basis) {
+            _ if !self.shares_model_with(other) => Basis::Mixed(other.model.name().into()),
+            (Basis::Gradient(left), Basis::Gradient(right)) => {
+                Basis::Gradient(left.iter().zip(right.iter()).map(|(a, b)| slopes[0] * a + slopes[1] * b).collect())
+            }
+            (mixed @ Basis::Mixed(_), _) | (_, mixed) => mixed.clone(),
+        };
+        Estimate { value, model: self.model.clone(), basis }
+    }
+
+    pub fn model(&self) -> &Arc<dyn Fitted> {
+        &self.model
+    }
+
+    pub fn shares_model_with(&self, other: &Estimate) -> bool {
+        Arc::ptr_eq(&self.model, &other.model)
+    }
+
+    /// Fails for a mixture of two models.
+    pub fn gradient(&self) -> Result<&[f64]> {
+        match &self.basis {
+            Basis::Gradient(gradient) => Ok(gradient),
+            Basis::Mixed(other) => Err(mixed_models(self.model.name(), other)),
+        }
+    }
+
+    /// Whether it would be the same whichever of the collinear terms had been dropped.
+    pub fn is_estimable(&self) -> bool {
+        self.gradient().map_or(true, |gradient| self.model.is_estimable(gradient))
+    }
+
+    /// Fails with the reason when there is none.
+    pub fn se(&self) -> Result<f64> {
+        let gradient = self.gradient()?;
+        if !self.value.is_finite() || gradient.iter().any(|entry| !entry.is_finite()) {
+            return Err(Diagnostic::error("this has no standard error, since it has no finite slope at the estimates"));
+        }
+        self.model.standard_error(gradient)
+    }
+
     /// Fails with the reason when there is no standard error.
-    pub fn inference(&self) -> crate::diagnostic::Result<Inference> {
-        todo!()
+    pub fn inference(&self) -> Result<Inference> {
+        Ok(self.model.infer(self.value, self.se()?, None))
+    }
+
+    /// The value, or 0 when it is only rounding error, as the intercept of centred variables is.
+    pub fn without_noise(&self) -> f64 {
+        const NOISE: f64 = 1e-10;
+        // A ratio or an exponential can be tiny in earnest, but then its standard error shrinks with it.
+        if self.se().is_ok_and(|se| self.value.abs() < NOISE * se) { 0.0 } else { self.value }
+    }
+}
+
+pub(super) fn mixed_models(first: &str, second: &str) -> Diagnostic {
+    Diagnostic::error(format!("this mixes coefficients of `{first}` and `{second}`, so it has no standard error"))
+        .hint("their covariance is unknown; estimate both in one model, with an interaction")
+}
+
+impl Add for &Estimate {
+    type Output = Estimate;
+
+    fn add(self, other: &Estimate) -> Estimate {
+        self.combine(other, self.value + other.value, [1.0, 1.0])
+    }
+}
+
+impl Sub for &Estimate {
+    type Output = Estimate;
+
+    fn sub(self, other: &Estimate) -> Estimate {
+        self.combine(other, self.value - other.value, [1.0, -1.0])
+    }
+}
+
+impl Mul for &Estimate {
+    type Output = Estimate;
+
+    fn mul(self, other: &Estimate) -> Estimate {
+        self.combine(other, self.value * other.value, [other.value, self.value])
+    }
+}
+
+impl Div for &Estimate {
+    type Output = Estimate;
+
+    fn div(self, other: &Estimate) -> Estimate {
+        let ratio = self.value / other.value;
+        self.combine(other, ratio, [1.0 / other.value, -ratio / other.value])
     }
 }

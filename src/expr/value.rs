@@ -1,11 +1,10 @@
 //! What an expression evaluates to.
 
-use std::any::Any;
-use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::Estimate;
-use crate::frame::{Column, Frame};
+use super::{Estimate, Fitted};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::frame::{Cell, Column, Frame};
 
 /// Cheap to clone.
 #[derive(Clone, Debug)]
@@ -18,9 +17,6 @@ pub enum Value {
     Test(Test),
 }
 
-/// What expressions need of a model.
-pub trait Fitted: Any + Debug + Send + Sync {}
-
 /// A joint Wald test.
 #[derive(Clone, Copy, Debug)]
 pub struct Test {
@@ -29,4 +25,78 @@ pub struct Test {
     pub restrictions: usize,
     /// The denominator degrees of freedom of an F test; `None` for χ².
     pub df: Option<f64>,
+}
+
+impl Value {
+    pub fn number(value: f64) -> Value {
+        Value::Column(Column::from_numbers(vec![value]))
+    }
+
+    pub fn logical(value: bool) -> Value {
+        Value::Column(Column::Logical(Arc::new(vec![f64::from(value)])))
+    }
+
+    pub fn text(text: impl Into<Arc<str>>) -> Value {
+        Value::Column(Column::from_cells(&[Cell::Text(text.into())]))
+    }
+
+    /// The value of a single number, logical or estimate. It may be missing, or not finite.
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Value::Estimate(estimate) => Some(estimate.value),
+            Value::Column(Column::Number(values) | Column::Logical(values)) if values.len() == 1 => Some(values[0]),
+            _ => None,
+        }
+    }
+
+    pub fn to_number(&self) -> Result<f64> {
+        self.as_number().ok_or_else(|| self.mismatch("one number"))
+    }
+
+    /// An estimate becomes its value.
+    pub fn into_column(self) -> Result<Column> {
+        match self {
+            Value::Column(column) => Ok(column),
+            Value::Estimate(estimate) => Ok(Column::from_numbers(vec![estimate.value])),
+            other => Err(other.mismatch("values")),
+        }
+    }
+
+    /// The error for finding this where `expected` should be.
+    pub fn mismatch(&self, expected: &str) -> Diagnostic {
+        let (found, hint) = match self {
+            Value::Estimate(_) => ("a number".into(), None),
+            Value::Column(column) if column.len() == 1 => (kind_of(column)[0].into(), None),
+            Value::Column(column) => (
+                format!("{} {}", column.len(), kind_of(column)[1]),
+                expected
+                    .starts_with("one ")
+                    .then(|| "summarise them, as in `mean(x)`, or pick one, as in `x[1]`".into()),
+            ),
+            Value::Frame(frame) => {
+                let name = &frame.name;
+                (format!("the data set `{name}`"), Some(format!("a column is `{name}$x`, and its size `nrow({name})`")))
+            }
+            Value::Model(model) => {
+                let name = model.name();
+                (format!("the model `{name}`"), Some(format!("a coefficient is `{name}[x]`, and its fit `r2({name})`")))
+            }
+            Value::Test(_) => ("a test".into(), Some("read a test with `pvalue(…)` or `statistic(…)`".into())),
+        };
+        hint.into_iter()
+            .fold(Diagnostic::error(format!("expected {expected}, found {found}")), |error, hint: String| {
+                error.hint(hint)
+            })
+    }
+}
+
+/// What one of a column's values is called, and several.
+fn kind_of(column: &Column) -> [&'static str; 2] {
+    match column {
+        Column::Number(_) => ["a number", "numbers"],
+        Column::Logical(_) => ["a logical value", "logical values"],
+        Column::Date(_) => ["a date", "dates"],
+        Column::Factor(factor) if matches!(factor.levels.first(), Some(Cell::Text(_))) => ["text", "text values"],
+        Column::Factor(_) => ["a factor's level", "values of a factor"],
+    }
 }

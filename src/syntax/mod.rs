@@ -1,12 +1,10 @@
 //! The syntax of expressions and formulas, which share R's grammar.
 
+mod lexer;
+mod parser;
+mod spelling;
 mod tree;
 
+pub use parser::parse;
+pub use spelling::{spell_name, spell_number};
 pub use tree::{Argument, BinaryOp, Expr, ExprKind, UnaryOp};
-
-use crate::diagnostic::{Result, Span};
-
-/// Parses `text`, which stands at `span`.
-pub fn parse(_text: &str, _span: Span) -> Result<Expr> {
-    todo!()
-}

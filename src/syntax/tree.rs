@@ -1,7 +1,8 @@
 //! The expression tree.
 
-use std::fmt;
 use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use crate::diagnostic::Span;
 
@@ -78,19 +79,151 @@ impl Expr {
         Expr { kind, span: Span::NOWHERE }
     }
 
+    pub fn name(name: impl Into<Arc<str>>) -> Expr {
+        Expr::detached(ExprKind::Name(name.into()))
+    }
+
+    pub fn number(value: f64) -> Expr {
+        Expr::detached(ExprKind::Number(value))
+    }
+
+    pub fn binary(op: BinaryOp, left: Expr, right: Expr) -> Expr {
+        let span = left.span.to(right.span);
+        Expr { kind: ExprKind::Binary(op, Box::new(left), Box::new(right)), span }
+    }
+
+    /// A call with no named arguments.
+    pub fn call(function: &str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
+        let arguments = arguments.into_iter().map(|value| Argument { name: None, value });
+        Expr::detached(ExprKind::Call(function.into(), arguments.collect()))
+    }
+
+    pub fn as_name(&self) -> Option<&Arc<str>> {
+        if let ExprKind::Name(name) = &self.kind { Some(name) } else { None }
+    }
+
+    pub fn without_parens(&self) -> &Expr {
+        if let ExprKind::Parens(inner) = &self.kind { inner.without_parens() } else { self }
+    }
+
+    /// Itself and everything inside it, in order of appearance.
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let part = waiting.pop()?;
+            match &part.kind {
+                ExprKind::Parens(inner) | ExprKind::Unary(_, inner) | ExprKind::Member(inner, _) => waiting.push(inner),
+                ExprKind::Binary(_, left, right) | ExprKind::Index(left, right) => waiting.extend([&**right, left]),
+                ExprKind::Call(_, arguments) => waiting.extend(arguments.iter().rev().map(|argument| &argument.value)),
+                _ => {}
+            }
+            Some(part)
+        })
+    }
+
+    /// `a + b + c` gives `a`, `b` and `c`; anything else gives itself.
+    pub fn operands(&self, op: BinaryOp) -> Vec<&Expr> {
+        let mut operands = Vec::new();
+        let mut rest = self;
+        while let ExprKind::Binary(found, left, right) = &rest.kind
+            && *found == op
+        {
+            operands.push(&**right);
+            rest = left;
+        }
+        operands.push(rest);
+        operands.reverse();
+        operands
+    }
+
     /// The names it reads, each once, in order of appearance. Not functions' names, nor what follows `$`.
     pub fn names(&self) -> Vec<Arc<str>> {
-        todo!()
+        self.parts().filter_map(Expr::as_name).collect::<IndexSet<_>>().into_iter().cloned().collect()
     }
 
     /// A copy in which each outermost part that `replace` answers for is replaced.
-    pub fn rewrite(&self, _replace: &mut dyn FnMut(&Expr) -> Option<Expr>) -> Expr {
-        todo!()
+    pub fn rewrite(&self, replace: &mut dyn FnMut(&Expr) -> Option<Expr>) -> Expr {
+        if let Some(replaced) = replace(self) {
+            return replaced;
+        }
+        let mut inside = |part: &Expr| Box::new(part.rewrite(replace));
+        let kind = match &self.kind {
+            ExprKind::Parens(inner) => ExprKind::Parens(inside(inner)),
+            ExprKind::Unary(op, inner) => ExprKind::Unary(*op, inside(inner)),
+            ExprKind::Binary(op, left, right) => ExprKind::Binary(*op, inside(left), inside(right)),
+            ExprKind::Index(target, index) => ExprKind::Index(inside(target), inside(index)),
+            ExprKind::Member(target, name) => ExprKind::Member(inside(target), name.clone()),
+            ExprKind::Call(function, arguments) => {
+                let rewrite = |old: &Argument| Argument { name: old.name.clone(), value: *inside(&old.value) };
+                ExprKind::Call(function.clone(), arguments.iter().map(rewrite).collect())
+            }
+            leaf => leaf.clone(),
+        };
+        Expr { kind, span: self.span }
     }
 }
 
-impl fmt::Display for Expr {
-    fn fmt(&self, _f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        todo!()
+impl UnaryOp {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            UnaryOp::Minus => "-",
+            UnaryOp::Plus => "+",
+            UnaryOp::Not => "!",
+            UnaryOp::Tilde => "~",
+        }
+    }
+
+    /// On the scale of [`BinaryOp::precedence`].
+    pub(super) fn precedence(self) -> u8 {
+        match self {
+            UnaryOp::Tilde => 1,
+            UnaryOp::Not => 4,
+            UnaryOp::Minus | UnaryOp::Plus => 10,
+        }
+    }
+}
+
+impl BinaryOp {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            BinaryOp::Tilde => "~",
+            BinaryOp::Or => "|",
+            BinaryOp::And => "&",
+            BinaryOp::Equal => "==",
+            BinaryOp::NotEqual => "!=",
+            BinaryOp::Less => "<",
+            BinaryOp::LessOrEqual => "<=",
+            BinaryOp::Greater => ">",
+            BinaryOp::GreaterOrEqual => ">=",
+            BinaryOp::Add => "+",
+            BinaryOp::Subtract => "-",
+            BinaryOp::Multiply => "*",
+            BinaryOp::Divide => "/",
+            BinaryOp::In => "%in%",
+            BinaryOp::Modulo => "%%",
+            BinaryOp::FloorDivide => "%/%",
+            BinaryOp::Colon => ":",
+            BinaryOp::Power => "^",
+        }
+    }
+
+    pub fn is_comparison(self) -> bool {
+        self.precedence() == BinaryOp::Equal.precedence()
+    }
+
+    /// Higher binds tighter.
+    pub(super) fn precedence(self) -> u8 {
+        use BinaryOp::*;
+        match self {
+            Tilde => 1,
+            Or => 2,
+            And => 3,
+            Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => 5,
+            Add | Subtract => 6,
+            Multiply | Divide => 7,
+            In | Modulo | FloorDivide => 8,
+            Colon => 9,
+            Power => 11,
+        }
     }
 }

@@ -1,0 +1,124 @@
+//! What expressions need of a model.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::{Inference, Test};
+use crate::diagnostic::Result;
+use crate::frame::{Frame, Rows};
+use crate::syntax::Expr;
+
+/// Coefficients and gradients have one entry for each column of the design, dropped ones included.
+#[allow(unused_variables)] // The default bodies stand in until models implement the trait.
+pub trait Fitted: Any + Debug + Send + Sync {
+    fn name(&self) -> &str {
+        todo!()
+    }
+
+    /// The whole data set, before any subset.
+    fn data(&self) -> &Arc<Frame> {
+        todo!()
+    }
+
+    /// A dropped coefficient's entry is never used.
+    fn coefficients(&self) -> &[f64] {
+        todo!()
+    }
+
+    /// R's name: `(Intercept)`, `female:minority`, `IndustryEnergy`.
+    fn coefficient_name(&self, place: usize) -> &str {
+        todo!()
+    }
+
+    fn is_dropped(&self, place: usize) -> bool {
+        todo!()
+    }
+
+    /// The coefficients of a term as the formula has it, in any order within `a:b`. Empty when there is no such
+    /// term. The intercept and coefficients' own names are looked up by the caller.
+    fn places_of(&self, term: &Expr) -> Vec<usize> {
+        todo!()
+    }
+
+    /// Whether the term is absorbed as a fixed effect.
+    fn absorbs(&self, term: &Expr) -> bool {
+        todo!()
+    }
+
+    /// Whether the gradient is orthogonal to the design's null space.
+    fn is_estimable(&self, gradient: &[f64]) -> bool {
+        todo!()
+    }
+
+    /// √(g′Vg), or the reason that there is none. V need not exist before the first call.
+    fn standard_error(&self, gradient: &[f64]) -> Result<f64> {
+        todo!()
+    }
+
+    /// By the model's own distribution, and at its own confidence level unless one is given.
+    fn infer(&self, value: f64, se: f64, level: Option<f64>) -> Inference {
+        todo!()
+    }
+
+    /// Tests that all of `values` are zero. Redundant restrictions do not count.
+    fn wald(&self, values: &[f64], gradients: &[&[f64]]) -> Result<Test> {
+        todo!()
+    }
+
+    /// `None` when this kind of model has no such measure.
+    fn measure(&self, measure: Measure) -> Option<f64> {
+        todo!()
+    }
+
+    fn first_stage_f(&self, endogenous: Option<&Expr>) -> Result<f64> {
+        todo!()
+    }
+
+    /// The rows of the estimation sample.
+    fn sample_rows(&self) -> &Rows {
+        todo!()
+    }
+
+    /// One for each row of the sample, on the scale of the regressand.
+    fn fitted(&self) -> Result<Arc<Vec<f64>>> {
+        todo!()
+    }
+
+    /// The regressand less [`Fitted::fitted`].
+    fn residuals(&self) -> Result<Arc<Vec<f64>>> {
+        todo!()
+    }
+
+    /// The columns of the data that a prediction reads, offsets included.
+    fn predictors(&self) -> Vec<Arc<str>> {
+        todo!()
+    }
+
+    /// g⁻¹(x′b + offset) for each row of `at`, which holds [`Fitted::predictors`]. Missing where they are.
+    fn predict(&self, at: &Frame) -> Result<Vec<f64>> {
+        todo!()
+    }
+
+    /// The gradient of the prediction for the one row of `at`.
+    fn prediction_gradient(&self, at: &Frame) -> Result<Vec<f64>> {
+        todo!()
+    }
+}
+
+/// A number that describes a whole model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Nobs,
+    R2,
+    AdjR2,
+    WithinR2,
+    PseudoR2,
+    Sigma,
+    /// The (weighted) sum of squared residuals.
+    Rss,
+    LogLikelihood,
+    DfResidual,
+    /// The smallest number of clusters.
+    Clusters,
+}
