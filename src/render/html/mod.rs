@@ -1,23 +1,170 @@
 //! The web site.
 
-use super::OutputFile;
-use crate::book::tree::Book;
-use crate::diagnostic::Diagnostic;
+mod assets;
+mod content;
+pub(super) mod decimal;
+mod escape;
+mod fragments;
+mod frame;
+mod highlight;
+pub(super) mod plain;
+mod search;
+#[cfg(test)]
+mod tests;
+pub(super) mod walk;
+mod writer;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::{OutputFile, math};
+use crate::book::tree::{Book, Chapter, FrontMatter, Inline};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::project::Templates;
+use content::Content;
+use fragments::Fragments;
+use frame::{Frame, HOME};
 
 /// Keeps pages and formulas between builds. A file that comes out the same is the same buffer.
 #[derive(Default)]
-pub struct Cache {}
+pub struct Cache {
+    fragments: Fragments,
+    /// By stem; the book's front matter has the empty one.
+    contents: BTreeMap<String, Arc<Content>>,
+    frame: Option<Frame>,
+    /// The last build's files, by path.
+    files: BTreeMap<String, Bytes>,
+}
 
 impl Cache {
     /// Every file of the site.
     pub fn render(
         &mut self,
-        _book: &Book,
-        _templates: &Templates,
-        _links_to_pdf: bool,
-        _diagnostics: &mut Vec<Diagnostic>,
+        book: &Book,
+        templates: &Templates,
+        links_to_pdf: bool,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<OutputFile> {
-        Vec::new()
+        let sources: Vec<_> = book.chapters.iter().cloned().chain([self.front_matter(book)]).collect();
+        let contents = self.contents_of(&sources);
+        let (chapters, front) = (&contents[..book.chapters.len()], &contents[book.chapters.len()]);
+        let frame = Frame {
+            is_article: book.is_article,
+            lang: book.lang.clone(),
+            pdf: links_to_pdf.then(|| format!("{}.pdf", book.name)),
+            front: front.variables.clone(),
+            entries: chapters.iter().map(|content| content.entry.clone()).collect(),
+            templates: templates.fingerprint("html/"),
+        };
+        let mut problems: IndexSet<_> = contents.iter().flat_map(|content| content.diagnostics.clone()).collect();
+        let mut files = Vec::new();
+        for page in self.pages(&frame, chapters, templates) {
+            match page {
+                Ok(page) => files.push(page),
+                Err(error) => drop(problems.insert(error)),
+            }
+        }
+        self.frame = Some(frame);
+        self.contents = contents.iter().map(|content| (content.chapter.stem.clone(), content.clone())).collect();
+        self.fragments.sweep();
+
+        files.extend(self.supporting_files(chapters, templates));
+        let files = self.keep(files, &mut problems);
+        diagnostics.extend(problems);
+        files
+    }
+
+    /// The book's front matter as a chapter of its own: the last build's, if it is unchanged.
+    fn front_matter(&self, book: &Book) -> Arc<Chapter> {
+        let mut front = if book.is_article { FrontMatter::default() } else { book.front.clone() };
+        if front.title.is_empty() {
+            front.title.push(Inline::Text(book.name.clone()));
+        }
+        match self.contents.get("") {
+            Some(known) if known.chapter.front == front => known.chapter.clone(),
+            _ => Arc::new(Chapter {
+                stem: String::new(),
+                opens_part: None,
+                number: None,
+                is_appendix: false,
+                shows_contents: false,
+                front,
+                body: Vec::new(),
+                cited: Vec::new(),
+                assets: Vec::new(),
+            }),
+        }
+    }
+
+    fn known_content(&self, chapter: &Arc<Chapter>) -> Option<&Arc<Content>> {
+        self.contents.get(&chapter.stem).filter(|known| Arc::ptr_eq(&known.chapter, chapter))
+    }
+
+    fn contents_of(&mut self, chapters: &[Arc<Chapter>]) -> Vec<Arc<Content>> {
+        let changed: Vec<_> = chapters.iter().filter(|chapter| self.known_content(chapter).is_none()).collect();
+        self.fragments.prepare(changed.into_iter().map(Arc::as_ref));
+        let content = |chapter| match self.known_content(chapter) {
+            Some(known) => known.clone(),
+            None => Arc::new(Content::of(chapter, &self.fragments)),
+        };
+        chapters.par_iter().map(content).collect()
+    }
+
+    fn pages(&self, frame: &Frame, chapters: &[Arc<Content>], templates: &Templates) -> Vec<Result<OutputFile>> {
+        let is_same_frame = self.frame.as_ref() == Some(frame);
+        let (environment, site) = (templates.environment(), frame.variables());
+        let page = |stem: &str, is_same_content: bool, chapter| {
+            let path = format!("{stem}.html");
+            match self.files.get(&path) {
+                Some(known) if is_same_frame && is_same_content => Ok(OutputFile::new(path, known.clone())),
+                _ => match frame.page(&environment, &site, chapter) {
+                    Ok(html) => Ok(OutputFile::new(path, html)),
+                    Err(error) => Err(templates.diagnostic(&error)),
+                },
+            }
+        };
+        let chapter_pages = chapters.par_iter().enumerate().map(|(position, content)| {
+            let is_same_content = self.known_content(&content.chapter).is_some();
+            page(&content.chapter.stem, is_same_content, Some((position, &content.variables)))
+        });
+        let mut pages: Vec<_> = chapter_pages.collect();
+        pages.extend(frame.needs_title_page().then(|| page(HOME, true, None)));
+        pages
+    }
+
+    fn supporting_files(&self, chapters: &[Arc<Content>], templates: &Templates) -> Vec<OutputFile> {
+        let mut files: Vec<_> = assets::bundles(templates).chain(assets::text_fonts()).collect();
+        if self.fragments.has_math() {
+            files.extend(math::web_fonts());
+        }
+        for content in chapters {
+            files.push(OutputFile::new(search::path(&content.chapter.stem), content.search_script.clone()));
+            files.extend(content.chapter.assets.iter().map(|asset| OutputFile::new(&asset.path, asset.bytes.clone())));
+        }
+        files
+    }
+
+    /// Remembers the files and gives each once, in the last build's buffer where that holds the same.
+    fn keep(&mut self, files: Vec<OutputFile>, problems: &mut IndexSet<Diagnostic>) -> Vec<OutputFile> {
+        let is_same = |one: &Bytes, other: &Bytes| std::ptr::eq(&one[..], &other[..]) || one == other;
+        let mut last_build = std::mem::take(&mut self.files);
+        for OutputFile { path, bytes } in files {
+            match self.files.get(&path) {
+                Some(first) if is_same(first, &bytes) => {}
+                Some(_) => {
+                    let error = Diagnostic::error(format!("the site has a file `{path}` of its own"));
+                    problems.insert(error.hint("rename the project's file that the text shows or links to"));
+                }
+                None => {
+                    let known = last_build.remove(&path).filter(|known| is_same(known, &bytes));
+                    self.files.insert(path, known.unwrap_or(bytes));
+                }
+            }
+        }
+        self.files.iter().map(|(path, bytes)| OutputFile::new(path, bytes.clone())).collect()
     }
 }

@@ -1,0 +1,39 @@
+//! The stylesheets, scripts and fonts that all pages share.
+
+use bytes::Bytes;
+use ttf_parser::{Face, name_id};
+
+use crate::project::Templates;
+use crate::render::OutputFile;
+
+/// Each file below `assets/`, and the files below `templates/html/` that are joined to make it.
+const BUNDLES: [(&str, &[&str]); 5] = [
+    (
+        "site.css",
+        &["theme.css", "layout.css", "text.css", "table.css", "listing.css", "math.css", "figure.css", "print.css"],
+    ),
+    ("custom.css", &["custom.css"]),
+    ("site.js", &["page.js", "preview.js", "search.js"]),
+    ("icon.svg", &["icon.svg"]),
+    ("fonts/LibertinusSerif-LICENSE.txt", &["font-license.txt"]),
+];
+
+/// The faces that `theme.css` names.
+const FACES: [&str; 4] =
+    ["LibertinusSerif-Regular", "LibertinusSerif-Italic", "LibertinusSerif-Semibold", "LibertinusSerif-SemiboldItalic"];
+
+pub fn bundles(templates: &Templates) -> impl Iterator<Item = OutputFile> {
+    BUNDLES.iter().map(|(name, parts)| {
+        let parts: Vec<_> = parts.iter().filter_map(|part| templates.text(&format!("html/{part}"))).collect();
+        OutputFile::new(format!("assets/{name}"), parts.join("\n"))
+    })
+}
+
+pub fn text_fonts() -> impl Iterator<Item = OutputFile> {
+    let named = |font: &'static [u8]| {
+        let names = Face::parse(font, 0).ok()?.names().into_iter();
+        let name = names.filter(|name| name.name_id == name_id::POST_SCRIPT_NAME).find_map(|name| name.to_string())?;
+        FACES.contains(&name.as_str()).then(|| OutputFile::new(format!("assets/fonts/{name}.otf"), Bytes::from(font)))
+    };
+    typst_assets::fonts().filter_map(named).take(FACES.len())
+}

@@ -1,0 +1,106 @@
+//! What a chapter puts on its page, whatever the templates and the rest of the book.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use minijinja::{Value, context};
+
+use super::escape::{escaped, fragment_url, page_url};
+use super::fragments::{Fragment, Fragments};
+use super::plain;
+use super::writer::{Section, Writer};
+use crate::book::tree::Chapter;
+use crate::diagnostic::Diagnostic;
+
+/// The deepest level of heading in a page's outline.
+const OUTLINE_DEPTH: u8 = 2;
+
+/// A chapter's line in the contents. Its strings are HTML.
+#[derive(Clone, PartialEq)]
+pub struct Entry {
+    pub stem: String,
+    pub part: Option<String>,
+    pub number: Option<String>,
+    pub title: String,
+}
+
+pub struct Content {
+    pub chapter: Arc<Chapter>,
+    pub entry: Entry,
+    /// What templates see as `page`, or as `book`.
+    pub variables: Value,
+    pub search_script: Bytes,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Holding them keeps them in [`Fragments`].
+    _shown: Vec<Arc<Fragment>>,
+}
+
+impl Content {
+    /// The book's front matter comes as a chapter with an empty stem and no body.
+    pub fn of(chapter: &Arc<Chapter>, fragments: &Fragments) -> Content {
+        let (stem, front) = (chapter.stem.as_str(), &chapter.front);
+        let mut writer = Writer::new(Some(stem).filter(|stem| !stem.is_empty()), fragments);
+        let entry = Entry {
+            stem: stem.into(),
+            part: chapter.opens_part.as_ref().map(|part| writer.label(part)),
+            number: chapter.number.as_deref().map(escaped),
+            title: writer.label(&front.title),
+        };
+        writer.index.unsearched(true);
+        let title = writer.capture(|writer| writer.inlines(&front.title));
+        writer.index.unsearched(false);
+        let subtitle = writer.capture(|writer| writer.inlines(&front.subtitle));
+        let summary = writer.capture(|writer| writer.nodes(&front.summary));
+        let body = writer.capture(|writer| writer.nodes(&chapter.body));
+        let footnotes = writer.capture(Writer::footnotes);
+        writer.index.unsearched(true);
+        let references = writer.capture(|writer| writer.references(&chapter.cited));
+        let variables = context! {
+            stem => text(stem),
+            number => chapter.number.as_deref().map(text),
+            is_appendix => chapter.is_appendix,
+            title => html(title),
+            label => html(entry.title.clone()),
+            plain_title => text(&plain::text(&front.title)),
+            subtitle => html(subtitle),
+            authors => front.authors.iter().map(|author| text(author)).collect::<Vec<_>>(),
+            date => front.date.as_deref().map(text),
+            summary => html(summary),
+            body => html(body),
+            footnotes => html(footnotes),
+            references => html(references),
+            outline => outline(writer.outline),
+        };
+        let name = plain::numbered(chapter.number.as_deref(), &front.title);
+        Content {
+            chapter: chapter.clone(),
+            entry,
+            variables,
+            search_script: writer.index.script(&page_url(stem), &name).into(),
+            diagnostics: writer.diagnostics,
+            _shown: writer.shown,
+        }
+    }
+}
+
+fn outline(sections: Vec<Section>) -> Vec<Value> {
+    let top = sections.iter().map(|section| section.level).min().unwrap_or(1);
+    let line = |section: Section| {
+        context! {
+            level => section.level - top + 1,
+            url => html(fragment_url(&section.id)),
+            number => section.number.as_deref().map(text),
+            title => html(section.html),
+        }
+    };
+    sections.into_iter().filter(|section| section.level - top < OUTLINE_DEPTH).map(line).collect()
+}
+
+pub fn html(html: String) -> Value {
+    Value::from_safe_string(html)
+}
+
+/// Escaped here, as minijinja would also turn every slash into an entity.
+pub fn text(text: &str) -> Value {
+    html(escaped(text))
+}

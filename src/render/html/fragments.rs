@@ -1,0 +1,115 @@
+//! The costly parts of pages: formulas, listings and figures. Each distinct one is made once, in parallel, and kept
+//! for as long as a chapter shows it.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::highlight;
+use super::walk::{Item, Walk};
+use crate::book::tree::{Chapter, EquationRow, FloatContent, Format, Inline, NodeKind};
+use crate::diagnostic::Result;
+use crate::exhibit::Figure;
+use crate::math::Formula;
+use crate::render::{math, svg};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Key {
+    Math(Formula),
+    Equation(Formula, Vec<EquationRow>),
+    Listing(Option<String>, String),
+    Figure(SameFigure),
+}
+
+/// Compares by address, since a figure may hold a million points.
+#[derive(Clone)]
+pub struct SameFigure(pub Arc<Figure>);
+
+impl PartialEq for SameFigure {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for SameFigure {}
+
+impl Hash for SameFigure {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        Arc::as_ptr(&self.0).hash(hasher);
+    }
+}
+
+pub struct Fragment {
+    pub html: Result<String>,
+    /// What a search finds and shows of it.
+    pub words: String,
+}
+
+impl Key {
+    fn of(item: Item) -> Option<Key> {
+        match item {
+            Item::Inline(Inline::Math(formula)) => Some(Key::Math(formula.value.clone())),
+            Item::Inline(Inline::Equation(equation)) => {
+                Some(Key::Equation(equation.formula.value.clone(), equation.rows.clone()))
+            }
+            Item::Inline(_) => None,
+            Item::Node(node) => match &node.kind {
+                NodeKind::Listing { language, code } => Some(Key::Listing(language.clone(), code.clone())),
+                NodeKind::Float(float) => match &float.content {
+                    FloatContent::Figure(figure) => Some(Key::Figure(SameFigure(figure.clone()))),
+                    _ => None,
+                },
+                _ => None,
+            },
+        }
+    }
+
+    fn make(&self) -> Arc<Fragment> {
+        let (html, words) = match self {
+            Key::Math(formula) => (math::html(formula, &[]), math::plain_text(formula)),
+            Key::Equation(formula, rows) => (math::html(formula, rows), " … ".into()),
+            Key::Listing(language, code) => (Ok(highlight::html(language.as_deref(), code)), code.clone()),
+            Key::Figure(figure) => (Ok(svg::draw(&figure.0, svg::Medium::Web)), String::new()),
+        };
+        Arc::new(Fragment { html, words })
+    }
+}
+
+#[derive(Default)]
+pub struct Fragments {
+    made: FxHashMap<Key, Arc<Fragment>>,
+}
+
+impl Fragments {
+    /// Makes what these chapters show and is not yet made.
+    pub fn prepare<'a>(&mut self, chapters: impl Iterator<Item = &'a Chapter>) {
+        let mut missing = FxHashSet::default();
+        let visit = |item| missing.extend(Key::of(item).filter(|key| !self.made.contains_key(key)));
+        let mut walk = Walk { skipped: Some(Format::Pdf), visit };
+        chapters.for_each(|chapter| walk.chapter(chapter));
+        self.made.par_extend(missing.into_par_iter().map(|key| {
+            let fragment = key.make();
+            (key, fragment)
+        }));
+    }
+
+    pub fn get(&self, key: &Key) -> Arc<Fragment> {
+        self.made.get(key).cloned().unwrap_or_else(|| key.make())
+    }
+
+    /// Drops what nothing else holds.
+    pub fn sweep(&mut self) {
+        self.made.retain(|_, fragment| Arc::strong_count(fragment) > 1);
+    }
+
+    pub fn has_math(&self) -> bool {
+        self.made.keys().any(|key| matches!(key, Key::Math(_) | Key::Equation(..)))
+    }
+
+    #[cfg(test)]
+    pub fn len(&self) -> usize {
+        self.made.len()
+    }
+}

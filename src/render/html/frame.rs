@@ -1,0 +1,76 @@
+//! What surrounds every chapter: the book's title, its contents and the way from page to page.
+
+use minijinja::{Environment, Value, context};
+
+use super::content::{Entry, html, text};
+use super::escape::{file_url, page_url};
+use super::search;
+
+pub const HOME: &str = "index";
+
+/// A page stays as it is while its content and this do.
+#[derive(PartialEq)]
+pub struct Frame {
+    pub is_article: bool,
+    pub lang: String,
+    /// The PDF's file.
+    pub pdf: Option<String>,
+    pub front: Value,
+    pub entries: Vec<Entry>,
+    pub templates: u64,
+}
+
+impl Frame {
+    /// The chapter that opens the site. Some file systems cannot tell `Index.html` from `index.html`.
+    fn home(&self) -> Option<usize> {
+        self.entries.iter().position(|entry| self.is_article || entry.stem.eq_ignore_ascii_case(HOME))
+    }
+
+    pub fn needs_title_page(&self) -> bool {
+        !self.is_article && self.home().is_none()
+    }
+
+    /// The variables that are the same on every page.
+    pub fn variables(&self) -> Value {
+        let home = self.home().map_or(HOME, |home| &self.entries[home].stem);
+        let indexes: Vec<_> = self.entries.iter().map(|entry| file_url(&search::path(&entry.stem))).collect();
+        context! {
+            is_article => self.is_article,
+            lang => text(&self.lang),
+            home => html(page_url(home)),
+            pdf => self.pdf.as_deref().map(|pdf| html(file_url(pdf))),
+            chapters => self.entries.iter().map(link).collect::<Vec<_>>(),
+            search_indexes => html(indexes.join(" ")),
+        }
+    }
+
+    /// The page of the chapter at `position`, or the title page. `site` is [`Frame::variables`].
+    pub fn page(
+        &self,
+        environment: &Environment,
+        site: &Value,
+        chapter: Option<(usize, &Value)>,
+    ) -> Result<String, minijinja::Error> {
+        let position = chapter.map(|(position, _)| position);
+        let neighbour = |position: Option<usize>| self.entries.get(position?).map(link);
+        let variables = context! {
+            site => site.clone(),
+            book => self.front.clone(),
+            page => chapter.map(|(_, page)| page.clone()),
+            is_home => position == self.home(),
+            previous => neighbour(position.and_then(|position| position.checked_sub(1))),
+            next => neighbour(Some(position.map_or(0, |position| position + 1))),
+        };
+        environment.get_template("html/page.html")?.render(variables)
+    }
+}
+
+fn link(entry: &Entry) -> Value {
+    context! {
+        stem => text(&entry.stem),
+        url => html(page_url(&entry.stem)),
+        part => entry.part.clone().map(html),
+        number => entry.number.clone().map(html),
+        title => if entry.title.is_empty() { text(&entry.stem) } else { html(entry.title.clone()) },
+    }
+}

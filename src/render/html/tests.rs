@@ -1,0 +1,1 @@
+//! Keeping work between builds.

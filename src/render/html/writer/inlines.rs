@@ -1,0 +1,121 @@
+//! Running text and its footnotes.
+
+use super::Writer;
+use crate::book::tree::{Format, Image, Inline, Length, Node, Style, Target};
+use crate::render::html::escape::{self, attribute, escaped, file_url, fragment_url, is_safe_url, page_url};
+use crate::render::html::fragments::Key;
+
+impl<'a> Writer<'a> {
+    pub fn inlines(&mut self, inlines: &'a [Inline]) {
+        inlines.iter().for_each(|inline| self.inline(inline));
+    }
+
+    fn inline(&mut self, inline: &'a Inline) {
+        match inline {
+            Inline::Text(text) => self.text(text),
+            Inline::Styled(style, inner) => {
+                let (open, close) = tags(*style);
+                self.wrapped(open, inner, close);
+            }
+            Inline::Code(code) => {
+                self.markup("<code>");
+                self.text(code);
+                self.markup("</code>");
+            }
+            Inline::Math(formula) => self.fragment(&Key::Math(formula.value.clone()), formula.span),
+            Inline::Link(_, inner) | Inline::Span(_, inner) if self.is_label => self.inlines(inner),
+            Inline::Footnote { .. } | Inline::Equation(_) | Inline::Raw(..) if self.is_label => {}
+            Inline::LineBreak if self.is_label => self.text(" "),
+            Inline::Equation(equation) => {
+                let key = Key::Equation(equation.formula.value.clone(), equation.rows.clone());
+                self.fragment(&key, equation.formula.span);
+            }
+            Inline::Link(target, inner) => self.link(target, inner),
+            Inline::Image(image) => self.image(image),
+            Inline::Footnote { number, body } => self.footnote_mark(*number, body),
+            Inline::Span(attributes, inner) => {
+                self.wrapped(&format!("<span{}>", escape::attributes(attributes)), inner, "</span>");
+            }
+            Inline::Only(Format::Html, inner) => self.inlines(inner),
+            Inline::Raw(Format::Html, html) => self.markup(html),
+            Inline::Only(Format::Pdf, _) | Inline::Raw(Format::Pdf, _) => {}
+            Inline::LineBreak => {
+                self.markup("<br>");
+                self.index.separate();
+            }
+        }
+    }
+
+    pub(super) fn wrapped(&mut self, open: &str, inner: &'a [Inline], close: &str) {
+        self.markup(open);
+        self.inlines(inner);
+        self.markup(close);
+    }
+
+    fn link(&mut self, target: &Target, inner: &'a [Inline]) {
+        let (url, role) = match target {
+            _ if self.is_in_link => return self.inlines(inner),
+            Target::Url(url) if !is_safe_url(url) => return self.inlines(inner),
+            Target::Url(url) => (escaped(url), ""),
+            Target::Place { stem, id: Some(id) } if self.stem == Some(stem) => (fragment_url(id), ""),
+            Target::Place { stem, id } => (page_url(stem) + &id.as_deref().map(fragment_url).unwrap_or_default(), ""),
+            Target::Citation(id) => (fragment_url(id), " role=\"doc-biblioref\""),
+            Target::File(asset) => (file_url(&asset.path), ""),
+        };
+        self.is_in_link = true;
+        self.wrapped(&format!("<a href=\"{url}\"{role}>"), inner, "</a>");
+        self.is_in_link = false;
+    }
+
+    pub(super) fn image(&mut self, image: &Image) {
+        let sizes = [("width", image.width), ("height", image.height)].map(|(side, length)| match length {
+            Some(Length::Percent(percent)) => format!("{side}:{percent}%;"),
+            Some(Length::Points(points)) => format!("{side}:{points}pt;"),
+            None => String::new(),
+        });
+        let style = attribute("style", Some(&sizes.concat()));
+        self.markup(&format!("<img src=\"{}\" alt=\"{}\"{style}>", file_url(&image.asset.path), escaped(&image.alt)));
+    }
+
+    /// No heading's own id has a colon.
+    fn footnote_id(&self, kind: &str, number: usize) -> String {
+        format!("{}{kind}:{number}", if self.stem.is_some() { "" } else { "book:" })
+    }
+
+    fn footnote_mark(&mut self, number: usize, body: &'a [Node]) {
+        let is_first = self.seen_footnotes.insert(number);
+        if is_first {
+            self.pending_footnotes.insert(number, body);
+        }
+        let id = attribute("id", is_first.then(|| self.footnote_id("fnref", number)).as_deref());
+        let note = self.footnote_id("fn", number);
+        self.markup(&format!(
+            "<sup class=\"footnote-mark\"><a{id} href=\"#{note}\" role=\"doc-noteref\">{number}</a></sup>"
+        ));
+    }
+
+    /// The list items of the footnotes met so far.
+    pub fn footnotes(&mut self) {
+        while let Some((number, body)) = self.pending_footnotes.pop_first() {
+            let (id, mark) = (self.footnote_id("fn", number), self.footnote_id("fnref", number));
+            self.index.start(&id, format!("Note {number}"));
+            self.markup(&format!("<li id=\"{id}\" value=\"{number}\">"));
+            self.nodes(body);
+            let back = format!(" <a href=\"#{mark}\" role=\"doc-backlink\" aria-label=\"Back to the text\"></a>");
+            self.html.insert_str(self.html.strip_suffix("</p>\n").unwrap_or(&self.html).len(), &back);
+            self.end_block("li");
+        }
+    }
+}
+
+fn tags(style: Style) -> (&'static str, &'static str) {
+    match style {
+        Style::Emphasis => ("<em>", "</em>"),
+        Style::Strong => ("<strong>", "</strong>"),
+        Style::Strike => ("<del>", "</del>"),
+        Style::Underline => ("<u>", "</u>"),
+        Style::SmallCaps => ("<span class=\"smallcaps\">", "</span>"),
+        Style::Superscript => ("<sup>", "</sup>"),
+        Style::Subscript => ("<sub>", "</sub>"),
+    }
+}

@@ -1,0 +1,181 @@
+//! Headings, paragraphs, lists and the blocks that are set apart.
+
+use super::{Section, Writer};
+use crate::book::tree::{CalloutKind, Format, Inline, Inlines, Node, NodeKind, Numbering, Reference, Theorem};
+use crate::render::html::escape::{self, attribute, escaped, fragment_url};
+use crate::render::html::fragments::Key;
+use crate::render::html::plain;
+
+impl<'a> Writer<'a> {
+    pub fn nodes(&mut self, nodes: &'a [Node]) {
+        nodes.iter().for_each(|node| self.node(node));
+    }
+
+    fn node(&mut self, node: &'a Node) {
+        match &node.kind {
+            NodeKind::Heading { level, id, number, listed, text } => {
+                self.heading(*level, id, number.as_deref(), text);
+                if *listed {
+                    let html = self.label(text);
+                    self.outline.push(Section { level: *level, id: id.clone(), number: number.clone(), html });
+                }
+            }
+            NodeKind::Paragraph(text) => self.text_block("p", "", text),
+            NodeKind::Plain(text) => {
+                self.inlines(text);
+                self.index.separate();
+            }
+            NodeKind::List { start, numbering, items } => self.list(*start, *numbering, items),
+            NodeKind::Definitions(entries) => self.definitions(entries),
+            NodeKind::Quote(body) => self.block("blockquote", "", body),
+            NodeKind::Listing { language, code } => {
+                self.markup(&format!("<div class=\"listing\"{}>", attribute("data-language", language.as_deref())));
+                self.markup("<pre><code>");
+                self.fragment(&Key::Listing(language.clone(), code.clone()), node.span);
+                self.markup("</code></pre>");
+                self.end_block("div");
+            }
+            NodeKind::Rule => self.markup("<hr>\n"),
+            NodeKind::PageBreak => self.markup("<div class=\"page-break\"></div>\n"),
+            NodeKind::Float(float) => self.float(float, node.span),
+            NodeKind::Theorem(theorem) => self.theorem(theorem),
+            NodeKind::Callout { kind, id, title, collapsed, body } => {
+                self.callout(*kind, id.as_deref(), title, *collapsed, body);
+            }
+            NodeKind::Interpretation(paragraphs) => {
+                self.markup("<div class=\"interpretation\" role=\"note\" aria-label=\"Interpretation\">\n");
+                paragraphs.iter().for_each(|text| self.text_block("p", "", text));
+                self.end_block("div");
+            }
+            NodeKind::Note(text) => self.text_block("p", " class=\"small-print\"", text),
+            NodeKind::Bibliography(references) => self.references(references),
+            NodeKind::Div { attributes, body } => self.block("div", &escape::attributes(attributes), body),
+            NodeKind::Only(Format::Html, body) => self.nodes(body),
+            NodeKind::Raw(Format::Html, html) => self.markup(html),
+            NodeKind::Only(Format::Pdf, _) | NodeKind::Raw(Format::Pdf, _) => {}
+        }
+    }
+
+    pub(super) fn block(&mut self, tag: &str, attributes: &str, body: &'a [Node]) {
+        self.html.extend(["<", tag, attributes, ">"]);
+        self.nodes(body);
+        self.end_block(tag);
+    }
+
+    pub(super) fn text_block(&mut self, tag: &str, attributes: &str, text: &'a [Inline]) {
+        self.html.extend(["<", tag, attributes, ">"]);
+        self.inlines(text);
+        self.end_block(tag);
+    }
+
+    fn heading(&mut self, level: u8, id: &str, number: Option<&str>, text: &'a [Inline]) {
+        let tag = format!("h{}", level.clamp(1, 5) + 1);
+        self.markup(&format!("<{tag} id=\"{}\">", escaped(id)));
+        self.index.unsearched(true);
+        if let Some(number) = number {
+            self.tag("section-number", number);
+        }
+        self.inlines(text);
+        self.index.unsearched(false);
+        self.index.start(id, plain::numbered(number, text));
+        self.markup(&format!("<a class=\"anchor\" href=\"{}\" aria-label=\"Link here\"></a>", fragment_url(id)));
+        self.end_block(&tag);
+    }
+
+    fn list(&mut self, start: Option<u64>, numbering: Numbering, items: &'a [Vec<Node>]) {
+        let kind = match numbering {
+            Numbering::Decimal => "",
+            Numbering::LowerAlpha => " type=\"a\"",
+            Numbering::UpperAlpha => " type=\"A\"",
+            Numbering::LowerRoman => " type=\"i\"",
+            Numbering::UpperRoman => " type=\"I\"",
+        };
+        match start {
+            None => self.markup("<ul>\n"),
+            Some(1) => self.markup(&format!("<ol{kind}>\n")),
+            Some(start) => self.markup(&format!("<ol{kind} start=\"{start}\">\n")),
+        }
+        items.iter().for_each(|item| self.block("li", "", item));
+        self.end_block(if start.is_some() { "ol" } else { "ul" });
+    }
+
+    fn definitions(&mut self, entries: &'a [(Inlines, Vec<Node>)]) {
+        self.markup("<dl>\n");
+        for (term, body) in entries {
+            self.text_block("dt", "", term);
+            self.block("dd", "", body);
+        }
+        self.end_block("dl");
+    }
+
+    /// The name runs into the first paragraph, if the body starts with one.
+    fn theorem(&mut self, theorem: &'a Theorem) {
+        let id = attribute("id", theorem.id.as_deref());
+        self.markup(&format!("<div class=\"theorem-like {}\"{id}>\n<p><span class=\"theorem-head\">", theorem.kind));
+        self.markup("<span class=\"theorem-name\">");
+        self.text(&theorem.name);
+        self.markup("</span>");
+        if !theorem.title.is_empty() {
+            self.text(" (");
+            self.inlines(&theorem.title);
+            self.text(")");
+        }
+        self.text(".");
+        self.markup("</span>");
+        self.text(" ");
+        let rest = match theorem.body.split_first() {
+            Some((Node { kind: NodeKind::Paragraph(first), .. }, rest)) => {
+                self.inlines(first);
+                rest
+            }
+            _ => &theorem.body,
+        };
+        self.end_block("p");
+        self.nodes(rest);
+        self.end_block("div");
+    }
+
+    fn callout(
+        &mut self,
+        kind: CalloutKind,
+        id: Option<&str>,
+        title: &'a [Inline],
+        collapsed: Option<bool>,
+        body: &'a [Node],
+    ) {
+        let (outer, head, state) = match collapsed {
+            None => ("div", "p", " role=\"note\""),
+            Some(true) => ("details", "summary", ""),
+            Some(false) => ("details", "summary", " open"),
+        };
+        let name = format!("{kind:?}");
+        let (class, id) = (name.to_lowercase(), attribute("id", id));
+        self.markup(&format!("<{outer} class=\"callout callout-{class}\"{id}{state}><{head} class=\"callout-title\">"));
+        if title.is_empty() {
+            self.text(&name);
+        }
+        self.inlines(title);
+        self.end_block(head);
+        self.nodes(body);
+        self.end_block(outer);
+    }
+
+    /// Leaves out the works that the page has listed already.
+    pub fn references(&mut self, references: &'a [Reference]) {
+        let unlisted: Vec<_> = references.iter().filter(|work| self.listed_references.insert(&work.id)).collect();
+        if unlisted.is_empty() {
+            return;
+        }
+        self.markup("<ul class=\"reference-list\">\n");
+        for reference in unlisted {
+            self.markup(&format!("<li id=\"{}\">", escaped(&reference.id)));
+            if !reference.marker.is_empty() {
+                self.wrapped("<span class=\"reference-marker\">", &reference.marker, "</span>");
+                self.text(" ");
+            }
+            self.inlines(&reference.text);
+            self.end_block("li");
+        }
+        self.end_block("ul");
+    }
+}

@@ -1,0 +1,43 @@
+//! A table's cells as printed, for a spreadsheet.
+
+use crate::book::tree::Inlines;
+use crate::exhibit::table::{Content, Row, Table};
+use crate::render::html::plain;
+
+pub fn table(table: &Table<Inlines>) -> Vec<u8> {
+    let mut records: Vec<_> = table.head.iter().map(record).collect();
+    for section in &table.sections {
+        records.extend(section.heading.as_ref().map(|heading| vec![text(heading)]));
+        records.extend(section.rows.iter().map(record));
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for mut record in records {
+        record.resize(table.columns.len(), String::new());
+        writer.write_record(record).expect("records are equally long, and go to memory");
+    }
+    writer.into_inner().expect("records go to memory")
+}
+
+/// A cell that spans columns is in the first of them.
+fn record(row: &Row<Inlines>) -> Vec<String> {
+    let mut fields = Vec::new();
+    for cell in &row.cells {
+        fields.push(match &cell.content {
+            Content::Empty => String::new(),
+            Content::Text(inlines) => text(inlines),
+            Content::Number(numeral) => {
+                format!("{}{}{}", numeral.whole, numeral.fraction, numeral.marks).replace('−', "-")
+            }
+        });
+        fields.resize(fields.len() + cell.span.saturating_sub(1), String::new());
+    }
+    fields
+}
+
+/// An apostrophe goes before whatever a spreadsheet would take for a formula.
+fn text(inlines: &Inlines) -> String {
+    let text = plain::text(inlines).replace('−', "-");
+    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    if is_formula && !is_number { format!("'{text}") } else { text }
+}

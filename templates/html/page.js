@@ -1,0 +1,87 @@
+// The theme button, the outline and the copy buttons.
+//
+// A preview server may replace <main> and then send `repgen:updated`, so events are heard on the document.
+(() => {
+  "use strict";
+  const root = document.documentElement;
+  const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+  const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark.matches);
+  const showTheme = () => document.querySelector(".theme-button")?.setAttribute("aria-pressed", isDark());
+
+  function toggleTheme() {
+    root.dataset.theme = isDark() ? "light" : "dark";
+    showTheme();
+    try {
+      localStorage.repgenTheme = root.dataset.theme;
+    } catch {
+      // With storage turned off, the choice lasts for this page.
+    }
+  }
+
+  async function copy(button) {
+    const code = button.closest(".listing").querySelector("code");
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      button.ariaLabel = "Copied";
+    } catch {
+      getSelection().selectAllChildren(code);
+      button.ariaLabel = "Selected";
+    }
+    setTimeout(() => (button.ariaLabel = "Copy"), 1500);
+  }
+
+  const actions = {
+    ".theme-button": toggleTheme,
+    ".copy-button": copy,
+    "button.outline-title": (button) => (button.ariaExpanded = button.ariaExpanded !== "true"),
+  };
+
+  /** Scrolls a list, and not the page, so that one of its items shows. */
+  function reveal(item, list) {
+    const [inner, outer] = [item.getBoundingClientRect(), list.getBoundingClientRect()];
+    if (inner.top < outer.top || inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - outer.height / 2;
+  }
+
+  function followScroll() {
+    const links = [...document.querySelectorAll(".page-outline a")];
+    const top = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)))?.getBoundingClientRect().top;
+    // The last sections may be too short to reach the top, so the reading line sinks over the last half screen.
+    const sinking = Math.min(scrollY, Math.max(0, innerHeight / 2 - (root.scrollHeight - innerHeight - scrollY)));
+    const line = 120 + 1.6 * sinking;
+    const passed = links.filter((link) => top(link) <= line);
+    const current = passed.find((link) => link.hash === location.hash && top(link) >= 0) ?? passed.at(-1);
+    for (const link of links) link.ariaCurrent = link === current ? "location" : null;
+    if (current) reveal(current, current.closest("div"));
+  }
+
+  /** Lets the keyboard reach whatever scrolls sideways. */
+  function markScrollers() {
+    for (const box of document.querySelectorAll(".table-box, .listing pre")) {
+      if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+    }
+  }
+
+  function start() {
+    for (const listing of document.querySelectorAll(".listing:not(:has(.copy-button))")) {
+      listing.insertAdjacentHTML("beforeend", '<button class="copy-button" type="button" aria-label="Copy"></button>');
+    }
+    const chapter = document.querySelector(".site-contents [aria-current]");
+    if (chapter) reveal(chapter, chapter.closest("nav"));
+    showTheme();
+    followScroll();
+    document.fonts.ready.then(markScrollers);
+  }
+
+  document.addEventListener("click", (event) => {
+    for (const [selector, act] of Object.entries(actions)) {
+      const button = event.target.closest(selector);
+      if (button) act(button);
+    }
+  });
+  document.addEventListener("scroll", followScroll, { passive: true });
+  document.addEventListener("repgen:updated", start);
+  addEventListener("hashchange", followScroll);
+  addEventListener("resize", markScrollers);
+  systemIsDark.addEventListener("change", showTheme);
+  start();
+})();
