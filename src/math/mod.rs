@@ -1,27 +1,54 @@
 //! TeX formulas made ready for both formats: macros, environments, labels and tags.
 
-use crate::diagnostic::{Result, Span};
+mod color;
+mod expand;
+mod literal;
+mod macros;
+mod packages;
+pub(crate) mod parser;
+mod rows;
+mod token;
+mod vocabulary;
 
-/// The macros in force. Cheap to clone and to compare.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Macros {}
+use std::sync::Arc;
 
-impl Macros {
-    /// Reads the definitions in a `macros` file, or in raw TeX among the prose.
-    pub fn define(&mut self, _tex: &str, _span: Span) -> Result<()> {
-        todo!()
-    }
+pub(crate) use color::rgb;
+use katex::parser::parse_node::AnyParseNode;
+pub use literal::{inline_value, literal};
+pub use macros::Macros;
+
+use crate::diagnostic::{Diagnostic, Result, Span};
+
+/// A formula with its macros expanded and no position, so that it can key a cache. Cheap to clone.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Formula {
+    tex: Arc<str>,
+    is_display: bool,
 }
 
-/// A formula with the macros it needs and no position, so that it can key a cache. Cheap to clone.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Formula {}
+impl Formula {
+    pub(crate) fn tex(&self) -> &str {
+        &self.tex
+    }
+
+    pub(crate) fn is_display(&self) -> bool {
+        self.is_display
+    }
+
+    /// With several [`Prepared::rows`], the tree ends in an array of as many rows.
+    pub(crate) fn parse(&self) -> Result<Vec<AnyParseNode>> {
+        parser::parse(&self.tex, self.is_display)
+    }
+}
 
 /// What the author said about one row of a display.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RowMarks {
     pub label: Option<String>,
+    /// In plain characters, without parentheses.
     pub tag: Option<String>,
+    /// Whether the tag is `\tag*`, which is shown without parentheses.
+    pub is_tag_bare: bool,
     /// Whether its environment asks for a number, as `align` does and `align*` does not.
     pub numbered: bool,
 }
@@ -34,18 +61,33 @@ pub struct Prepared {
     pub rows: Vec<RowMarks>,
 }
 
-/// Takes definitions out of `tex` into `macros`, and lifts `\label`, `\tag` and `\nonumber`. It is quick: parsing,
-/// and so most errors, wait for a renderer.
-pub fn prepare(_tex: &str, _span: Span, _display: bool, _macros: &mut Macros) -> Result<Prepared> {
-    todo!()
+/// Takes definitions out of `tex` into `macros`, expands them, and lifts `\label`, `\tag` and `\nonumber`. It is
+/// quick: it finds unknown commands and unbalanced groups, and other errors wait for a renderer. They point into the
+/// formula when `span` is as long as `tex`.
+pub fn prepare(tex: &str, span: Span, display: bool, macros: &mut Macros) -> Result<Prepared> {
+    check_percent_signs(tex).map_err(|error| error.at(span))?;
+    let lifted = rows::lift(expand::expand(token::tokenize(tex, span), macros)?)?;
+    let is_marked = lifted.rows.iter().any(|row| row.label.is_some() || row.tag.is_some());
+    if is_marked && !display {
+        return Err(Diagnostic::error("an inline formula cannot have a `\\label` or a `\\tag`")
+            .at(span)
+            .hint("display it, between `$$` and `$$`"));
+    }
+    let tex = lifted.tex.as_str();
+    let formula = (is_marked || !tex.is_empty()).then(|| Formula { tex: tex.into(), is_display: display });
+    let rows = if display && formula.is_some() { lifted.rows } else { Vec::new() };
+    Ok(Prepared { formula, rows })
 }
 
-/// TeX that shows `text` literally, in math mode.
-pub fn literal(_text: &str) -> String {
-    todo!()
-}
-
-/// TeX for what an inline value printed: a number as a number, anything else as literal text.
-pub fn inline_value(_printed: &str) -> String {
-    todo!()
+/// A `%` that was meant to be seen would hide the rest of its line.
+fn check_percent_signs(tex: &str) -> Result<()> {
+    for line in tex.lines().filter(|line| line.contains('%') && !line.contains("\\verb")) {
+        let is_escaped = |at: usize| (at - line[..at].trim_end_matches('\\').len()) % 2 == 1;
+        let Some((at, _)) = line.match_indices('%').find(|(at, _)| !is_escaped(*at)) else { continue };
+        if !tex.contains('\n') || line[..at].ends_with(|last: char| last.is_ascii_digit()) {
+            return Err(Diagnostic::error("`%` would hide the rest of this formula's line")
+                .hint("write `\\%` for a percent sign; a comment needs a space before it and a line end after it"));
+        }
+    }
+    Ok(())
 }

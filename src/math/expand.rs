@@ -1,0 +1,128 @@
+//! Replaces the author's macros by what they stand for, so that a formula needs nothing but itself.
+
+use super::macros::{Definition, Macros};
+use super::token::{Placed, Stream, spell, tokenize};
+use super::{color, vocabulary};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// How many tokens a formula's macros may produce.
+const MOST_TOKENS: usize = 50_000;
+
+/// The parser reads this one itself. As in LaTeX, a formula that sets it does so for itself only.
+const ROW_STRETCH: &str = "\\arraystretch";
+
+/// Every command in the result is one that the parser knows. Definitions are moved into `macros`.
+pub fn expand(tokens: Vec<Placed>, macros: &mut Macros) -> Result<Vec<Placed>> {
+    let stretch = macros.get(ROW_STRETCH).cloned();
+    let mut expander = Expander { stream: Stream::new(tokens), macros, output: Vec::new(), room: MOST_TOKENS };
+    while let Some(next) = expander.stream.next() {
+        expander.step(next)?;
+    }
+    let output = expander.output;
+    if macros.get(ROW_STRETCH) != stretch.as_ref() && output.iter().any(|placed| !placed.is(' ')) {
+        macros.set(ROW_STRETCH, stretch);
+    }
+    Ok(output)
+}
+
+struct Expander<'a> {
+    stream: Stream,
+    macros: &'a mut Macros,
+    output: Vec<Placed>,
+    room: usize,
+}
+
+impl Expander<'_> {
+    fn step(&mut self, next: Placed) -> Result<()> {
+        let Some(name) = next.command() else {
+            self.output.push(next);
+            return Ok(());
+        };
+        if let Some(definition) = self.macros.get(name).cloned() {
+            self.call(&definition, &next)
+        } else if self.macros.read_definition(&next, &mut self.stream)? {
+            Ok(())
+        } else {
+            self.builtin(next)
+        }
+    }
+
+    fn call(&mut self, definition: &Definition, call: &Placed) -> Result<()> {
+        let replacement = match definition {
+            Definition::Template(template) => template.apply(call, &mut self.stream, self.room)?,
+            Definition::Builtin(token) => return self.builtin(Placed { token: token.clone(), span: call.span }),
+            Definition::Pair(left, right) => Some(self.pair(left, right, call)?),
+        };
+        let Some(replacement) = replacement.filter(|tokens| tokens.len() < self.room) else {
+            return Err(Diagnostic::error(format!("the macro `{}` expands without end", call.command().unwrap_or("")))
+                .at(call.span)
+                .hint(format!("a macro may not use itself, and a formula's macros may give {MOST_TOKENS} tokens"))
+                .hint("to build on a command while redefining it, first keep it with `\\let\\old\\name`"));
+        };
+        self.room -= replacement.len() + 1;
+        self.stream.prepend(replacement);
+        Ok(())
+    }
+
+    fn pair(&mut self, left: &str, right: &str, call: &Placed) -> Result<Vec<Placed>> {
+        let (open, close) = match (self.stream.eat('*'), self.stream.optional(call)?.map(|size| spell(&size))) {
+            (true, _) => ("\\left".to_owned(), "\\right".to_owned()),
+            (false, Some(size)) => (format!("{size}l"), format!("{size}r")),
+            (false, None) => ("\\mathopen".to_owned(), "\\mathclose".to_owned()),
+        };
+        let mut tokens = tokenize(&format!("{open}{left}"), call.span);
+        tokens.extend(self.stream.argument(call)?);
+        tokens.extend(tokenize(&format!("{close}{right}"), call.span));
+        Ok(tokens)
+    }
+
+    fn builtin(&mut self, next: Placed) -> Result<()> {
+        match next.command() {
+            Some("\\begin" | "\\end") => self.environment(next),
+            Some("\\color" | "\\textcolor" | "\\mathcolor" | "\\colorbox") => self.colored(next, 1),
+            Some("\\fcolorbox") => self.colored(next, 2),
+            Some(name) if !vocabulary::is_command(name) => {
+                Err(vocabulary::unknown_command(name, self.macros.names()).at(next.span))
+            }
+            _ => {
+                self.output.push(next);
+                Ok(())
+            }
+        }
+    }
+
+    fn environment(&mut self, next: Placed) -> Result<()> {
+        let name = self.stream.word(&next)?;
+        let tex = format!("{}{{{name}}}", next.command().unwrap_or_default());
+        if let Some(definition) = self.macros.get(&tex).cloned() {
+            return self.call(&definition, &next);
+        }
+        vocabulary::check_environment(&name).map_err(|error| error.at(next.span))?;
+        if next.command() == Some("\\begin")
+            && (name.contains("array") || name.contains("matrix"))
+            && !name.starts_with("eqn")
+            && let Some(Definition::Template(template)) = self.macros.get(ROW_STRETCH).map(AsRef::as_ref)
+            && let Some(factor) = template.apply(&next, &mut self.stream, self.room)?
+            && let Ok(factor) = spell(&factor).trim().parse::<f64>()
+        {
+            self.output.extend(tokenize(&format!("\\def{ROW_STRETCH}{{{factor}}}"), next.span));
+        }
+        self.output.extend(tokenize(&tex, next.span));
+        Ok(())
+    }
+
+    /// Settles colours here, so that both formats show the same ones.
+    fn colored(&mut self, command: Placed, count: usize) -> Result<()> {
+        let model = self.stream.optional(&command)?.map(|model| spell(&model));
+        let mut colors = String::new();
+        for _ in 0..count {
+            let written = self.stream.word(&command)?;
+            let settled = color::settle(model.as_deref(), &written, self.macros.colors());
+            colors += &format!("{{{}}}", settled.map_err(|error| error.at(command.span))?);
+        }
+        let colors = tokenize(&colors, command.span);
+        self.output.push(command);
+        self.output.extend(colors);
+        Ok(())
+    }
+}

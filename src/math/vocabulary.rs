@@ -1,0 +1,122 @@
+//! Which commands and environments a formula may use.
+
+use katex::macros::builtins::BUILTIN_MACROS;
+use katex::symbols::Mode;
+
+use super::packages::{COMMANDS, FUNCTIONS};
+use super::parser::context;
+use super::rows::is_display_environment;
+use crate::diagnostic::{Diagnostic, Result, nearest};
+
+/// Taken out before the parser sees the formula.
+const LIFTED: [&str; 3] = ["\\label", "\\intertext", "\\shortintertext"];
+
+/// Read by the parser itself, and so in none of its tables.
+const GRAMMAR: [&str; 7] =
+    ["\\limits", "\\nolimits", "\\begingroup", "\\endgroup", "\\cr", "\\arraystretch", "\\current@color"];
+
+/// Commands that the parser knows but that would print to the terminal, escape our own expansion, or work in one
+/// format only.
+const REFUSED: [&str; 17] = [
+    "\\message",
+    "\\errmessage",
+    "\\show",
+    "\\edef",
+    "\\xdef",
+    "\\futurelet",
+    "\\def",
+    "\\gdef",
+    "\\let",
+    "\\global",
+    "\\href",
+    "\\url",
+    "\\includegraphics",
+    "\\htmlClass",
+    "\\htmlId",
+    "\\htmlStyle",
+    "\\htmlData",
+];
+
+/// The parser's own shorthands that LaTeX lacks, and authors therefore provide.
+const SHORTHANDS: [&str; 11] =
+    ["\\R", "\\N", "\\Z", "\\argmin", "\\argmax", "\\plim", "\\set", "\\Set", "\\reals", "\\real", "\\sub"];
+
+fn is_parsed(name: &str) -> bool {
+    let context = context();
+    context.symbols.contains(Mode::Math, name)
+        || context.functions.contains_key(name)
+        || BUILTIN_MACROS.contains_key(name)
+        || context.symbols.contains(Mode::Text, name)
+}
+
+fn package_commands() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|(name, _)| *name).chain(FUNCTIONS.iter().map(|(name, _)| *name))
+}
+
+pub fn is_command(name: &str) -> bool {
+    let is_verbatim = name.strip_prefix("\\verb").is_some_and(|rest| rest.starts_with(|c: char| !c.is_alphabetic()));
+    let is_defining = name.ends_with("command");
+    is_verbatim
+        || (is_parsed(name) && !REFUSED.contains(&name) && !is_defining)
+        || LIFTED.into_iter().chain(GRAMMAR).chain(package_commands()).any(|known| known == name)
+}
+
+/// Whether `\providecommand` should leave `name` alone.
+pub fn is_latex(name: &str) -> bool {
+    is_parsed(name) && !SHORTHANDS.contains(&name)
+}
+
+/// The character that a symbol's command stands for.
+pub fn character(name: &str) -> Option<char> {
+    let symbols = &context().symbols;
+    symbols.get_math(name).or_else(|| symbols.get_text(name))?.replace
+}
+
+pub fn unknown_command<'a>(name: &str, defined: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let unavailable = || Diagnostic::error(format!("`{name}` cannot be used in a formula"));
+    match name {
+        "\\ref" | "\\eqref" | "\\cite" | "\\footnote" | "\\href" | "\\url" => {
+            return unavailable().hint("put references, links and notes in the text around it, as in `@eq-name`");
+        }
+        "\\" => return Diagnostic::error("a formula cannot end with a backslash"),
+        _ if is_parsed(name) => return unavailable(),
+        _ => {}
+    }
+    let respellings = respellings(name);
+    let tables = respellings.iter().map(String::as_str).chain(BUILTIN_MACROS.keys().map(|known| -> &str { known }));
+    let mut builtin: Vec<&str> = tables.chain(context().functions.keys().map(String::as_str)).collect();
+    builtin.extend(package_commands().chain(LIFTED).map(|known| -> &str { known }));
+    builtin.retain(|known| known.starts_with('\\') && !known.contains('@') && is_command(known));
+    // Of two names equally near, the one that differs least in letter case.
+    builtin.sort_by_cached_key(|known| (strsim::osa_distance(name, known), *known));
+    let known = defined.map(|known| -> &str { known }).chain(builtin).map(|known| &known[1..]);
+    let guess = nearest(&name[1..], known).map(|near| format!("; did you mean `\\{near}`?")).unwrap_or_default();
+    Diagnostic::error(format!("unknown command `{name}`{guess}"))
+        .hint(format!("to define it, write `\\newcommand{{{name}}}{{…}}` above the formula or in the `macros` file"))
+}
+
+/// Every name one slip away. The parser's symbols can be looked up, but not listed.
+fn respellings(name: &str) -> Vec<String> {
+    const LONGEST: usize = 30;
+    let mut names = vec![name.to_lowercase()];
+    for at in (1..=name.len()).filter(|_| name.is_ascii() && name.len() < LONGEST) {
+        let (before, after) = name.split_at(at);
+        let rest = after.get(1..).unwrap_or_default();
+        names.push(format!("{before}{rest}"));
+        names.extend(rest.get(..1).map(|second| format!("{before}{second}{}{}", &after[..1], &rest[1..])));
+        for letter in ('a'..='z').chain('A'..='Z') {
+            names.extend([format!("{before}{letter}{rest}"), format!("{before}{letter}{after}")]);
+        }
+    }
+    names
+}
+
+pub fn check_environment(name: &str) -> Result<()> {
+    let environments = &context().environments;
+    if environments.contains_key(name) || is_display_environment(name) {
+        return Ok(());
+    }
+    let mut known: Vec<&str> = environments.keys().map(String::as_str).chain(["multline"]).collect();
+    known.sort_unstable();
+    Err(Diagnostic::error(format!("unknown math environment `{name}`")).suggest(name, known))
+}
