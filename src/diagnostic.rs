@@ -45,8 +45,9 @@ impl Span {
     }
 
     /// Places a span that is relative to a block's body, given where that body stands now.
+    /// One with no place goes to the body's start.
     pub fn within(self, body: Span) -> Span {
-        if self.file == FileId::BLOCK { body.slice(self.range()) } else { self }
+        if matches!(self.file, FileId::BLOCK | FileId::NOWHERE) { body.slice(self.range()) } else { self }
     }
 }
 

@@ -1,4 +1,4 @@
-//! `repgen.toml`.
+//! What a project consists of.
 
 use super::InputPath;
 use crate::diagnostic::Spanned;
@@ -35,4 +35,15 @@ pub struct Config {
     pub number_sections: Option<bool>,
     pub provenance: bool,
     pub memory: Option<u64>,
+}
+
+impl Config {
+    /// The chapters and appendices, in order.
+    pub fn sources(&self) -> Vec<Spanned<InputPath>> {
+        let sources = self.contents.iter().filter_map(|entry| match entry {
+            Entry::Part(_) => None,
+            Entry::Chapter(path) | Entry::Appendix(path) => Some(path.clone()),
+        });
+        sources.collect()
+    }
 }

@@ -1,32 +1,23 @@
-//! The one door to input files.
+//! The one door to input files. It remembers what each build read or missed, and keeps files between builds.
 
-use std::fs::File;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
+use indexmap::IndexSet;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::diagnostic::{FileId, Result, Span};
+use super::location::names_in;
+use super::stamp::{Stamp, digest, unreadable};
+use super::{DataFile, InputPath, Location};
+use crate::diagnostic::{Diagnostic, FileId, Result, Span};
 
-/// A path relative to the project's folder, with `/` between its parts: fit to show to users.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct InputPath(Arc<str>);
-
-impl InputPath {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// The file's name without its extension.
-    pub fn stem(&self) -> &str {
-        todo!()
-    }
-
-    /// In lower case, or empty.
-    pub fn extension(&self) -> String {
-        todo!()
-    }
-}
+const LARGEST_TEXT: usize = 64_000_000;
+/// Data files are streamed, and have no such limit.
+const LARGEST_HELD: u64 = 1_000_000_000;
+const DEEPEST_LISTING: usize = 8;
 
 /// A decoded text file whose line ends are all `\n`. The same `Arc` comes back while the file is unchanged.
 #[derive(Clone, Debug)]
@@ -35,54 +26,230 @@ pub struct Source {
     pub text: Arc<str>,
 }
 
-/// A data file that readers stream, in parallel if they like, instead of holding it in memory.
-#[derive(Clone, Debug)]
-pub struct DataFile {
-    pub path: InputPath,
-    pub length: u64,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    Held,
+    Streamed,
 }
 
-impl DataFile {
-    /// A new handle with its own position. Fails if the file has changed since it was first seen.
-    pub fn open(&self) -> Result<File> {
-        todo!()
-    }
+#[derive(Clone)]
+struct Snapshot {
+    file: DataFile,
+    is_settled: bool,
+    bytes: Bytes,
+    /// The text, and where its first undecodable byte is.
+    decoded: Option<(Arc<str>, Option<usize>)>,
+}
+
+#[derive(Default)]
+struct State {
+    ids: IndexSet<InputPath>,
+    /// What this build asked for: it sees each file as it first found it.
+    current: BTreeMap<(InputPath, Use), Result<Snapshot>>,
+    previous: BTreeMap<(InputPath, Use), Result<Snapshot>>,
+    listings: BTreeMap<InputPath, Vec<InputPath>>,
 }
 
 /// Errors have no place: add the span of the path with `.at(span)`.
-pub struct Inputs {}
+pub struct Inputs {
+    location: Location,
+    is_watching: bool,
+    state: Mutex<State>,
+}
 
 impl Inputs {
     /// Paths are shown relative to `folder`, and nothing outside `root` is read.
-    pub fn new(_folder: PathBuf, _root: PathBuf) -> Inputs {
-        todo!()
+    pub fn new(folder: PathBuf, root: PathBuf) -> Inputs {
+        Inputs::of(Location { folder, root, lone_file: None }, false)
+    }
+
+    /// Only a watcher pays for digests of data files.
+    pub fn of(location: Location, is_watching: bool) -> Inputs {
+        Inputs { location, is_watching, state: Mutex::default() }
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.is_watching
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn begin_build(&self) {
+        let mut state = self.state();
+        state.previous = std::mem::take(&mut state.current);
+        state.listings.clear();
     }
 
     /// The path that `written` means in the file `from`. [`FileId::NOWHERE`] stands for the project's folder.
-    pub fn resolve(&self, _from: FileId, _written: &str) -> Result<InputPath> {
-        todo!()
+    pub fn resolve(&self, from: FileId, written: &str) -> Result<InputPath> {
+        if written.contains("://") {
+            return Err(Diagnostic::error("a document opens no connection, so it cannot read a URL")
+                .hint("download the file into the project, and give its path"));
+        }
+        let folder = &self.location.folder;
+        let file = self.state().ids.get_index(from.0 as usize).map(|path| path.below(folder));
+        let beside = file.as_deref().and_then(Path::parent).unwrap_or(folder);
+        Ok(InputPath::between(folder, &beside.join(written.trim().replace('\\', "/"))))
     }
 
-    pub fn source(&self, _path: &InputPath) -> Result<Source> {
-        todo!()
+    pub fn source(&self, path: &InputPath) -> Result<Source> {
+        let snapshot = self.snapshot(path, Use::Held)?;
+        if snapshot.bytes.len() > LARGEST_TEXT {
+            return Err(Diagnostic::error(format!("`{path}` is past the limit of 64 MB for a text file")));
+        }
+        let (text, malformed) = snapshot.decoded.unwrap_or_else(|| decode(&snapshot.bytes));
+        let mut state = self.state();
+        let id = FileId(state.ids.insert_full(path.clone()).0 as u32);
+        if let Some(Ok(kept)) = state.current.get_mut(&(path.clone(), Use::Held)) {
+            kept.decoded = Some((text.clone(), malformed));
+        }
+        match malformed {
+            None => Ok(Source { id, text }),
+            Some(offset) => Err(Diagnostic::error(format!("`{path}` is not in UTF-8"))
+                .at(Span::new(id, offset..offset + char::REPLACEMENT_CHARACTER.len_utf8()))
+                .hint("save it again with the encoding UTF-8")),
+        }
     }
 
     /// The same buffer comes back while the file is unchanged.
-    pub fn bytes(&self, _path: &InputPath) -> Result<Bytes> {
-        todo!()
+    pub fn bytes(&self, path: &InputPath) -> Result<Bytes> {
+        Ok(self.snapshot(path, Use::Held)?.bytes)
     }
 
-    pub fn data_file(&self, _path: &InputPath) -> Result<DataFile> {
-        todo!()
+    pub fn data_file(&self, path: &InputPath) -> Result<DataFile> {
+        Ok(self.snapshot(path, Use::Streamed)?.file)
+    }
+
+    /// The data files of this build, sorted.
+    pub fn data_files(&self) -> Vec<DataFile> {
+        let state = self.state();
+        let streamed = state.current.iter().filter(|((_, usage), _)| *usage == Use::Streamed);
+        streamed.filter_map(|(_, snapshot)| Some(snapshot.as_ref().ok()?.file.clone())).collect()
     }
 
     /// Every file below a folder, sorted; a file gives itself, and a missing path nothing.
-    pub fn list(&self, _path: &InputPath) -> Result<Vec<InputPath>> {
-        todo!()
+    pub fn list(&self, path: &InputPath) -> Result<Vec<InputPath>> {
+        let files = self.files_below(path, 0);
+        self.state().listings.insert(path.clone(), files.clone());
+        if path.below(&self.location.folder).exists() {
+            self.location.admit(path)?;
+        }
+        Ok(files)
+    }
+
+    fn files_below(&self, path: &InputPath, depth: usize) -> Vec<InputPath> {
+        let folder = &self.location.folder;
+        let written = path.below(folder);
+        if !written.is_dir() {
+            return if written.exists() { vec![path.clone()] } else { Vec::new() };
+        }
+        if depth == DEEPEST_LISTING || self.location.admit(path).is_err() {
+            return Vec::new();
+        }
+        let inner = names_in(&written).into_iter().map(|name| InputPath::between(folder, &written.join(name)));
+        inner.flat_map(|inner| self.files_below(&inner, depth + 1)).collect()
+    }
+
+    /// The path and text of a source that this build read.
+    pub fn text(&self, id: FileId) -> Option<(InputPath, Arc<str>)> {
+        let state = self.state();
+        let path = state.ids.get_index(id.0 as usize)?.clone();
+        let (text, _) = state.current.get(&(path.clone(), Use::Held))?.as_ref().ok()?.decoded.clone()?;
+        Some((path, text))
     }
 
     /// The file, line and column where a span starts.
-    pub fn position(&self, _span: Span) -> Option<(InputPath, usize, usize)> {
-        todo!()
+    pub fn position(&self, span: Span) -> Option<(InputPath, usize, usize)> {
+        let (path, text) = self.text(span.file)?;
+        let before = &text[..text.floor_char_boundary(span.start as usize)];
+        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
+        Some((path, line, before.rsplit('\n').next().unwrap_or_default().chars().count() + 1))
     }
+
+    /// Every file that this build read or missed, every folder that it listed, and where links among them lead.
+    pub fn followed(&self) -> Vec<PathBuf> {
+        let state = self.state();
+        let listed = state.listings.iter().flat_map(|(folder, files)| files.iter().chain([folder]));
+        let written = state.current.keys().map(|(path, _)| path).chain(listed);
+        let real = state.current.values().flatten().map(|snapshot| snapshot.file.on_disk.clone());
+        written.map(|path| path.below(&self.location.folder)).chain(real).collect()
+    }
+
+    /// The first file whose contents are no longer what this build saw.
+    pub fn first_change(&self) -> Option<InputPath> {
+        let (seen, listings) = {
+            let state = self.state();
+            (state.current.clone(), state.listings.clone())
+        };
+        for (key, before) in seen {
+            match (&before, self.look(&key.0, key.1, before.as_ref().ok())) {
+                (Ok(before), Ok(now)) if before.file.version == now.file.version => {
+                    if let Some(Ok(kept)) = self.state().current.get_mut(&key) {
+                        kept.is_settled |= now.is_settled && kept.file.version == now.file.version;
+                    }
+                }
+                (Err(before), Err(now)) if *before == now => {}
+                _ => return Some(key.0),
+            }
+        }
+        listings.into_iter().find(|(folder, files)| self.files_below(folder, 0) != *files).map(|(folder, _)| folder)
+    }
+
+    fn snapshot(&self, path: &InputPath, usage: Use) -> Result<Snapshot> {
+        let key = (path.clone(), usage);
+        let before = {
+            let state = self.state();
+            if let Some(seen) = state.current.get(&key) {
+                return seen.clone();
+            }
+            state.previous.get(&key).cloned().and_then(Result::ok)
+        };
+        let now = self.look(path, usage, before.as_ref());
+        self.state().current.entry(key).or_insert(now).clone()
+    }
+
+    /// The file as it is now, sharing everything with `before` if its contents are the same.
+    fn look(&self, path: &InputPath, usage: Use, before: Option<&Snapshot>) -> Result<Snapshot> {
+        let on_disk = self.location.admit(path)?;
+        let failed = |error| unreadable(path, &error);
+        let metadata = fs::metadata(&on_disk).map_err(failed)?;
+        if !metadata.is_file() {
+            return Err(Diagnostic::error(format!("`{path}` is not a file")).hint("name a file, not a folder"));
+        }
+        let stamp = Stamp::of(&metadata);
+        let before = before.filter(|before| before.file.on_disk == on_disk);
+        let is_settled = stamp.is_settled();
+        if let Some(before) = before.filter(|before| before.is_settled && before.file.has_stamp(stamp)) {
+            return Ok(before.clone());
+        }
+        let (version, bytes) = match usage {
+            Use::Held if stamp.length > LARGEST_HELD => {
+                return Err(Diagnostic::error(format!("`{path}` is past the limit of 1 GB for anything but data")));
+            }
+            Use::Held => fs::read(&on_disk).map(|bytes| (xxh3_64(&bytes), bytes.into())).map_err(failed)?,
+            Use::Streamed if self.is_watching => (digest(&on_disk).map_err(failed)?, Bytes::new()),
+            Use::Streamed => (0, Bytes::new()),
+        };
+        if let Some(before) = before.filter(|before| before.file.version == version) {
+            before.file.restamp(stamp);
+            return Ok(Snapshot { is_settled, ..before.clone() });
+        }
+        let file =
+            DataFile { path: path.clone(), length: stamp.length, version, on_disk, stamp: Arc::new(stamp.into()) };
+        Ok(Snapshot { file, is_settled, bytes, decoded: None })
+    }
+}
+
+fn decode(bytes: &[u8]) -> (Arc<str>, Option<usize>) {
+    let (mut text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    (text.as_ref().into(), is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten())
 }

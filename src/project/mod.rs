@@ -2,8 +2,16 @@
 
 mod config;
 mod inputs;
+mod location;
+mod path;
+mod settings;
+mod stamp;
 mod templates;
 
 pub use config::{Config, Entry};
-pub use inputs::{DataFile, InputPath, Inputs, Source};
+pub use inputs::{Inputs, Source};
+pub use location::{CONFIG_FILE, Location};
+pub use path::InputPath;
+pub use settings::parse_memory;
+pub use stamp::DataFile;
 pub use templates::Templates;

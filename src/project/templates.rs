@@ -6,10 +6,13 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
-use super::Source;
-use crate::diagnostic::{Diagnostic, Span};
+use super::{Inputs, Source};
+use crate::diagnostic::{Diagnostic, FileId, Result, Span, nearest};
 
 static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+
+/// The folders whose templates a project may override.
+const KINDS: [&str; 3] = ["html", "prose", "typst"];
 
 /// Names are paths below `templates/`, such as `html/page.html`.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +21,42 @@ pub struct Templates {
 }
 
 impl Templates {
+    /// Reads the project's `templates/` folder.
+    pub fn load(inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Result<Templates> {
+        let built_in: Vec<&str> =
+            KINDS.iter().flat_map(|kind| Templates::embedded(kind)).map(|(name, _)| name).collect();
+        let mut overrides = BTreeMap::new();
+        for path in inputs.list(&inputs.resolve(FileId::NOWHERE, "templates")?)? {
+            let Some(name) = path.as_str().strip_prefix("templates/") else { continue };
+            // `page.html` alone stands for `html/page.html`, where only one template has that name.
+            let mut namesakes = built_in.iter().filter(|known| known.ends_with(&format!("/{name}")));
+            let name = namesakes.next().filter(|_| namesakes.next().is_none()).map_or(name, |known| known);
+            let is_built_in = built_in.contains(&name);
+            match inputs.source(&path) {
+                Ok(source) => {
+                    if let Some(meant) = nearest(name, built_in.iter().copied()).filter(|meant| is_slip(name, meant)) {
+                        let message = format!("`{path}` replaces no template; did you mean `templates/{meant}`?");
+                        diagnostics.push(Diagnostic::warning(message).at(Span::new(source.id, 0..0)));
+                    }
+                    overrides.insert(name.to_owned(), source);
+                }
+                Err(error) if is_built_in => diagnostics.push(error),
+                Err(_) => {}
+            }
+        }
+        Ok(Templates { overrides: Arc::new(overrides) })
+    }
+
+    /// The names and contents of the built-in files below a folder, sorted.
+    pub fn embedded(folder: &str) -> Vec<(&'static str, &'static [u8])> {
+        let entries = EMBEDDED.get_dir(folder).map(Dir::entries).unwrap_or_default();
+        let files = entries.iter().flat_map(|entry| {
+            let name = entry.path().to_str().unwrap_or_default();
+            entry.as_file().map_or_else(|| Templates::embedded(name), |file| vec![(name, file.contents())])
+        });
+        files.collect()
+    }
+
     pub fn text(&self, name: &str) -> Option<&str> {
         match self.overrides.get(name) {
             Some(source) => Some(&source.text),
@@ -57,4 +96,9 @@ impl Templates {
         Diagnostic::error(format!("in the template `{name}`: {}{detail}", error.kind()))
             .at(span.unwrap_or(Span::NOWHERE))
     }
+}
+
+/// A file of another name may be the project's own, for its templates to include.
+fn is_slip(name: &str, meant: &str) -> bool {
+    name != meant && strsim::osa_distance(&name.to_lowercase(), meant) <= 1
 }

@@ -2,14 +2,18 @@
 //!
 //! Every span here is relative to the body ([`crate::diagnostic::FileId::BLOCK`]).
 
-use crate::diagnostic::{Result, Span, Spanned};
-use crate::syntax::Expr;
+mod field;
+mod flow;
+mod indented;
+#[cfg(test)]
+mod tests;
+mod typed;
 
-/// A value of any shape.
-#[derive(Clone, Debug)]
-pub struct Field {
-    pub span: Span,
-}
+use rustc_hash::FxHashMap;
+
+pub use field::Field;
+
+use crate::diagnostic::{Diagnostic, Result, Span, Spanned};
 
 /// Keys in the order written, none twice.
 #[derive(Clone, Debug)]
@@ -18,18 +22,33 @@ pub struct Map {
     pub entries: Vec<(Spanned<String>, Field)>,
 }
 
-/// A body that is not a map stands for the value of `bare_key`.
-pub fn parse(_body: &str, _bare_key: Option<&str>) -> Result<Map> {
-    todo!()
+/// Lines before the first key stand for the value of `bare_key`.
+pub fn parse(body: &str, bare_key: Option<&str>) -> Result<Map> {
+    indented::body(&Field::whole(body), bare_key)
 }
 
 impl Map {
+    fn new(span: Span, entries: Vec<(Spanned<String>, Field)>) -> Result<Map> {
+        let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
+        for (key, _) in &entries {
+            if let Some(first) = seen.insert(&key.value, key.span) {
+                return Err(Diagnostic::error(format!("`{}` is given twice", key.value))
+                    .at(key.span)
+                    .related(first, "first given here")
+                    .hint("keep one of the two"));
+            }
+        }
+        Ok(Map { span, entries })
+    }
+
     pub fn get(&self, key: &str) -> Option<&Field> {
         self.entries.iter().find(|(name, _)| name.value == key).map(|(_, field)| field)
     }
 
-    pub fn require(&self, _key: &str) -> Result<&Field> {
-        todo!()
+    pub fn require(&self, key: &str) -> Result<&Field> {
+        self.get(key).ok_or_else(|| {
+            Diagnostic::error(format!("`{key}` is missing")).at(self.span).hint(format!("add `{key}: …`"))
+        })
     }
 
     /// `map.read("digits", Field::count)?`
@@ -38,70 +57,14 @@ impl Map {
     }
 
     /// An unknown key is an error that suggests the nearest one. The engine does this for a block's own keys.
-    pub fn allow(&self, _keys: &[&str]) -> Result<()> {
-        todo!()
-    }
-}
-
-impl Field {
-    /// As typed, less any quotes around the whole.
-    pub fn text(&self) -> Result<Spanned<String>> {
-        todo!()
+    pub fn allow(&self, keys: &[&str]) -> Result<()> {
+        self.unknown_keys(keys).next().map_or(Ok(()), Err)
     }
 
-    pub fn is_quoted(&self) -> bool {
-        todo!()
-    }
-
-    /// Whether it is `- …` lines or `[…]`.
-    pub fn is_list(&self) -> bool {
-        todo!()
-    }
-
-    /// Whether it is `key: …` lines or `{…}`.
-    pub fn is_map(&self) -> bool {
-        todo!()
-    }
-
-    /// Anything that is not a list is a list of one.
-    pub fn list(&self) -> Result<Vec<Field>> {
-        todo!()
-    }
-
-    pub fn map(&self) -> Result<Map> {
-        todo!()
-    }
-
-    pub fn texts(&self) -> Result<Vec<Spanned<String>>> {
-        todo!()
-    }
-
-    /// A finite number.
-    pub fn number(&self) -> Result<f64> {
-        todo!()
-    }
-
-    /// A whole number that is not negative; `1e6` and `10_000` will do.
-    pub fn count(&self) -> Result<usize> {
-        todo!()
-    }
-
-    /// `true`, `false`, `yes` or `no`, in any letter case.
-    pub fn flag(&self) -> Result<bool> {
-        todo!()
-    }
-
-    pub fn choice<T: Copy>(&self, _choices: &[(&str, T)]) -> Result<T> {
-        todo!()
-    }
-
-    /// Quotes around the whole are dropped first.
-    pub fn expr(&self) -> Result<Expr> {
-        todo!()
-    }
-
-    /// Like [`Field::expr`], but quoted words such as `"before"` are text: for values that may be text.
-    pub fn expr_or_text(&self) -> Result<Expr> {
-        todo!()
+    pub fn unknown_keys(&self, keys: &[&str]) -> impl Iterator<Item = Diagnostic> {
+        let unknown = self.entries.iter().map(|(key, _)| key).filter(|key| !keys.contains(&key.value.as_str()));
+        unknown.map(move |key| {
+            Diagnostic::error(format!("unknown key `{}`", key.value)).at(key.span).suggest(&key.value, keys)
+        })
     }
 }

@@ -1,0 +1,68 @@
+//! A value as a number, a flag, a choice or an expression.
+
+use super::Field;
+use crate::diagnostic::{Diagnostic, Result, Spanned};
+use crate::syntax::{self, Expr, ExprKind};
+
+impl Field {
+    /// A finite number.
+    pub fn number(&self) -> Result<f64> {
+        let text = self.text()?;
+        let number = text.value.replace('_', "").replace('−', "-").parse::<f64>();
+        number.ok().filter(|number| number.is_finite()).ok_or_else(|| expected("a number", &text, "such as `0.95`"))
+    }
+
+    /// A whole number that is not negative; `1e6` and `10_000` will do.
+    pub fn count(&self) -> Result<usize> {
+        let text = self.text()?;
+        let whole = |number: &f64| *number >= 0.0 && number.fract() == 0.0;
+        let count = text.value.parse().ok().or_else(|| self.number().ok().filter(whole).map(|number| number as usize));
+        count.ok_or_else(|| expected("a whole number", &text, "such as `3` or `10000`, with no commas"))
+    }
+
+    /// `true`, `false`, `yes` or `no`, in any letter case.
+    pub fn flag(&self) -> Result<bool> {
+        let text = self.text()?;
+        match text.value.to_lowercase().as_str() {
+            "true" | "yes" => Ok(true),
+            "false" | "no" => Ok(false),
+            _ => Err(expected("`true` or `false`", &text, "`yes` and `no` will do too")),
+        }
+    }
+
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.text()?;
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text.value));
+        chosen.map(|(_, value)| *value).ok_or_else(|| {
+            Diagnostic::error(format!("`{}` is not one of the choices here", text.value))
+                .at(text.span)
+                .suggest(&text.value, choices.iter().map(|(name, _)| name))
+        })
+    }
+
+    /// Quotes around the whole are dropped first.
+    pub fn expr(&self) -> Result<Expr> {
+        let text = self.text()?;
+        match self.is_quoted() {
+            true => syntax::parse(&text.value, text.span),
+            // Not `text`, whose joined lines would move the spans.
+            false => syntax::parse(&self.without_comments().replace('\n', " "), self.span),
+        }
+    }
+
+    /// Like [`Field::expr`], but quoted words such as `"before"` are text: for values that may be text.
+    pub fn expr_or_text(&self) -> Result<Expr> {
+        let expr = self.expr();
+        let computes = |expr: &Expr| !matches!(expr.kind, ExprKind::Name(_)) && !expr.names().is_empty();
+        if !self.is_quoted() || expr.as_ref().is_ok_and(computes) {
+            return expr;
+        }
+        Ok(Expr { kind: ExprKind::Text(self.text()?.value.into()), span: self.span })
+    }
+}
+
+fn expected(what: &str, found: &Spanned<String>, hint: &str) -> Diagnostic {
+    let described = if found.value.is_empty() { "nothing".to_owned() } else { format!("`{}`", found.value) };
+    let hint = if found.value.contains(" #") { "a comment needs a line of its own" } else { hint };
+    Diagnostic::error(format!("expected {what}, found {described}")).at(found.span).hint(hint)
+}

@@ -1,0 +1,116 @@
+//! Where a project is, and what it may read.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::InputPath;
+use super::stamp::unreadable;
+use crate::diagnostic::{Diagnostic, Result, nearest};
+
+pub const CONFIG_FILE: &str = "repgen.toml";
+
+#[derive(Clone, Debug)]
+pub struct Location {
+    /// Absolute, as is `root`.
+    pub folder: PathBuf,
+    /// Nothing outside it is read.
+    pub root: PathBuf,
+    /// The only source, when there is no `repgen.toml`.
+    pub lone_file: Option<InputPath>,
+}
+
+impl Location {
+    /// The project that a command's PATH means.
+    pub fn find(path: &Path, root: Option<&Path>) -> Result<Location> {
+        let (folder, lone_file) = match absolute(path)? {
+            folder if folder.join(CONFIG_FILE).exists() => (folder, None),
+            folder if folder.is_dir() => (folder.clone(), Some(only_source(&folder, path)?)),
+            _ => {
+                let (folder, file) = Location::split(path)?;
+                if !file.is_markdown() && file.as_str() != CONFIG_FILE {
+                    return Err(Diagnostic::error(format!("`{}` is not a source file", path.display()))
+                        .hint("give a `.md` or `.qmd` file, or a folder with a repgen.toml"));
+                }
+                (folder, Some(file).filter(InputPath::is_markdown))
+            }
+        };
+        let root = match root {
+            Some(root) => absolute(root)?,
+            None => folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(&folder).to_owned(),
+        };
+        Ok(Location { folder, root, lone_file })
+    }
+
+    /// A file named on the command line, as its folder and its name there.
+    pub fn split(file: &Path) -> Result<(PathBuf, InputPath)> {
+        let folder = absolute(&Path::new(".").join(file.parent().unwrap_or(file)))?;
+        let name = InputPath::between(&folder, &folder.join(file.file_name().unwrap_or_default()));
+        Ok((folder, name))
+    }
+
+    /// Where a file really is, links followed.
+    pub(super) fn admit(&self, path: &InputPath) -> Result<PathBuf> {
+        let refuse = || {
+            Diagnostic::error(format!("`{path}` is outside the project's root")).hint(
+                "a document reads only below its git repository, or else its folder: move the file there, \
+                 or widen the root with `--root DIR`",
+            )
+        };
+        let written = path.below(&self.folder);
+        let real = match fs::canonicalize(&written) {
+            Ok(real) => real,
+            Err(_) if !written.starts_with(&self.root) => return Err(refuse()),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Err(self.missing(path, &written)),
+            Err(error) => return Err(unreadable(path, &error)),
+        };
+        match real.strip_prefix(&self.root) {
+            // A checkout's credentials live there.
+            Ok(inside) if inside.iter().any(|part| part == ".git") => {
+                Err(Diagnostic::error(format!("`{path}` is one of git's own files, which a document may not read")))
+            }
+            Ok(_) => Ok(real),
+            Err(_) => Err(refuse()),
+        }
+    }
+
+    fn missing(&self, path: &InputPath, written: &Path) -> Diagnostic {
+        let folder = written.parent().and_then(|folder| folder.canonicalize().ok());
+        let neighbours = folder.filter(|folder| folder.starts_with(&self.root)).map(|folder| names_in(&folder));
+        match nearest(path.file_name(), neighbours.iter().flatten().map(String::as_str)) {
+            Some(name) => Diagnostic::error(format!("no file `{path}`; did you mean `{name}`?")),
+            None => Diagnostic::error(format!("no file `{path}`")).hint("a path is relative to the file that names it"),
+        }
+    }
+}
+
+/// Sorted, and without hidden files.
+pub(super) fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    names
+}
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Diagnostic::error(format!("no file or folder `{}`", path.display())),
+        _ => Diagnostic::error(format!("cannot open `{}`: {error}", path.display())),
+    })
+}
+
+fn only_source(folder: &Path, typed: &Path) -> Result<InputPath> {
+    let mut sources: Vec<InputPath> =
+        names_in(folder).iter().map(|name| InputPath::between(folder, &folder.join(name))).collect();
+    sources.retain(|path| path.is_markdown() && !path.stem().starts_with('_') && path.stem() != "README");
+    let error = Diagnostic::error(format!("there is no {CONFIG_FILE} in `{}`", typed.display()));
+    match sources.as_slice() {
+        [only] => Ok(only.clone()),
+        [] => Err(error.hint("name a source file, or start a project with `repgen new DIR`")),
+        [first, ..] => Err(error.hint(format!(
+            "name one source, such as `{}`, or list them as `chapters` in a {CONFIG_FILE}",
+            typed.join(first.as_str()).display()
+        ))),
+    }
+}

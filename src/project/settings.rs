@@ -1,0 +1,237 @@
+//! Reads `repgen.toml`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+
+use super::{CONFIG_FILE, Config, Entry, InputPath, Inputs, Source};
+use crate::diagnostic::{At, Diagnostic, FileId, Result, Span, Spanned};
+
+type Text = toml::Spanned<String>;
+type Texts = toml::Spanned<TextOr<Vec<Text>>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Settings {
+    title: Option<Text>,
+    subtitle: Option<Text>,
+    authors: Option<Texts>,
+    date: Option<toml::Value>,
+    lang: Option<String>,
+    paper: Option<Text>,
+    chapters: Vec<toml::Spanned<TextOr<Part>>>,
+    parts: Vec<Part>,
+    appendices: Vec<Text>,
+    bibliography: Option<Texts>,
+    csl: Option<Text>,
+    macros: Option<Text>,
+    fonts: Option<Texts>,
+    number_sections: Option<bool>,
+    provenance: bool,
+    memory: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Part {
+    #[serde(alias = "title")]
+    part: Text,
+    chapters: Vec<Text>,
+}
+
+/// A string, or the longer form `T`. An untagged enum would lose the spans inside.
+enum TextOr<T> {
+    Text(String),
+    Other(T),
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(TextOrVisitor(PhantomData))
+    }
+}
+
+struct TextOrVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOrVisitor<T> {
+    type Value = TextOr<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("text in quotes")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Self::Value, E> {
+        Ok(TextOr::Text(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> std::result::Result<Self::Value, A::Error> {
+        T::deserialize(SeqAccessDeserializer::new(items)).map(TextOr::Other)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> std::result::Result<Self::Value, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(entries)).map(TextOr::Other)
+    }
+}
+
+impl Config {
+    pub const KEYS: &[&str] = &[
+        "title",
+        "subtitle",
+        "authors",
+        "date",
+        "lang",
+        "paper",
+        "chapters",
+        "parts",
+        "appendices",
+        "bibliography",
+        "csl",
+        "macros",
+        "fonts",
+        "number_sections",
+        "provenance",
+        "memory",
+    ];
+
+    /// Fails when no book can be made of the settings; lesser errors go to `diagnostics`.
+    pub fn load(inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
+        let location = inputs.location();
+        if let Some(file) = &location.lone_file {
+            let contents = vec![Entry::Chapter(Spanned::new(file.clone(), Span::NOWHERE))];
+            return Ok(Config { name: file.stem().to_owned(), contents, ..Config::default() });
+        }
+        let reader = Reader { source: inputs.source(&inputs.resolve(FileId::NOWHERE, CONFIG_FILE)?)?, inputs };
+        let keys: BTreeMap<Text, IgnoredAny> = reader.parse()?;
+        diagnostics.extend(keys.into_keys().filter(|key| !Config::KEYS.contains(&key.get_ref().as_str())).map(|key| {
+            Diagnostic::error(format!("unknown key `{}`", key.get_ref()))
+                .at(Span::new(reader.source.id, key.span()))
+                .suggest(key.get_ref(), Config::KEYS)
+        }));
+        let name = location.folder.file_name().map_or("book".into(), |name| name.to_string_lossy().into_owned());
+        let config = reader.config(name, reader.parse()?)?;
+        check_sources(&config.sources(), Span::new(reader.source.id, 0..0))?;
+        Ok(config)
+    }
+}
+
+struct Reader<'a> {
+    source: Source,
+    inputs: &'a Inputs,
+}
+
+impl Reader<'_> {
+    fn parse<T: de::DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.source.text).map_err(|error| {
+            Diagnostic::error(error.message().trim().replace('\n', ": "))
+                .at(Span::new(self.source.id, error.span().unwrap_or(0..0)))
+                .hint("a setting looks like `title = \"…\"` or `chapters = [\"one.md\", \"two.md\"]`")
+        })
+    }
+
+    fn config(&self, name: String, settings: Settings) -> Result<Config> {
+        let paths = |texts| self.texts(texts).into_iter().map(|text| self.path(text)).collect::<Result<Vec<_>>>();
+        let mut contents = Vec::new();
+        for item in settings.chapters {
+            let span = item.span();
+            match item.into_inner() {
+                TextOr::Text(path) => contents.push(Entry::Chapter(self.path(self.text(Text::new(span, path)))?)),
+                TextOr::Other(part) => self.add_part(part, &mut contents)?,
+            }
+        }
+        for part in settings.parts {
+            self.add_part(part, &mut contents)?;
+        }
+        for path in settings.appendices {
+            contents.push(Entry::Appendix(self.path(self.text(path))?));
+        }
+        let memory = settings.memory.map(|text| self.text(text));
+        Ok(Config {
+            name,
+            is_book: true,
+            title: settings.title.map(|text| self.text(text)),
+            subtitle: settings.subtitle.map(|text| self.text(text)),
+            authors: self.texts(settings.authors).into_iter().map(|author| author.value).collect(),
+            date: settings.date.map(|date| date.as_str().map_or_else(|| date.to_string(), str::to_owned)),
+            lang: settings.lang,
+            paper: settings.paper.map(|text| self.text(text)),
+            contents,
+            bibliography: paths(settings.bibliography)?,
+            csl: settings.csl.map(|text| self.text(text)),
+            macros: settings.macros.map(|text| self.path(self.text(text))).transpose()?,
+            fonts: paths(settings.fonts)?,
+            number_sections: settings.number_sections,
+            provenance: settings.provenance,
+            memory: memory
+                .map(|text| parse_memory(&text.value).map_err(Diagnostic::error).at(text.span))
+                .transpose()?,
+        })
+    }
+
+    fn add_part(&self, part: Part, contents: &mut Vec<Entry>) -> Result<()> {
+        contents.push(Entry::Part(self.text(part.part)));
+        for path in part.chapters {
+            contents.push(Entry::Chapter(self.path(self.text(path))?));
+        }
+        Ok(())
+    }
+
+    /// With the span of what is between the quotes.
+    fn text(&self, text: Text) -> Spanned<String> {
+        let span = Span::new(self.source.id, text.span().start + 1..text.span().end - 1);
+        Spanned::new(text.into_inner(), span)
+    }
+
+    fn texts(&self, texts: Option<Texts>) -> Vec<Spanned<String>> {
+        let texts = match texts.map(|texts| (texts.span(), texts.into_inner())) {
+            Some((span, TextOr::Text(one))) => vec![Text::new(span, one)],
+            Some((_, TextOr::Other(many))) => many,
+            None => Vec::new(),
+        };
+        texts.into_iter().map(|text| self.text(text)).collect()
+    }
+
+    fn path(&self, text: Spanned<String>) -> Result<Spanned<InputPath>> {
+        Ok(Spanned::new(self.inputs.resolve(self.source.id, &text.value).at(text.span)?, text.span))
+    }
+}
+
+fn check_sources(sources: &[Spanned<InputPath>], file: Span) -> Result<()> {
+    if sources.is_empty() {
+        return Err(Diagnostic::error("the book has no chapters").at(file).hint("add `chapters = [\"index.md\"]`"));
+    }
+    let mut stems: BTreeMap<String, Span> = BTreeMap::new();
+    for Spanned { value: path, span } in sources {
+        if !path.is_markdown() {
+            return Err(Diagnostic::error(format!("`{path}` is not a source file"))
+                .at(*span)
+                .hint("sources end in `.md` or `.qmd`"));
+        }
+        // Some file systems ignore letter case.
+        if let Some(first) = stems.insert(path.stem().to_lowercase(), *span) {
+            return Err(Diagnostic::error(format!("two sources would both become `{}.html`", path.stem()))
+                .at(*span)
+                .related(first, "the other one")
+                .hint("rename one of them"));
+        }
+    }
+    Ok(())
+}
+
+/// The bytes in a size such as `16GB` or `500 MB`.
+pub fn parse_memory(text: &str) -> std::result::Result<u64, String> {
+    let text = text.trim().to_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let scale = match unit.trim_end_matches('B') {
+        "K" => 1e3,
+        "M" => 1e6,
+        "G" => 1e9,
+        "T" => 1e12,
+        _ => f64::NAN,
+    };
+    let bytes = number.trim().parse::<f64>().map(|number| number * scale).ok().filter(|bytes| *bytes > 0.0);
+    bytes.map(|bytes| bytes as u64).ok_or_else(|| "expected a size such as `16GB` or `500MB`".to_owned())
+}

@@ -1,0 +1,98 @@
+//! Telling whether a file has changed, and streaming the large ones.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use sha2::{Digest, Sha256};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::InputPath;
+use crate::diagnostic::{Diagnostic, Result};
+
+/// What the file system says of a file without reading it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stamp {
+    pub length: u64,
+    modified: Option<SystemTime>,
+    /// Catches a replacement that keeps the old length and date.
+    identity: (u64, i64, i64),
+}
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> Stamp {
+        #[cfg(unix)]
+        let identity = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let identity = (0, 0, 0);
+        Stamp { length: metadata.len(), modified: metadata.modified().ok(), identity }
+    }
+
+    /// Whether any further write must change the stamp. Some file systems keep time only to two seconds.
+    pub fn is_settled(&self) -> bool {
+        let age = |time: SystemTime| time.elapsed().unwrap_or_else(|future| future.duration());
+        self.modified.is_some_and(|time| age(time) > Duration::from_secs(2))
+    }
+}
+
+fn stream(file: File, mut consume: impl FnMut(&[u8])) -> io::Result<()> {
+    let mut reader = BufReader::with_capacity(1 << 18, file);
+    while !reader.fill_buf()?.is_empty() {
+        consume(reader.buffer());
+        reader.consume(reader.buffer().len());
+    }
+    Ok(())
+}
+
+pub(super) fn digest(path: &Path) -> io::Result<u64> {
+    let mut hasher = Xxh3::new();
+    stream(File::open(path)?, |chunk| hasher.update(chunk))?;
+    Ok(hasher.digest())
+}
+
+/// A data file that readers stream, in parallel if they like, instead of holding it in memory.
+#[derive(Clone, Debug)]
+pub struct DataFile {
+    pub path: InputPath,
+    pub length: u64,
+    /// The same while the contents are.
+    pub version: u64,
+    pub(super) on_disk: PathBuf,
+    /// Shared, so that a column loaded on demand survives a `touch`.
+    pub(super) stamp: Arc<Mutex<Stamp>>,
+}
+
+impl DataFile {
+    /// A new handle with its own position. Fails if the file has changed since it was first seen.
+    pub fn open(&self) -> Result<File> {
+        if !fs::metadata(&self.on_disk).is_ok_and(|metadata| self.has_stamp(Stamp::of(&metadata))) {
+            return Err(
+                Diagnostic::error(format!("`{}` changed while it was being read", self.path)).hint("build again")
+            );
+        }
+        File::open(&self.on_disk).map_err(|error| unreadable(&self.path, &error))
+    }
+
+    pub(super) fn has_stamp(&self, stamp: Stamp) -> bool {
+        *self.stamp.lock().unwrap_or_else(PoisonError::into_inner) == stamp
+    }
+
+    pub(super) fn restamp(&self, stamp: Stamp) {
+        *self.stamp.lock().unwrap_or_else(PoisonError::into_inner) = stamp;
+    }
+
+    pub fn sha256(&self) -> Result<String> {
+        let mut hasher = Sha256::new();
+        stream(self.open()?, |chunk| hasher.update(chunk)).map_err(|error| unreadable(&self.path, &error))?;
+        Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+}
+
+pub(super) fn unreadable(path: &InputPath, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read `{path}`: {error}"))
+}
