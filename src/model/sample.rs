@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use super::spec::joined;
+use crate::frame::Frame;
+
 #[derive(Clone, Debug)]
 pub struct Sample {
     /// Places in the model's data, ascending. `None` when every row is used.
@@ -31,15 +34,60 @@ pub enum Reason {
 }
 
 impl Sample {
+    pub(super) fn whole(count: usize) -> Sample {
+        Sample { rows: None, count, losses: Vec::new() }
+    }
+
+    /// Keeps the rows at these places among its own.
+    pub(super) fn keep(&mut self, kept: &[u32]) {
+        self.rows = Some(Arc::new(kept.iter().map(|&place| self.row(place as usize) as u32).collect()));
+        self.count = kept.len();
+    }
+
+    pub(super) fn record(&mut self, reason: Reason, rows: usize) {
+        match self.losses.iter_mut().find(|loss| loss.reason == reason) {
+            Some(loss) => loss.rows += rows,
+            None if rows > 0 => self.losses.push(Loss { reason, rows }),
+            None => {}
+        }
+    }
+
+    /// The place in the model's data of one of its rows.
+    pub(super) fn row(&self, place: usize) -> usize {
+        self.rows.as_ref().map_or(place, |rows| rows[place] as usize)
+    }
+
+    pub(super) fn of(&self, frame: &Arc<Frame>) -> Arc<Frame> {
+        self.rows.as_ref().map_or_else(|| frame.clone(), |rows| Arc::new(frame.take(rows.to_vec())))
+    }
+
     /// Places in the model's data, ascending.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = usize> {
-        (0..self.count).map(|place| self.rows.as_ref().map_or(place, |rows| rows[place] as usize))
+        (0..self.count).map(|place| self.row(place))
     }
 }
 
 impl Loss {
     /// Literal text that can follow "Left out: ", such as "12 with a missing value (IQ)".
     pub fn describe(&self) -> String {
-        todo!()
+        format!("{} {}", self.rows, self.reason.describe())
+    }
+}
+
+impl Reason {
+    /// Literal text that can follow a count of rows.
+    pub fn describe(&self) -> String {
+        const NAMED: usize = 6;
+        match self {
+            Reason::Subset => "outside the subset".into(),
+            Reason::Missing(variables) => {
+                let names = joined(variables.iter().take(NAMED).map(|(name, _)| name), ", ");
+                let others = if variables.len() > NAMED { " and others" } else { "" };
+                format!("with a missing value ({names}{others})")
+            }
+            Reason::ZeroWeight => "with a weight of zero".into(),
+            Reason::Singleton => "alone in a fixed-effect group".into(),
+            Reason::Separated => "predicted perfectly (separation)".into(),
+        }
     }
 }

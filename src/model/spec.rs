@@ -3,7 +3,10 @@
 use std::fmt;
 
 use super::Formula;
-use crate::syntax::Expr;
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::estimate::Family;
+use crate::expr::{Env, Scope};
+use crate::syntax::{Argument, Expr, ExprKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {
@@ -46,6 +49,15 @@ pub enum Method {
 impl Method {
     pub const NAMES: [(&str, Method); 4] =
         [("ols", Method::Ols), ("poisson", Method::Poisson), ("logit", Method::Logit), ("probit", Method::Probit)];
+
+    pub(super) fn family(self) -> Family {
+        match self {
+            Method::Ols => Family::Gaussian,
+            Method::Poisson => Family::Poisson,
+            Method::Logit => Family::Logit,
+            Method::Probit => Family::Probit,
+        }
+    }
 }
 
 /// As the `method` key spells it.
@@ -69,6 +81,64 @@ pub enum Errors {
         time: Expr,
         lag: usize,
     },
+}
+
+impl Errors {
+    const PLAIN: [(&str, Errors); 6] = [
+        ("classical", Errors::Classical),
+        ("robust", Errors::Hc1),
+        ("hc0", Errors::Hc0),
+        ("hc1", Errors::Hc1),
+        ("hc2", Errors::Hc2),
+        ("hc3", Errors::Hc3),
+    ];
+
+    /// Reads the value of an `se` key, in any letter case.
+    pub fn parse(written: &Expr, scope: &dyn Scope) -> Result<Errors> {
+        let (name, arguments) = match &written.kind {
+            ExprKind::Name(name) => (name.to_lowercase(), &[][..]),
+            ExprKind::Call(name, arguments) => (name.to_lowercase(), &arguments[..]),
+            _ => (written.to_string(), &[][..]),
+        };
+        let plain = Errors::PLAIN.into_iter().find(|(known, _)| *known == name && arguments.is_empty());
+        let errors = match (name.as_str(), plain) {
+            (_, Some((_, errors))) => Ok(errors),
+            ("cluster", _) => Errors::cluster(arguments),
+            ("newey_west", _) => Errors::newey_west(arguments, scope),
+            _ => Err(Diagnostic::error(format!("`{written}` is not a kind of standard errors"))
+                .suggest(&name, Errors::PLAIN.map(|(name, _)| name).into_iter().chain(["cluster", "newey_west"]))),
+        };
+        errors.at(written.span)
+    }
+
+    fn cluster(arguments: &[Argument]) -> Result<Errors> {
+        let mut ways = Vec::new();
+        for argument in arguments {
+            ways.extend(Grouping::list(&argument.value)?);
+        }
+        ways.dedup();
+        if !(1..=2).contains(&ways.len()) || arguments.iter().any(|argument| argument.name.is_some()) {
+            return Err(Diagnostic::error("`cluster` takes one or two columns")
+                .hint("write `cluster(firm)`, `cluster(firm, year)`, or `cluster(state^year)` for each combination"));
+        }
+        Ok(Errors::Cluster(ways))
+    }
+
+    fn newey_west(arguments: &[Argument], scope: &dyn Scope) -> Result<Errors> {
+        let fits = |argument: &Argument, name| argument.name.as_deref().is_none_or(|given| given == name);
+        let (time, lag) = match arguments {
+            [time, lag] | [lag, time] if fits(time, "time") && fits(lag, "lag") => (&time.value, &lag.value),
+            _ => {
+                return Err(Diagnostic::error("`newey_west` takes a time column and a lag")
+                    .hint("write `newey_west(year, lag = 4)`"));
+            }
+        };
+        let periods = Env::new(scope, None).evaluate(lag).and_then(|value| value.to_number()).at(lag.span)?;
+        if !(periods >= 0.0 && periods.fract() == 0.0) {
+            return Err(Diagnostic::error("the lag must be a whole number, 0 or more").at(lag.span));
+        }
+        Ok(Errors::NeweyWest { time: time.clone(), lag: periods as usize })
+    }
 }
 
 impl fmt::Display for Errors {

@@ -1,12 +1,22 @@
 //! R's formulas, with the `|` parts for fixed effects and instruments.
 
-use std::fmt;
+mod algebra;
+mod parts;
 
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use self::algebra::Algebra;
+pub(super) use self::algebra::identity;
+pub use self::algebra::numbered_names;
+use self::parts::{Parts, has_dot, split};
 use super::Grouping;
 use super::spec::joined;
-use crate::diagnostic::Result;
+use crate::diagnostic::{At, Diagnostic, Result};
 use crate::frame::Frame;
-use crate::syntax::Expr;
+use crate::syntax::{BinaryOp, Expr, ExprKind, UnaryOp};
 
 /// A formula with `.` and every operator expanded. `Display` spells it so that R and fixest read the same model.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +42,78 @@ pub struct Term {
 
 impl Formula {
     /// Expands a parsed `y ~ …`. The frame gives `.` its meaning.
-    pub fn new(_written: &Expr, _frame: &Frame) -> Result<Formula> {
-        todo!()
+    pub fn new(written: &Expr, frame: &Frame) -> Result<Formula> {
+        Formula::from_parts(Parts::of(written)?, frame)
+    }
+
+    /// Like R's `update`: each `.` of `written` is that part of `base`. A formula with no `.` stands alone.
+    pub fn extending(base: &Expr, written: &Expr, frame: &Frame) -> Result<Formula> {
+        let parts = Parts::of(written)?;
+        if !parts.has_dot() {
+            return Formula::from_parts(parts, frame);
+        }
+        let mut formula = Formula::from_parts(parts.extending(Parts::of(base)?), frame)?;
+        // R writes the result out and reads it again, which can turn `a:b` into `b:a`.
+        let mut seen = IndexSet::new();
+        for term in &mut formula.terms {
+            term.variables.sort_by_cached_key(|variable| seen.insert_full(variable.to_string()).0);
+        }
+        Ok(formula)
+    }
+
+    fn from_parts(parts: Parts, frame: &Frame) -> Result<Formula> {
+        if let Some(part) = parts.beside_terms().find(|part| has_dot(part)) {
+            return Err(Diagnostic::error("there is no earlier formula to fill in this part")
+                .at(part.span)
+                .hint("write `y ~ x` in full; `. ~ . + z` extends a block's `formula` from within its `models`"));
+        }
+        let dot = if has_dot(&parts.terms) { other_columns(&parts, frame) } else { Vec::new() };
+        let right = Algebra::new(frame, &dot).expand(&parts.terms)?;
+        let (endogenous, instruments) = match &parts.first_stage {
+            Some((endogenous, instruments)) => (plain_terms(endogenous, frame)?, plain_terms(instruments, frame)?),
+            None => Default::default(),
+        };
+        let formula = Formula {
+            regressand: parts.regressand,
+            intercept: right.intercept,
+            terms: right.terms,
+            offsets: right.offsets,
+            absorbed: parts.absorbed.as_ref().map_or(Ok(Vec::new()), Grouping::list)?,
+            endogenous,
+            instruments,
+        };
+        formula.check_roles(frame)?;
+        if formula.regressor_terms().next().is_none() && !formula.intercept && formula.absorbed.is_empty() {
+            return Err(Diagnostic::error("this formula has nothing to estimate").hint("`y ~ 1` gives the mean"))
+                .at(parts.terms.span);
+        }
+        Ok(formula)
+    }
+
+    /// No term may play two roles.
+    fn check_roles(&self, frame: &Frame) -> Result<()> {
+        let regressand = [Term { variables: vec![self.regressand.clone()] }];
+        let roles = [
+            ("the regressand", &regressand[..]),
+            ("a regressor", &self.terms),
+            ("endogenous", &self.endogenous),
+            ("an instrument", &self.instruments),
+        ];
+        let mut seen = std::collections::BTreeMap::new();
+        for (role, terms) in roles {
+            for term in terms {
+                let mut key: Vec<String> = term.variables.iter().map(|variable| identity(variable, frame)).collect();
+                key.sort();
+                let Some(earlier) = seen.insert(key, role) else { continue };
+                let hint = match earlier {
+                    "the regressand" => "take it off the right side",
+                    _ => "name each once: in `y ~ x | d ~ z`, `d` is a regressor already, and `x` its own instrument",
+                };
+                let message = format!("`{term}` is both {earlier} and {role}");
+                return Err(Diagnostic::error(message).at(term.variables[0].span).hint(hint));
+            }
+        }
+        Ok(())
     }
 
     /// An intercept and one term for each regressor, whatever operators it holds.
@@ -55,9 +135,89 @@ impl Formula {
     }
 }
 
+/// What `.` stands for: the columns that no other part of the formula names.
+fn other_columns(parts: &Parts, frame: &Frame) -> Vec<Arc<str>> {
+    let names = parts.beside_terms().flat_map(Expr::names);
+    let used: IndexSet<Arc<str>> = names.filter_map(|name| Some(frame.get_in_any_case(&name)?.name.clone())).collect();
+    frame.variables().iter().map(|variable| variable.name.clone()).filter(|name| !used.contains(name)).collect()
+}
+
+fn plain_terms(side: &Expr, frame: &Frame) -> Result<Vec<Term>> {
+    let expansion = Algebra::new(frame, &[]).expand(side)?;
+    if expansion.terms.is_empty() || !expansion.offsets.is_empty() || !expansion.intercept {
+        return Err(Diagnostic::error("each side of a first stage takes one or more variables, and nothing else")
+            .at(side.span)
+            .hint("the intercept and offsets belong before the first `|`"));
+    }
+    Ok(expansion.terms)
+}
+
+impl Grouping {
+    /// `firm + state^year`. `0` is none, and `-` removes one.
+    pub fn list(written: &Expr) -> Result<Vec<Grouping>> {
+        let mut groupings = Vec::new();
+        match &written.kind {
+            ExprKind::Number(0.0) => {}
+            ExprKind::Parens(inner) => return Grouping::list(inner),
+            ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), left, right) => {
+                groupings = Grouping::list(left)?;
+                for grouping in Grouping::list(right)? {
+                    match (op, groupings.iter().position(|known| *known == grouping)) {
+                        (BinaryOp::Add, None) => groupings.push(grouping),
+                        (BinaryOp::Add, Some(_)) => {}
+                        (_, Some(place)) => drop(groupings.remove(place)),
+                        (_, None) => {
+                            return Err(Diagnostic::error(format!("there is no `{grouping}` to remove")).at(right.span));
+                        }
+                    }
+                }
+            }
+            _ => groupings.push(Grouping::one(written)?),
+        }
+        Ok(groupings)
+    }
+
+    pub(super) fn one(written: &Expr) -> Result<Grouping> {
+        let crossed = split(written, BinaryOp::Colon).into_iter().flat_map(|part| split(part, BinaryOp::Power));
+        let variables = crossed.map(|variable| match &variable.kind {
+            ExprKind::Name(_) | ExprKind::Call(..) | ExprKind::Member(..) => Ok(variable.clone()),
+            ExprKind::Index(..) => Err(Diagnostic::error("slopes that vary by group cannot be absorbed")
+                .at(variable.span)
+                .hint("make them regressors: `y ~ x + factor(firm):year | firm`")),
+            _ => Err(Diagnostic::error(format!("`{written}` does not name groups"))
+                .at(written.span)
+                .hint("write a column, `a^b` for each combination of two, or `I(…)` around arithmetic")),
+        });
+        Ok(Grouping { variables: variables.collect::<Result<_>>()? })
+    }
+}
+
 impl fmt::Display for Formula {
-    fn fmt(&self, _f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        todo!()
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let needs_constant = !self.intercept || self.terms.is_empty();
+        let constant = needs_constant.then(|| u8::from(self.intercept).to_string());
+        let offsets = self.offsets.iter().map(|offset| format!("offset({offset})"));
+        let right = constant.into_iter().chain(self.terms.iter().map(Term::spelled)).chain(offsets);
+        write!(f, "{} ~ {}", self.regressand, joined(right, " + "))?;
+        if !self.absorbed.is_empty() {
+            write!(f, " | {}", joined(&self.absorbed, " + "))?;
+        }
+        if !self.endogenous.is_empty() {
+            let side = |terms: &[Term]| joined(terms.iter().map(Term::spelled), " + ");
+            write!(f, " | {} ~ {}", side(&self.endogenous), side(&self.instruments))?;
+        }
+        Ok(())
+    }
+}
+
+impl Term {
+    /// The label, with brackets where a formula needs them: `x:(age > 40)`.
+    fn spelled(&self) -> String {
+        let variables = self.variables.iter().map(|variable| match variable.kind {
+            ExprKind::Binary(..) | ExprKind::Unary(UnaryOp::Not, _) => format!("({variable})"),
+            _ => variable.to_string(),
+        });
+        joined(variables, ":")
     }
 }
 

@@ -1,0 +1,120 @@
+//! Turns evaluated variables into numbers and factors with a reference, and sizes the design.
+
+use std::sync::Arc;
+
+use super::layout::Layout;
+use super::selection::Selection;
+use super::{Coding, Plan};
+use crate::control::Control;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::estimate::bytes_needed;
+use crate::frame::{Cell, Column, Factor};
+use crate::syntax::{Expr, ExprKind};
+
+/// From this many rows, a factor with a level for each is taken for a slip.
+const IDENTIFIER_ROWS: usize = 100;
+
+impl Selection<'_> {
+    pub fn drop_unused_levels(&mut self) {
+        for variable in &mut self.variables[..self.plan.coded_count] {
+            if let Column::Factor(factor) = &mut variable.columns[0] {
+                *factor = factor.without_unused_levels();
+            }
+        }
+    }
+
+    /// The columns of each regressor and instrument, with logical ones as factors, and each reference first.
+    pub fn coded(&self) -> Vec<Vec<Column>> {
+        let variables = self.plan.variables.values().zip(&self.variables).take(self.plan.coded_count);
+        let coded = variables.map(|(expr, variable)| match &variable.columns[..] {
+            [Column::Factor(factor)] => {
+                let counts = factor.counts();
+                let mut occurring = (0..counts.len()).filter(|&level| counts[level] > 0);
+                let chosen = occurring.clone().find(|&level| self.is_reference(expr, &factor.levels[level]));
+                vec![with_first(factor, chosen.or(occurring.next()).unwrap_or(0))]
+            }
+            [Column::Logical(values)] => {
+                let codes = Arc::new(values.iter().map(|&value| u32::from(value != 0.0)).collect());
+                let factor = Factor { codes, levels: Arc::new(vec![Cell::Logical(false), Cell::Logical(true)]) };
+                vec![with_first(&factor, usize::from(self.is_reference(expr, &Cell::Logical(true))))]
+            }
+            columns => columns.to_vec(),
+        });
+        coded.collect()
+    }
+
+    /// Whether the codebook picks this level of `x` or `factor(x)`. Levels that the formula lists keep their order.
+    fn is_reference(&self, variable: &Expr, level: &Cell) -> bool {
+        let column = match &variable.kind {
+            ExprKind::Call(function, arguments) if matches!(&**function, "factor" | "as.factor" | "I") => {
+                match &arguments[..] {
+                    [only] => &only.value,
+                    _ => return false,
+                }
+            }
+            _ => variable,
+        };
+        let column = column.as_name().and_then(|name| self.frame.get_in_any_case(name));
+        column.is_some_and(|column| column.codebook.reference.as_ref() == Some(level))
+    }
+
+    pub fn layout(&self, coded: &[Vec<Column>], control: &Control) -> Result<Arc<Layout>> {
+        let plan = self.plan;
+        let codings = || coded.iter().map(|columns| coding_of(columns));
+        let is_same =
+            |layout: &&Arc<Layout>| layout.variables.iter().zip(codings()).all(|(old, new)| old.coding == new);
+        if let Some(layout) = plan.layout.get().filter(is_same) {
+            return Ok(layout.clone());
+        }
+        let rows = self.count();
+        let factors = codings().enumerate().filter(|(_, coding)| matches!(coding, Coding::Factor { .. }));
+        let widest = factors.map(|(place, coding)| (coding.width(), place)).max();
+        let reserve = |columns: f64| {
+            let levels = self.absorbed.iter().map(|groups| groups.count).sum();
+            let job = || format!("a design of {rows} rows and {columns:.0} columns");
+            control.reserve(bytes_needed(rows, columns, levels), job).map_err(|error| blame(error, plan, widest))?;
+            match widest {
+                Some((levels, place)) if levels == rows && rows >= IDENTIFIER_ROWS => {
+                    let message = format!(
+                        "`{}` has a level for each row, which leaves nothing to estimate",
+                        plan.variable(place).0
+                    );
+                    Err(blame(Diagnostic::error(message), plan, widest))
+                }
+                _ => Ok(()),
+            }
+        };
+        let layout = Arc::new(Layout::new(plan, codings().collect(), reserve)?);
+        plan.layout.get_or_init(|| layout.clone());
+        Ok(layout)
+    }
+}
+
+/// Points at the factor with the most levels.
+fn blame(mut error: Diagnostic, plan: &Plan, widest: Option<(usize, usize)>) -> Diagnostic {
+    let Some((levels, place)) = widest else { return error.at(plan.spec.formula.regressand.span) };
+    let (name, expr) = plan.variable(place);
+    let slip = format!(
+        "`{name}` is a factor with {levels} levels; if it is an identifier, leave it out, or absorb it: `y ~ x | {name}`"
+    );
+    error.hints.insert(0, slip);
+    error.at(expr.span)
+}
+
+fn coding_of(columns: &[Column]) -> Coding {
+    match columns {
+        [Column::Factor(factor)] => Coding::Factor { levels: factor.levels.clone() },
+        [_] => Coding::Number,
+        _ => Coding::Polynomial { degree: columns.len() },
+    }
+}
+
+fn with_first(factor: &Factor, first: usize) -> Column {
+    if first == 0 {
+        return Column::Factor(factor.clone());
+    }
+    let mut levels = factor.levels.to_vec();
+    levels[..=first].rotate_right(1);
+    let moved = |&code: &u32| if code == first as u32 { 0 } else { code + u32::from(code < first as u32) };
+    Column::Factor(Factor { codes: Arc::new(factor.codes.iter().map(moved).collect()), levels: Arc::new(levels) })
+}

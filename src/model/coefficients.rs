@@ -1,0 +1,116 @@
+//! A fitted model's coefficients: finding them, and which of them and their combinations have a value.
+
+use std::sync::Arc;
+
+use super::formula::identity;
+use super::layout::INTERCEPT;
+use super::{Coefficient, Model, Plan, Regressor};
+use crate::estimate::Fit;
+use crate::expr::Estimate;
+use crate::syntax::{BinaryOp, Expr, ExprKind};
+
+/// Why a coefficient has no estimate.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dropped {
+    /// A combination of these earlier coefficients' columns and, if `absorbed`, of the fixed effects.
+    /// With neither, the column is all zeros.
+    Collinear { with: Vec<usize>, absorbed: bool },
+    /// It predicts some outcomes perfectly, so its estimate would be infinite.
+    Separated,
+}
+
+impl Model {
+    /// Absorbed effects hide the intercept. It then comes last, as if dropped, so that a gradient can tell a level,
+    /// which depends on it, from a difference, which does not.
+    pub(super) fn values_of(fit: &Fit, plan: &Plan) -> Vec<f64> {
+        fit.coefficients.iter().copied().chain((!plan.absorbed.is_empty()).then_some(0.0)).collect()
+    }
+
+    /// A gradient without its entry for a hidden intercept.
+    pub(super) fn slopes<'a>(&self, gradient: &'a [f64]) -> &'a [f64] {
+        &gradient[..self.coefficients().len()]
+    }
+
+    pub(super) fn unit(&self, place: usize) -> Vec<f64> {
+        (0..self.coefficients().len()).map(|other| f64::from(other == place)).collect()
+    }
+
+    pub(super) fn can_estimate(&self, gradient: &[f64]) -> bool {
+        const ROUNDING: f64 = 1e-9;
+        let slopes = self.slopes(gradient);
+        let needs_level = gradient.get(slopes.len()).is_some_and(|level| {
+            let size = slopes.iter().zip(&self.values).map(|(slope, value)| (slope * value).abs()).sum::<f64>();
+            level.abs() > ROUNDING * size.max(1e-3)
+        });
+        !needs_level && self.fit.is_estimable(slopes)
+    }
+
+    /// The variables of the terms that have coefficients.
+    pub fn regressors(&self) -> &[Regressor] {
+        &self.design.layout.variables[..self.plan.regressor_count]
+    }
+
+    /// In R's order, dropped ones included.
+    pub fn coefficients(&self) -> &[Coefficient] {
+        self.design.layout.coefficients()
+    }
+
+    /// A coefficient by its place, or `None` when it was dropped.
+    pub fn estimate(self: &Arc<Self>, coefficient: usize) -> Option<Estimate> {
+        (!self.lacks(coefficient)).then(|| Estimate::coefficient(self.clone(), coefficient))
+    }
+
+    pub(super) fn lacks(&self, place: usize) -> bool {
+        place >= self.coefficients().len() || self.fit.is_dropped(place) || self.separated.contains(&place)
+    }
+
+    pub fn dropped(&self, coefficient: usize) -> Option<Dropped> {
+        if self.separated.contains(&coefficient) {
+            return Some(Dropped::Separated);
+        }
+        let dependency = self.fit.dropped.iter().find(|dependency| dependency.column == coefficient)?;
+        let with = dependency.on.iter().map(|(place, _)| *place).collect();
+        Some(Dropped::Collinear { with, absorbed: !dependency.factors.is_empty() })
+    }
+
+    /// Whether it lacks a coefficient or their standard errors, as an unlucky sample's model may.
+    pub fn is_deficient(&self) -> bool {
+        !self.fit.dropped.is_empty()
+            || self.residual_df() == 0.0
+            || self.design.clusters.iter().any(|groups| groups.count < 2)
+    }
+
+    /// The places of the coefficients that `m[term]` names: one, all of a factor's, or none.
+    pub fn find(&self, term: &Expr) -> Vec<usize> {
+        let places = self.places_of_term(term);
+        if !places.is_empty() {
+            return places;
+        }
+        let name = match &term.kind {
+            ExprKind::Name(name) if &**name == "intercept" => INTERCEPT.into(),
+            ExprKind::Name(name) | ExprKind::Text(name) => name.to_string(),
+            _ => term.to_string(),
+        };
+        self.coefficients().iter().position(|coefficient| *coefficient.name == name).into_iter().collect()
+    }
+
+    pub(super) fn places_of_term(&self, term: &Expr) -> Vec<usize> {
+        let variables =
+            term.without_parens().operands(BinaryOp::Colon).into_iter().map(|variable| self.place_of(variable));
+        let Some(wanted) = variables.collect::<Option<Vec<usize>>>() else { return Vec::new() };
+        let is_wanted =
+            |term: &Vec<usize>| term.len() == wanted.len() && term.iter().all(|place| wanted.contains(place));
+        let Some(term) = self.plan.terms.iter().position(is_wanted) else { return Vec::new() };
+        let coefficients = self.coefficients();
+        (0..coefficients.len()).filter(|&place| coefficients[place].term == Some(term)).collect()
+    }
+
+    /// A variable's place in the plan.
+    pub(super) fn place_of(&self, variable: &Expr) -> Option<usize> {
+        let (variable, known) = (variable.without_parens(), &self.plan.variables);
+        known.values().position(|other| other == variable).or_else(|| {
+            let wanted = identity(variable, &self.frame);
+            known.values().position(|other| identity(other, &self.frame) == wanted)
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! A model as expressions see it.
+
+use std::sync::Arc;
+
+use super::layout::INTERCEPT;
+use super::spec::joined;
+use super::{Grouping, Model};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::expr::{Fitted, Inference, Measure, Test};
+use crate::frame::{Frame, Rows};
+use crate::syntax::Expr;
+
+impl Fitted for Model {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn data(&self) -> &Arc<Frame> {
+        &self.frame
+    }
+
+    fn coefficients(&self) -> &[f64] {
+        &self.values
+    }
+
+    fn coefficient_name(&self, place: usize) -> &str {
+        self.design.layout.coefficients().get(place).map_or(INTERCEPT, |coefficient| &coefficient.name)
+    }
+
+    fn is_dropped(&self, place: usize) -> bool {
+        self.lacks(place)
+    }
+
+    fn places_of(&self, term: &Expr) -> Vec<usize> {
+        self.places_of_term(term)
+    }
+
+    fn absorbs(&self, term: &Expr) -> bool {
+        let places = |grouping: &Grouping| {
+            grouping.variables.iter().map(|variable| self.place_of(variable)).collect::<Option<Vec<usize>>>()
+        };
+        let Some(wanted) = Grouping::one(term).ok().as_ref().and_then(places) else { return false };
+        let is_wanted =
+            |effect: &Vec<usize>| effect.len() == wanted.len() && effect.iter().all(|place| wanted.contains(place));
+        self.plan.absorbed.iter().any(is_wanted)
+    }
+
+    fn is_estimable(&self, gradient: &[f64]) -> bool {
+        self.can_estimate(gradient)
+    }
+
+    fn standard_error(&self, gradient: &[f64]) -> Result<f64> {
+        self.standard_error_of(gradient)
+    }
+
+    fn infer(&self, value: f64, se: f64, level: Option<f64>) -> Inference {
+        self.inference(value, se, level)
+    }
+
+    fn wald(&self, values: &[f64], gradients: &[&[f64]]) -> Result<Test> {
+        self.test(values, gradients)
+    }
+
+    fn measure(&self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Nobs => Some(self.nobs() as f64),
+            Measure::R2 => self.r2(),
+            Measure::AdjR2 => self.adj_r2(),
+            Measure::WithinR2 => self.within_r2(),
+            Measure::PseudoR2 => self.pseudo_r2(),
+            Measure::Sigma => self.sigma(),
+            Measure::Rss => self.rss(),
+            Measure::LogLikelihood => self.log_likelihood(),
+            Measure::DfResidual => Some(self.residual_df()),
+            Measure::Clusters => self.design.clusters.iter().map(|groups| groups.count).min().map(|count| count as f64),
+        }
+    }
+
+    fn first_stage_f(&self, endogenous: Option<&Expr>) -> Result<f64> {
+        let all = self.design.layout.endogenous.clone();
+        let name = &self.name;
+        if all.is_empty() {
+            return Err(Diagnostic::error(format!("`{name}` has no instruments, and so no first stage")));
+        }
+        let places = endogenous.map_or_else(|| all.clone().collect(), |term| self.find(term));
+        match places[..] {
+            [place] if all.contains(&place) => self.first_stage(place),
+            _ => {
+                let names = all.map(|place| format!("`{}`", self.coefficient_name(place)));
+                Err(Diagnostic::error(format!("name one endogenous regressor of `{name}`"))
+                    .hint(format!("choose from {}", joined(names, ", "))))
+            }
+        }
+    }
+
+    fn sample_rows(&self) -> &Rows {
+        self.sample_frame.rows()
+    }
+
+    fn fitted(&self) -> Result<Arc<Vec<f64>>> {
+        Ok(self.sample_fitted())
+    }
+
+    fn residuals(&self) -> Result<Arc<Vec<f64>>> {
+        Ok(self.sample_residuals())
+    }
+
+    fn predictors(&self) -> Vec<Arc<str>> {
+        self.inputs()
+    }
+
+    fn predict(&self, at: &Frame) -> Result<Vec<f64>> {
+        if !self.plan.absorbed.is_empty() {
+            let name = &self.name;
+            return Err(Diagnostic::error(format!(
+                "`{name}` absorbs fixed effects, so it predicts differences but no level"
+            ))
+            .hint(format!(
+                "`fitted({name})` includes the effects; to predict for a group, make it a `factor()` term"
+            )));
+        }
+        self.predictions(at)
+    }
+
+    fn prediction_gradient(&self, at: &Frame) -> Result<Vec<f64>> {
+        self.gradient_at(at)
+    }
+}

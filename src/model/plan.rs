@@ -1,0 +1,114 @@
+//! A specification compiled once, to be fitted to any number of data sets.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+
+use super::layout::Layout;
+use super::{Errors, Grouping, Method, Spec, Term};
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::expr::{Env, Scope};
+use crate::frame::Frame;
+use crate::syntax::Expr;
+
+/// Every `usize` here is a place in `variables`.
+#[derive(Debug)]
+pub struct Plan {
+    pub(super) name: Arc<str>,
+    pub(super) spec: Arc<Spec>,
+    /// Each expression in use, once, by R's spelling: the regressors, then the instruments, then the rest.
+    pub(super) variables: IndexMap<Arc<str>, Expr>,
+    pub(super) regressor_count: usize,
+    /// The count of regressors and instruments.
+    pub(super) coded_count: usize,
+    /// Endogenous, then exogenous, then instruments.
+    pub(super) terms: Vec<Vec<usize>>,
+    pub(super) regressand: usize,
+    pub(super) offsets: Vec<usize>,
+    pub(super) weights: Option<usize>,
+    pub(super) absorbed: Vec<Vec<usize>>,
+    pub(super) clusters: Vec<Vec<usize>>,
+    pub(super) time: Option<usize>,
+    /// The first fit's, which serves each later one whose factors have the same levels.
+    pub(super) layout: OnceLock<Arc<Layout>>,
+}
+
+#[derive(Default)]
+struct Register(IndexMap<Arc<str>, Expr>);
+
+impl Register {
+    fn one(&mut self, variable: &Expr) -> usize {
+        self.0.insert_full(variable.to_string().into(), variable.clone()).0
+    }
+
+    fn all(&mut self, variables: &[Expr]) -> Vec<usize> {
+        variables.iter().map(|variable| self.one(variable)).collect()
+    }
+
+    fn terms<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) -> Vec<Vec<usize>> {
+        terms.into_iter().map(|term| self.all(&term.variables)).collect()
+    }
+
+    fn groupings(&mut self, groupings: &[Grouping]) -> Vec<Vec<usize>> {
+        groupings.iter().map(|grouping| self.all(&grouping.variables)).collect()
+    }
+}
+
+impl Plan {
+    pub fn new(name: impl Into<Arc<str>>, spec: Spec) -> Result<Arc<Plan>> {
+        let formula = &spec.formula;
+        if let Some(term) = formula.endogenous.first().filter(|_| spec.method != Method::Ols) {
+            return Err(Diagnostic::error(format!("`method: {}` cannot take instruments", spec.method))
+                .at(term.variables[0].span)
+                .hint("instruments need `method: ols`, which then runs in two stages"));
+        }
+        let mut register = Register::default();
+        let mut terms = register.terms(formula.regressor_terms());
+        let regressor_count = register.0.len();
+        terms.extend(register.terms(&formula.instruments));
+        Ok(Arc::new(Plan {
+            name: name.into(),
+            regressor_count,
+            coded_count: register.0.len(),
+            terms,
+            regressand: register.one(&formula.regressand),
+            offsets: register.all(&formula.offsets),
+            weights: spec.weights.as_ref().map(|weights| register.one(weights)),
+            absorbed: register.groupings(&formula.absorbed),
+            clusters: if let Errors::Cluster(ways) = &spec.errors { register.groupings(ways) } else { Vec::new() },
+            time: if let Errors::NeweyWest { time, .. } = &spec.errors { Some(register.one(time)) } else { None },
+            variables: register.0,
+            spec: Arc::new(spec),
+            layout: OnceLock::new(),
+        }))
+    }
+
+    /// An error for each expression that reads an unknown name or an unusable column. A fit stops at the first.
+    pub fn faults(&self, frame: &Frame, scope: &dyn Scope) -> Vec<Diagnostic> {
+        let env = Env::new(scope, Some(frame));
+        let subset = self.spec.subset.iter().filter_map(|subset| env.rows_where(subset).at(subset.span).err());
+        // Any other error here may come from rows outside the sample.
+        let reads_badly =
+            |variable: &&Expr| variable.parts().any(|part| part.as_name().is_some() && env.evaluate(part).is_err());
+        let variables = self.variables.values().filter(reads_badly);
+        subset.chain(variables.filter_map(|variable| env.columns(variable).at(variable.span).err())).collect()
+    }
+
+    /// A variable's spelling and expression.
+    pub(super) fn variable(&self, place: usize) -> (&Arc<str>, &Expr) {
+        self.variables.get_index(place).expect("a plan's places are its own")
+    }
+
+    /// Places in `terms`: the endogenous, the exogenous and the instruments.
+    pub(super) fn sections(&self) -> [Range<usize>; 3] {
+        let endogenous = self.spec.formula.endogenous.len();
+        let regressors = endogenous + self.spec.formula.terms.len();
+        [0..endogenous, endogenous..regressors, regressors..self.terms.len()]
+    }
+
+    /// Whether the constant is among the columns or the absorbed effects, by the formula's own say.
+    pub(super) fn is_centred(&self) -> bool {
+        self.spec.formula.intercept || !self.absorbed.is_empty()
+    }
+}

@@ -1,0 +1,169 @@
+//! Predictions at rows other than the sample's.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::design::Matrix;
+use super::{Coding, Model, Regressor};
+use crate::control::Control;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::estimate::Source;
+use crate::expr::{Env, Estimate};
+use crate::frame::{Cell, Column, Factor, Frame, MISSING, MISSING_CODE};
+use crate::syntax::Expr;
+
+/// The design and the offset at some profiles.
+struct Profiles {
+    matrix: Matrix,
+    /// [`MISSING`] for a profile that lacks a value.
+    offsets: Vec<f64>,
+}
+
+impl Model {
+    /// The sample's rows of the data. Each part of the formula that is not a function of its own row (a lag, a group
+    /// mean, a residual) is one more column here, named as it is spelled.
+    pub fn sample_frame(&self) -> &Frame {
+        &self.sample_frame
+    }
+
+    /// The regressand, a regressor's `expr`, an offset or an instrument as a row-wise function of the columns of
+    /// [`Model::sample_frame`], with its constants frozen. It evaluates with an empty scope. Any other expression is
+    /// returned as it is.
+    pub fn frozen(&self, variable: &Expr) -> Expr {
+        let place = self.plan.variables.get_index_of(variable.to_string().as_str());
+        place.map_or_else(|| variable.clone(), |place| self.frozen_at(place))
+    }
+
+    fn frozen_at(&self, place: usize) -> Expr {
+        self.frozen[place].as_ref().unwrap_or(self.plan.variable(place).1).clone()
+    }
+
+    /// The frozen regressors and offsets.
+    fn right_side(&self) -> (Vec<Expr>, Vec<Expr>) {
+        let regressors = (0..self.plan.regressor_count).map(|place| self.frozen_at(place));
+        (regressors.collect(), self.plan.offsets.iter().map(|&place| self.frozen_at(place)).collect())
+    }
+
+    /// The columns of [`Model::sample_frame`] that a prediction needs: those that regressors and offsets read.
+    pub fn inputs(&self) -> Vec<Arc<str>> {
+        let (regressors, offsets) = self.right_side();
+        regressors.iter().chain(&offsets).flat_map(Expr::names).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// x′b + offset for each row of `profiles`, which holds the [`Model::inputs`]. Fixed effects are left out, so with
+    /// them only differences are estimable. A level that the sample lacks is an error.
+    pub fn predict_link(self: &Arc<Self>, profiles: &Frame) -> Result<Vec<Estimate>> {
+        let (regressors, offsets) = self.right_side();
+        self.predict_link_through(&regressors, &offsets, profiles)
+    }
+
+    /// Like [`Model::predict_link`], with other expressions in place of the frozen regressors and offsets.
+    pub fn predict_link_through(
+        self: &Arc<Self>,
+        regressors: &[Expr],
+        offsets: &[Expr],
+        profiles: &Frame,
+    ) -> Result<Vec<Estimate>> {
+        let profiles = self.profiles_through(regressors, offsets, profiles)?;
+        let sources = profiles.matrix.sources(self.coefficients());
+        let links = self.links(&profiles).into_iter().enumerate();
+        Ok(links.map(|(row, link)| Estimate::new(self.clone(), link, self.design_row(&sources, row))).collect())
+    }
+
+    /// The inverse link of [`Model::predict_link`].
+    pub fn predict_response(self: &Arc<Self>, profiles: &Frame) -> Result<Vec<Estimate>> {
+        Ok(self.predict_link(profiles)?.iter().map(|link| self.response(link)).collect())
+    }
+
+    /// The inverse link.
+    pub fn response(&self, link: &Estimate) -> Estimate {
+        let (mean, slope) = self.spec.method.family().mean_and_slope(link.value);
+        link.chain(mean, slope)
+    }
+
+    /// A prediction for each row of `at`; missing where a value is.
+    pub(super) fn predictions(&self, at: &Frame) -> Result<Vec<f64>> {
+        let family = self.spec.method.family();
+        let links = self.links(&self.profiles(at)?).into_iter();
+        Ok(links.map(|link| if link.is_nan() { link } else { family.mean_and_slope(link).0 }).collect())
+    }
+
+    /// Of the prediction for the first row of `at`.
+    pub(super) fn gradient_at(&self, at: &Frame) -> Result<Vec<f64>> {
+        let profiles = self.profiles(at)?;
+        let (_, slope) = self.spec.method.family().mean_and_slope(self.links(&profiles)[0]);
+        Ok(self.design_row(&profiles.matrix.sources(self.coefficients()), 0).iter().map(|x| slope * x).collect())
+    }
+
+    fn profiles(&self, at: &Frame) -> Result<Profiles> {
+        let (regressors, offsets) = self.right_side();
+        self.profiles_through(&regressors, &offsets, at)
+    }
+
+    fn profiles_through(&self, regressors: &[Expr], offsets: &[Expr], at: &Frame) -> Result<Profiles> {
+        let control = Control::default();
+        let env = Env::new(&control, Some(at));
+        let mut sums = vec![0.0; at.row_count()];
+        let mut gaps = vec![false; at.row_count()];
+        let mut evaluate = |expr: &Expr| -> Result<Vec<Column>> {
+            let columns = env.columns(expr).map_err(Diagnostic::detached)?;
+            gaps.iter_mut().enumerate().for_each(|(row, gap)| *gap |= columns[0].is_missing(row));
+            Ok(columns)
+        };
+        let coded =
+            self.regressors().iter().zip(regressors).map(|(regressor, expr)| self.recode(regressor, evaluate(expr)?));
+        let matrix = Matrix::new(self.coefficients(), coded.collect::<Result<_>>()?);
+        for offset in offsets {
+            let columns = evaluate(offset)?;
+            let values = columns[0].numbers().ok_or_else(|| Diagnostic::error("an offset must be numeric"))?;
+            sums.iter_mut().zip(values.iter()).for_each(|(sum, value)| *sum += value);
+        }
+        let offsets = sums.into_iter().zip(gaps).map(|(sum, gap)| if gap { MISSING } else { sum }).collect();
+        Ok(Profiles { matrix, offsets })
+    }
+
+    /// Gives a factor the sample's levels.
+    fn recode(&self, regressor: &Regressor, columns: Vec<Column>) -> Result<Vec<Column>> {
+        let (model, name) = (&self.name, &regressor.name);
+        let Coding::Factor { levels } = &regressor.coding else {
+            return match columns.len() == regressor.coding.width() && columns[0].numbers().is_some() {
+                true => Ok(columns),
+                false => Err(Diagnostic::error(format!("`{name}` is numeric in `{model}`, but not here"))),
+            };
+        };
+        let given = columns[0].to_factor();
+        let places = given.levels.iter().map(|level| {
+            let is_same =
+                |known: &Cell| known == level || known.number().is_some_and(|known| Some(known) == level.number());
+            levels.iter().position(is_same).ok_or_else(|| {
+                Diagnostic::error(format!("`{name}` is never `{level}` in the sample of `{model}`"))
+                    .suggest(&level.to_string(), levels.iter().map(Cell::to_string))
+            })
+        });
+        let places = places.collect::<Result<Vec<_>>>()?;
+        let codes =
+            given.codes.iter().map(|&code| places.get(code as usize).map_or(MISSING_CODE, |&place| place as u32));
+        Ok(vec![Column::Factor(Factor { codes: Arc::new(codes.collect()), levels: levels.clone() })])
+    }
+
+    fn links(&self, profiles: &Profiles) -> Vec<f64> {
+        let mut sums = vec![0.0; profiles.offsets.len()];
+        let mut values = sums.clone();
+        for (source, coefficient) in profiles.matrix.sources(self.coefficients()).iter().zip(&self.values) {
+            source.fill(0, &mut values);
+            sums.iter_mut().zip(&values).for_each(|(sum, value)| *sum += coefficient * value);
+        }
+        sums.iter()
+            .zip(&profiles.offsets)
+            .map(|(sum, &offset)| if offset.is_nan() { offset } else { sum + offset })
+            .collect()
+    }
+
+    /// With absorbed effects it ends in a 1, for the level that they hide.
+    fn design_row(&self, sources: &[Source], row: usize) -> Vec<f64> {
+        let mut values = vec![1.0; self.values.len()];
+        sources.iter().zip(values.chunks_mut(1)).for_each(|(source, value)| source.fill(row, value));
+        values
+    }
+}

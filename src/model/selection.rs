@@ -1,0 +1,237 @@
+//! Narrows a data set to a model's sample, and evaluates the variables there.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::groups::Groups;
+use super::rowwise::RowWise;
+use super::spec::joined;
+use super::{Loss, Plan, Reason, Refusal, Sample};
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::estimate;
+use crate::expr::{Env, Scope};
+use crate::frame::{Column, Frame, MISSING_CODE, Variable};
+use crate::syntax::Expr;
+
+/// One of a plan's variables, in the sample.
+#[derive(Clone, Debug)]
+pub struct Evaluated {
+    /// Several for `poly()`.
+    pub columns: Vec<Column>,
+    /// `None` for a plain column of the data.
+    pub frozen: Option<Expr>,
+    /// Whether every value is present and finite.
+    pub is_clean: bool,
+}
+
+impl Evaluated {
+    fn is_missing(&self, row: usize) -> bool {
+        self.columns[0].is_missing(row)
+    }
+
+    fn missing_count(&self) -> usize {
+        if self.is_clean { 0 } else { self.columns[0].missing_count() }
+    }
+}
+
+/// What becomes of the formula's means, scales and bins when rows are lost.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Constants {
+    Recomputed,
+    /// Factors keep their levels too.
+    Kept,
+}
+
+pub struct Selection<'a> {
+    pub plan: &'a Plan,
+    scope: &'a dyn Scope,
+    data: RowWise,
+    /// Each variable over the columns of `data`; `None` for a plain column.
+    lifted: Vec<Option<Expr>>,
+    pub sample: Sample,
+    /// The sample's rows of `data`.
+    pub frame: Arc<Frame>,
+    pub variables: Vec<Evaluated>,
+    pub absorbed: Vec<Groups>,
+}
+
+impl<'a> Selection<'a> {
+    /// Applies the subset, and leaves out the rows with a missing value or a weight of zero.
+    pub fn new(plan: &'a Plan, frame: &Arc<Frame>, scope: &'a dyn Scope) -> std::result::Result<Self, Refusal> {
+        let mut sample = Sample::whole(frame.row_count());
+        if let Some(subset) = &plan.spec.subset {
+            let kept = Env::new(scope, Some(frame)).rows_where(subset).at(subset.span)?;
+            if kept.len() < frame.row_count() {
+                sample.record(Reason::Subset, frame.row_count() - kept.len());
+                sample.keep(&kept);
+            }
+        }
+        let mut data = RowWise::new(frame.clone());
+        let lifted = plan.variables.values().map(|expr| match expr.as_name().and_then(|name| frame.get(name)) {
+            Some(_) => Ok(None),
+            None => data.lift(expr, scope).map(Some),
+        });
+        let lifted = lifted.collect::<Result<_>>()?;
+        let frame = sample.of(&data.frame);
+        let mut selection =
+            Selection { plan, scope, data, lifted, sample, frame, variables: Vec::new(), absorbed: Vec::new() };
+        selection.require_rows()?;
+        selection.evaluate(None)?;
+        selection.drop_incomplete()?;
+        Ok(selection)
+    }
+
+    pub fn count(&self) -> usize {
+        self.frame.row_count()
+    }
+
+    /// The values of a variable that must be numeric, which a plan's `check` has seen to.
+    pub fn numbers(&self, variable: usize) -> &Arc<Vec<f64>> {
+        self.variables[variable].columns[0].numbers().expect("a variable that must be numeric has been checked")
+    }
+
+    /// `before` is this selection's frame and variables before rows were lost. Values are taken from there rather
+    /// than become missing: bins cut at the sample's minimum would otherwise lose one more row each time.
+    fn evaluate(&mut self, before: Option<(&Frame, &[Option<Expr>])>) -> Result<()> {
+        for (name, summary) in &self.data.group_summaries {
+            let fresh = Env::new(self.scope, Some(&self.frame)).column(summary).at(summary.span)?;
+            let old = before.filter(|_| fresh.missing_count() > 0).and_then(|(frame, _)| frame.get(name).cloned());
+            Arc::make_mut(&mut self.frame).put(old.unwrap_or_else(|| Variable::new(name.clone(), fresh)));
+        }
+        let mut variables = Vec::with_capacity(self.lifted.len());
+        for (place, (written, lifted)) in self.plan.variables.values().zip(&self.lifted).enumerate() {
+            let mut variable = self.evaluate_one(written, lifted.as_ref())?;
+            if let Some(old) = before.and_then(|(_, frozen)| frozen[place].as_ref())
+                && variable.columns[0].missing_count() > 0
+            {
+                variable = self.evaluate_one(written, Some(old))?;
+            }
+            variables.push(variable);
+        }
+        let scan = |variable: &mut Evaluated| variable.is_clean = variable.columns.iter().all(is_clean);
+        match self.count() {
+            ..100_000 => variables.iter_mut().for_each(scan),
+            _ => variables.par_iter_mut().for_each(scan),
+        }
+        self.variables = variables;
+        self.scope.control().proceed()
+    }
+
+    fn evaluate_one(&self, written: &Expr, lifted: Option<&Expr>) -> Result<Evaluated> {
+        let env = Env::new(self.scope, Some(&self.frame));
+        let (columns, frozen) = match (lifted, written.as_name().and_then(|name| self.frame.get(name))) {
+            (None, Some(variable)) => (vec![variable.column().at(written.span)?], None),
+            _ => {
+                let lifted = lifted.unwrap_or(written);
+                let frozen = env.freeze(lifted).at(written.span)?.unwrap_or_else(|| lifted.clone());
+                (env.columns(&frozen).at(written.span)?, Some(frozen))
+            }
+        };
+        Ok(Evaluated { columns, frozen, is_clean: false })
+    }
+
+    fn drop_incomplete(&mut self) -> std::result::Result<(), Refusal> {
+        let counted = self.plan.variables.keys().zip(&self.variables).filter(|(_, variable)| !variable.is_clean);
+        let gappy: Vec<_> = counted
+            .map(|(name, variable)| (name, variable, variable.missing_count()))
+            .filter(|(_, _, count)| *count > 0)
+            .collect();
+        let weights = self.plan.weights.and_then(|weights| self.variables[weights].columns[0].numbers());
+        if gappy.is_empty() && weights.is_none() {
+            return Ok(());
+        }
+        let (mut missing, mut weightless) = (Vec::new(), Vec::new());
+        for row in 0..self.count() {
+            if gappy.iter().any(|(_, variable, _)| variable.is_missing(row)) {
+                missing.push(row);
+            } else if weights.is_some_and(|weights| weights[row] == 0.0) {
+                weightless.push(row);
+            }
+        }
+        let reason = Reason::Missing(gappy.iter().map(|(name, _, count)| (Arc::clone(name), *count)).collect());
+        self.lose(&[(reason, missing), (Reason::ZeroWeight, weightless)], Constants::Recomputed).map(drop)
+    }
+
+    /// Finds the absorbed groups, and leaves out the rows that those alone fit perfectly.
+    pub fn prune(&mut self, constants: Constants) -> std::result::Result<(), Refusal> {
+        while !self.plan.absorbed.is_empty() {
+            self.absorbed = self.plan.absorbed.iter().map(|variables| self.groups(variables)).collect();
+            let factors: Vec<_> = self.absorbed.iter().map(Groups::factor).collect();
+            let pruned = estimate::prune(&factors, self.numbers(self.plan.regressand), self.plan.spec.method.family());
+            if !self
+                .lose(&[(Reason::Singleton, pruned.singletons), (Reason::Separated, pruned.separated)], constants)?
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn groups(&self, variables: &[usize]) -> Groups {
+        Groups::crossing(variables.iter().flat_map(|&variable| &self.variables[variable].columns))
+    }
+
+    /// Leaves out the rows at these places, and says whether there were any.
+    pub fn lose(
+        &mut self,
+        losses: &[(Reason, Vec<usize>)],
+        constants: Constants,
+    ) -> std::result::Result<bool, Refusal> {
+        if losses.iter().all(|(_, rows)| rows.is_empty()) {
+            return Ok(false);
+        }
+        let mut kept: Vec<u32> = (0..self.count() as u32).collect();
+        for (reason, rows) in losses {
+            self.sample.record(reason.clone(), rows.len());
+            rows.iter().for_each(|&row| kept[row] = MISSING_CODE);
+        }
+        kept.retain(|&row| row != MISSING_CODE);
+        self.sample.keep(&kept);
+        self.require_rows()?;
+        if constants == Constants::Kept {
+            let columns = self.variables.iter_mut().flat_map(|variable| &mut variable.columns);
+            columns.for_each(|column| *column = column.take(&kept));
+            self.frame = Arc::new(self.frame.take(kept));
+            return Ok(true);
+        }
+        let frozen: Vec<_> = self.variables.drain(..).map(|variable| variable.frozen).collect();
+        // Only these outlive the old frame, whose copies of columns are freed before new ones are made.
+        let summaries = self.data.group_summaries.iter().filter_map(|(name, _)| self.frame.get(name).cloned());
+        let before = self.frame.rebuilt(self.frame.rows().clone(), summaries.collect()).take(kept);
+        self.frame = self.sample.of(&self.data.frame);
+        self.evaluate(Some((&before, &frozen)))?;
+        Ok(true)
+    }
+
+    fn require_rows(&self) -> std::result::Result<(), Refusal> {
+        if self.sample.rows().len() > 0 {
+            return Ok(());
+        }
+        let (name, data) = (&self.plan.name, &self.data.frame);
+        let mut error = Diagnostic::error(format!("`{name}` has no rows left to estimate from"));
+        error = match &self.sample.losses[..] {
+            [] => error.hint(format!("`{}` is empty", data.name)),
+            losses => {
+                let losses = joined(losses.iter().map(Loss::describe), "; ");
+                error.hint(format!("all {} rows of `{}` were left out: {losses}", data.row_count(), data.name))
+            }
+        };
+        if let (Some(subset), [Loss { reason: Reason::Subset, .. }]) = (&self.plan.spec.subset, &self.sample.losses[..])
+        {
+            error = error.at(subset.span);
+        }
+        Err(Refusal::Inestimable(error.at(self.plan.spec.formula.regressand.span)))
+    }
+}
+
+fn is_clean(column: &Column) -> bool {
+    match column {
+        Column::Factor(factor) => !factor.codes.contains(&MISSING_CODE),
+        Column::Number(values) | Column::Logical(values) | Column::Date(values) => {
+            // Adding one to the exponent carries into the sign only for infinity and NaN. This form vectorises.
+            const EXPONENT: u64 = f64::INFINITY.to_bits();
+            values.iter().fold(0, |carries, value| carries | ((value.to_bits() & EXPONENT) + (1 << 52))) >> 63 == 0
+        }
+    }
+}
