@@ -1,19 +1,24 @@
-use super::failure::Result;
-use super::{Covariance, Errors, Family, Problem};
+//! A fitted model and its summaries.
+
+use std::f64::consts::TAU;
+
+use super::failure::{Failure, Result};
+use super::likelihood::{Working, maximise};
+use super::linear::{Solution, solve};
+use super::{Dependency, Family, Problem};
 use crate::control::Control;
 
-pub fn fit(_problem: &Problem, _control: &Control) -> Result<Fit> {
-    todo!()
-}
-
-/// A dropped column, as a combination of kept ones.
-#[derive(Clone, Debug)]
-pub struct Dependency {
-    pub column: usize,
-    /// Kept columns and their multipliers. Empty, like `factors`, for a column of zeros.
-    pub on: Vec<(usize, f64)>,
-    /// The absorbed factors that make up the rest.
-    pub factors: Vec<usize>,
+/// Remove the rows that [`prune`](super::prune()) names first.
+pub fn fit(problem: &Problem, control: &Control) -> Result<Fit> {
+    if problem.rows() == 0 {
+        return Err(Failure::NoRows);
+    }
+    if problem.family != Family::Gaussian {
+        return maximise(problem, control);
+    }
+    let solution = solve(problem, &|_| problem.tolerance, control)?;
+    let dropped = Dependency::all(problem, &solution);
+    Ok(Fit::new(problem, solution, dropped))
 }
 
 #[derive(Clone, Debug)]
@@ -29,48 +34,95 @@ pub struct Fit {
     pub absorbed_parameters: usize,
     /// The weighted sum of squared residuals, or a generalised model's deviance.
     pub deviance: f64,
-}
-
-impl Family {
-    /// The expected outcome at a linear predictor, and its derivative.
-    pub fn mean_and_slope(self, _predictor: f64) -> (f64, f64) {
-        todo!()
-    }
+    /// For a generalised model, these two describe the last scoring step.
+    pub(super) solution: Solution,
+    pub(super) working: Option<Working>,
 }
 
 impl Fit {
-    pub fn is_dropped(&self, _column: usize) -> bool {
-        todo!()
+    pub(super) fn new(problem: &Problem, solution: Solution, dropped: Vec<Dependency>) -> Fit {
+        let contrasts: usize = problem.absorbed.iter().map(|factor| factor.levels_in_use() - 1).sum();
+        Fit {
+            coefficients: solution.coefficients(),
+            dropped,
+            effects: solution.fixed_effects(),
+            rows: problem.rows(),
+            absorbed_parameters: contrasts + usize::from(!problem.absorbed.is_empty()),
+            deviance: solution.residual_squares,
+            solution,
+            working: None,
+        }
     }
+
+    pub fn is_dropped(&self, column: usize) -> bool {
+        !self.solution.is_kept(column)
+    }
+
     /// Kept columns and absorbed parameters.
     pub fn parameters(&self) -> usize {
-        todo!()
+        self.coefficients.len() - self.dropped.len() + self.absorbed_parameters
     }
+
     /// Rows less parameters, or 0.
     pub fn residual_df(&self) -> usize {
-        todo!()
+        self.rows.saturating_sub(self.parameters())
     }
+
     /// Whether the combination is the same whichever collinear columns had been dropped.
-    pub fn is_estimable(&self, _gradient: &[f64]) -> bool {
-        todo!()
+    pub fn is_estimable(&self, gradient: &[f64]) -> bool {
+        self.dropped.iter().all(|dependency| dependency.holds_for(gradient))
     }
+
     /// Of the outcome less its offset; `centred` when there is an intercept or a fixed effect.
-    /// A generalised model gets McFadden's pseudo-R². NaN for a constant outcome.
-    pub fn r_squared(&self, _problem: &Problem, _centred: bool) -> f64 {
-        todo!()
+    /// A generalised model gets McFadden's pseudo-R², against a constant. NaN for a constant outcome.
+    pub fn r_squared(&self, problem: &Problem, centred: bool) -> f64 {
+        if self.working.is_some() {
+            let predictor = problem.family.link(problem.weighted_mean(|row| problem.outcome[row]));
+            let null =
+                problem.weighted_sum(|row| problem.family.contribution(problem.outcome[row], predictor).deviance);
+            let saturated = saturated_log_likelihood(problem);
+            return 1.0 - (saturated - self.deviance / 2.0) / (saturated - null / 2.0);
+        }
+        let response = |row: usize| problem.outcome[row] - problem.offset_at(row);
+        let centre = if centred { problem.weighted_mean(response) } else { 0.0 };
+        let total = problem.weighted_sum(|row| (response(row) - centre) * (response(row) - centre));
+        self.share_explained(total, self.parameters() - usize::from(centred && self.parameters() > 0))
     }
+
     /// For least squares with fixed effects.
     pub fn within_r_squared(&self) -> Option<f64> {
-        todo!()
+        let total =
+            self.solution.within_squares.last().filter(|_| self.absorbed_parameters > 0 && self.working.is_none());
+        total.map(|total| self.share_explained(*total, self.parameters() - self.absorbed_parameters))
     }
-    pub fn log_likelihood(&self, _problem: &Problem) -> f64 {
-        todo!()
+
+    fn share_explained(&self, total: f64, slopes: usize) -> f64 {
+        match (total > 0.0, slopes) {
+            (false, _) => f64::NAN,
+            (true, 0) => 0.0,
+            (true, _) => 1.0 - self.deviance / total,
+        }
     }
+
+    pub fn log_likelihood(&self, problem: &Problem) -> f64 {
+        if self.working.is_some() {
+            return saturated_log_likelihood(problem) - self.deviance / 2.0;
+        }
+        let rows = self.rows as f64;
+        let log_weights: f64 = problem.weights.unwrap_or_default().iter().map(|weight| libm::log(*weight)).sum();
+        (log_weights - rows * (libm::log(TAU * self.deviance / rows) + 1.0)) / 2.0
+    }
+
     /// On the outcome's scale, with offset and fixed effects. A residual is the outcome less this.
-    pub fn fitted(&self, _problem: &Problem) -> Vec<f64> {
-        todo!()
+    pub fn fitted(&self, problem: &Problem) -> Vec<f64> {
+        let mut values = problem.combine(&self.coefficients, &self.effects);
+        for (row, value) in values.iter_mut().enumerate() {
+            *value = problem.family.mean_and_slope(*value + problem.offset_at(row)).0;
+        }
+        values
     }
-    pub fn covariance(&self, _problem: &Problem, _errors: &Errors, _control: &Control) -> Result<Covariance> {
-        todo!()
-    }
+}
+
+fn saturated_log_likelihood(problem: &Problem) -> f64 {
+    problem.weighted_sum(|row| problem.family.saturated(problem.outcome[row]))
 }

@@ -4,16 +4,28 @@
 //! rows either: whatever needs them again, such as a [`Covariance`], takes the same problem a second time.
 //! A *gradient* is a linear combination of coefficients, with one entry a regressor, dropped ones included.
 
+mod absorb;
+mod basis;
 mod covariance;
+mod dense;
+mod design;
 mod distribution;
 mod failure;
+mod family;
 mod fitted;
+mod groups;
+mod likelihood;
+mod linear;
+mod null_space;
 mod problem;
 mod prune;
+mod refine;
 
 pub use covariance::{Covariance, Errors, Wald, first_stage_f};
 pub use distribution::{Reference, chi_squared_tail, f_tail, normal_cdf, normal_density, normal_quantile};
 pub use failure::Failure;
-pub use fitted::{Dependency, Fit, fit};
-pub use problem::{Factor, Family, Fill, Problem, Source, bytes_needed};
+pub use family::Family;
+pub use fitted::{Fit, fit};
+pub use null_space::Dependency;
+pub use problem::{Factor, Fill, Problem, Source, bytes_needed};
 pub use prune::{Pruned, prune};

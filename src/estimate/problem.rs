@@ -2,6 +2,12 @@
 
 use std::ops::Range;
 
+use super::Family;
+use super::dense::add_scaled;
+
+/// How many rows are handled at a time: few enough to stay in cache.
+pub(super) const CHUNK_ROWS: usize = 256;
+
 /// A column that is computed a chunk at a time, such as a product of others.
 pub trait Fill: Sync {
     /// Writes the values of rows `start..start + out.len()`.
@@ -35,17 +41,6 @@ impl Source<'_> {
 pub struct Factor<'a> {
     pub codes: &'a [u32],
     pub levels: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Family {
-    #[default]
-    Gaussian,
-    /// The outcome must not be negative.
-    Poisson,
-    /// The outcome must lie between 0 and 1, as for `Probit`.
-    Logit,
-    Probit,
 }
 
 /// Every column covers exactly the estimation sample, with finite values.
@@ -86,10 +81,57 @@ impl<'a> Problem<'a> {
     pub fn rows(&self) -> usize {
         self.outcome.len()
     }
+
+    pub(super) fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row])
+    }
+
+    pub(super) fn offset_at(&self, row: usize) -> f64 {
+        self.offset.map_or(0.0, |offset| offset[row])
+    }
+
+    pub(super) fn weighted_sum(&self, value: impl Fn(usize) -> f64) -> f64 {
+        (0..self.rows()).map(|row| self.weight(row) * value(row)).sum()
+    }
+
+    /// Exact for a constant.
+    pub(super) fn weighted_mean(&self, value: impl Fn(usize) -> f64) -> f64 {
+        let first = value(0);
+        let total = self.weights.map_or(self.rows() as f64, |weights| weights.iter().sum());
+        first + self.weighted_sum(|row| value(row) - first) / total
+    }
+
+    /// The regressors times `coefficients`, plus the absorbed factors' `effects`, for every row.
+    pub(super) fn combine(&self, coefficients: &[f64], effects: &[Vec<f64>]) -> Vec<f64> {
+        let mut sums = vec![0.0; self.rows()];
+        let mut buffer = [0.0; CHUNK_ROWS];
+        for (index, sums) in sums.chunks_mut(CHUNK_ROWS).enumerate() {
+            let (start, values) = (index * CHUNK_ROWS, &mut buffer[..sums.len()]);
+            for (source, &coefficient) in self.regressors.iter().zip(coefficients).filter(|(_, c)| **c != 0.0) {
+                source.fill(start, values);
+                add_scaled(sums, coefficient, values);
+            }
+            for (factor, effects) in self.absorbed.iter().zip(effects) {
+                sums.iter_mut().zip(&factor.codes[start..]).for_each(|(sum, &code)| *sum += effects[code as usize]);
+            }
+        }
+        sums
+    }
+}
+
+/// What least squares explains: the outcome less the offset.
+impl Fill for Problem<'_> {
+    fn fill(&self, start: usize, out: &mut [f64]) {
+        Source::Values(self.outcome).fill(start, out);
+        if let Some(offset) = self.offset {
+            add_scaled(out, -1.0, &offset[start..]);
+        }
+    }
 }
 
 /// About the most memory that a fit and its covariance take, beside the data. `columns` counts regressors and
-/// instruments; `levels` counts the levels of all absorbed factors and clusters.
+/// instruments; `levels` counts the levels of all absorbed factors and clusters, and also the rows for two-way or
+/// Newey–West errors.
 pub fn bytes_needed(rows: usize, columns: f64, levels: usize) -> f64 {
     8.0 * (24.0 * columns * columns + (2.0 * levels as f64 + 4096.0) * columns + 8.0 * rows as f64)
 }

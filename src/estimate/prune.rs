@@ -1,5 +1,6 @@
 //! Rows that their own fixed effects fit perfectly, and which therefore say nothing about the coefficients.
 
+use super::groups::Members;
 use super::{Factor, Family};
 
 /// Rows to leave out, each list in rising order.
@@ -11,6 +12,63 @@ pub struct Pruned {
     pub separated: Vec<usize>,
 }
 
-pub fn prune(_absorbed: &[Factor], _outcome: &[f64], _family: Family) -> Pruned {
-    todo!()
+/// A group's remaining rows, and how many of their outcomes are at each bound.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    rows: i32,
+    lowest: i32,
+    highest: i32,
+}
+
+impl Tally {
+    fn add(&mut self, bound: f64, count: i32) {
+        self.rows += count;
+        self.lowest += count * i32::from(bound < 0.0);
+        self.highest += count * i32::from(bound > 0.0);
+    }
+
+    fn is_uninformative(self) -> bool {
+        self.rows == 1 || (self.rows > 0 && self.rows == self.lowest.max(self.highest))
+    }
+}
+
+/// Removing a row can leave another alone, so this goes on until no group changes. It takes linear time.
+pub fn prune(absorbed: &[Factor], outcome: &[f64], family: Family) -> Pruned {
+    let mut pending = Vec::new();
+    let mut tallies = Vec::new();
+    for (index, factor) in absorbed.iter().enumerate() {
+        let mut groups = vec![Tally::default(); factor.levels];
+        factor.codes.iter().zip(outcome).for_each(|(&code, &y)| groups[code as usize].add(family.bound(y), 1));
+        pending.extend((0..factor.levels).filter(|&group| groups[group].is_uninformative()).map(|g| (index, g)));
+        tallies.push(groups);
+    }
+    if pending.is_empty() {
+        return Pruned::default();
+    }
+    let members: Vec<Members> = absorbed.iter().map(|factor| Members::of(*factor)).collect();
+    let (mut pruned, mut gone) = (Pruned::default(), vec![false; outcome.len()]);
+    while !pending.is_empty() {
+        // A round's reasons are settled before any of its rows go, so the order of rows cannot change them.
+        let mut round: Vec<_> = pending.drain(..).map(|(f, group)| (tallies[f][group].rows > 1, f, group)).collect();
+        round.sort_unstable();
+        for (several, index, group) in round {
+            for row in members[index].get(group).iter().map(|&row| row as usize) {
+                if std::mem::replace(&mut gone[row], true) {
+                    continue;
+                }
+                (if several { &mut pruned.separated } else { &mut pruned.singletons }).push(row);
+                for (other, factor) in absorbed.iter().enumerate() {
+                    let tally = &mut tallies[other][factor.codes[row] as usize];
+                    let known = tally.is_uninformative();
+                    tally.add(family.bound(outcome[row]), -1);
+                    if !known && tally.is_uninformative() {
+                        pending.push((other, factor.codes[row] as usize));
+                    }
+                }
+            }
+        }
+    }
+    pruned.singletons.sort_unstable();
+    pruned.separated.sort_unstable();
+    pruned
 }

@@ -1,0 +1,119 @@
+//! One pass over the rows' scores, which also finds the rows with a leverage of 1.
+
+use crate::control::Control;
+use crate::estimate::absorb::{all_leverages, leverages_of};
+use crate::estimate::dense::{Matrix, add_scaled, dot};
+use crate::estimate::design::{Design, MOST_PARTS};
+use crate::estimate::failure::Result;
+use crate::estimate::linear::Solution;
+use crate::estimate::{Factor, Problem};
+
+/// A leverage this near to 1 is 1.
+const EXACT: f64 = 1e-8;
+
+pub struct Scores<'a> {
+    pub design: Design<'a>,
+    /// The number of orthonormal columns.
+    pub rank: usize,
+    /// Combines the design's columns into the orthonormal ones, and then the residuals.
+    combinations: Matrix,
+    /// A row with a leverage of 1 has a residual below this.
+    nil_residual: f64,
+}
+
+#[derive(Default)]
+pub struct Sums {
+    /// The sum of each row's scores times their transpose.
+    pub by_row: Matrix,
+    /// For each grouping, a column of summed scores for each group.
+    pub by_group: Vec<Matrix>,
+    /// The rows with a leverage of 1, and their values in the orthonormal columns.
+    pub exact_rows: Vec<(usize, Vec<f64>)>,
+}
+
+#[derive(Default)]
+struct Part {
+    sums: Sums,
+    /// Rows without a residual, and the leverage that the regressors give them.
+    suspects: Vec<(usize, f64)>,
+    /// A column for each row of the chunk.
+    scores: Matrix,
+}
+
+impl<'a> Scores<'a> {
+    pub fn new(problem: &'a Problem<'a>, solution: &'a Solution, orthonormal: &Matrix, control: &'a Control) -> Self {
+        let mut combinations = match &solution.projections {
+            Some(projections) => Matrix::product(projections.view(), orthonormal.view()),
+            None => orthonormal.clone(),
+        };
+        combinations.push_column(solution.residual_combination());
+        let response = solution.raw_squares.last().copied().unwrap_or_default();
+        let nil_residual =
+            1e-6 * solution.residual_squares.sqrt() / (problem.rows() as f64).sqrt() + 1e-10 * response.sqrt();
+        Scores { design: solution.design(problem, control), rank: orthonormal.columns, combinations, nil_residual }
+    }
+
+    /// With `by_row`, each squared residual is divided by that power of one less its leverage.
+    pub fn sum(&self, by_row: Option<i32>, groupings: &[Factor]) -> Result<Sums> {
+        let (problem, rank) = (self.design.problem, self.rank);
+        let power = by_row.unwrap_or(0);
+        let absorbed = (power > 0 && !problem.absorbed.is_empty()).then(|| all_leverages(problem, self.design.control));
+        let absorbed = absorbed.transpose()?;
+        let groups: usize = groupings.iter().map(|grouping| grouping.levels).sum();
+        let begin = || {
+            let by_group = groupings.iter().map(|grouping| Matrix::zeros(rank, grouping.levels)).collect();
+            Part { sums: Sums { by_row: Matrix::zeros(rank, rank), by_group, ..Sums::default() }, ..Part::default() }
+        };
+        let step = |part: &mut Part, start: usize, chunk: &Matrix| {
+            part.scores.set_product(self.combinations.transposed(), chunk.transposed());
+            for (row, values) in (start..).zip(part.scores.values.chunks_exact_mut(rank + 1)) {
+                let (mut residual, values) = (values[rank], &mut values[..rank]);
+                if residual.abs() <= self.nil_residual || power > 0 {
+                    let leverage = dot(values, values);
+                    let free = 1.0 - leverage - absorbed.as_ref().map_or(0.0, |absorbed| absorbed[row]);
+                    if leverage > EXACT && (residual.abs() <= self.nil_residual || free < EXACT) {
+                        part.suspects.push((row, leverage));
+                    }
+                    residual = if free < EXACT { 0.0 } else { residual / free.powi(power).sqrt() };
+                }
+                for (sums, grouping) in part.sums.by_group.iter_mut().zip(groupings) {
+                    add_scaled(sums.column_mut(grouping.codes[row] as usize), residual, values);
+                }
+                if by_row.is_some() {
+                    values.iter_mut().for_each(|value| *value *= residual);
+                }
+            }
+            if by_row.is_some() {
+                part.sums.by_row.add_outer(part.scores.view().subrows(0, rank));
+            }
+        };
+        let merge = |total: &mut Part, part: Part| {
+            total.sums.by_row.add(1.0, &part.sums.by_row);
+            total.sums.by_group.iter_mut().zip(&part.sums.by_group).for_each(|(sums, part)| sums.add(1.0, part));
+            total.suspects.extend(part.suspects);
+        };
+        // Every part has sums of its own for every group, so many groups allow few parts.
+        let most_parts = MOST_PARTS.min(problem.rows() / (4 * groups).max(1));
+        let Part { sums, suspects, .. } = self.design.fold(most_parts, begin, step, merge)?;
+        Ok(Sums { by_row: sums.by_row.mirrored(), exact_rows: self.confirm(suspects)?, ..sums })
+    }
+
+    fn confirm(&self, mut suspects: Vec<(usize, f64)>) -> Result<Vec<(usize, Vec<f64>)>> {
+        // In a perfect fit every row is a suspect, but the regressors' leverages sum to the rank.
+        suspects.sort_by(|a, b| b.1.total_cmp(&a.1));
+        suspects.truncate(2 * self.rank + 16);
+        suspects.sort_by_key(|(row, _)| *row);
+        let rows: Vec<usize> = suspects.iter().map(|(row, _)| *row).collect();
+        let absorbed = match self.design.problem.absorbed[..] {
+            [] => vec![0.0; rows.len()],
+            _ => leverages_of(self.design.problem, &rows, self.design.control)?,
+        };
+        let exact = suspects.into_iter().zip(absorbed).filter(|((_, own), absorbed)| own + absorbed > 1.0 - EXACT);
+        let mut chunk = Matrix::default();
+        let with_values = |((row, _), _)| {
+            self.design.load(row, 1, &mut chunk);
+            (row, self.combinations.dots(&chunk.values)[..self.rank].to_vec())
+        };
+        Ok(exact.map(with_values).collect())
+    }
+}

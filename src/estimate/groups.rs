@@ -1,0 +1,68 @@
+//! Finding the members of groups.
+
+use super::Factor;
+
+/// For each group, the positions of its members in rising order.
+pub struct Members {
+    starts: Vec<usize>,
+    positions: Vec<u32>,
+}
+
+impl Members {
+    pub fn of(factor: Factor) -> Members {
+        let mut starts = vec![0; factor.levels + 1];
+        for (level, size) in factor.sizes().into_iter().enumerate() {
+            starts[level + 1] = starts[level] + size as usize;
+        }
+        let (mut next, mut positions) = (starts.clone(), vec![0; factor.codes.len()]);
+        for (position, &code) in factor.codes.iter().enumerate() {
+            positions[next[code as usize]] = position as u32;
+            next[code as usize] += 1;
+        }
+        Members { starts, positions }
+    }
+
+    pub fn get(&self, group: usize) -> &[u32] {
+        &self.positions[self.starts[group]..self.starts[group + 1]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.starts.len() - 1).map(|group| self.get(group))
+    }
+}
+
+impl Factor<'_> {
+    pub(super) fn sizes(self) -> Vec<u32> {
+        let mut sizes = vec![0; self.levels];
+        self.codes.iter().for_each(|&code| sizes[code as usize] += 1);
+        sizes
+    }
+
+    /// How many levels some row has.
+    pub(super) fn levels_in_use(self) -> usize {
+        let mut used = vec![false; self.levels];
+        self.codes.iter().for_each(|&code| used[code as usize] = true);
+        used.into_iter().filter(|used| *used).count()
+    }
+
+    /// Whether `alike` holds between each row and the first of its group.
+    pub(super) fn is_uniform(self, alike: impl Fn(usize, usize) -> bool) -> bool {
+        let mut firsts = vec![None; self.levels];
+        self.codes.iter().enumerate().all(|(row, &code)| alike(row, *firsts[code as usize].get_or_insert(row)))
+    }
+
+    /// A code for each pair of levels that occurs, and how many there are.
+    pub(super) fn crossed(self, other: Factor) -> (Vec<u32>, usize) {
+        let (mut codes, mut latest, mut count) = (vec![0; self.codes.len()], vec![None; other.levels], 0);
+        for rows in Members::of(self).iter() {
+            let first = count;
+            for &row in rows {
+                let latest = &mut latest[other.codes[row as usize] as usize];
+                codes[row as usize] = latest.filter(|code| *code >= first).unwrap_or(count);
+                *latest = Some(codes[row as usize]);
+                count = count.max(codes[row as usize] + 1);
+            }
+        }
+        (codes, count as usize)
+    }
+}
