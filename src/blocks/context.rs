@@ -1,19 +1,41 @@
 //! What a running block may ask for. Every answer is recorded, which is how the engine knows when to run it again.
 
 use std::any::Any;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::Block;
-use crate::diagnostic::{Diagnostic, Result, Spanned};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Block, Role, Tally};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
+use crate::document::body::Field;
 use crate::exhibit::Rich;
-use crate::expr::{Scope, Value};
+use crate::expr::{Env, Scope, Value};
 use crate::frame::Frame;
 use crate::model::Model;
 use crate::project::{DataFile, Templates};
 
+pub type Reading = Arc<dyn Any + Send + Sync>;
+
 /// The engine's side of a [`Context`].
-pub trait Host: Scope {}
+pub trait Host: Scope {
+    fn report(&self, diagnostic: Diagnostic);
+    /// The names in reach that have one of `roles`.
+    fn names_of(&self, roles: &[Role]) -> Vec<String>;
+    /// The chapter's data set, when it has just one and that is not waiting for this block.
+    fn only_data(&self) -> Result<Option<Value>>;
+    fn title(&self, model: &str) -> Option<Spanned<String>>;
+    fn data_file(&self, written: &str) -> Result<DataFile>;
+    fn read_once(
+        &self,
+        file: &DataFile,
+        options: u64,
+        read: Box<dyn FnOnce() -> Result<Reading> + '_>,
+    ) -> Result<Reading>;
+    fn may_use(&self, column: &str) -> bool;
+    fn templates(&self) -> &Templates;
+    fn tally(&self) -> Result<Tally>;
+}
 
 pub struct Context<'a> {
     pub host: &'a dyn Host,
@@ -26,69 +48,110 @@ impl Context<'_> {
     }
 
     /// Records a warning, or an error after which the block can go on to find more.
-    pub fn report(&self, _diagnostic: Diagnostic) {
-        todo!()
+    pub fn report(&self, diagnostic: Diagnostic) {
+        self.host.report(diagnostic);
     }
 
-    pub fn value(&self, _name: &Spanned<String>) -> Result<Value> {
-        todo!()
+    pub fn value(&self, name: &Spanned<String>) -> Result<Value> {
+        self.named(name, "name", &[Role::Data, Role::Simulation, Role::Model, Role::Value], Some)
     }
 
-    pub fn model(&self, _name: &Spanned<String>) -> Result<Arc<Model>> {
-        todo!()
+    pub fn model(&self, name: &Spanned<String>) -> Result<Arc<Model>> {
+        self.named(name, "model", &[Role::Model], |value| Model::from_value(&value))
+    }
+
+    pub fn data_set(&self, name: &Spanned<String>) -> Result<Arc<Frame>> {
+        self.named(name, "data set", &[Role::Data, Role::Simulation], as_frame)
+    }
+
+    fn named<T>(&self, name: &Spanned<String>, noun: &str, roles: &[Role], cast: fn(Value) -> Option<T>) -> Result<T> {
+        let typed = name.value.trim_matches('`');
+        let message = match self.host.lookup(typed).at(name.span)?.map(cast) {
+            Some(Some(found)) => return Ok(found),
+            Some(None) => format!("`{typed}` is not a {noun}"),
+            None => format!("no {noun} `{typed}`"),
+        };
+        let error = Diagnostic::error(message).at(name.span).suggest(typed, self.host.names_of(roles));
+        Err(match typed {
+            _ if typed.contains(',') => error.hint(format!("a list goes in brackets: `[{typed}]`")),
+            _ if noun == "data set" && typed.contains('.') => {
+                error.hint(format!("a file is read by a `{{data NAME}}` block with `file: {typed}`"))
+            }
+            _ => error,
+        })
     }
 
     /// The `title` that a model's block gives it.
-    pub fn model_title(&self, _name: &str) -> Option<Rich> {
-        todo!()
-    }
-
-    pub fn data_set(&self, _name: &Spanned<String>) -> Result<Arc<Frame>> {
-        todo!()
+    pub fn model_title(&self, name: &str) -> Option<Rich> {
+        self.host.title(name).map(Rich::markdown)
     }
 
     /// The block's `data`; else the data of `models`; else the chapter's only data set, if it has one.
-    pub fn implied_data(&self, _block: &Block, _models: &[Arc<Model>]) -> Result<Option<Arc<Frame>>> {
-        todo!()
+    pub fn implied_data(&self, block: &Block, models: &[Arc<Model>]) -> Result<Option<Arc<Frame>>> {
+        if let Some(name) = block.body.read("data", Field::text)? {
+            return self.data_set(&name).map(Some);
+        }
+        match models {
+            [] => Ok(self.host.only_data()?.and_then(as_frame)),
+            [first, rest @ ..] => {
+                Ok(rest.iter().all(|model| model.frame.name == first.frame.name).then(|| first.frame.clone()))
+            }
+        }
     }
 
     /// Like [`Context::implied_data`], for a block that cannot do without.
-    pub fn data(&self, _block: &Block, _models: &[Arc<Model>]) -> Result<Arc<Frame>> {
-        todo!()
+    pub fn data(&self, block: &Block, models: &[Arc<Model>]) -> Result<Arc<Frame>> {
+        self.implied_data(block, models)?.ok_or_else(|| {
+            let error = Diagnostic::error("this block does not say which data it uses");
+            match self.host.names_of(&[Role::Data, Role::Simulation]).as_slice() {
+                [] => error.hint("add a `{data NAME}` block with `file: …`"),
+                [only] => error.hint(format!("add `data: {only}`")),
+                names => error.hint(format!("add `data:` with one of `{}`", names.join("`, `"))),
+            }
+        })
     }
 
     /// The rows of `frame` that the block's `subset` keeps.
-    pub fn subset(&self, _block: &Block, _frame: Arc<Frame>) -> Result<Arc<Frame>> {
-        todo!()
+    pub fn subset(&self, block: &Block, frame: Arc<Frame>) -> Result<Arc<Frame>> {
+        let Some(condition) = block.body.read("subset", Field::expr)? else { return Ok(frame) };
+        let rows = Env::new(self.host, Some(&frame)).rows_where(&condition).at(condition.span)?;
+        Ok(Arc::new(frame.take(rows)))
     }
 
     /// A file named by this block.
-    pub fn data_file(&self, _path: &Spanned<String>) -> Result<DataFile> {
-        todo!()
+    pub fn data_file(&self, path: &Spanned<String>) -> Result<DataFile> {
+        self.host.data_file(&path.value).at(path.span)
     }
 
     /// Reads a file once for all blocks and builds, while the file and `options` stay the same.
     pub fn read_once<T: Any + Send + Sync>(
         &self,
-        _file: &DataFile,
-        _options: impl Hash,
-        _read: impl FnOnce() -> Result<T>,
+        file: &DataFile,
+        options: impl Hash,
+        read: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
-        todo!()
+        let mut hasher = Xxh3::new();
+        (std::any::TypeId::of::<T>(), options).hash(&mut hasher);
+        let reading = self.host.read_once(file, hasher.finish(), Box::new(|| Ok(Arc::new(read()?) as Reading)))?;
+        Ok(reading.downcast().expect("the type is part of the key"))
     }
 
     /// Whether any block or inline value may use a column of this name. It tells a reader what to load at once;
     /// other columns must still load on demand.
-    pub fn may_use(&self, _column: &str) -> bool {
-        todo!()
+    pub fn may_use(&self, column: &str) -> bool {
+        self.host.may_use(column)
     }
 
     pub fn templates(&self) -> &Templates {
-        todo!()
+        self.host.templates()
     }
 
     /// The sum over the book's `{check}` blocks that have cells or claims.
-    pub fn tally(&self) -> Result<super::Tally> {
-        todo!()
+    pub fn tally(&self) -> Result<Tally> {
+        self.host.tally()
     }
+}
+
+fn as_frame(value: Value) -> Option<Arc<Frame>> {
+    if let Value::Frame(frame) = value { Some(frame) } else { None }
 }

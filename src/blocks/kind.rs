@@ -25,6 +25,14 @@ pub struct Kind {
     pub show: fn(&Block, &Context) -> Result<Shown>,
 }
 
+impl Kind {
+    /// Its own keys, without the common ones.
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> {
+        let defining = self.definer.iter().flat_map(|definer| definer.keys);
+        defining.chain(self.show_keys.iter().copied().flatten()).copied()
+    }
+}
+
 pub struct Definer {
     pub role: Role,
     /// The keys that `define` reads, besides `data` and `subset`.
@@ -58,10 +66,19 @@ pub struct Shown {
 }
 
 /// How a `{check}` came out, in cells and claims.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Tally {
     pub matches: usize,
     pub close: usize,
     pub differs: usize,
     pub claims: usize,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Tally) {
+        self.matches += other.matches;
+        self.close += other.close;
+        self.differs += other.differs;
+        self.claims += other.claims;
+    }
 }

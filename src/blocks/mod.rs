@@ -12,7 +12,7 @@ pub mod simulate;
 pub mod summary;
 pub mod table;
 
-pub use context::{Context, Host};
+pub use context::{Context, Host, Reading};
 pub use kind::{Block, COMMON_KEYS, Definer, Kind, Role, Shown, Tally};
 
 pub const KINDS: &[&Kind] = &[

@@ -1,0 +1,149 @@
+//! The book's blocks and the names they define.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::parsed::Parsed;
+use crate::blocks::Role;
+use crate::diagnostic::{Diagnostic, FileId, Result, Span};
+use crate::document::{Document, Fence};
+
+pub(super) struct Site<'a> {
+    pub chapter: usize,
+    pub fence: &'a Fence,
+    pub parsed: Arc<Parsed>,
+}
+
+impl Site<'_> {
+    /// Gives a block's diagnostic its place in the file.
+    pub fn place(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.at(self.fence.header).within(self.fence.body_span)
+    }
+}
+
+pub(super) struct Definition {
+    pub name: Arc<str>,
+    pub role: Role,
+    pub site: usize,
+    pub span: Span,
+}
+
+pub(super) struct Catalog<'a> {
+    pub documents: &'a [Arc<Document>],
+    pub sites: Vec<Site<'a>>,
+    /// Each chapter's part of `sites`.
+    pub chapters: Vec<Range<usize>>,
+    pub definitions: Vec<Definition>,
+    by_name: FxHashMap<Arc<str>, Vec<usize>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(documents: &'a [Arc<Document>], mut parse: impl FnMut(&Fence) -> Arc<Parsed>) -> Catalog<'a> {
+        let mut catalog = Catalog {
+            documents,
+            sites: Vec::new(),
+            chapters: Vec::new(),
+            definitions: Vec::new(),
+            by_name: FxHashMap::default(),
+            diagnostics: Vec::new(),
+        };
+        for (chapter, document) in documents.iter().enumerate() {
+            let first = catalog.sites.len();
+            for fence in &document.fences {
+                catalog.add(Site { chapter, fence, parsed: parse(fence) });
+            }
+            catalog.chapters.push(first..catalog.sites.len());
+        }
+        catalog
+    }
+
+    fn add(&mut self, site: Site<'a>) {
+        self.diagnostics.extend(site.parsed.errors.iter().map(|error| site.place(error.clone())));
+        for name in &site.parsed.names {
+            let span = match name.span.file {
+                FileId::NOWHERE => site.fence.name.as_ref().map_or(site.fence.header, |name| name.span),
+                _ => name.span.within(site.fence.body_span),
+            };
+            let in_chapter =
+                |other: &&Definition| self.sites.get(other.site).is_none_or(|other| other.chapter == site.chapter);
+            if let Some(first) = self.namesakes(&name.value).last().map(|id| &self.definitions[*id]).filter(in_chapter)
+            {
+                let error = Diagnostic::error(format!("`{}` is defined twice in this chapter", name.value));
+                self.diagnostics
+                    .push(error.at(span).related(first.span, "first defined here").hint("rename one of them"));
+                continue;
+            }
+            let name: Arc<str> = name.value.as_str().into();
+            self.by_name.entry(name.clone()).or_default().push(self.definitions.len());
+            self.definitions.push(Definition { name, role: site.parsed.role, site: self.sites.len(), span });
+        }
+        self.sites.push(site);
+    }
+
+    fn namesakes(&self, name: &str) -> &[usize] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn site_of(&self, definition: usize) -> &Site<'a> {
+        &self.sites[self.definitions[definition].site]
+    }
+
+    pub fn stem(&self, chapter: usize) -> &str {
+        self.documents[chapter].path.stem()
+    }
+
+    /// A name in this chapter, else a data set or model elsewhere in the book.
+    pub fn find(&self, chapter: usize, name: &str) -> Result<Option<usize>> {
+        let namesakes = self.namesakes(name).iter().copied();
+        if let Some(own) = namesakes.clone().find(|id| self.site_of(*id).chapter == chapter) {
+            return Ok(Some(own));
+        }
+        let is_guessed = |site: &Site| site.parsed.guessed_names.iter().any(|guess| guess == name);
+        match namesakes.filter(|id| self.definitions[*id].role != Role::Value).collect::<Vec<_>>().as_slice() {
+            [] if self.sites.iter().any(is_guessed) => Err(Diagnostic::quiet()),
+            [] => Ok(None),
+            [only] => Ok(Some(*only)),
+            several => {
+                let path = |id: &usize| format!("`{}`", self.documents[self.site_of(*id).chapter].path);
+                let paths: Vec<String> = several.iter().map(path).collect();
+                Err(Diagnostic::error(format!("`{name}` could be the one in {}", paths.join(" or the one in ")))
+                    .hint("give the one that you mean a name of its own"))
+            }
+        }
+    }
+
+    /// This chapter's names first.
+    pub fn names_of(&self, chapter: usize, roles: &[Role]) -> Vec<String> {
+        let is_own = |definition: &Definition| self.sites[definition.site].chapter == chapter;
+        let mut reachable: Vec<&Definition> = self.definitions.iter().collect();
+        reachable.retain(|definition| {
+            roles.contains(&definition.role) && (definition.role != Role::Value || is_own(definition))
+        });
+        reachable.sort_by_key(|definition| !is_own(definition));
+        let names: indexmap::IndexSet<&str> = reachable.iter().map(|definition| &*definition.name).collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    /// The definitions that stand in a chapter.
+    pub fn defined_in(&self, chapter: usize) -> Range<usize> {
+        let first_from = |site: usize| self.definitions.partition_point(|definition| definition.site < site);
+        first_from(self.chapters[chapter].start)..first_from(self.chapters[chapter].end)
+    }
+
+    /// The chapter's data set, if it has one `{data}` block.
+    pub fn only_data(&self, chapter: usize) -> Result<Option<usize>> {
+        let mut data = self.defined_in(chapter).filter(|id| self.definitions[*id].role == Role::Data);
+        let is_unknown = |site: &Site| {
+            site.parsed.runnable.is_none() && !matches!(site.fence.kind.value.as_str(), "regress" | "plot")
+        };
+        match (data.next(), data.next()) {
+            (Some(only), None) => Ok(Some(only)),
+            // The data may be in a block whose opening line is wrong.
+            (None, _) if self.sites[self.chapters[chapter].clone()].iter().any(is_unknown) => Err(Diagnostic::quiet()),
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Answers a running task's questions, and records them.
+
+use std::cell::{Cell, RefCell};
+
+use indexmap::IndexMap;
+
+use super::Results;
+use super::cache::FileReading;
+use super::parsed::fingerprint;
+use crate::blocks::{Host, Reading, Role, Tally};
+use crate::control::Control;
+use crate::diagnostic::{Diagnostic, FileId, Result, Span, Spanned};
+use crate::expr::{Scope, Value};
+use crate::project::{DataFile, Templates};
+
+const ALL_ROLES: [Role; 4] = [Role::Data, Role::Simulation, Role::Model, Role::Value];
+
+/// Up to this size a watched file is loaded whole, so that no edit to a model has to read it again.
+const LARGEST_LOADED_WHOLE: u64 = 250_000_000;
+
+/// Ways to read one file that are kept at once, so that trying out options does not pile up copies.
+const READINGS_OF_A_FILE: usize = 8;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Question {
+    Name(String),
+    Names,
+    OnlyData,
+    Title(String),
+    File(String),
+    Templates,
+    Tally,
+}
+
+pub(super) struct TaskHost<'r, 'a> {
+    results: &'r Results<'a>,
+    chapter: usize,
+    /// `None` for an inline value.
+    site: Option<usize>,
+    answers: RefCell<IndexMap<Question, u64>>,
+    diagnostics: RefCell<Vec<Diagnostic>>,
+    loads_whole: Cell<bool>,
+}
+
+impl<'r, 'a> TaskHost<'r, 'a> {
+    pub fn new(results: &'r Results<'a>, chapter: usize, site: Option<usize>) -> Self {
+        TaskHost {
+            results,
+            chapter,
+            site,
+            answers: RefCell::default(),
+            diagnostics: RefCell::default(),
+            loads_whole: false.into(),
+        }
+    }
+
+    pub fn into_record(self) -> (Vec<(Question, u64)>, Vec<Diagnostic>) {
+        (self.answers.into_inner().into_iter().collect(), self.diagnostics.into_inner())
+    }
+
+    /// A fingerprint of what the question gets in this build.
+    pub fn answer(&self, question: &Question) -> u64 {
+        let catalog = &self.results.catalog;
+        let stamp = |found: Result<Option<usize>>| {
+            fingerprint(found.and_then(|id| id.map(|id| Ok(self.results.define(id)?.stamp)).transpose()))
+        };
+        match question {
+            Question::Name(name) => stamp(catalog.find(self.chapter, name)),
+            Question::Names => fingerprint((
+                ALL_ROLES.map(|role| catalog.names_of(self.chapter, &[role])),
+                catalog.names_of(self.chapter, &ALL_ROLES),
+            )),
+            Question::OnlyData => stamp(self.find_only_data()),
+            Question::Title(model) => fingerprint(self.find_title(model)),
+            Question::File(written) => fingerprint(self.find_file(written).map(|file| (file.path, file.version))),
+            Question::Templates => self.results.templates.fingerprint("prose/"),
+            Question::Tally => fingerprint(self.results.tally(self.site)),
+        }
+    }
+
+    fn record(&self, question: Question) {
+        if !self.answers.borrow().contains_key(&question) {
+            let answer = self.answer(&question);
+            self.answers.borrow_mut().insert(question, answer);
+        }
+    }
+
+    fn value_of(&self, found: Option<usize>) -> Result<Option<Value>> {
+        found.map(|id| self.results.define(id)?.value.clone().ok_or_else(Diagnostic::quiet)).transpose()
+    }
+
+    fn find_only_data(&self) -> Result<Option<usize>> {
+        let found = self.results.catalog.only_data(self.chapter)?;
+        // A computed constant may feed the data's own steps; anything else that waits on them is a cycle.
+        let is_value = self.site.is_some_and(|site| self.results.catalog.sites[site].parsed.role == Role::Value);
+        Ok(found.filter(|id| !(is_value && self.results.is_running(*id))))
+    }
+
+    fn find_title(&self, model: &str) -> Option<Spanned<String>> {
+        let catalog = &self.results.catalog;
+        let site = catalog.definitions[catalog.find(self.chapter, model).ok()??].site;
+        let title = catalog.sites[site].parsed.title(model)?;
+        Some(if Some(site) == self.site { title } else { Spanned::new(title.value, Span::NOWHERE) })
+    }
+
+    fn find_file(&self, written: &str) -> Result<DataFile> {
+        let from = self.site.map_or(FileId::NOWHERE, |site| self.results.catalog.sites[site].fence.header.file);
+        self.results.inputs.data_file(&self.results.inputs.resolve(from, written)?)
+    }
+}
+
+impl Scope for TaskHost<'_, '_> {
+    fn lookup(&self, name: &str) -> Result<Option<Value>> {
+        self.record(Question::Name(name.to_owned()));
+        self.value_of(self.results.catalog.find(self.chapter, name)?)
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.names_of(&ALL_ROLES)
+    }
+
+    fn control(&self) -> &Control {
+        self.results.control
+    }
+}
+
+impl Host for TaskHost<'_, '_> {
+    fn report(&self, diagnostic: Diagnostic) {
+        self.diagnostics.borrow_mut().push(diagnostic);
+    }
+
+    fn names_of(&self, roles: &[Role]) -> Vec<String> {
+        self.record(Question::Names);
+        self.results.catalog.names_of(self.chapter, roles)
+    }
+
+    fn only_data(&self) -> Result<Option<Value>> {
+        self.record(Question::OnlyData);
+        self.value_of(self.find_only_data()?)
+    }
+
+    fn title(&self, model: &str) -> Option<Spanned<String>> {
+        self.record(Question::Title(model.to_owned()));
+        self.find_title(model)
+    }
+
+    fn data_file(&self, written: &str) -> Result<DataFile> {
+        self.record(Question::File(written.to_owned()));
+        self.find_file(written)
+    }
+
+    fn read_once(
+        &self,
+        file: &DataFile,
+        options: u64,
+        read: Box<dyn FnOnce() -> Result<Reading> + '_>,
+    ) -> Result<Reading> {
+        {
+            let readings = &mut self.results.cache.borrow_mut().readings;
+            readings.retain(|reading| reading.path != file.path || reading.version == file.version);
+            if let Some(reading) =
+                readings.iter().find(|reading| reading.path == file.path && reading.options == options)
+            {
+                return Ok(reading.contents.clone());
+            }
+            let of_file: Vec<usize> = (0..readings.len()).filter(|index| readings[*index].path == file.path).collect();
+            if of_file.len() >= READINGS_OF_A_FILE {
+                readings.remove(of_file[0]);
+            }
+        }
+        self.loads_whole.set(self.results.inputs.is_watching() && file.length <= LARGEST_LOADED_WHOLE);
+        let contents = read()?;
+        let mut cache = self.results.cache.borrow_mut();
+        cache.work.files += 1;
+        cache.readings.push(FileReading {
+            path: file.path.clone(),
+            version: file.version,
+            options,
+            contents: contents.clone(),
+        });
+        Ok(contents)
+    }
+
+    fn may_use(&self, column: &str) -> bool {
+        self.loads_whole.get() || self.results.mentions().includes(column)
+    }
+
+    fn templates(&self) -> &Templates {
+        self.record(Question::Templates);
+        self.results.templates
+    }
+
+    fn tally(&self) -> Result<Tally> {
+        self.record(Question::Tally);
+        self.results.tally(self.site)
+    }
+}

@@ -1,0 +1,30 @@
+//! The words in a book's blocks and inline values: the columns worth loading at once.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::document::Document;
+
+pub(super) struct Mentions {
+    words: FxHashSet<String>,
+}
+
+fn words(text: &str) -> Vec<String> {
+    let folded = text.nfc().collect::<String>().to_lowercase();
+    let words = folded.split(|character: char| !character.is_alphanumeric() && character != '_');
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+impl Mentions {
+    pub fn of(documents: &[Arc<Document>]) -> Mentions {
+        let bodies = documents.iter().flat_map(|document| &document.fences).map(|fence| &*fence.body);
+        let inline = documents.iter().flat_map(|document| &document.inline_values).map(|value| value.value.as_str());
+        Mentions { words: bodies.chain(inline).flat_map(words).collect() }
+    }
+
+    pub fn includes(&self, column: &str) -> bool {
+        words(column).iter().all(|word| self.words.contains(word))
+    }
+}

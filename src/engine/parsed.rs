@@ -1,0 +1,161 @@
+//! A fence checked against its kind.
+
+use std::hash::{Hash, Hasher};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::blocks::{Block, COMMON_KEYS, KINDS, Kind, Role};
+use crate::diagnostic::{Diagnostic, Result, Span, Spanned};
+use crate::document::Fence;
+use crate::document::body::{self, Field};
+
+pub(super) fn fingerprint(value: impl Hash) -> u64 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Depends on the fence's text alone, so it is kept between builds.
+pub(super) struct Parsed {
+    /// Of the whole text.
+    pub fingerprint: u64,
+    /// `None` when it cannot run.
+    pub runnable: Option<(&'static Kind, Block)>,
+    pub role: Role,
+    pub names: Vec<Spanned<String>>,
+    /// What a broken block may have meant to define. Using these names fails quietly.
+    pub guessed_names: Vec<String>,
+    pub frame: Framing,
+    pub errors: Vec<Diagnostic>,
+}
+
+/// What the book sets around a block's exhibit.
+#[derive(Default)]
+pub(super) struct Framing {
+    pub label: Option<Spanned<String>>,
+    pub caption: Option<Spanned<String>>,
+    pub notes: Option<Spanned<String>>,
+    pub echo: bool,
+}
+
+impl Parsed {
+    pub fn key(fence: &Fence) -> u64 {
+        fingerprint((&fence.kind.value, fence.name.as_ref().map(|name| &name.value), &fence.body))
+    }
+
+    pub fn new(fence: &Fence) -> Parsed {
+        let mut parsed = Parsed {
+            fingerprint: Parsed::key(fence),
+            runnable: None,
+            role: Role::Model,
+            names: Vec::new(),
+            guessed_names: Vec::new(),
+            frame: Framing::default(),
+            errors: Vec::new(),
+        };
+        if let Err(error) = parsed.read(fence) {
+            parsed.errors.push(error);
+        }
+        if !parsed.errors.is_empty() {
+            parsed.runnable = None;
+            parsed.guess(fence);
+        }
+        parsed
+    }
+
+    fn read(&mut self, fence: &Fence) -> Result<()> {
+        let typed = &fence.kind.value;
+        let kind = KINDS.iter().find(|kind| kind.name == typed).ok_or_else(|| {
+            Diagnostic::error(format!("unknown kind of block `{typed}`"))
+                .suggest(typed, KINDS.iter().map(|kind| kind.name))
+        })?;
+        let name = fence.name.as_ref().map(|name| Spanned::new(name.value.clone(), Span::NOWHERE));
+        if let Some(definer) = &kind.definer {
+            self.role = definer.role;
+        }
+        let block = Block { name, body: body::parse(&fence.body, kind.bare_key)? };
+        let keys: Vec<&str> = kind.keys().chain(COMMON_KEYS.iter().copied()).collect();
+        self.errors.extend(block.body.unknown_keys(&keys).map(hint_for_habit));
+        self.frame = Framing {
+            label: block.body.read("label", Field::text)?,
+            caption: block.body.read("caption", Field::text)?,
+            notes: block.body.read("notes", notes)?,
+            echo: block.body.read("echo", Field::flag)?.unwrap_or(false),
+        };
+        if let Some(definer) = kind.definer.as_ref().filter(|_| self.errors.is_empty()) {
+            self.names = (definer.names)(&block)?;
+        }
+        self.runnable = Some((kind, block));
+        Ok(())
+    }
+
+    fn guess(&mut self, fence: &Fence) {
+        if let Some(name) = &fence.name {
+            self.names = vec![Spanned::new(name.value.clone(), Span::NOWHERE)];
+        }
+        let last_word = |text: &str| text.rsplit([' ', '\n', '{', ',', '\t']).next().unwrap_or_default().to_owned();
+        self.guessed_names = fence.body.split(':').map(last_word).collect();
+        if self.frame.label.is_none() {
+            let label = fence.body.lines().find_map(|line| line.strip_prefix("label:"));
+            self.frame.label = label.map(|label| Spanned::new(label.trim().to_owned(), Span::NOWHERE));
+        }
+    }
+
+    /// Of only the text that bears on `name`: a new caption, or a change to another of the block's models, keeps it.
+    pub fn definition_fingerprint(&self, name: &str) -> u64 {
+        let Some((kind, block)) = &self.runnable else { return self.fingerprint };
+        let keys = kind.definer.as_ref().map_or(&[][..], |definer| definer.keys);
+        let bears = |key: &str| keys.contains(&key) || ["data", "subset"].contains(&key);
+        let entries = block.body.entries.iter().filter(|(key, _)| bears(&key.value));
+        let texts: Vec<(&str, String)> = entries
+            .map(|(key, field)| {
+                let own = self.own_entry(&key.value, name);
+                (key.value.as_str(), own.as_ref().unwrap_or(field).source().to_owned())
+            })
+            .collect();
+        fingerprint((kind.name, name, texts))
+    }
+
+    /// The entry for `name`, where `key` lists the block's definitions.
+    fn own_entry(&self, key: &str, name: &str) -> Option<Field> {
+        let (_, block) = self.runnable.as_ref()?;
+        matches!((self.role, key), (Role::Model, "models") | (Role::Value, "values")).then_some(())?;
+        block.body.get(key)?.map().ok()?.get(name).cloned()
+    }
+
+    pub fn title(&self, model: &str) -> Option<Spanned<String>> {
+        let (_, block) = self.runnable.as_ref()?;
+        let own = self.own_entry("models", model).and_then(|entry| entry.map().ok());
+        own.as_ref().and_then(|entry| entry.get("title")).or(block.body.get("title"))?.text().ok()
+    }
+}
+
+/// A list of notes makes one paragraph.
+fn notes(field: &Field) -> Result<Spanned<String>> {
+    if !field.source().starts_with("- ") || !field.is_list() {
+        return field.text();
+    }
+    let sentences: Vec<String> = field.texts()?.into_iter().map(|note| note.value).collect();
+    Ok(Spanned::new(sentences.join(" "), field.span))
+}
+
+/// Keys that users of Quarto, R and Stata reach for.
+fn hint_for_habit(mut error: Diagnostic) -> Diagnostic {
+    const HABITS: [(&str, &str); 9] = [
+        ("fig-cap", "`caption`"),
+        ("tbl-cap", "`caption`"),
+        ("fig-alt", "`alt`"),
+        ("cluster", "`se: cluster(firm)`"),
+        ("vcov", "`se`"),
+        ("robust", "`se: hc1`, which is the default"),
+        ("family", "`method`"),
+        ("absorb", "`y ~ x | firm + year` in the formula"),
+        ("path", "`file`"),
+    ];
+    if let Some((key, ours)) = HABITS.iter().find(|(key, _)| error.message.starts_with(&format!("unknown key `{key}`")))
+    {
+        error.message = format!("unknown key `{key}`");
+        error.hints = vec![format!("here that is {ours}")];
+    }
+    error
+}
