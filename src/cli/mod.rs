@@ -1,8 +1,49 @@
 //! The command line.
 
+mod arguments;
+mod build;
 mod inspect;
+mod terminal;
 
-pub fn main() -> std::process::ExitCode {
-    let _ = inspect::report;
-    todo!()
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::build::{STACK_SIZE, finish_writing_and_exit};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::project::{Inputs, Location};
+use arguments::{Arguments, Command};
+
+const INTERRUPTED: i32 = 130;
+
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    _ = ctrlc::set_handler(|| finish_writing_and_exit(INTERRUPTED));
+    let outcome = match rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build() {
+        Ok(pool) => pool.install(|| run(command)),
+        Err(error) => Err(Diagnostic::error(format!("cannot start threads: {error}"))),
+    };
+    outcome.unwrap_or_else(|error| {
+        terminal::show(&crate::build::Reports::of(error, ".".as_ref()), None);
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Build(arguments) => return build::build(&arguments),
+        Command::Inspect { file, options } => {
+            let (folder, name) = Location::split(&file)?;
+            // The user, not a document, names this file, so it may be anywhere.
+            let root = folder.ancestors().last().unwrap_or(&folder).to_owned();
+            let file = Inputs::new(folder, root).data_file(&name)?;
+            anstream::print!("{}", inspect::report(&file, &options, &terminal::control())?);
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "repgen", &mut script);
+            anstream::print!("{}", String::from_utf8_lossy(&script));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::location::names_in;
 use super::stamp::{Stamp, digest, unreadable};
-use super::{DataFile, InputPath, Location};
+use super::{DataFile, InputPath, Location, Sources};
 use crate::diagnostic::{Diagnostic, FileId, Result, Span};
 
 const LARGEST_TEXT: usize = 64_000_000;
@@ -156,20 +156,14 @@ impl Inputs {
         inner.flat_map(|inner| self.files_below(&inner, depth + 1)).collect()
     }
 
-    /// The path and text of a source that this build read.
-    pub fn text(&self, id: FileId) -> Option<(InputPath, Arc<str>)> {
+    /// The text files that this build has read so far.
+    pub fn sources(&self) -> Sources {
         let state = self.state();
-        let path = state.ids.get_index(id.0 as usize)?.clone();
-        let (text, _) = state.current.get(&(path.clone(), Use::Held))?.as_ref().ok()?.decoded.clone()?;
-        Some((path, text))
-    }
-
-    /// The file, line and column where a span starts.
-    pub fn position(&self, span: Span) -> Option<(InputPath, usize, usize)> {
-        let (path, text) = self.text(span.file)?;
-        let before = &text[..text.floor_char_boundary(span.start as usize)];
-        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
-        Some((path, line, before.rsplit('\n').next().unwrap_or_default().chars().count() + 1))
+        let texts = state.current.iter().filter_map(|((path, _), snapshot)| {
+            let (text, _) = snapshot.as_ref().ok()?.decoded.clone()?;
+            Some((FileId(state.ids.get_index_of(path)? as u32), (path.clone(), text)))
+        });
+        Sources(texts.collect())
     }
 
     /// Every file that this build read or missed, every folder that it listed, and where links among them lead.

@@ -37,9 +37,13 @@ impl Location {
         };
         let root = match root {
             Some(root) => absolute(root)?,
-            None => folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(&folder).to_owned(),
+            None => repository_of(&folder).unwrap_or(&folder).to_owned(),
         };
         Ok(Location { folder, root, lone_file })
+    }
+
+    pub fn repository(&self) -> Option<&Path> {
+        repository_of(&self.folder)
     }
 
     /// A file named on the command line, as its folder and its name there.
@@ -82,6 +86,10 @@ impl Location {
             None => Diagnostic::error(format!("no file `{path}`")).hint("a path is relative to the file that names it"),
         }
     }
+}
+
+fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
 }
 
 /// Sorted, and without hidden files.

@@ -5,6 +5,7 @@ mod inputs;
 mod location;
 mod path;
 mod settings;
+mod sources;
 mod stamp;
 mod templates;
 
@@ -13,5 +14,6 @@ pub use inputs::{Inputs, Source};
 pub use location::{CONFIG_FILE, Location};
 pub use path::InputPath;
 pub use settings::parse_memory;
+pub use sources::{Position, Sources};
 pub use stamp::DataFile;
 pub use templates::Templates;

@@ -10,7 +10,7 @@ pub struct InputPath(Arc<str>);
 
 impl InputPath {
     /// The way from `folder` to `target`. Both are absolute, and `folder` has no `..` in it.
-    pub(super) fn between(folder: &Path, target: &Path) -> InputPath {
+    pub fn between(folder: &Path, target: &Path) -> InputPath {
         let target = without_dots(target);
         let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b).count();
         let up = folder.components().skip(shared).map(|_| "..".into());

@@ -2,6 +2,7 @@
 
 pub mod html;
 pub mod journal;
+pub mod json;
 pub mod math;
 pub mod pdf;
 pub mod svg;

@@ -1,0 +1,124 @@
+//! Diagnostics as people and CI read them: in order, once each, with the source line.
+
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use indexmap::IndexSet;
+
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::project::{InputPath, Position, Sources};
+
+const MOST_SHOWN: usize = 100;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub is_error: bool,
+    /// The message and its hints.
+    pub summary: String,
+    pub position: Option<Position>,
+    /// With colour codes.
+    pub styled: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reports {
+    /// At most [`MOST_SHOWN`], errors last so that they end up next to the prompt.
+    pub shown: Vec<Report>,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+impl Reports {
+    /// `folder` is the project's. Paths are given from the working directory, so that a terminal can open them.
+    pub fn new(diagnostics: &[Diagnostic], sources: &Sources, folder: &Path) -> Reports {
+        let distinct: IndexSet<&Diagnostic> =
+            diagnostics.iter().filter(|found| found.severity != Severity::Quiet).collect();
+        let mut sorted: Vec<&Diagnostic> = distinct.into_iter().collect();
+        let unexplained = Diagnostic::error("the build stopped, and repgen cannot say why").hint("please report this");
+        if diagnostics.iter().any(Diagnostic::is_failure) && !sorted.iter().any(|found| found.is_failure()) {
+            sorted.push(&unexplained);
+        }
+        sorted.sort_by_key(|found| {
+            (!found.is_failure(), sources.get(found.span.file).map(|(path, _)| path), found.span.start)
+        });
+        let errors = sorted.iter().filter(|found| found.is_failure()).count();
+        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_else(|_| folder.to_owned());
+        let writer = Writer { sources, folder, here: &here };
+        let mut shown: Vec<Report> = sorted.iter().take(MOST_SHOWN).map(|found| writer.report(found)).collect();
+        shown.sort_by_key(|report| report.is_error);
+        Reports { shown, errors, warnings: sorted.len() - errors }
+    }
+
+    /// For a failure that belongs to no source.
+    pub fn of(error: Diagnostic, folder: &Path) -> Reports {
+        Reports::new(&[error], &Sources::default(), folder)
+    }
+
+    pub fn styled(&self) -> String {
+        let mut text: String = self.shown.iter().map(|report| format!("{}\n\n", report.styled)).collect();
+        if let hidden @ 1.. = self.errors + self.warnings - self.shown.len() {
+            text += &format!("… and {hidden} more\n\n");
+        }
+        text
+    }
+
+    pub fn plain(&self) -> String {
+        anstream::adapter::strip_str(&self.styled()).to_string()
+    }
+}
+
+struct Writer<'a> {
+    sources: &'a Sources,
+    folder: &'a Path,
+    here: &'a Path,
+}
+
+impl<'a> Writer<'a> {
+    fn path(&self, in_project: &str) -> String {
+        InputPath::between(self.here, &self.folder.join(in_project)).to_string()
+    }
+
+    fn report(&self, diagnostic: &Diagnostic) -> Report {
+        let level = if diagnostic.is_failure() { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+        let (beside, elsewhere): (Vec<_>, Vec<_>) =
+            diagnostic.related.iter().partition(|(span, _)| span.file == diagnostic.span.file);
+        let mut marks = vec![(AnnotationKind::Primary, diagnostic.span, "")];
+        marks.extend(beside.iter().map(|(span, label)| (AnnotationKind::Context, *span, label.as_str())));
+        group = group.elements(self.snippet(&marks));
+        for (span, label) in elsewhere {
+            group = group.elements(self.snippet(&[(AnnotationKind::Context, *span, label)]));
+        }
+        if let Some(place) = &diagnostic.data_place {
+            group = group.element(Origin::path(self.path(&place.file)).line(place.line).char_column(place.column));
+        }
+        group = group.elements(diagnostic.hints.iter().map(|hint| Level::HELP.message(printable(hint))));
+        Report {
+            is_error: diagnostic.is_failure(),
+            summary: [&diagnostic.message].into_iter().chain(&diagnostic.hints).cloned().collect::<Vec<_>>().join("\n"),
+            position: self.sources.position(diagnostic.span),
+            styled: Renderer::styled().render(&[group]),
+        }
+    }
+
+    /// Marks in one file.
+    fn snippet(
+        &self,
+        marks: &[(AnnotationKind, Span, &str)],
+    ) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
+        let (path, text) = self.sources.get(marks.first()?.1.file)?;
+        let annotations = marks.iter().map(|(kind, span, label)| {
+            let start = text.floor_char_boundary(span.start as usize);
+            let marked = &text[start..text.floor_char_boundary(span.end as usize).max(start)];
+            // The first line of a long span says where it is, without burying the hint.
+            let end = start + marked.lines().next().unwrap_or_default().len();
+            kind.span(start..end).label((!label.is_empty()).then(|| printable(label)))
+        });
+        Some(Snippet::source(text).path(self.path(path.as_str())).annotations(annotations))
+    }
+}
+
+/// Text from a data file must not drive the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+}

@@ -1,0 +1,100 @@
+//! Commands and flags, with their help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use super::inspect;
+use crate::build::Format;
+use crate::project::parse_memory;
+
+/// Markdown with regression blocks in, HTML and PDF reports out.
+#[derive(Debug, Parser)]
+#[command(
+    name = "repgen",
+    version,
+    after_help = "Start with `repgen new my-book`, then `repgen watch my-book --open`.\n\
+                  Exit status: 0 on success, 1 after an error, 2 for wrong usage."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Run the blocks, and write the web pages, the PDF and results.json
+    #[command(
+        after_help = "Examples:\n  repgen build chapter.md\n  repgen build --strict --locked\n  repgen build --to pdf --out print"
+    )]
+    Build(BuildArguments),
+    /// Show how a data file is read, and a {data} block to start from
+    Inspect {
+        /// A CSV, TSV, Stata, Excel or Parquet file
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+        #[command(flatten)]
+        options: inspect::Options,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  repgen completions bash > ~/.local/share/bash-completion/completions/repgen")]
+    Completions {
+        /// The shell that will load the script
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct ProjectArguments {
+    /// A .md or .qmd file, or a folder with a repgen.toml
+    #[arg(default_value = ".", value_hint = ValueHint::AnyPath)]
+    pub path: PathBuf,
+    /// Read files only below DIR [default: the git repository, else the project's folder]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub root: Option<PathBuf>,
+    /// Refuse a design, join, reshape or simulation larger than this [default: 4GB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    pub memory: Option<u64>,
+}
+
+#[derive(Debug, Args)]
+pub struct OutputArguments {
+    /// The formats to write, with commas between them
+    #[arg(long, value_name = "FORMATS", value_delimiter = ',', default_value = "html,pdf,json", ignore_case = true)]
+    to: Vec<BuildFormat>,
+    /// Where to write [default: _build in the project's folder]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct BuildArguments {
+    #[command(flatten)]
+    pub output: OutputArguments,
+    /// Fail on a warning too
+    #[arg(long)]
+    pub strict: bool,
+    /// Fail if a data file or a result differs from repgen.lock
+    #[arg(long)]
+    pub locked: bool,
+    #[command(flatten)]
+    pub project: ProjectArguments,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum BuildFormat {
+    Html,
+    Pdf,
+    Json,
+}
+
+impl OutputArguments {
+    pub fn formats(&self) -> Vec<Format> {
+        let formats = self.to.iter().map(|format| match format {
+            BuildFormat::Html => Format::Html,
+            BuildFormat::Pdf => Format::Pdf,
+            BuildFormat::Json => Format::Json,
+        });
+        formats.collect()
+    }
+}

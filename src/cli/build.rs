@@ -1,0 +1,73 @@
+//! The commands that run a project once.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use super::arguments::{BuildArguments, ProjectArguments};
+use super::terminal::{self, counted};
+use crate::build::{Analysis, Builder, Format, Options, Output, Rendered, Reports};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::project::{Inputs, Location};
+
+impl ProjectArguments {
+    pub fn locate(&self) -> Result<Location> {
+        Location::find(&self.path, self.root.as_deref())
+    }
+
+    /// A path in the project's folder, spelled from what the user typed.
+    pub fn inside(&self, name: &str) -> PathBuf {
+        let folder = if self.path.is_dir() { &self.path } else { self.path.parent().unwrap_or(Path::new("")) };
+        folder.strip_prefix(".").unwrap_or(folder).join(name)
+    }
+}
+
+/// Runs the project and shows its diagnostics. `None` when it failed.
+fn run_once(
+    project: &ProjectArguments,
+    location: &Location,
+    formats: Vec<Format>,
+    is_strict: bool,
+    inspect: impl FnOnce(&Analysis, &mut Vec<Diagnostic>),
+) -> Option<Vec<Rendered>> {
+    let options = Options { formats, memory: project.memory };
+    let mut builder = Builder::new(Inputs::of(location.clone(), false), options, terminal::control());
+    let built = builder.build(inspect);
+    let reports = Reports::new(&built.diagnostics, &builder.inputs.sources(), &location.folder);
+    terminal::show(&reports, Some(location));
+    // The process is about to end, and freeing a large book piece by piece takes a while.
+    std::mem::forget((builder, built.book));
+    match (reports.errors, reports.warnings) {
+        (errors @ 1.., _) => anstream::eprintln!("Stopped by {}; nothing was written.", counted(errors, "error")),
+        (_, warnings @ 1..) if is_strict => {
+            anstream::eprintln!("Stopped by {} under --strict; nothing was written.", counted(warnings, "warning"));
+        }
+        _ => return Some(built.rendered),
+    }
+    None
+}
+
+pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
+    let started = Instant::now();
+    let (project, location) = (&arguments.project, arguments.project.locate()?);
+    let Some(rendered) = run_once(project, &location, arguments.output.formats(), arguments.strict, |_, _| {}) else {
+        return Ok(ExitCode::FAILURE);
+    };
+    let mut output = Output::new(arguments.output.out.clone().unwrap_or_else(|| project.inside("_build")), &location);
+    output.write(&rendered)?;
+    let (folder, took) = (output.folder().display(), terminal::duration(started.elapsed()));
+    anstream::println!("Built {} in {folder} ({took})", describe(&rendered));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(rendered: &[Rendered]) -> String {
+    let named = [Format::Html, Format::Pdf, Format::Json].into_iter().filter_map(|format| {
+        let files = &rendered.iter().find(|group| group.format == format)?.files;
+        let is_main = |path: &&str| format != Format::Html || path.ends_with(".html") && !path.contains('/');
+        match files.iter().map(|file| file.path.as_str()).filter(is_main).collect::<Vec<_>>().as_slice() {
+            [only] => Some((*only).to_owned()),
+            pages => Some(counted(pages.len(), "page")),
+        }
+    });
+    named.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,115 @@
+//! `results.json`.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::OutputFile;
+use crate::blocks::{Role, Tally};
+use crate::engine::Results;
+use crate::expr::{Estimate, Value};
+use crate::frame::{Cell, Column};
+use crate::interpret::Statement;
+use crate::model::Model;
+
+/// A computed column longer than this is given by its length alone.
+const LONGEST_VECTOR: usize = 1000;
+
+pub fn file(results: &Results) -> OutputFile {
+    OutputFile::new("results.json", format!("{:#}\n", tree(results)))
+}
+
+pub fn tree(results: &Results) -> Json {
+    let placed = (0..results.stems().count()).flat_map(|chapter| results.placed(chapter));
+    let mut statements: rustc_hash::FxHashMap<*const Model, Vec<&Statement>> = Default::default();
+    for (model, shown) in placed.flat_map(|placed| &placed.shown.statements) {
+        let known = statements.entry(Arc::as_ptr(model)).or_default();
+        let fresh: Vec<&Statement> = shown.iter().filter(|statement| !known.contains(statement)).collect();
+        known.extend(fresh);
+    }
+    let chapters = results.stems().enumerate().map(|(chapter, stem)| {
+        let mut entry = json!({ "data": {}, "values": {}, "models": {} });
+        for defined in results.defined(chapter) {
+            let (section, described) = match (defined.role, Model::from_value(defined.value)) {
+                (Role::Model, Some(fitted)) => {
+                    let mut described = model(&fitted);
+                    described["statements"] = json!(statements.remove(&Arc::as_ptr(&fitted)).unwrap_or_default());
+                    ("models", described)
+                }
+                (Role::Data | Role::Simulation, _) => ("data", value(defined.value)),
+                _ => ("values", value(defined.value)),
+            };
+            entry[section][defined.name] = described;
+        }
+        let mut tally = Tally::default();
+        results.placed(chapter).iter().for_each(|placed| tally += placed.shown.tally);
+        if tally != Tally::default() {
+            entry["checks"] = json!(tally);
+        }
+        (stem.to_owned(), entry)
+    });
+    json!({ "format": 1, "chapters": chapters.collect::<Map<_, _>>() })
+}
+
+fn value(value: &Value) -> Json {
+    match value {
+        Value::Column(column) => json!({ "value": cells(column), "se": null }),
+        Value::Estimate(estimate) => with_inference(json!({ "value": estimate.value }), estimate),
+        Value::Frame(frame) => {
+            let columns: Vec<&str> = frame.variables().iter().map(|variable| &*variable.name).collect();
+            json!({ "rows": frame.row_count(), "columns": columns })
+        }
+        Value::Test(test) => {
+            json!({ "value": test.statistic, "se": null, "p": test.p, "restrictions": test.restrictions, "df": test.df })
+        }
+        _ => json!({ "value": null, "se": null }),
+    }
+}
+
+fn cells(column: &Column) -> Json {
+    let cell = |row: usize| match column.cell(row) {
+        Cell::Missing => Json::Null,
+        Cell::Number(number) => json!(number),
+        Cell::Logical(truth) => json!(truth),
+        other => json!(other.to_string()),
+    };
+    match column.len() {
+        1 => cell(0),
+        length if length <= LONGEST_VECTOR => (0..length).map(cell).collect(),
+        length => json!({ "length": length }),
+    }
+}
+
+fn with_inference(mut object: Json, estimate: &Estimate) -> Json {
+    let inference = estimate.inference().ok();
+    object["se"] = json!(inference.map(|inference| inference.se));
+    object["p"] = json!(inference.map(|inference| inference.p));
+    object["low"] = json!(inference.map(|inference| inference.low));
+    object["high"] = json!(inference.map(|inference| inference.high));
+    object
+}
+
+fn model(model: &Arc<Model>) -> Json {
+    let (mut terms, mut dropped) = (Vec::new(), Vec::new());
+    for (place, coefficient) in model.coefficients().iter().enumerate() {
+        match model.estimate(place) {
+            Some(estimate) => {
+                terms.push(with_inference(json!({ "name": coefficient.name, "estimate": estimate.value }), &estimate));
+            }
+            None => dropped.push(&coefficient.name),
+        }
+    }
+    json!({
+        "data": model.frame.name,
+        "nobs": model.nobs(),
+        "r2": model.r2(),
+        "adj_r2": model.adj_r2(),
+        "within_r2": model.within_r2(),
+        "pseudo_r2": model.pseudo_r2(),
+        "sigma": model.sigma(),
+        "df": model.df(),
+        "clusters": model.error_facts().clusters,
+        "dropped": dropped,
+        "terms": terms,
+    })
+}
