@@ -12,7 +12,7 @@ use crate::render::{OutputFile, html, journal, json, pdf};
 use crate::{book, document};
 
 /// For every thread that runs a stage: long formulas and chains of names recurse. Pages are committed only when used.
-pub const STACK_SIZE: usize = 256 << 20;
+pub const STACK_SIZE: usize = 64 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

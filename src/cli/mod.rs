@@ -19,14 +19,18 @@ const INTERRUPTED: i32 = 130;
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
     _ = ctrlc::set_handler(|| finish_writing_and_exit(INTERRUPTED));
-    let outcome = match rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build() {
-        Ok(pool) => pool.install(|| run(command)),
-        Err(error) => Err(Diagnostic::error(format!("cannot start threads: {error}"))),
-    };
+    let outcome = on_large_stacks(|| run(command));
     outcome.unwrap_or_else(|error| {
         terminal::show(&crate::build::Reports::of(error, ".".as_ref()), None);
         ExitCode::FAILURE
     })
+}
+
+fn on_large_stacks(job: impl FnOnce() -> Result<ExitCode> + Send + 'static) -> Result<ExitCode> {
+    let no_threads = |error: &dyn std::error::Error| Diagnostic::error(format!("cannot start a thread: {error}"));
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global().map_err(|error| no_threads(&error))?;
+    let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(job).map_err(|error| no_threads(&error))?;
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn run(command: Command) -> Result<ExitCode> {
