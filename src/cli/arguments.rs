@@ -1,12 +1,13 @@
 //! Commands and flags, with their help.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::inspect;
-use crate::build::Format;
-use crate::project::parse_memory;
+use crate::build::{Format, Output};
+use crate::diagnostic::Result;
+use crate::project::{Location, parse_memory};
 
 /// Markdown with regression blocks in, HTML and PDF reports out.
 #[derive(Debug, Parser)]
@@ -28,6 +29,9 @@ pub enum Command {
         after_help = "Examples:\n  repgen build chapter.md\n  repgen build --strict --locked\n  repgen build --to pdf --out print"
     )]
     Build(BuildArguments),
+    /// Rebuild on every save, and serve the pages on 127.0.0.1
+    #[command(after_help = "Example:\n  repgen watch chapter.md --open")]
+    Watch(WatchArguments),
     /// Show how a data file is read, and a {data} block to start from
     Inspect {
         /// A CSV, TSV, Stata, Excel or Parquet file
@@ -81,6 +85,23 @@ pub struct BuildArguments {
     pub project: ProjectArguments,
 }
 
+#[derive(Debug, Args)]
+pub struct WatchArguments {
+    /// The port to serve on [default: the first free one from 4600]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Open the first page in a browser
+    #[arg(long)]
+    pub open: bool,
+    /// Look for changes five times a second, for file systems that send no events
+    #[arg(long)]
+    pub poll: bool,
+    #[command(flatten)]
+    pub output: OutputArguments,
+    #[command(flatten)]
+    pub project: ProjectArguments,
+}
+
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum BuildFormat {
     Html,
@@ -88,7 +109,23 @@ enum BuildFormat {
     Json,
 }
 
+impl ProjectArguments {
+    pub fn locate(&self) -> Result<Location> {
+        Location::find(&self.path, self.root.as_deref())
+    }
+
+    /// A path in the project's folder, spelled from what the user typed.
+    pub fn inside(&self, name: &str) -> PathBuf {
+        let folder = if self.path.is_dir() { &self.path } else { self.path.parent().unwrap_or(Path::new("")) };
+        folder.strip_prefix(".").unwrap_or(folder).join(name)
+    }
+}
+
 impl OutputArguments {
+    pub fn destination(&self, project: &ProjectArguments, location: &Location) -> Output {
+        Output::new(self.out.clone().unwrap_or_else(|| project.inside("_build")), location)
+    }
+
     pub fn formats(&self) -> Vec<Format> {
         let formats = self.to.iter().map(|format| match format {
             BuildFormat::Html => Format::Html,

@@ -1,26 +1,13 @@
 //! The commands that run a project once.
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use super::arguments::{BuildArguments, ProjectArguments};
 use super::terminal::{self, counted};
-use crate::build::{Analysis, Builder, Format, Options, Output, Rendered, Reports};
+use crate::build::{Analysis, Builder, Format, Options, Rendered, Reports};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::{Inputs, Location};
-
-impl ProjectArguments {
-    pub fn locate(&self) -> Result<Location> {
-        Location::find(&self.path, self.root.as_deref())
-    }
-
-    /// A path in the project's folder, spelled from what the user typed.
-    pub fn inside(&self, name: &str) -> PathBuf {
-        let folder = if self.path.is_dir() { &self.path } else { self.path.parent().unwrap_or(Path::new("")) };
-        folder.strip_prefix(".").unwrap_or(folder).join(name)
-    }
-}
 
 /// Runs the project and shows its diagnostics. `None` when it failed.
 fn run_once(
@@ -53,7 +40,7 @@ pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
     let Some(rendered) = run_once(project, &location, arguments.output.formats(), arguments.strict, |_, _| {}) else {
         return Ok(ExitCode::FAILURE);
     };
-    let mut output = Output::new(arguments.output.out.clone().unwrap_or_else(|| project.inside("_build")), &location);
+    let mut output = arguments.output.destination(project, &location);
     output.write(&rendered)?;
     let (folder, took) = (output.folder().display(), terminal::duration(started.elapsed()));
     anstream::println!("Built {} in {folder} ({took})", describe(&rendered));

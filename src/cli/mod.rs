@@ -4,6 +4,7 @@ mod arguments;
 mod build;
 mod inspect;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,7 @@ fn on_large_stacks(job: impl FnOnce() -> Result<ExitCode> + Send + 'static) -> R
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Build(arguments) => return build::build(&arguments),
+        Command::Watch(arguments) => watch::watch(&arguments)?,
         Command::Inspect { file, options } => {
             let (folder, name) = Location::split(&file)?;
             // The user, not a document, names this file, so it may be anywhere.

@@ -1,0 +1,61 @@
+//! `repgen watch`.
+
+use std::sync::Mutex;
+
+use super::arguments::WatchArguments;
+use super::terminal::{self, counted, duration};
+use crate::build::{Options, Reports};
+use crate::diagnostic::Result;
+use crate::engine::Work;
+use crate::watch::{self, Event, Server, Settings};
+
+pub fn watch(arguments: &WatchArguments) -> Result<()> {
+    let location = arguments.project.locate()?;
+    let server = Server::bind(arguments.port)?;
+    anstream::println!("Serving on {} (Ctrl-C stops)", server.url());
+    if arguments.open && open::that_detached(server.url()).is_err() {
+        anstream::eprintln!("No browser could be started: open that address yourself.");
+    }
+    let settings = Settings {
+        output: arguments.output.destination(&arguments.project, &location),
+        location,
+        options: Options { formats: arguments.output.formats(), memory: arguments.project.memory },
+        control: terminal::control(),
+        polls: arguments.poll,
+    };
+    let last_print: Mutex<Option<Reports>> = Mutex::default();
+    watch::run(settings, server, move |event| match event {
+        Event::Built { cause, work, reports, took } => {
+            terminal::show(&reports, None);
+            let cause = cause.map_or("First build".to_owned(), |path| path.to_string());
+            match reports.errors {
+                0 => anstream::println!("{cause}: {}pages ready in {}", describe(work), duration(took)),
+                errors => anstream::println!("{cause}: {}; keeping the last good output", counted(errors, "error")),
+            }
+        }
+        // One line a save is enough, so the PDF speaks only when it has something new to say.
+        Event::Printed { reports, took } => {
+            if last_print.lock().is_ok_and(|mut last| last.replace(reports.clone()).as_ref() != Some(&reports)) {
+                terminal::show(&reports, None);
+                match reports.errors {
+                    0 => anstream::println!("PDF ready in {}", duration(took)),
+                    errors => anstream::println!("PDF: {}; keeping the last good one", counted(errors, "error")),
+                }
+            }
+        }
+    })
+}
+
+fn describe(work: Work) -> String {
+    let parts = [
+        ("read", work.files, "data file"),
+        ("prepared", work.data_sets, "data set"),
+        ("fitted", work.models, "model"),
+        ("ran", work.simulations, "simulation"),
+        ("computed", work.values, "value"),
+        ("made", work.exhibits, "exhibit"),
+    ];
+    let done = parts.into_iter().filter(|(_, count, _)| *count > 0);
+    let done: Vec<String> = done.map(|(verb, count, noun)| format!("{verb} {}", counted(count, noun))).collect();
+    format!("{}; ", if done.is_empty() { "nothing recomputed".to_owned() } else { done.join(", ") })
+}

@@ -1,0 +1,59 @@
+//! Makes the PDF behind the pages.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use super::session::{Event, Outlet};
+use crate::book::tree::Book;
+use crate::build::{Format, Rendered, Reports, STACK_SIZE};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::project::{Sources, Templates};
+use crate::render::pdf;
+
+/// While saves come faster than this, the processor belongs to the pages.
+const LULL: Duration = Duration::from_millis(300);
+
+pub(super) struct Job {
+    pub version: u64,
+    pub book: Book,
+    pub templates: Templates,
+    pub sources: Sources,
+}
+
+pub(super) fn start(outlet: Arc<Outlet>) -> Result<Sender<Job>> {
+    // A pool of its own, or a page's work would queue behind Typst's.
+    let threads = rayon::current_num_threads().div_ceil(2);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+    let pool = pool.map_err(|error| Diagnostic::error(format!("cannot start a thread: {error}")))?;
+    let (jobs, received) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut cache = pdf::Cache::default();
+        while let Some(job) = latest(&received) {
+            pool.install(|| print(&job, &mut cache, &outlet));
+        }
+    });
+    Ok(jobs)
+}
+
+fn latest(jobs: &Receiver<Job>) -> Option<Job> {
+    let mut job = jobs.recv().ok()?;
+    while let Ok(newer) = jobs.recv_timeout(LULL) {
+        job = newer;
+    }
+    Some(job)
+}
+
+fn print(job: &Job, cache: &mut pdf::Cache, outlet: &Outlet) {
+    let started = Instant::now();
+    let mut diagnostics = Vec::new();
+    let printed = cache.render(&job.book, &job.templates, &mut diagnostics);
+    let printed = printed.filter(|_| !diagnostics.iter().any(Diagnostic::is_failure));
+    if let Some(file) = &printed {
+        diagnostics.extend(outlet.write(&[Rendered { format: Format::Pdf, files: vec![file.clone()] }]).err());
+    }
+    let reports = Reports::new(&diagnostics, &job.sources, &outlet.project_folder);
+    let errors = if reports.errors > 0 { reports.plain() } else { String::new() };
+    outlet.preview.publish_pdf(job.version, printed.map(|file| (file.path, file.bytes)), errors);
+    (outlet.tell)(Event::Printed { reports, took: started.elapsed() });
+}
