@@ -5,6 +5,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use crate::diagnostic::{Span, Spanned};
+pub use crate::document::Attributes;
+pub use crate::document::ast::{Numbering, Style};
 use crate::exhibit::{Figure, Table};
 use crate::math::Formula;
 
@@ -116,28 +118,11 @@ pub enum NodeKind {
     Raw(Format, String),
 }
 
-/// How a numbered list counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Numbering {
-    Decimal,
-    LowerAlpha,
-    UpperAlpha,
-    LowerRoman,
-    UpperRoman,
-}
-
 /// Raw content for the PDF is Typst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Html,
     Pdf,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Attributes {
-    pub id: Option<String>,
-    pub classes: Vec<String>,
-    pub pairs: Vec<(String, String)>,
 }
 
 /// A table or figure, with what is set around it.
@@ -214,17 +199,6 @@ pub enum Inline {
     Only(Format, Inlines),
     Raw(Format, String),
     LineBreak,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    Emphasis,
-    Strong,
-    Strike,
-    Underline,
-    SmallCaps,
-    Superscript,
-    Subscript,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,58 @@
+//! The kinds of thing that take a number, known by the prefix of their ids.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Section,
+    Equation,
+    Float,
+    Theorem,
+    Callout,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct LabelKind {
+    pub prefix: &'static str,
+    /// Its name in lower-case English, which is also its class.
+    pub noun: &'static str,
+    pub family: Family,
+}
+
+const fn kind(prefix: &'static str, noun: &'static str, family: Family) -> LabelKind {
+    LabelKind { prefix, noun, family }
+}
+
+pub const SECTION: &LabelKind = &kind("sec", "section", Family::Section);
+pub const EQUATION: &LabelKind = &kind("eq", "equation", Family::Equation);
+pub const FIGURE: &LabelKind = &kind("fig", "figure", Family::Float);
+pub const TABLE: &LabelKind = &kind("tbl", "table", Family::Float);
+
+pub const KINDS: &[&LabelKind] = &[
+    SECTION,
+    EQUATION,
+    FIGURE,
+    TABLE,
+    &kind("lst", "listing", Family::Float),
+    &kind("thm", "theorem", Family::Theorem),
+    &kind("lem", "lemma", Family::Theorem),
+    &kind("cor", "corollary", Family::Theorem),
+    &kind("prp", "proposition", Family::Theorem),
+    &kind("cnj", "conjecture", Family::Theorem),
+    &kind("def", "definition", Family::Theorem),
+    &kind("exm", "example", Family::Theorem),
+    &kind("exr", "exercise", Family::Theorem),
+    &kind("sol", "solution", Family::Theorem),
+    &kind("rem", "remark", Family::Theorem),
+    &kind("alg", "algorithm", Family::Theorem),
+    &kind("asm", "assumption", Family::Theorem),
+    &kind("nte", "note", Family::Callout),
+    &kind("tip", "tip", Family::Callout),
+    &kind("imp", "important", Family::Callout),
+    &kind("wrn", "warning", Family::Callout),
+    &kind("cau", "caution", Family::Callout),
+];
+
+/// The kind of `fig-x`, or of `Fig-x`, which starts a sentence.
+pub fn kind_of(id: &str) -> Option<&'static LabelKind> {
+    let (prefix, _) = id.split_once('-')?;
+    KINDS.iter().copied().find(|kind| kind.prefix.eq_ignore_ascii_case(prefix) && kind.prefix[1..] == prefix[1..])
+}

@@ -1,0 +1,254 @@
+//! Lifts what CommonMark does not know, or would misread, out of the text.
+//!
+//! Each such piece becomes an [`Atom`], and filler of the same length takes its place. So pulldown-cmark never sees
+//! the inside of a formula, and its offsets are the source's. An atom that turns out to lie in an indented listing
+//! is never used, which is why problems too are atoms.
+
+mod html;
+mod line;
+mod prose;
+mod tex;
+
+use std::ops::Range;
+
+pub use tex::{TexHole, holes_in_math, raw_latex};
+
+use super::Attributes;
+use super::ast::{Inline, Numbering, Style};
+use super::origin::Origin;
+use crate::diagnostic::Diagnostic;
+use line::Line;
+
+/// Filler that CommonMark takes for a letter.
+pub const WORD: u8 = 0x7f;
+/// Filler that it takes for punctuation, so that a quote or emphasis may open or close beside it.
+const SIGN: u8 = b'%';
+/// Filler that makes a line a rule, which ends the paragraph or table before it.
+const RULE: u8 = b'_';
+
+pub struct Atom {
+    pub range: Range<usize>,
+    pub kind: AtomKind,
+}
+
+#[derive(Default)]
+pub enum AtomKind {
+    /// The text as typed.
+    #[default]
+    Literal,
+    Comment,
+    Inline(Inline),
+    Attributes(Attributes),
+    Tilde,
+    /// `<sub>` and the like.
+    StyleTag {
+        style: Style,
+        closes: bool,
+    },
+    Problem(Box<Diagnostic>),
+    /// A list marker that CommonMark lacks, such as `(a)`.
+    Marker(Numbering, u64),
+    OpenDiv(Attributes),
+    CloseDiv,
+    /// Where the path stands.
+    Include(Range<usize>),
+    /// Where the text of a table's caption stands.
+    Caption(Range<usize>),
+}
+
+pub struct Lifted {
+    pub masked: String,
+    /// In order.
+    pub atoms: Vec<Atom>,
+}
+
+/// `None` when so many delimiters are never closed that looking for their ends would not take linear time.
+pub fn lift(text: &str, origin: &Origin) -> Option<Lifted> {
+    let mut lifter = Lifter {
+        text,
+        origin,
+        masked: text.as_bytes().to_vec(),
+        atoms: Vec::new(),
+        line: Line::at(text, 0),
+        paragraph_end: 0,
+        after_blank: true,
+        in_table: false,
+        after_table: false,
+        in_list: false,
+        in_lettered_list: false,
+        display_left_open: false,
+        patience: 32 * text.len() + 1_000_000,
+    };
+    let mut at = 0;
+    while at < text.len() {
+        at = lifter.take_line(at) + 1;
+    }
+    let masked = String::from_utf8(lifter.masked).expect("whole characters are masked with ASCII");
+    (lifter.patience > 0).then_some(Lifted { masked, atoms: lifter.atoms })
+}
+
+struct Lifter<'a> {
+    text: &'a str,
+    origin: &'a Origin,
+    masked: Vec<u8>,
+    atoms: Vec<Atom>,
+    line: Line,
+    paragraph_end: usize,
+    after_blank: bool,
+    in_table: bool,
+    /// Whether only blank lines have come since a table.
+    after_table: bool,
+    in_list: bool,
+    in_lettered_list: bool,
+    display_left_open: bool,
+    /// How many more bytes may be searched in vain.
+    patience: usize,
+}
+
+impl<'a> Lifter<'a> {
+    /// Lifts the line at `start`, with any others that belong to something it opens, and gives the end of the last.
+    fn take_line(&mut self, start: usize) -> usize {
+        self.line = Line::at(self.text, start);
+        if self.line.is_blank() {
+            (self.after_blank, self.in_table) = (true, false);
+            return self.line.end;
+        }
+        if self.after_blank && !self.line.is_indented(self.text) {
+            self.in_list = false;
+        }
+        self.in_list |= self.line.has_marker;
+        let block_end = self.fence().or_else(|| self.div_fence()).or_else(|| self.include()).or_else(|| self.caption());
+        self.in_table = block_end.is_none() && (self.in_table || self.line.starts_table(self.text));
+        self.after_table = self.in_table;
+        let end = block_end.unwrap_or_else(|| {
+            let start = self.lettered_marker().unwrap_or(self.line.content);
+            self.prose(start)
+        });
+        self.after_blank = block_end.is_some() || self.content().starts_with("#");
+        end
+    }
+
+    fn content(&self) -> &'a str {
+        self.line.content(self.text)
+    }
+
+    /// Gives the atom's end.
+    fn put(&mut self, range: Range<usize>, filler: u8, kind: AtomKind) -> usize {
+        self.masked[range.clone()].fill(filler);
+        self.atoms.push(Atom { range: range.clone(), kind });
+        range.end
+    }
+
+    fn problem(&mut self, range: Range<usize>, diagnostic: Diagnostic) -> usize {
+        let diagnostic = diagnostic.at(self.origin.span(range.clone()));
+        self.put(range, SIGN, AtomKind::Problem(Box::new(diagnostic)))
+    }
+
+    /// Runs a search in `text`, and counts its length if it fails.
+    fn search<T>(&mut self, text: &'a str, search: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+        let found = (self.patience > 0).then(|| search(text)).flatten();
+        if found.is_none() {
+            self.patience = self.patience.saturating_sub(text.len());
+        }
+        found
+    }
+
+    /// The text from `at` to the end of its paragraph.
+    fn paragraph_from(&mut self, at: usize) -> &'a str {
+        if at >= self.paragraph_end {
+            let following = self.line.following(self.text).take_while(|line| !line.ends_paragraph(self.text));
+            self.paragraph_end = following.last().map_or(self.line.end, |line| line.end);
+        }
+        &self.text[at..self.paragraph_end.max(at)]
+    }
+
+    /// The text with the `>` of enclosing quotes turned into spaces.
+    fn unquoted(&self, range: Range<usize>) -> String {
+        line::unquote(&self.text[range], self.line.quotes)
+    }
+
+    fn fence(&mut self) -> Option<usize> {
+        let opening = self.line.fence(self.text)?;
+        let column = self.line.content - self.line.start;
+        for line in self.line.following(self.text) {
+            let content = line.content(self.text).trim_end();
+            let closes = content.starts_with(opening) && content.bytes().all(|byte| byte == opening.as_bytes()[0]);
+            if line.quotes < self.line.quotes {
+                return Some(line.start - 1);
+            }
+            if closes && !line.has_marker && line.quotes == self.line.quotes && line.content - line.start < column + 4 {
+                return Some(line.end);
+            }
+        }
+        Some(self.text.len())
+    }
+
+    fn div_fence(&mut self) -> Option<usize> {
+        let rest = self.content().strip_prefix(":::")?.trim_start_matches([':', ' ', '\t']);
+        let rest_start = self.line.end - rest.len();
+        let word = rest.trim_end_matches([':', ' ', '\t']);
+        let (kind, end) = if word.is_empty() || word.starts_with("<!--") && word.ends_with("-->") {
+            (AtomKind::CloseDiv, self.line.end)
+        } else if !word.contains([' ', '{']) {
+            (AtomKind::OpenDiv(Attributes { classes: vec![word.into()], ..Attributes::default() }), self.line.end)
+        } else {
+            let paragraph = self.paragraph_from(rest_start);
+            let found = self.search(paragraph, Attributes::parse).and_then(|(attributes, length)| {
+                let after = paragraph[length..].split('\n').next().unwrap_or("");
+                let extra = after.trim_matches([':', ' ', '\t']);
+                (extra.is_empty() || extra.starts_with("<!--")).then_some((attributes, length + after.len()))
+            });
+            let (attributes, length) = found.unwrap_or_else(|| {
+                let error = Diagnostic::error("cannot read the attributes of this div")
+                    .hint("write them as `::: {#id .class key=\"value\"}`, alone on the line");
+                self.problem(self.line.content..self.line.content + 3, error);
+                (Attributes::default(), rest.len())
+            });
+            (AtomKind::OpenDiv(attributes), rest_start + length)
+        };
+        Some(self.put(self.line.content..end, RULE, kind))
+    }
+
+    fn include(&mut self) -> Option<usize> {
+        let path = included_path(self.content())?;
+        let path = self.line.content + path.start..self.line.content + path.end;
+        Some(self.put(self.line.content..self.line.end, RULE, AtomKind::Include(path)))
+    }
+
+    fn caption(&mut self) -> Option<usize> {
+        let sign = [": ", "Table:", "table:"].into_iter().find(|sign| self.content().starts_with(sign))?;
+        if !self.after_table && !self.after_blank {
+            return None;
+        }
+        let end = self.line.content + self.paragraph_from(self.line.content).len();
+        let next = Line::at(self.text, end).following(self.text).find(|line| !line.is_blank());
+        let is_caption = self.after_table || next.is_some_and(|line| line.starts_table(self.text));
+        let text = self.line.content + sign.len()..end;
+        (is_caption && !text.is_empty()).then(|| self.put(self.line.content..end, RULE, AtomKind::Caption(text)))
+    }
+
+    /// Masks a marker such as `(a)` as a number of the same width.
+    fn lettered_marker(&mut self) -> Option<usize> {
+        self.in_lettered_list &= self.in_list || self.after_blank;
+        let (length, numbering, start) = line::lettered_marker(self.content())?;
+        let opens_sublist = self.in_list && start == 1 && self.line.is_indented(self.text);
+        if self.in_table || !(self.after_blank || self.in_lettered_list || opens_sublist) {
+            return None;
+        }
+        let end = self.put(self.line.content..self.line.content + length, b'0', AtomKind::Marker(numbering, start));
+        // Only a list that starts at 1 may interrupt a paragraph.
+        self.masked[end - 2] = if opens_sublist { b'1' } else { b'2' };
+        self.masked[end - 1] = self.text.as_bytes()[end - 1];
+        (self.in_list, self.in_lettered_list) = (true, true);
+        Some(end)
+    }
+}
+
+/// Where the path stands in a text that is only `{{< include path >}}`.
+pub fn included_path(text: &str) -> Option<Range<usize>> {
+    let after = text.trim_start().strip_prefix("{{<")?.trim_start().strip_prefix("include ")?;
+    let after = after.trim_start_matches([' ', '"', '\'']);
+    let path = after.trim_end().strip_suffix(">}}")?.trim_end_matches([' ', '"', '\'']);
+    let start = text.len() - after.len();
+    (!path.contains(['\n', '>'])).then_some(start..start + path.len())
+}

@@ -1,0 +1,238 @@
+//! Lifts code, math, citations, attributes and shortcodes out of running text.
+
+use std::ops::Range;
+
+use super::line::Line;
+use super::{AtomKind, Lifter, SIGN, WORD, tex};
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::document::Attributes;
+use crate::document::ast::{Citation, CitationItem, Inline, Math};
+
+impl Lifter<'_> {
+    /// Lifts to the end of the line, or of a later one that an atom reaches, and gives that end.
+    pub(super) fn prose(&mut self, mut at: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        while at < bytes.len() && bytes[at] != b'\n' {
+            let end = match bytes[at] {
+                b'`' => Some(self.code(at)),
+                b'$' if bytes.get(at + 1) == Some(&b'$') => Some(self.display_math(at)),
+                b'$' => self.inline_math(at),
+                b'\\' => self.backslash(at),
+                b'@' => self.citation(at),
+                b'<' => self.html(at),
+                b'{' => self.shortcode(at).or_else(|| self.attributes(at)),
+                b'[' => self.note_call(at),
+                b']' => self.destination(at),
+                b':' => self.bare_address(at),
+                b'~' if bytes.get(at + 1) == Some(&b'~') => Some(at + 2),
+                b'~' => Some(self.put(at..at + 1, SIGN, AtomKind::Tilde)),
+                _ => None,
+            };
+            at = end.unwrap_or(at + 1);
+            if at > self.line.end {
+                self.line.end = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length);
+            }
+        }
+        at
+    }
+
+    pub(super) fn inline(&mut self, range: Range<usize>, inline: Inline) -> usize {
+        self.put(range, WORD, AtomKind::Inline(inline))
+    }
+
+    pub(super) fn math(&mut self, whole: Range<usize>, tex: Range<usize>, display: bool) -> usize {
+        let tex = Spanned::new(self.unquoted(tex.clone()), self.origin.span(tex));
+        self.inline(whole, Inline::Math(Box::new(Math { tex, display, id: None })))
+    }
+
+    /// Whether code or math would reach out of its table row, heading or list item.
+    fn overruns(&mut self, range: Range<usize>) -> bool {
+        let later = Line { start: range.start, ..self.line }.following(self.text);
+        let overruns = range.end > self.line.end
+            && (self.in_table
+                || self.content().starts_with('#')
+                || self.in_list && later.take_while(|line| line.start < range.end).any(|line| line.has_marker));
+        if overruns {
+            self.patience = self.patience.saturating_sub(range.len());
+        }
+        overruns
+    }
+
+    fn code(&mut self, at: usize) -> usize {
+        let paragraph = self.paragraph_from(at);
+        let ticks = paragraph.bytes().take_while(|byte| *byte == b'`').count();
+        let found = self.search(paragraph, code_span).filter(|(_, length)| !self.overruns(at..at + length));
+        let Some((inner, length)) = found else { return self.put(at..at + ticks, SIGN, AtomKind::Literal) };
+        let inner = at + inner.start..at + inner.end;
+        let mut code = self.unquoted(inner.clone());
+        if self.in_table {
+            code = code.replace("\\|", "|");
+        }
+        let inline = match code.strip_prefix("= ").or_else(|| code.strip_prefix("=\n")) {
+            Some(expression) => {
+                Inline::Value(Spanned::new(expression.replace('\n', " "), self.origin.span(inner.start + 2..inner.end)))
+            }
+            None if code.contains('\n') => Inline::Code(code.lines().map(str::trim).collect::<Vec<_>>().join(" ")),
+            None => Inline::Code(code),
+        };
+        self.inline(at..at + length, inline)
+    }
+
+    /// Pandoc's rule: no space just inside either `$`, and no digit after the second.
+    fn inline_math(&mut self, at: usize) -> Option<usize> {
+        let rest = &self.paragraph_from(at)[1..];
+        if rest.starts_with(char::is_whitespace) || self.in_table && rest.starts_with([')', '|']) {
+            return None;
+        }
+        let length = self.search(rest, |rest| tex::closing(rest, "$"))?;
+        let (tex, after) = (&rest[..length], &rest[length + 1..]);
+        let is_spaced = tex.ends_with(char::is_whitespace) && !tex.ends_with("\\ ");
+        if is_spaced || after.starts_with(|c: char| c.is_ascii_digit()) || self.overruns(at..at + length + 2) {
+            return None;
+        }
+        Some(self.math(at..at + length + 2, at + 1..at + 1 + length, false))
+    }
+
+    fn display_math(&mut self, at: usize) -> usize {
+        let rest = &self.paragraph_from(at)[2..];
+        let was_left_open = std::mem::take(&mut self.display_left_open);
+        if let Some(length) = self.search(rest, |rest| tex::closing(rest, "$$")) {
+            return self.math(at..at + length + 4, at + 2..at + 2 + length, true);
+        }
+        // The far end of a formula with a blank line in it is the same mistake.
+        if was_left_open && (rest.trim().is_empty() || rest.trim_start().starts_with("{#")) {
+            return self.put(at..at + 2, SIGN, AtomKind::Literal);
+        }
+        self.display_left_open = true;
+        let error = Diagnostic::error("this `$$` is never closed")
+            .hint("a formula ends with `$$` before the next blank line; write `\\$` for a dollar sign");
+        self.problem(at..at + 2, error)
+    }
+
+    fn citation(&mut self, at: usize) -> Option<usize> {
+        if self.text[..at].chars().next_back().is_some_and(char::is_alphanumeric) {
+            return None;
+        }
+        let rest = &self.text[at + 1..self.line.end];
+        let (key, length) = match rest.strip_prefix('{') {
+            Some(braced) => self.search(braced, |braced| braced.split_once('}')).map(|(key, _)| (key, key.len() + 2))?,
+            None => Some(citation_key(rest)).map(|key| (key, key.len()))?,
+        };
+        if key.is_empty() || key.contains(' ') {
+            return None;
+        }
+        let range = at..at + 1 + length;
+        let key = Spanned::new(key.into(), self.origin.span(range.clone()));
+        let item = CitationItem { key, prefix: Vec::new(), suffix: Vec::new(), bare: false };
+        Some(self.inline(range, Inline::Citation(Box::new(Citation { narrative: true, items: vec![item] }))))
+    }
+
+    fn attributes(&mut self, at: usize) -> Option<usize> {
+        let paragraph = self.paragraph_from(at);
+        let near = &paragraph[..paragraph.floor_char_boundary(4000)];
+        // Braces that are plainly something else cost nothing to reject, so they must not use up patience.
+        let first = near[1..].trim_start().split(|c: char| !c.is_alphanumeric() && !"#.-=_ ".contains(c)).next()?;
+        if !first.starts_with(['#', '.', '-']) && !first.contains('=') {
+            return None;
+        }
+        let (attributes, length) = self.search(near, Attributes::parse)?;
+        let before = self.text[..at].trim_end_matches(' ');
+        let is_attached = before.len() == at && before.ends_with([']', ')', '`']);
+        let is_plain = attributes.id.is_none() && attributes.classes.is_empty();
+        let may_end_line = before.ends_with("$$") || near[length..].trim_start_matches([' ', '#']).bytes().next().is_none_or(|byte| byte == b'\n');
+        (is_attached || may_end_line || !is_plain).then(|| self.put(at..at + length, SIGN, AtomKind::Attributes(attributes)))
+    }
+
+    fn shortcode(&mut self, at: usize) -> Option<usize> {
+        let rest = &self.text[at..self.line.end];
+        if let Some(escaped) = rest.strip_prefix("{{{<") {
+            let end = at + self.search(escaped, |escaped| escaped.find(">}}}"))? + 8;
+            return Some(self.inline(at..end, Inline::Text(self.text[at + 1..end - 1].into())));
+        }
+        let (inner, _) = self.search(rest.strip_prefix("{{<")?, |rest| rest.split_once(">}}"))?;
+        let range = at..at + inner.len() + 6;
+        if let Some(escaped) = inner.strip_prefix("/*").and_then(|inner| inner.strip_suffix("*/")) {
+            return Some(self.inline(range, Inline::Text(["{{<", escaped, ">}}"].concat())));
+        }
+        let (name, argument) = inner.trim().split_once(' ').unwrap_or((inner.trim(), ""));
+        let problem = match name {
+            "pagebreak" => return Some(self.inline(range, Inline::PageBreak)),
+            "meta" => {
+                let key = Spanned::new(argument.trim_matches([' ', '"']).into(), self.origin.span(range.clone()));
+                return Some(self.inline(range, Inline::Meta(key)));
+            }
+            "include" => Diagnostic::error("an include must stand alone on its line, with a path"),
+            _ => Diagnostic::warning(format!("the shortcode `{name}` is unknown, and is shown as typed"))
+                .suggest(name, ["include", "meta", "pagebreak"]),
+        };
+        Some(self.problem(range, problem))
+    }
+
+    fn note_call(&mut self, at: usize) -> Option<usize> {
+        let rest = self.text[at..self.line.end].strip_prefix("[^")?;
+        let (name, after) = rest.split_at(rest.find(['[', ']', ' '])?);
+        if name.is_empty() || !after.starts_with(']') {
+            return None;
+        }
+        let range = at..at + name.len() + 3;
+        if at == self.line.content && after.starts_with("]:") {
+            return Some(range.end + 1);
+        }
+        let name = Spanned::new(name.into(), self.origin.span(range.clone()));
+        Some(self.put(range, SIGN, AtomKind::Inline(Inline::NoteCall(name))))
+    }
+
+    /// Passes over a link's destination, in which `$`, `@` and `~` mean nothing.
+    fn destination(&mut self, at: usize) -> Option<usize> {
+        let rest = &self.text[at + 1..self.line.end];
+        if let Some(defined) = rest.strip_prefix(": ").filter(|_| self.content().starts_with('[')) {
+            return (!defined.trim().contains(' ')).then_some(self.line.end);
+        }
+        let length = self.search(rest.starts_with('(').then_some(rest)?, |rest| tex::balanced(rest, b'(', b')'))?;
+        let inner = rest[1..length - 1].trim_end();
+        let is_file = inner.rsplit_once('.').is_some_and(|(_, extension)| {
+            (1..=5).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
+        });
+        if is_file {
+            // Pandoc allows spaces in a path, and CommonMark does not.
+            let path = &mut self.masked[at + 2 + inner.len() - inner.trim_start().len()..at + 2 + inner.len()];
+            path.iter_mut().filter(|byte| **byte == b' ').for_each(|byte| *byte = WORD);
+        } else if inner.trim_start().contains(' ') && !inner.ends_with(['"', '\'', '>']) {
+            self.patience = self.patience.saturating_sub(length);
+            return None;
+        }
+        Some(at + 1 + length)
+    }
+
+    fn bare_address(&mut self, at: usize) -> Option<usize> {
+        let address = self.text[at..self.line.end].strip_prefix("://")?;
+        let length = address.find([' ', '\t', '[', ']', '|', '`', '<', '"', '*', '^']).unwrap_or(address.len());
+        let length = address[..length].trim_end_matches(['.', ',', ';', ')', '_', '\'', '~', '\\']).len();
+        Some(self.put(at..at + 3 + length, WORD, AtomKind::Literal))
+    }
+}
+
+/// The inside of the code span that `text` starts with, and its whole length.
+pub fn code_span(text: &str) -> Option<(Range<usize>, usize)> {
+    let ticks_at = |at: usize| text[at..].bytes().take_while(|byte| *byte == b'`').count();
+    let ticks = ticks_at(0);
+    let mut end = ticks;
+    loop {
+        end += text[end..].find('`')?;
+        match ticks_at(end) {
+            run if run == ticks => break,
+            run => end += run,
+        }
+    }
+    let inner = &text[ticks..end];
+    let padding = usize::from(inner.starts_with(' ') && inner.ends_with(' ') && !inner.trim().is_empty());
+    Some((ticks + padding..end - padding, end + ticks))
+}
+
+/// Punctuation belongs to a key only when a letter or digit follows.
+fn citation_key(text: &str) -> &str {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let is_inner = |at: usize, c: char| at > 0 && ":.#$%&-+?/".contains(c) && text[at + 1..].starts_with(is_word);
+    let end = text.char_indices().find(|&(at, c)| !is_word(c) && !is_inner(at, c)).map_or(text.len(), |(at, _)| at);
+    text[..end].trim_end_matches('_')
+}

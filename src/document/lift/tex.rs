@@ -1,0 +1,266 @@
+//! TeX among the prose: where it ends, and what it is.
+
+use std::ops::Range;
+
+use super::prose::code_span;
+use super::{AtomKind, Lifter, WORD};
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::document::ast::{Inline, Inlines, Math, ReferenceForm};
+
+const MATH_ENVIRONMENTS: &[&str] = &[
+    "align", "alignat", "aligned", "alignedat", "array", "Bmatrix", "bmatrix", "cases", "CD", "dcases", "displaymath",
+    "eqnarray", "equation", "flalign", "gather", "gathered", "matrix", "multline", "pmatrix", "smallmatrix", "split",
+    "subequations", "Vmatrix", "vmatrix",
+];
+
+enum Command {
+    Definition,
+    Math,
+    /// With the place of the label.
+    Reference(Range<usize>, ReferenceForm),
+    PageBreak,
+    Unclosed,
+    Other,
+}
+
+/// The length of the group that `text` starts with.
+pub fn balanced(text: &str, open: u8, close: u8) -> Option<usize> {
+    let (bytes, mut depth, mut at) = (text.as_bytes(), 0usize, 0);
+    bytes.first().filter(|first| **first == open)?;
+    loop {
+        match *bytes.get(at)? {
+            b'\\' => at += 1,
+            byte if byte == open => depth += 1,
+            byte if byte == close && depth == 1 => return Some(at + 1),
+            byte if byte == close => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+/// Where the formula that `text` starts with meets `delimiter`, outside inline values and `\text{…}`.
+pub fn closing(text: &str, delimiter: &str) -> Option<usize> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    let mut may_skip = true;
+    loop {
+        at += memchr::memchr3(b'$', b'\\', b'`', bytes.get(at..)?)?;
+        let rest = &text[at..];
+        if rest.starts_with(delimiter) {
+            return Some(at);
+        }
+        let name = control_sequence(rest);
+        let skipped = match bytes[at] {
+            b'`' if delimiter == "$" && !starts_value(rest) && !rest.starts_with("``") && is_code(rest) => return None,
+            b'`' if may_skip && starts_value(rest) => code_span(rest).map(|(_, length)| length),
+            b'\\' if may_skip && (name.starts_with("\\text") || name.ends_with("box") || name == "\\tag") => {
+                Some(name.len() + rest[name.len()..].strip_prefix('{').map_or(Some(0), |_| balanced(&rest[name.len()..], b'{', b'}')).unwrap_or_else(|| {
+                    may_skip = false;
+                    0
+                }))
+            }
+            b'`' => Some(rest.bytes().take_while(|byte| *byte == b'`').count()),
+            _ => Some(name.len().max(1)),
+        };
+        may_skip &= skipped.is_some();
+        at += skipped.unwrap_or(1);
+    }
+}
+
+fn starts_value(text: &str) -> bool {
+    let inside = text.trim_start_matches('`');
+    inside.starts_with("= ") || inside.starts_with(" = ")
+}
+
+/// A `$` inside code, as in "costs $5, see `a$b`", closes no formula.
+fn is_code(text: &str) -> bool {
+    text[1..].split_once('`').is_some_and(|(inside, _)| inside.contains('$'))
+}
+
+/// The `\name` or `\,` that `text` starts with, or nothing.
+fn control_sequence(text: &str) -> &str {
+    let Some(rest) = text.strip_prefix('\\') else { return "" };
+    let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+    &text[..1 + if letters > 0 { letters } else { rest.chars().next().map_or(0, char::len_utf8) }]
+}
+
+fn reference(text: &str) -> Option<(Range<usize>, ReferenceForm)> {
+    let name = control_sequence(text);
+    let form = match name {
+        "\\ref" => ReferenceForm::Number,
+        "\\eqref" => ReferenceForm::Parenthesised,
+        "\\autoref" | "\\cref" | "\\Cref" => ReferenceForm::Named,
+        _ => return None,
+    };
+    let argument = text[name.len()..].strip_prefix('{')?;
+    let length = argument.find(['{', '}', '\\']).filter(|end| argument[*end..].starts_with('}'))?;
+    Some((name.len() + 1..name.len() + 1 + length, form))
+}
+
+/// The length of a definition after its command: the name, any parameters, and the body.
+fn definition(text: &str, is_let: bool) -> Option<usize> {
+    let token = |text: &str| {
+        balanced(text, b'{', b'}').or_else(|| text.chars().next().map(|c| c.len_utf8().max(control_sequence(text).len())))
+    };
+    let mut rest = text.trim_start_matches(['*', ' ']);
+    rest = rest.starts_with(['{', '\\']).then(|| token(rest).map(|length| &rest[length..]))??;
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '=' || !is_let && (c == '#' || c.is_ascii_digit()));
+        match balanced(rest, b'[', b']') {
+            Some(length) if !is_let => rest = &rest[length..],
+            _ if rest.starts_with('{') => return Some(text.len() - rest.len() + balanced(rest, b'{', b'}')?),
+            _ => return Some(text.len() - rest.len() + token(rest)?),
+        }
+    }
+}
+
+fn environment(text: &str) -> Option<(Command, usize)> {
+    let (name, _) = text.strip_prefix("\\begin{")?.split_once('}')?;
+    let (begin, end) = (format!("\\begin{{{name}}}"), format!("\\end{{{name}}}"));
+    let mut depth = 0;
+    for (at, _) in text.match_indices('\\') {
+        depth += i32::from(text[at..].starts_with(&begin)) - i32::from(text[at..].starts_with(&end));
+        if depth == 0 {
+            let is_math = MATH_ENVIRONMENTS.contains(&name.trim_end_matches('*'));
+            return Some((if is_math { Command::Math } else { Command::Other }, at + end.len()));
+        }
+    }
+    None
+}
+
+/// The command that `text` starts with, and its length with its arguments.
+fn command(text: &str) -> (Command, usize) {
+    let name = control_sequence(text);
+    let rest = &text[name.len()..];
+    let found = match name {
+        "\\newcommand" | "\\renewcommand" | "\\providecommand" | "\\DeclareMathOperator" | "\\def" | "\\gdef" | "\\let"
+            if rest.trim_start_matches(['*', ' ']).starts_with(['{', '\\']) =>
+        {
+            definition(rest, name == "\\let").map(|length| (Command::Definition, name.len() + length))
+        }
+        "\\begin" if rest.starts_with('{') => environment(text),
+        "\\newpage" | "\\clearpage" | "\\cleardoublepage" | "\\pagebreak" => {
+            Some((Command::PageBreak, name.len() + if rest.starts_with("{}") { 2 } else { 0 }))
+        }
+        _ => Some(match reference(text) {
+            Some((label, form)) => (Command::Reference(label.clone(), form), label.end + 1),
+            None => (Command::Other, name.len()),
+        }),
+    };
+    found.unwrap_or((Command::Unclosed, name.len()))
+}
+
+impl Lifter<'_> {
+    pub(super) fn backslash(&mut self, at: usize) -> Option<usize> {
+        let rest = &self.text[at..];
+        match *rest.as_bytes().get(1)? {
+            b'(' | b'[' => self.bracketed_math(at).or(Some(at + 2)),
+            b' ' => Some(self.put(at..at + 2, b'%', AtomKind::Inline(Inline::Text("\u{a0}".into())))),
+            byte if byte.is_ascii_punctuation() => Some(at + 2),
+            byte if byte.is_ascii_alphabetic() && self.patience > 0 => self.command(at),
+            _ => None,
+        }
+    }
+
+    fn command(&mut self, at: usize) -> Option<usize> {
+        let (command, length) = command(&self.text[at..]);
+        let range = at..at + length;
+        let source = Spanned::new(self.unquoted(range.clone()), self.origin.span(range.clone()));
+        let inline = match command {
+            Command::Math => return Some(self.math(range.clone(), range, true)),
+            Command::Definition => Inline::Macro(source),
+            Command::PageBreak => Inline::PageBreak,
+            Command::Reference(label, form) => {
+                Inline::TexReference(Spanned::new(source.value[label].trim().into(), source.span), form)
+            }
+            Command::Unclosed => {
+                self.patience = self.patience.saturating_sub(self.text.len() - at);
+                let error = Diagnostic::error(format!("this `{}` is never closed", source.value));
+                return Some(self.problem(range, error.hint("each `{` needs its `}`, and each `\\begin` its `\\end`")));
+            }
+            // A path such as C:\Users\me is not LaTeX.
+            Command::Other
+                if self.text[..at].ends_with(|c: char| c.is_alphanumeric() || ":.\\".contains(c))
+                    && !self.text[range.end..].starts_with('{') =>
+            {
+                return Some(self.put(range, WORD, AtomKind::Literal));
+            }
+            Command::Other => Inline::Latex { source, in_prose: true },
+        };
+        Some(self.inline(range, inline))
+    }
+
+    /// `\[` and `\(` are also escapes, as in `\[sic\]`, so they open math only where it looks like math.
+    fn bracketed_math(&mut self, at: usize) -> Option<usize> {
+        let paragraph = self.paragraph_from(at);
+        let display = paragraph.starts_with("\\[");
+        let (open, close) = if display { ("\\[", "\\]") } else { ("\\(", "\\)") };
+        let next = paragraph[2..].match_indices(open).find(|(next, _)| !paragraph[..2 + next].ends_with('\\'));
+        let rest = &paragraph[2..next.map_or(paragraph.len(), |(next, _)| 2 + next)];
+        let tex = &rest[..self.search(rest, |rest| closing(rest, close))?];
+        let has_command = tex.split('\\').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_alphabetic()));
+        let stands_apart = tex.starts_with([' ', '\n']) && tex.ends_with([' ', '\n']) && !tex.trim().is_empty();
+        let is_math = match display {
+            true => has_command || stands_apart || tex.contains(['=', '^', '+', '<', '_']) && !tex.contains(['$', '@']) && !tex.contains("\\_"),
+            false => !(tex.is_empty() || self.after_blank && at == self.line.start && tex.bytes().all(|byte| byte.is_ascii_digit())),
+        };
+        is_math.then(|| self.math(at..at + tex.len() + 4, at + 2..at + 2 + tex.len(), display))
+    }
+}
+
+/// What a `{=latex}` block holds: definitions, formulas and page breaks, and the first thing that is none of them.
+pub fn raw_latex(text: &str, span: Span) -> Inlines {
+    let mut inlines = Vec::new();
+    let mut unknown = None;
+    let mut at = 0;
+    while let Some(start) = text[at..].find(|c: char| !c.is_whitespace()).map(|skipped| at + skipped) {
+        let rest = &text[start..];
+        let line = rest.find('\n').unwrap_or(rest.len());
+        let (command, length) = if rest.starts_with('\\') { command(rest) } else { (Command::Other, line) };
+        let source = |length: usize| Spanned::new(rest[..length].to_owned(), span.slice(start..start + length));
+        at = start + length;
+        match command {
+            Command::Definition => inlines.push(Inline::Macro(source(length))),
+            Command::Math => inlines.push(Inline::Math(Box::new(Math { tex: source(length), display: true, id: None }))),
+            Command::PageBreak => inlines.push(Inline::PageBreak),
+            _ if rest.starts_with('%') => {}
+            Command::Unclosed => (unknown, at) = (unknown.or(Some(source(length))), text.len()),
+            _ => (unknown, at) = (unknown.or(Some(source(length))), start + length.max(line)),
+        }
+    }
+    inlines.extend(unknown.map(|source| Inline::Latex { source, in_prose: false }));
+    inlines
+}
+
+/// A part of a formula that the book fills in.
+pub enum TexHole {
+    Value(Spanned<String>),
+    Reference(Spanned<String>, ReferenceForm),
+}
+
+/// The inline values and references in a formula, each with the range that it takes up.
+pub fn holes_in_math(tex: &Spanned<String>) -> Vec<(Range<usize>, TexHole)> {
+    let text = tex.value.as_str();
+    let mut holes = Vec::new();
+    if !text.contains('`') && !text.contains("ref{") {
+        return holes;
+    }
+    let mut at = 0;
+    while let Some(start) = text[at..].find(['`', '\\']).map(|skipped| at + skipped) {
+        let rest = &text[start..];
+        at = start + control_sequence(rest).len().max(rest.bytes().take_while(|byte| *byte == b'`').count());
+        if let Some((label, form)) = reference(rest) {
+            at = start + label.end + 1;
+            let label = Spanned::new(rest[label].trim().into(), tex.span.slice(start..at));
+            holes.push((start..at, TexHole::Reference(label, form)));
+        } else if rest.starts_with('`') && starts_value(rest) {
+            let Some((inner, length)) = code_span(rest) else { break };
+            at = start + length;
+            if let Some(expression) = rest[inner.clone()].strip_prefix("= ") {
+                let span = tex.span.slice(start + inner.start + 2..start + inner.end);
+                holes.push((start..at, TexHole::Value(Spanned::new(expression.replace('\n', " "), span))));
+            }
+        }
+    }
+    holes
+}

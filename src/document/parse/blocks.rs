@@ -1,0 +1,183 @@
+//! Paragraphs, headings, lists, tables and divs.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Alignment, Event, Tag};
+
+use super::Parser;
+use super::inlines::is_inline;
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::document::Attributes;
+use crate::document::ast::{Block, BlockKind, Caption, Heading, Inlines, Numbering, Table};
+use crate::document::lift::{AtomKind, WORD};
+use crate::document::origin::Origin;
+
+/// The blocks read so far in one list item, quote or file.
+#[derive(Default)]
+struct Sequence {
+    blocks: Vec<Block>,
+    /// Each open div, with the blocks that came before it.
+    open_divs: Vec<(Spanned<Attributes>, Vec<Block>)>,
+    /// A caption that stands before its table.
+    caption: Option<Caption>,
+}
+
+impl Sequence {
+    fn close_div(&mut self) -> Option<Span> {
+        let (attributes, before) = self.open_divs.pop()?;
+        let body = std::mem::replace(&mut self.blocks, before);
+        self.blocks.push(Block { span: attributes.span, kind: BlockKind::Div(attributes.value, body) });
+        Some(attributes.span)
+    }
+}
+
+impl Parser<'_, '_> {
+    /// Reads to the end of the open element, or of the text.
+    pub(super) fn blocks(&mut self) -> Vec<Block> {
+        let mut sequence = Sequence::default();
+        while let Some((event, range)) = self.events.peek().filter(|_| !self.gathered.refused) {
+            let mut range = range.clone();
+            let kind = if is_inline(event) {
+                let text = self.inlines();
+                range.end = range.end.max(self.read_to);
+                Some(text).filter(|text| !text.is_empty()).map(BlockKind::Plain)
+            } else {
+                match self.next_inside() {
+                    Some((Event::Start(tag), _)) => self.element(tag, &range, &mut sequence),
+                    Some(_) => self.rule(&range, &mut sequence),
+                    None => break,
+                }
+            };
+            range.end = range.start + self.text[range.clone()].trim_end().len();
+            sequence.blocks.extend(kind.map(|kind| Block { span: self.span(&range), kind }));
+        }
+        while let Some(span) = sequence.close_div() {
+            self.gathered.depth -= 1;
+            if !self.gathered.refused {
+                self.report(Diagnostic::error("this div is never closed").at(span).hint("end it with a line of `:::`"));
+            }
+        }
+        sequence.blocks
+    }
+
+    fn element(&mut self, tag: Tag, range: &Range<usize>, sequence: &mut Sequence) -> Option<BlockKind> {
+        Some(match tag {
+            Tag::Heading { level, .. } => {
+                let (text, attributes) = self.inlines_with_attributes();
+                self.next_inside();
+                let attributes = attributes.map(|attributes| attributes.value).unwrap_or_default();
+                BlockKind::Heading(Heading { level: level as u8, attributes, text })
+            }
+            Tag::BlockQuote(_) => BlockKind::Quote(self.nested(range, Self::blocks)),
+            Tag::CodeBlock(kind) => self.code_block(&kind, range)?,
+            Tag::List(start) => self.list(start, range),
+            Tag::DefinitionList => self.definitions(),
+            Tag::Table(columns) => self.table(columns, sequence.caption.take()),
+            Tag::FootnoteDefinition(name) => {
+                self.note(&name, range);
+                return None;
+            }
+            _ => BlockKind::Paragraph(Some(self.enclosed_inlines()).filter(|text| !text.is_empty())?),
+        })
+    }
+
+    /// A rule, or a line that was masked as one.
+    fn rule(&mut self, range: &Range<usize>, sequence: &mut Sequence) -> Option<BlockKind> {
+        let Some(atom) = self.take_atom(range.clone()) else { return Some(BlockKind::Rule) };
+        let span = self.span(&atom.range);
+        match atom.kind {
+            AtomKind::Problem(problem) => {
+                self.report(*problem);
+                return self.rule(range, sequence);
+            }
+            AtomKind::OpenDiv(attributes) => {
+                self.gathered.descend(span);
+                self.gathered.note_id(&attributes);
+                sequence.open_divs.push((Spanned::new(attributes, span), std::mem::take(&mut sequence.blocks)));
+            }
+            AtomKind::CloseDiv => match sequence.close_div() {
+                Some(_) => self.gathered.depth -= 1,
+                None => self.report(Diagnostic::error("this `:::` closes no div").at(span).hint(
+                    "a div opens with attributes, as in `::: {.callout-note}`, and closes at the same indentation",
+                )),
+            },
+            AtomKind::Include(path) => sequence.blocks.extend(self.gathered.include(&self.origin.spanned(self.text, path))),
+            AtomKind::Caption(text) => {
+                let caption = Some(self.caption(text));
+                match sequence.blocks.last_mut().map(|block| &mut block.kind) {
+                    Some(BlockKind::Table(table)) if table.caption.is_none() => table.caption = caption,
+                    _ => sequence.caption = caption,
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn caption(&mut self, range: Range<usize>) -> Caption {
+        let typed = self.text[range.clone()].replace("\n>", "\n ");
+        let typed = typed.trim_end();
+        let ending = |at: usize| Attributes::parse(&typed[at..]).filter(|(_, length)| at + length == typed.len());
+        let found = typed.rmatch_indices('{').take(8).find_map(|(at, _)| Some((at, ending(at)?.0)));
+        let (end, attributes) = found.filter(|(at, _)| !typed[..*at].ends_with([']', '\\'])).unwrap_or((typed.len(), Attributes::default()));
+        self.gathered.note_id(&attributes);
+        let span = self.span(&range);
+        Caption {
+            id: attributes.id.map(|id| Spanned::new(id, span.slice(end..typed.len()))),
+            text: self.gathered.phrase(&typed[..end], Origin::exact(span)),
+        }
+    }
+
+    fn list(&mut self, mut start: Option<u64>, range: &Range<usize>) -> BlockKind {
+        let marker = range.end - self.masked[range.clone()].trim_start().len();
+        let mut numbering = Numbering::Decimal;
+        if let Some(&AtomKind::Marker(own, first)) = self.peek_atom(marker..marker + 1).map(|atom| &atom.kind) {
+            (numbering, start) = (own, Some(first));
+        }
+        let mut items = Vec::new();
+        while let Some((_, item)) = self.next_inside() {
+            items.push(self.nested(&item, Self::blocks));
+        }
+        BlockKind::List { start, numbering, items }
+    }
+
+    fn definitions(&mut self) -> BlockKind {
+        let mut entries: Vec<(Inlines, Vec<Block>)> = Vec::new();
+        while let Some((event, range)) = self.next_inside() {
+            match (event, entries.last_mut()) {
+                (Event::Start(Tag::DefinitionListDefinition), Some((_, body))) => body.extend(self.nested(&range, Self::blocks)),
+                (Event::Start(Tag::DefinitionListTitle), _) => entries.push((self.enclosed_inlines(), Vec::new())),
+                _ => entries.push((Vec::new(), self.nested(&range, Self::blocks))),
+            }
+        }
+        BlockKind::Definitions(entries)
+    }
+
+    fn table(&mut self, columns: Vec<Alignment>, caption: Option<Caption>) -> BlockKind {
+        let mut rows = Vec::new();
+        while let Some((_, row)) = self.next_inside() {
+            let mut cells = Vec::new();
+            let mut end = row.start;
+            while let Some((_, cell)) = self.next_inside() {
+                cells.push(self.enclosed_inlines());
+                end = cell.end.clamp(end, row.end);
+            }
+            if self.masked[end..row.end].bytes().any(|byte| byte == WORD || !b"| \t\n".contains(&byte)) {
+                let warning = Diagnostic::warning(format!("this row has more than the table's {} cells", columns.len()));
+                self.report(warning.at(self.span(&(end..row.end - 1))).hint("write `\\|` for a bar inside a cell"));
+            }
+            rows.push(cells);
+        }
+        let mut rows = rows.into_iter();
+        BlockKind::Table(Table { columns, head: rows.next().unwrap_or_default(), rows: rows.collect(), caption })
+    }
+
+    fn note(&mut self, name: &str, range: &Range<usize>) {
+        let span = self.span(range).slice(0..name.len() + 3);
+        let body = Spanned::new(self.nested(range, Self::blocks), span);
+        if let Some(first) = self.gathered.notes.insert(name.into(), body) {
+            let error = Diagnostic::error(format!("the footnote `{name}` is defined twice")).at(span);
+            self.report(error.related(first.span, "first defined here").hint("rename one of them"));
+        }
+    }
+}

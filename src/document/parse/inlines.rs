@@ -1,0 +1,208 @@
+//! Running text.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, LinkType, Tag};
+
+use super::Parser;
+use super::brackets::{Mark, Run};
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::document::ast::{self, Image, Inline, Inlines, Style};
+use crate::document::attributes::RAW_FORMAT;
+use crate::document::lift::{Atom, AtomKind, TexHole, WORD, holes_in_math, raw_latex};
+use crate::document::{Attributes, labels};
+
+pub fn is_inline(event: &Event) -> bool {
+    match event {
+        Event::Start(tag) => {
+            matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. } | Tag::Image { .. })
+        }
+        Event::End(_) | Event::Rule => false,
+        _ => true,
+    }
+}
+
+impl Parser<'_, '_> {
+    pub(super) fn inlines(&mut self) -> Inlines {
+        let mut inlines = self.run().finish();
+        ast::trim(&mut inlines);
+        inlines
+    }
+
+    /// The text of the open element, whose end is taken too.
+    pub(super) fn enclosed_inlines(&mut self) -> Inlines {
+        let inlines = self.inlines();
+        self.next_inside();
+        inlines
+    }
+
+    /// Text that may end in attributes, as a heading does.
+    pub(super) fn inlines_with_attributes(&mut self) -> (Inlines, Option<Spanned<Attributes>>) {
+        let mut run = self.run();
+        let attributes = run.take_last_attributes();
+        attributes.iter().for_each(|attributes| self.gathered.note_id(&attributes.value));
+        let mut inlines = run.finish();
+        ast::trim(&mut inlines);
+        (inlines, attributes)
+    }
+
+    fn run(&mut self) -> Run {
+        let mut run = Run::default();
+        while let Some((event, range)) = self.next_if(is_inline) {
+            match event {
+                Event::Text(text) if *text == self.masked[range.clone()] => self.typed_text(range, &mut run),
+                Event::Text(text) => run.text(&text),
+                Event::Start(tag) => {
+                    let inner = self.nested(&range, |parser| parser.run().finish());
+                    self.next_inside();
+                    run.push(self.styled(tag, inner, &range));
+                }
+                Event::SoftBreak => run.text(" "),
+                Event::HardBreak => run.push(Inline::LineBreak),
+                Event::TaskListMarker(done) => run.text(if done { "☒ " } else { "☐ " }),
+                _ => run.text(&self.text[range]),
+            }
+        }
+        run
+    }
+
+    fn styled(&mut self, tag: Tag, inner: Inlines, range: &Range<usize>) -> Inline {
+        let typed = &self.text[range.clone()];
+        let target = |address: &str| {
+            let address = address.replace(char::from(WORD), " ");
+            let place = typed.rfind(&address).map_or(range.clone(), |at| range.start + at..range.start + at + address.len());
+            Spanned::new(address, self.span(&place))
+        };
+        match tag {
+            Tag::Link { link_type: LinkType::Email, dest_url, .. } => Inline::Link(target(&format!("mailto:{dest_url}")), inner),
+            Tag::Link { dest_url, .. } => Inline::Link(target(&dest_url), inner),
+            Tag::Image { dest_url, .. } => {
+                Inline::Image(Box::new(Image { source: target(&dest_url), caption: inner, attributes: Attributes::default() }))
+            }
+            Tag::Strong => Inline::Styled(Style::Strong, inner),
+            Tag::Strikethrough => Inline::Styled(Style::Strike, inner),
+            _ => Inline::Styled(Style::Emphasis, inner),
+        }
+    }
+
+    /// Text as it stands in the masked source, in which atoms lie.
+    fn typed_text(&mut self, range: Range<usize>, run: &mut Run) {
+        loop {
+            let start = self.read_to.clamp(range.start, range.end);
+            let end = self.peek_atom(start..range.end).map_or(range.end, |atom| atom.range.start);
+            self.words(start..end, run);
+            self.read_to = self.read_to.max(end);
+            match self.take_atom(end..range.end) {
+                Some(atom) => self.atom(atom, run),
+                None => return,
+            }
+        }
+    }
+
+    fn words(&mut self, range: Range<usize>, run: &mut Run) {
+        let mut start = range.start;
+        for (offset, sign) in self.text[range.clone()].match_indices(['[', ']', '^']) {
+            let at = range.start + offset;
+            if self.text[..at].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1 {
+                continue;
+            }
+            run.text(&self.text[start..at]);
+            start = at + 1;
+            match sign {
+                "[" => run.open(Mark::Bracket, sign, at),
+                "]" => self.close_bracket(at, run),
+                _ => run.toggle(Style::Superscript, sign, at, self.text),
+            }
+        }
+        run.text(&self.text[start..range.end]);
+        self.check_height(run, range.start);
+    }
+
+    fn close_bracket(&mut self, at: usize, run: &mut Run) {
+        let follows = self.peek_atom(at + 1..at + 2).is_some_and(|atom| matches!(atom.kind, AtomKind::Attributes(_)));
+        if follows && run.has_open_bracket() {
+            if let Some(Atom { kind: AtomKind::Attributes(attributes), range }) = self.take_atom(at + 1..at + 2) {
+                self.gathered.note_id(&attributes);
+                run.close_span(Spanned::new(attributes, self.span(&range)));
+            }
+        } else {
+            run.close_bracket(|start| self.span(&(start..at + 1)));
+        }
+    }
+
+    fn check_height(&mut self, run: &Run, at: usize) {
+        if run.is_too_high {
+            self.gathered.refuse_depth(self.span(&(at..at)));
+        }
+    }
+
+    fn atom(&mut self, atom: Atom, run: &mut Run) {
+        let typed = &self.text[atom.range.clone()];
+        match atom.kind {
+            AtomKind::Comment => {}
+            AtomKind::Inline(inline) => {
+                self.gather(&inline, &atom.range);
+                run.push(inline);
+            }
+            AtomKind::Attributes(attributes) => self.attach(attributes, &atom.range, run),
+            AtomKind::Tilde => run.toggle(Style::Subscript, typed, atom.range.start, self.text),
+            AtomKind::StyleTag { style, closes: false } => run.open(Mark::Tag(style), "", atom.range.start),
+            AtomKind::StyleTag { style, closes: true } => run.close_tag(style),
+            AtomKind::Problem(problem) => {
+                self.report(*problem);
+                run.text(typed);
+            }
+            AtomKind::OpenDiv(_) | AtomKind::CloseDiv | AtomKind::Include(_) => {
+                let error = Diagnostic::error("this line is indented too far to stand on its own").at(self.span(&atom.range));
+                self.report(error.hint("start it where the text around it starts"));
+            }
+            AtomKind::Literal | AtomKind::Marker(..) | AtomKind::Caption(_) => run.text(typed),
+        }
+    }
+
+    /// Notes what the rest of the build must know before it reads the tree.
+    fn gather(&mut self, inline: &Inline, range: &Range<usize>) {
+        match inline {
+            Inline::Value(expression) => self.gathered.inline_values.push(expression.clone()),
+            Inline::Math(math) => {
+                let values = holes_in_math(&math.tex).into_iter().filter_map(|(_, hole)| match hole {
+                    TexHole::Value(expression) => Some(expression),
+                    TexHole::Reference(..) => None,
+                });
+                self.gathered.inline_values.extend(values);
+            }
+            Inline::NoteCall(name) => drop(self.gathered.called_notes.insert(name.value.clone())),
+            Inline::Citation(citation) => {
+                self.gathered.refers_to_sections |= labels::kind_of(&citation.items[0].key.value) == Some(labels::SECTION);
+            }
+            Inline::Code(code) if !self.text[range.clone()].starts_with("``") => self.inline_code(code, range),
+            _ => {}
+        }
+    }
+
+    /// Gives attributes to the formula, image, link or code before them.
+    fn attach(&mut self, attributes: Attributes, range: &Range<usize>, run: &mut Run) {
+        let span = self.span(range);
+        let touches = self.text[..range.start].ends_with([')', ']', '`']);
+        self.gathered.note_id(&attributes);
+        if let Some(math) = run.last_display().filter(|_| attributes.id.is_some()) {
+            math.id = attributes.id.map(|id| Spanned::new(id, span));
+            return;
+        }
+        match (run.last_mut().filter(|_| touches), attributes.get(RAW_FORMAT)) {
+            (Some(Inline::Image(image)), _) => image.attributes = attributes,
+            (Some(last @ Inline::Code(_)), Some(format)) => {
+                let text = Spanned::new(ast::plain_text(std::slice::from_ref(last)), span);
+                *last = match format {
+                    "latex" | "tex" => Inline::Span(Box::new(Spanned::new(Attributes::default(), span)), raw_latex(&text.value, span)),
+                    _ => Inline::Raw { format: format.into(), text },
+                };
+            }
+            (Some(last @ (Inline::Code(_) | Inline::Link(..))), _) => {
+                let inner = std::mem::replace(last, Inline::LineBreak);
+                *last = Inline::Span(Box::new(Spanned::new(attributes, span)), vec![inner]);
+            }
+            _ => run.loose_attributes(Spanned::new(attributes, span), &self.text[range.clone()]),
+        }
+    }
+}

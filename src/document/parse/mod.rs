@@ -1,0 +1,189 @@
+//! Builds the tree from pulldown-cmark's events and the lifted atoms.
+
+mod blocks;
+mod brackets;
+mod code;
+mod include;
+mod inlines;
+
+use std::collections::{BTreeSet, VecDeque};
+use std::iter::Peekable;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use pulldown_cmark::{Event, OffsetIter, Options};
+
+use super::ast::{Block, BlockKind, Inline, Inlines};
+use super::lift::{self, Atom};
+use super::origin::Origin;
+use super::{Attributes, Document, Fence, Front};
+use crate::diagnostic::{Diagnostic, Result, Span, Spanned};
+use crate::project::{InputPath, Inputs, Source};
+
+/// How deeply lists, quotes, divs, includes and styles may nest.
+const DEEPEST: usize = 32;
+
+/// What a chapter's files have in common.
+#[derive(Default)]
+pub(super) struct Gathered<'a> {
+    inputs: Option<&'a Inputs>,
+    fences: Vec<Fence>,
+    inline_values: Vec<Spanned<String>>,
+    notes: IndexMap<String, Spanned<Vec<Block>>>,
+    called_notes: BTreeSet<String>,
+    ids: BTreeSet<String>,
+    refers_to_sections: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    files: Vec<(InputPath, Result<Source>)>,
+    /// The files being read, outermost first.
+    chain: Vec<InputPath>,
+    /// Those that have had their warning about code that is not run.
+    warned_files: BTreeSet<InputPath>,
+    depth: usize,
+    /// Once a limit is passed, nothing more is read.
+    refused: bool,
+}
+
+pub(super) fn chapter(path: &Spanned<InputPath>, inputs: &Inputs) -> Document {
+    let mut gathered = Gathered { inputs: Some(inputs), chain: vec![path.value.clone()], ..Gathered::default() };
+    let source = inputs.source(&path.value);
+    gathered.files.push((path.value.clone(), source.clone()));
+    let (front, blocks) = match source {
+        Ok(source) => {
+            let (front, start) = Front::read(&source, &mut gathered);
+            (front, gathered.file(&source, start))
+        }
+        Err(error) => {
+            gathered.diagnostics.push(error.at(path.span));
+            Default::default()
+        }
+    };
+    gathered.report_unused_notes();
+    let Gathered { fences, inline_values, notes, ids, refers_to_sections, diagnostics, files, .. } = gathered;
+    let path = path.value.clone();
+    Document { path, front, blocks, fences, inline_values, notes, ids, refers_to_sections, diagnostics, files }
+}
+
+/// Reads Markdown that is one run of text, such as a caption.
+pub fn parse_phrase(text: &str, span: Span) -> (Inlines, Vec<Diagnostic>) {
+    let mut gathered = Gathered::default();
+    (gathered.phrase(text, Origin::exact(span)), gathered.diagnostics)
+}
+
+impl Gathered<'_> {
+    fn file(&mut self, source: &Source, start: usize) -> Vec<Block> {
+        self.blocks(&source.text[start..], &Origin::exact(Span::new(source.id, start..source.text.len())))
+    }
+
+    pub fn blocks(&mut self, text: &str, origin: &Origin) -> Vec<Block> {
+        let Some(lifted) = lift::lift(text, origin) else {
+            let error = Diagnostic::error("too many brackets, quotes or formulas are opened here and never closed");
+            self.refuse(error.at(origin.span(0..0)));
+            return Vec::new();
+        };
+        let options = Options::ENABLE_TABLES
+            | Options::ENABLE_FOOTNOTES
+            | Options::ENABLE_STRIKETHROUGH
+            | Options::ENABLE_TASKLISTS
+            | Options::ENABLE_SMART_PUNCTUATION
+            | Options::ENABLE_DEFINITION_LIST;
+        let events = pulldown_cmark::Parser::new_ext(&lifted.masked, options).into_offset_iter().peekable();
+        let atoms = lifted.atoms.into();
+        Parser { text, masked: &lifted.masked, origin, events, atoms, read_to: 0, gathered: self }.blocks()
+    }
+
+    pub fn phrase(&mut self, text: &str, origin: Origin) -> Inlines {
+        let text = text.trim_end();
+        if text.chars().all(|c| c.is_alphanumeric() || " (),/?=".contains(c)) {
+            return if text.is_empty() { Vec::new() } else { vec![Inline::Text(text.trim_start().into())] };
+        }
+        // After a word, and on one line, "1." or "#" starts no block.
+        const LEAD: &str = "<!----> ";
+        let blocks = self.blocks(&[LEAD, &text.replace('\n', " ")].concat(), &origin.after(LEAD.len()));
+        match blocks.into_iter().next().map(|block| block.kind) {
+            Some(BlockKind::Paragraph(inlines)) => inlines,
+            _ => Vec::new(),
+        }
+    }
+
+    fn refuse(&mut self, error: Diagnostic) {
+        if !std::mem::replace(&mut self.refused, true) {
+            self.diagnostics.push(error);
+        }
+    }
+
+    fn refuse_depth(&mut self, span: Span) {
+        let error = Diagnostic::error(format!("the text is nested more than {DEEPEST} levels deep"));
+        self.refuse(error.at(span).hint("look for a `:::` or a bracket that is never closed"));
+    }
+
+    fn descend(&mut self, span: Span) {
+        self.depth += 1;
+        if self.depth > DEEPEST {
+            self.refuse_depth(span);
+        }
+    }
+
+    fn note_id(&mut self, attributes: &Attributes) {
+        self.ids.extend(attributes.id.clone());
+    }
+
+    fn report_unused_notes(&mut self) {
+        // The caption of a block may call a note too.
+        let in_fence = |name: &str| self.fences.iter().any(|fence| fence.body.contains(&format!("[^{name}]")));
+        let unused = self.notes.iter().filter(|(name, _)| !self.called_notes.contains(*name)).take(100);
+        for (name, note) in unused.filter(|(name, _)| !self.refused && !in_fence(name)) {
+            let warning = Diagnostic::warning(format!("the footnote `{name}` is never used")).at(note.span);
+            self.diagnostics.push(warning.hint(format!("call it with `[^{name}]`, or delete it")));
+        }
+    }
+}
+
+struct Parser<'a, 'g> {
+    text: &'a str,
+    masked: &'a str,
+    origin: &'a Origin,
+    events: Peekable<OffsetIter<'a>>,
+    atoms: VecDeque<Atom>,
+    /// The end of the last atom taken, whose filler may run on into the next event.
+    read_to: usize,
+    gathered: &'a mut Gathered<'g>,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn next_if(&mut self, wanted: impl FnOnce(&Event) -> bool) -> Option<(Event<'a>, Range<usize>)> {
+        let refused = self.gathered.refused;
+        self.events.next_if(|(event, _)| !refused && wanted(event))
+    }
+
+    /// The next event inside the open element; its end is taken and gives `None`.
+    fn next_inside(&mut self) -> Option<(Event<'a>, Range<usize>)> {
+        self.next_if(|_| true).filter(|(event, _)| !matches!(event, Event::End(_)))
+    }
+
+    fn nested<T>(&mut self, range: &Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.gathered.descend(self.origin.span(range.start..range.start + 1));
+        let inner = read(self);
+        self.gathered.depth -= 1;
+        inner
+    }
+
+    /// The first atom that starts in `range`. Earlier ones, which lay in listings, are dropped.
+    fn peek_atom(&mut self, range: Range<usize>) -> Option<&Atom> {
+        while self.atoms.pop_front_if(|atom| atom.range.start < range.start).is_some() {}
+        self.atoms.front().filter(|atom| atom.range.start < range.end)
+    }
+
+    fn take_atom(&mut self, range: Range<usize>) -> Option<Atom> {
+        self.peek_atom(range)?;
+        self.atoms.pop_front().inspect(|atom| self.read_to = atom.range.end)
+    }
+
+    fn span(&self, range: &Range<usize>) -> Span {
+        self.origin.span(range.clone())
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.gathered.diagnostics.push(diagnostic);
+    }
+}
