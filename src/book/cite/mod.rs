@@ -1,0 +1,186 @@
+//! Citations and the bibliography, through hayagriva. Nothing is read until something is cited.
+
+mod bibtex;
+mod library;
+mod locator;
+mod render;
+mod style;
+mod text;
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+pub use locator::take_locator;
+use rustc_hash::FxHashMap;
+
+use super::draft::find_file;
+use super::index::Outline;
+use super::tree::{Inlines, Reference};
+use crate::diagnostic::{At, Diagnostic, Spanned};
+use crate::document::Document;
+use crate::project::{Config, InputPath, Inputs, Source};
+use library::Library;
+use locator::Locator;
+use style::Style;
+
+/// The works that one pair of brackets cites.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cluster {
+    pub items: Vec<Item>,
+    /// Whether the first work's authors are a part of the sentence.
+    pub narrative: bool,
+    /// The footnote that it would be, or be in, in a style that uses them.
+    pub note: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub key: String,
+    pub locator: Option<Locator>,
+    pub hides_author: bool,
+    /// Whether words go with it, as in "see also", so that the style must not move it.
+    pub has_affix: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Rendered {
+    /// What goes in the sentence, for a narrative citation.
+    pub author: Inlines,
+    pub pieces: Vec<Piece>,
+    pub is_note: bool,
+    pub is_raised: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Piece {
+    /// Brackets and separators.
+    Between(Inlines),
+    /// With its index in the cluster.
+    Item(usize, Inlines),
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct ChapterCitations {
+    /// One for each of the chapter's clusters; `None` where a work is unknown.
+    pub clusters: Vec<Option<Rendered>>,
+    pub works: Vec<Reference>,
+}
+
+#[derive(Default)]
+pub struct Citations {
+    /// By stem, for the chapters that cite.
+    pub chapters: FxHashMap<String, Arc<ChapterCitations>>,
+    pub works: Arc<[Reference]>,
+}
+
+/// All that the rendered citations depend on, besides the library and the style.
+#[derive(PartialEq)]
+struct Request {
+    chapters: Vec<(String, Vec<Cluster>)>,
+    uncited: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Cache {
+    library: Library,
+    /// Whether a bibliography file could not be read, so that no key can be called wrong.
+    is_incomplete: bool,
+    style: Option<Style>,
+    rendered: Option<(Request, Arc<Citations>)>,
+}
+
+impl Cache {
+    pub fn settle(
+        &mut self,
+        config: &Config,
+        documents: &[Arc<Document>],
+        outlines: &[&Outline],
+        lang: &str,
+        inputs: &Inputs,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Arc<Citations> {
+        let citing: Vec<&Outline> = outlines.iter().copied().filter(|outline| !outline.clusters.is_empty()).collect();
+        let uncited: Vec<&Spanned<String>> = documents.iter().flat_map(|document| &document.front.nocite).collect();
+        if citing.is_empty() && uncited.is_empty() {
+            return Arc::default();
+        }
+        let files = self.read_files(config, documents, inputs, diagnostics);
+        if !self.library.is_of(&files) {
+            (self.library, self.rendered) = (Library::new(files), None);
+        }
+        let uncited = self.uncited_keys(&uncited, diagnostics);
+        let cited = citing.iter().flat_map(|outline| &outline.keys).map(|(key, _)| &key.value);
+        self.library.load(&cited.chain(&uncited).map(String::as_str).collect(), diagnostics);
+        if self.library.keys().next().is_none() {
+            return Arc::default();
+        }
+
+        let name = config.csl.as_ref().or_else(|| documents.iter().find_map(|document| document.front.csl.as_ref()));
+        let choice = style::choose(name, lang, inputs, diagnostics);
+        if self.style.take_if(|style| style.choice != choice).is_some() {
+            self.rendered = None;
+        }
+        let style = self.style.get_or_insert_with(|| Style::load(choice));
+        diagnostics.extend(style.problem.clone().zip(name).map(|(problem, name)| problem.at(name.span)));
+
+        // Footnotes come and go with every edit, and most styles do not care.
+        let cluster = |cluster: &Cluster| Cluster { note: if style.uses_notes() { cluster.note } else { 0 }, ..cluster.clone() };
+        let chapters = citing.iter().map(|outline| (outline.stem.clone(), outline.clusters.iter().map(cluster).collect()));
+        let request = Request { chapters: chapters.collect(), uncited };
+        self.rendered.take_if(|(known, _)| *known != request);
+        let (_, citations) = self.rendered.get_or_insert_with(|| {
+            let citations = Arc::new(render::render(&request, &self.library, style));
+            (request, citations)
+        });
+        citations.clone()
+    }
+
+    fn read_files(&mut self, config: &Config, documents: &[Arc<Document>], inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Vec<Source> {
+        let written = documents.iter().flat_map(|document| &document.front.bibliography);
+        let paths = config.bibliography.iter().map(|path| (Ok(path.value.clone()), path.span));
+        let mut seen = IndexSet::<InputPath>::new();
+        let mut files = Vec::new();
+        self.is_incomplete = false;
+        for (path, span) in paths.chain(written.map(|written| (find_file(written, inputs), written.span))) {
+            if path.as_ref().is_ok_and(|path| !seen.insert(path.clone())) {
+                continue;
+            }
+            let source = path.and_then(|path| match path.extension().as_str() {
+                "json" | "yaml" | "yml" | "ris" | "xml" => Err(Diagnostic::error("a bibliography must be BibTeX or BibLaTeX")
+                    .hint("export it from your reference manager as a .bib file")),
+                _ => inputs.source(&path),
+            });
+            self.is_incomplete |= source.is_err();
+            files.extend(source.at(span).map_err(|error| diagnostics.push(error)));
+        }
+        files
+    }
+
+    fn uncited_keys(&self, written: &[&Spanned<String>], diagnostics: &mut Vec<Diagnostic>) -> Vec<String> {
+        let unknown = written.iter().filter(|key| key.value != "*" && self.lacks(&key.value));
+        diagnostics.extend(unknown.map(|key| self.unknown(&key.value, true, usize::MAX).at(key.span)));
+        match written.iter().any(|key| key.value == "*") {
+            true => self.library.keys().map(String::from).collect(),
+            false => written.iter().map(|key| key.value.clone()).collect(),
+        }
+    }
+
+    pub fn lacks(&self, key: &str) -> bool {
+        !self.is_incomplete && !self.library.has(key)
+    }
+
+    /// A suggestion is sought among the first `searched` keys.
+    pub fn unknown(&self, key: &str, in_brackets: bool, searched: usize) -> Diagnostic {
+        const ESCAPE: &str = "write `\\@` for an at sign that cites nothing";
+        if !self.library.is_of(&[]) {
+            let error = Diagnostic::error(format!("the bibliography has no `{key}`"));
+            let error = error.suggest(key, self.library.keys().take(searched));
+            return if in_brackets { error } else { error.hint(ESCAPE) };
+        }
+        // With no bibliography, a bare @name may well be someone's handle.
+        let report = if in_brackets { Diagnostic::error } else { Diagnostic::warning };
+        report(format!("`@{key}` is a citation, but there is no bibliography"))
+            .hint("name a .bib file with `bibliography`, in the front matter or in repgen.toml")
+            .hint(ESCAPE)
+    }
+}

@@ -1,0 +1,125 @@
+//! Runs the style over all of the book's citations at once, since "2020a" and "[7]" depend on the others.
+
+use std::sync::Arc;
+
+use hayagriva::citationberg::VerticalAlign;
+use hayagriva::{
+    BibliographyDriver, BibliographyItem, BibliographyRequest, CitationItem, CitationRequest, CitePurpose, ElemChild,
+    ElemMeta, Entry, LocatorPayload, SpecificLocator,
+};
+use rustc_hash::FxHashSet;
+
+use super::library::Library;
+use super::style::Style;
+use super::{ChapterCitations, Citations, Cluster, Piece, Rendered, Request, text};
+use crate::book::tree::{Inline, Inlines, Reference, Target};
+
+pub fn render(request: &Request, library: &Library, style: &Style) -> Citations {
+    let mut driver = BibliographyDriver::new();
+    let clusters = request.chapters.iter().flat_map(|(_, clusters)| clusters);
+    clusters.filter_map(|cluster| citation(cluster, library, style)).for_each(|citation| driver.citation(citation));
+    for entry in request.uncited.iter().filter_map(|key| library.entry(key)) {
+        driver.citation(style.request(vec![CitationItem::new(entry, None, None, true, None)], false, None));
+    }
+    let finished = driver.finish(BibliographyRequest::new(&style.csl, Some(style.locale.clone()), &style.locales));
+
+    let items = finished.bibliography.map(|bibliography| bibliography.items).unwrap_or_default();
+    let works: Arc<[Reference]> = items.iter().map(reference).collect();
+    let mut rendered = finished.citations.into_iter();
+    let chapters = request.chapters.iter().map(|(stem, clusters)| {
+        let keys: FxHashSet<&str> = clusters.iter().flat_map(|cluster| &cluster.items).map(|item| item.key.as_str()).collect();
+        let cited = items.iter().zip(&*works).filter(|(item, _)| keys.contains(item.key.as_str()));
+        let clusters = clusters.iter().map(|cluster| {
+            let entries: Vec<&Entry> = cluster.items.iter().map(|item| library.entry(&item.key)).collect::<Option<_>>()?;
+            Some(arrange(cluster, entries[0], rendered.next()?.citation.0, style))
+        });
+        let citations = ChapterCitations { clusters: clusters.collect(), works: cited.map(|(_, work)| work.clone()).collect() };
+        (stem.clone(), Arc::new(citations))
+    });
+    Citations { chapters: chapters.collect(), works }
+}
+
+impl Style {
+    fn request<'a>(&'a self, items: Vec<CitationItem<'a, Entry>>, keeps_order: bool, note: Option<usize>) -> CitationRequest<'a, Entry> {
+        let csl = if keeps_order && items.len() > 1 { self.unsorted() } else { &self.csl };
+        CitationRequest::new(items, csl, Some(self.locale.clone()), &self.locales, note)
+    }
+}
+
+fn citation<'a>(cluster: &'a Cluster, library: &'a Library, style: &'a Style) -> Option<CitationRequest<'a, Entry>> {
+    let items = cluster.items.iter().map(|item| {
+        let locator = item.locator.as_ref().map(|locator| SpecificLocator(locator.term, LocatorPayload::Str(&locator.value)));
+        Some(CitationItem::with_locator(library.entry(&item.key)?, locator))
+    });
+    let keeps_order = cluster.narrative || cluster.items.iter().any(|item| item.has_affix || item.hides_author);
+    Some(style.request(items.collect::<Option<_>>()?, keeps_order, Some(cluster.note)))
+}
+
+fn reference_id(key: &str) -> String {
+    format!("ref-{key}")
+}
+
+fn reference(item: &BibliographyItem) -> Reference {
+    Reference { id: reference_id(&item.key), marker: text::inlines(item.first_field.as_slice()), text: text::inlines(&item.content.0) }
+}
+
+/// Links each work, and moves or hides its authors as the cluster asks.
+fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, style: &Style) -> Rendered {
+    let is_note = style.uses_notes();
+    let is_raised = style.csl.citation.layout.to_formatting().vertical_align == Some(VerticalAlign::Sup);
+    let mut rendered = Rendered { author: Vec::new(), pieces: Vec::new(), is_note, is_raised };
+    for child in children {
+        let (index, mut children) = match child {
+            ElemChild::Elem(hayagriva::Elem { meta: Some(ElemMeta::Entry(index)), children, .. }) => (index, children.0),
+            between => {
+                rendered.pieces.push(Piece::Between(text::inlines(&[between])));
+                continue;
+            }
+        };
+        let item = &cluster.items[index];
+        let is_narrative = cluster.narrative && index == 0;
+        let names = (item.hides_author || is_narrative && !is_note).then(|| take_names(&mut children)).flatten();
+        if is_narrative {
+            rendered.author = names.map_or_else(|| author_of(first, style), |names| text::inlines(&[names]));
+        }
+        let mut text = text::inlines(&children);
+        if !is_note && style.csl.bibliography.is_some() && !text.is_empty() {
+            text = vec![Inline::Link(Target::Citation(reference_id(&item.key)), text)];
+        }
+        rendered.pieces.push(Piece::Item(index, text));
+    }
+    rendered
+}
+
+/// For styles whose citations name nobody.
+fn author_of(entry: &Entry, style: &Style) -> Inlines {
+    let request = style.request(vec![CitationItem::with_entry(entry).kind(CitePurpose::Author)], false, None);
+    text::inlines(&hayagriva::standalone_citation(request).0)
+}
+
+/// Removes the first names, and the separator after them.
+fn take_names(children: &mut Vec<ElemChild>) -> Option<ElemChild> {
+    let names = remove_names(children)?;
+    trim_separator(children);
+    Some(names)
+}
+
+fn remove_names(children: &mut Vec<ElemChild>) -> Option<ElemChild> {
+    (0..children.len()).find_map(|index| match &mut children[index] {
+        ElemChild::Elem(element) if matches!(element.meta, Some(ElemMeta::Names(_))) => Some(children.remove(index)),
+        ElemChild::Elem(element) => remove_names(&mut element.children.0),
+        _ => None,
+    })
+}
+
+/// Says whether any text is left.
+fn trim_separator(children: &mut [ElemChild]) -> bool {
+    children.iter_mut().any(|child| match child {
+        ElemChild::Text(formatted) => {
+            formatted.text = formatted.text.trim_start_matches([',', ':', '.', ' ', '\u{a0}']).into();
+            !formatted.text.is_empty()
+        }
+        ElemChild::Elem(element) => trim_separator(&mut element.children.0),
+        _ => true,
+    })
+}

@@ -1,0 +1,108 @@
+//! The citation style: one that hayagriva carries, or a `.csl` file.
+
+use std::sync::{Arc, OnceLock};
+
+use hayagriva::archive::{self, ArchivedStyle};
+use hayagriva::citationberg::{self, IndependentStyle, Locale, LocaleCode, StyleClass};
+
+use crate::book::draft::find_file;
+use crate::diagnostic::{Diagnostic, Result, Spanned};
+use crate::project::Inputs;
+
+const DEFAULT: ArchivedStyle = ArchivedStyle::ChicagoAuthorDate;
+
+#[derive(PartialEq)]
+pub struct Choice {
+    origin: Origin,
+    lang: String,
+}
+
+#[derive(PartialEq)]
+enum Origin {
+    BuiltIn(ArchivedStyle),
+    File(Arc<str>),
+}
+
+/// After an error the default stands in.
+pub fn choose(name: Option<&Spanned<String>>, lang: &str, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Choice {
+    let origin = name.and_then(|name| origin(name, inputs).map_err(|error| diagnostics.push(error.at(name.span))).ok());
+    Choice { origin: origin.unwrap_or(Origin::BuiltIn(DEFAULT)), lang: lang.into() }
+}
+
+fn origin(name: &Spanned<String>, inputs: &Inputs) -> Result<Origin> {
+    if name.value.to_lowercase().ends_with(".csl") && !name.value.contains("://") {
+        return Ok(Origin::File(inputs.source(&find_file(name, inputs)?)?.text));
+    }
+    // Quarto takes a style's address, which ends in its name.
+    let short = name.value.rsplit('/').next().unwrap_or("").trim_end_matches(".csl").to_lowercase();
+    let style = ArchivedStyle::by_name(&short).or_else(|| ArchivedStyle::by_id(&format!("http://www.zotero.org/styles/{short}")));
+    style.map(Origin::BuiltIn).ok_or_else(|| {
+        Diagnostic::error(format!("there is no built-in citation style `{short}`"))
+            .suggest(&short, ArchivedStyle::all().iter().flat_map(|style| style.names()))
+            .hint("any other style can be given as the path of its .csl file")
+    })
+}
+
+pub struct Style {
+    pub choice: Choice,
+    pub csl: IndependentStyle,
+    pub locale: LocaleCode,
+    pub locales: Vec<Locale>,
+    /// Why the default stands in.
+    pub problem: Option<Diagnostic>,
+    unsorted: OnceLock<IndependentStyle>,
+}
+
+impl Style {
+    pub fn load(choice: Choice) -> Style {
+        let (mut csl, problem) = match read(&choice.origin) {
+            Ok(csl) => (csl, None),
+            Err(problem) => (read(&Origin::BuiltIn(DEFAULT)).expect("the default style is independent"), Some(problem)),
+        };
+        // A chapter's page lists only some of the works, so "the same authors as above" could be false there.
+        csl.bibliography.iter_mut().for_each(|bibliography| bibliography.subsequent_author_substitute = None);
+        let locale = match (choice.lang.as_str(), &csl.default_locale) {
+            ("en", Some(own)) if own.0.starts_with("en") => own.clone(),
+            ("en", _) => LocaleCode::en_us(),
+            (lang, _) => LocaleCode(lang.into()),
+        };
+        let locales = locales(&locale);
+        Style { choice, csl, locale, locales, problem, unsorted: OnceLock::new() }
+    }
+
+    pub fn uses_notes(&self) -> bool {
+        self.csl.settings.class == StyleClass::Note
+    }
+
+    /// The same style, keeping the works of a citation apart and in the author's order.
+    pub fn unsorted(&self) -> &IndependentStyle {
+        self.unsorted.get_or_init(|| {
+            let mut csl = self.csl.clone();
+            (csl.citation.sort, csl.citation.collapse, csl.citation.cite_group_delimiter) = (None, None, None);
+            csl
+        })
+    }
+}
+
+fn read(origin: &Origin) -> Result<IndependentStyle> {
+    let style = match origin {
+        Origin::BuiltIn(style) => style.get(),
+        Origin::File(xml) => citationberg::Style::from_xml(xml)
+            .map_err(|error| Diagnostic::error(format!("this file is not a CSL style: {}", error.source)))?,
+    };
+    match style {
+        citationberg::Style::Independent(style) => Ok(style),
+        citationberg::Style::Dependent(style) => {
+            let parent = style.parent_link.href;
+            let error = || Diagnostic::error(format!("this style only points to {parent}")).hint("save that style in the project, and name it instead");
+            read(&Origin::BuiltIn(ArchivedStyle::by_id(&parent).ok_or_else(error)?))
+        }
+    }
+}
+
+fn locales(wanted: &LocaleCode) -> Vec<Locale> {
+    let language = wanted.0.split('-').next().unwrap_or("en");
+    let mut locales = archive::locales();
+    locales.retain(|locale| locale.lang.as_ref().is_some_and(|lang| lang.0.starts_with(language) || lang.0 == "en-US"));
+    locales
+}

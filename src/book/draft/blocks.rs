@@ -1,0 +1,81 @@
+//! Paragraphs, lists and the other blocks of prose.
+
+use super::inlines::{raw_format, trim};
+use super::{Drafter, Setting};
+use crate::book::tree::{Format, Inlines, Node, NodeKind};
+use crate::diagnostic::Span;
+use crate::document::ast::{self, Block, BlockKind};
+
+impl Drafter<'_, '_> {
+    pub(super) fn blocks(&mut self, blocks: &[Block]) -> Vec<Node> {
+        let mut nodes = Vec::with_capacity(blocks.len());
+        blocks.iter().for_each(|block| self.block(block, &mut nodes));
+        nodes
+    }
+
+    /// Blocks whose headings are no sections of the chapter.
+    pub(super) fn boxed(&mut self, blocks: &[Block]) -> Vec<Node> {
+        self.within(Setting { is_boxed: true, ..self.setting }, |drafter| drafter.blocks(blocks))
+    }
+
+    fn block(&mut self, block: &Block, nodes: &mut Vec<Node>) {
+        let span = block.span;
+        let kind = match &block.kind {
+            BlockKind::Heading(heading) => self.heading(heading, span),
+            BlockKind::Paragraph(text) => return self.paragraph(text, NodeKind::Paragraph, span, nodes),
+            BlockKind::Plain(text) => return self.paragraph(text, NodeKind::Plain, span, nodes),
+            BlockKind::List { start, numbering, items } => {
+                let items = items.iter().map(|item| self.boxed(item)).collect();
+                NodeKind::List { start: *start, numbering: *numbering, items }
+            }
+            BlockKind::Definitions(entries) => {
+                NodeKind::Definitions(entries.iter().map(|(term, body)| (self.inlines(term), self.boxed(body))).collect())
+            }
+            BlockKind::Quote(body) => NodeKind::Quote(self.boxed(body)),
+            BlockKind::Listing(listing) => self.listing(listing, span),
+            BlockKind::Fence(index) => return self.fence(*index, nodes),
+            BlockKind::Table(table) => self.pipe_table(table, span),
+            BlockKind::Div(attributes, body) => return self.div(attributes, body, span, nodes),
+            BlockKind::Raw { format, text } => match raw_format(format) {
+                Some(format) => NodeKind::Raw(format, self.raw(format, text, span)),
+                None => return,
+            },
+            BlockKind::Rule => NodeKind::Rule,
+        };
+        nodes.push(Node { span, kind });
+    }
+
+    /// A paragraph, split where it holds a figure, a page break or a block of HTML.
+    fn paragraph(&mut self, inlines: &[ast::Inline], mut wrap: fn(Inlines) -> NodeKind, span: Span, nodes: &mut Vec<Node>) {
+        if inlines.iter().any(|inline| matches!(inline, ast::Inline::HtmlBlock(_))) {
+            wrap = NodeKind::Plain;
+        }
+        let flush = |text: &mut Inlines, nodes: &mut Vec<Node>| {
+            trim(text);
+            if !text.is_empty() {
+                nodes.push(Node { span, kind: wrap(std::mem::take(text)) });
+            }
+        };
+        let only_images = inlines.iter().all(|inline| inline.is_space() || matches!(inline, ast::Inline::Image(_)));
+        let mut text = Vec::new();
+        for inline in inlines {
+            let kind = match inline {
+                ast::Inline::PageBreak => NodeKind::PageBreak,
+                ast::Inline::HtmlBlock(html) => NodeKind::Raw(Format::Html, self.raw(Format::Html, &html.value, html.span)),
+                ast::Inline::Image(image)
+                    if super::floats::is_labelled(image)
+                        || only_images && (self.setting.in_layout || inlines.len() == 1 && !image.caption.is_empty()) =>
+                {
+                    self.figure(image, span)
+                }
+                _ => {
+                    self.inline(inline, &mut text);
+                    continue;
+                }
+            };
+            flush(&mut text, nodes);
+            nodes.push(Node { span, kind });
+        }
+        flush(&mut text, nodes);
+    }
+}

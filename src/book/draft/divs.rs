@@ -1,0 +1,156 @@
+//! What a div's id and classes make of it: a theorem, a callout, a figure, or content for one format.
+
+use super::{Drafter, Setting};
+use crate::book::index::BibliographySlot;
+use crate::book::tree::{Attributes, CalloutKind, Format, Inline, Inlines, Node, NodeKind, Theorem};
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::document::ast::{Block, BlockKind};
+use crate::document::labels::{self, Family, LabelKind};
+
+const CALLOUTS: [(&str, CalloutKind); 5] = [
+    ("note", CalloutKind::Note),
+    ("tip", CalloutKind::Tip),
+    ("important", CalloutKind::Important),
+    ("warning", CalloutKind::Warning),
+    ("caution", CalloutKind::Caution),
+];
+
+pub enum Shown {
+    Everywhere,
+    Only(Format),
+    Nowhere,
+}
+
+/// The attributes less those that say where to show it.
+pub fn unconditional(attributes: &Attributes) -> Attributes {
+    let mut rest = attributes.clone();
+    rest.classes.retain(|class| !matches!(class.as_str(), "content-visible" | "content-hidden"));
+    rest.pairs.retain(|(key, _)| !key.starts_with("when-") && !key.starts_with("unless-"));
+    rest
+}
+
+impl Drafter<'_, '_> {
+    pub(super) fn shown(&self, attributes: &Attributes) -> Shown {
+        let is_shown = |names: &[&str]| {
+            let holds = attributes.pairs.iter().all(|(key, value)| {
+                let Some((sense @ ("when" | "unless"), subject)) = key.split_once('-') else { return true };
+                let matches = match subject {
+                    "format" => value.split([',', ' ']).any(|name| names.contains(&name)),
+                    "meta" => self.meta_text(value).is_some_and(|value| value != "false"),
+                    _ => false,
+                };
+                matches == (sense == "when")
+            });
+            !attributes.has("hidden") && (holds || !attributes.has("content-visible")) && !(holds && attributes.has("content-hidden"))
+        };
+        match (is_shown(&["html", "html4", "html5", "html:js"]), is_shown(&["pdf", "latex", "typst"])) {
+            (true, true) => Shown::Everywhere,
+            (true, false) if self.setting.only != Some(Format::Pdf) => Shown::Only(Format::Html),
+            (false, true) if self.setting.only != Some(Format::Html) => Shown::Only(Format::Pdf),
+            _ => Shown::Nowhere,
+        }
+    }
+
+    pub(super) fn div(&mut self, attributes: &Attributes, body: &[Block], span: Span, nodes: &mut Vec<Node>) {
+        let rest = unconditional(attributes);
+        match self.shown(attributes) {
+            Shown::Nowhere => self.take_macros(body),
+            Shown::Everywhere => nodes.extend(self.shown_div(rest, body, span)),
+            Shown::Only(format) => {
+                let body = self.within(Setting { only: Some(format), ..self.setting }, |drafter| drafter.shown_div(rest, body, span));
+                nodes.push(Node { span, kind: NodeKind::Only(format, body) });
+            }
+        }
+    }
+
+    fn shown_div(&mut self, attributes: Attributes, body: &[Block], span: Span) -> Vec<Node> {
+        let id = attributes.id.clone().map(|id| Spanned::new(id, span));
+        let by_id = attributes.id.as_deref().and_then(labels::kind_of);
+        let by_class = labels::KINDS.iter().copied().find(|kind| kind.family == Family::Theorem && attributes.has(kind.noun));
+        let theorem = by_id.filter(|kind| kind.family == Family::Theorem).or(by_class);
+        let kind = if attributes == Attributes::default() {
+            return self.blocks(body);
+        } else if attributes.id.as_deref() == Some("refs") {
+            return self.marked_bibliography(body, span);
+        } else if theorem.is_some() || attributes.has("proof") {
+            self.theorem(theorem, &attributes, id, body, span)
+        } else if by_id.is_some_and(|kind| kind.family == Family::Float) || super::floats::has_layout(&attributes) {
+            self.float_div(&attributes, id, body, span)
+        } else if let Some(callout) = self.callout_kind(&attributes, span) {
+            self.callout(callout, &attributes, id, body, span)
+        } else {
+            id.iter().for_each(|id| self.anchor(&id.value, span));
+            let is_boxed = self.setting.is_boxed || attributes.has("panel-tabset") || attributes.has("column-margin");
+            let body = self.within(Setting { is_boxed, ..self.setting }, |drafter| drafter.blocks(body));
+            NodeKind::Div { attributes, body }
+        };
+        vec![Node { span, kind }]
+    }
+
+    fn marked_bibliography(&mut self, body: &[Block], span: Span) -> Vec<Node> {
+        self.outline.slot = Some(BibliographySlot::Marked);
+        self.anchor("refs", span);
+        let mut body = self.blocks(body);
+        body.extend(self.bibliography().map(|kind| Node { span, kind }));
+        let attributes = Attributes { id: Some("refs".into()), ..Attributes::default() };
+        vec![Node { span, kind: NodeKind::Div { attributes, body } }]
+    }
+
+    /// A title from an attribute or a first heading, and the rest of the body.
+    fn titled<'b>(&mut self, attributes: &Attributes, body: &'b [Block], span: Span) -> (Inlines, &'b [Block]) {
+        match (attributes.get("name").or(attributes.get("title")), body) {
+            (Some(title), _) => (self.phrase(&Spanned::new(title.into(), span)), body),
+            (None, [Block { kind: BlockKind::Heading(heading), span }, rest @ ..]) => {
+                let mut title = self.inlines(&heading.text);
+                if let Some(id) = &heading.attributes.id {
+                    self.anchor(id, *span);
+                    title = vec![Inline::Span(Box::new(Attributes { id: Some(id.clone()), ..Attributes::default() }), title)];
+                }
+                (title, rest)
+            }
+            _ => (Vec::new(), body),
+        }
+    }
+
+    /// With no kind it is a proof.
+    fn theorem(&mut self, kind: Option<&'static LabelKind>, attributes: &Attributes, id: Option<Spanned<String>>, body: &[Block], span: Span) -> NodeKind {
+        let noun = kind.map_or("proof", |kind| kind.noun);
+        let is_labelled = id.as_ref().is_some_and(|id| labels::kind_of(&id.value).is_some());
+        let is_numbered = is_labelled || !(attributes.has("unnumbered") || matches!(noun, "remark" | "solution"));
+        let name = match kind.filter(|_| is_numbered) {
+            Some(kind) => self.enumerate(kind, id.as_ref()),
+            None => {
+                id.iter().for_each(|id| self.anchor(&id.value, span));
+                self.word(noun).into()
+            }
+        };
+        let (title, body) = self.titled(attributes, body, span);
+        NodeKind::Theorem(Box::new(Theorem { kind: noun, id: id.map(|id| id.value), name, title, body: self.boxed(body) }))
+    }
+
+    fn callout_kind(&mut self, attributes: &Attributes, span: Span) -> Option<(&'static str, CalloutKind)> {
+        let Some(name) = attributes.classes.iter().find_map(|class| class.strip_prefix("callout-")) else {
+            return attributes.has("callout").then_some(CALLOUTS[0]);
+        };
+        let found = CALLOUTS.into_iter().find(|(known, _)| attributes.has(&format!("callout-{known}")));
+        if found.is_none() {
+            let warning = Diagnostic::warning(format!("there is no callout `{name}`")).at(span);
+            self.report(warning.suggest(name, CALLOUTS.map(|(known, _)| known)));
+        }
+        found
+    }
+
+    fn callout(&mut self, (noun, kind): (&'static str, CalloutKind), attributes: &Attributes, id: Option<Spanned<String>>, body: &[Block], span: Span) -> NodeKind {
+        let numbered = id.as_ref().and_then(|id| labels::kind_of(&id.value)).filter(|kind| kind.family == Family::Callout);
+        let name = numbered.map(|kind| self.enumerate(kind, id.as_ref()));
+        id.iter().filter(|_| name.is_none()).for_each(|id| self.anchor(&id.value, span));
+        let (mut title, body) = self.titled(attributes, body, span);
+        match name {
+            name if title.is_empty() => title.push(Inline::Text(name.unwrap_or_else(|| self.word(noun).into()))),
+            Some(name) => title.insert(0, Inline::Text(name + ": ")),
+            None => {}
+        }
+        let collapsed = attributes.get("collapse").map(|collapse| collapse.eq_ignore_ascii_case("true"));
+        NodeKind::Callout { kind, id: id.map(|id| id.value), title, collapsed, body: self.boxed(body) }
+    }
+}

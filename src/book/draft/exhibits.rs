@@ -1,0 +1,175 @@
+//! What blocks show, set into the text.
+
+use super::Drafter;
+use super::inlines::{append, push_text};
+use crate::book::plan::Content;
+use crate::book::tree::{FloatContent, FrontMatter, Inline, Inlines, Node, NodeKind, Style};
+use crate::book::{Appendix, AppendixPart};
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::document::labels::{self, LabelKind};
+use crate::document::{Attributes, Fence, ast};
+use crate::engine::Placed;
+use crate::exhibit::{Exhibit, Rich, Run};
+
+/// Where a block stands: its spans are relative to its body.
+#[derive(Clone, Copy)]
+struct Site {
+    header: Span,
+    body: Span,
+}
+
+impl Site {
+    fn place(self, text: &Spanned<String>) -> Spanned<String> {
+        let span = text.span.within(self.body);
+        Spanned::new(text.value.clone(), if span == Span::NOWHERE { self.header } else { span })
+    }
+}
+
+impl Drafter<'_, '_> {
+    pub(super) fn fence(&mut self, index: usize, nodes: &mut Vec<Node>) {
+        let Content::Written { document, placed, .. } = &self.plan.content else { return };
+        let (fence, Some(placed)) = (&document.fences[index], placed.get(index)) else { return };
+        let site = Site { header: fence.header, body: fence.body_span };
+        if placed.echo {
+            nodes.push(Node { span: site.header, kind: NodeKind::Listing { language: Some("repgen".into()), code: source_of(fence) } });
+        }
+        if placed.failed {
+            // References to it are not at fault.
+            let label = placed.label.as_ref().map(|label| site.place(label)).or_else(|| label_in(fence));
+            self.identify(label.as_ref(), None, site.header);
+            return;
+        }
+        let exhibits = &placed.shown.exhibits;
+        let bearer = self.bearer(placed, site);
+        for (index, exhibit) in exhibits.iter().enumerate() {
+            let kind = self.exhibit(exhibit, Some(&**placed).filter(|_| bearer == Some(index)), site);
+            nodes.push(Node { span: site.header, kind });
+        }
+    }
+
+    /// The exhibit that takes the block's label, caption and notes.
+    fn bearer(&mut self, placed: &Placed, site: Site) -> Option<usize> {
+        let kinds: Vec<_> = placed.shown.exhibits.iter().map(kind_of).collect();
+        let first = kinds.iter().position(|kind| kind.is_some_and(|kind| kind != labels::EQUATION));
+        let Some(label) = placed.label.as_ref().map(|label| site.place(label)) else {
+            if let (None, Some(text)) = (first, placed.caption.as_ref().or(placed.notes.as_ref())) {
+                let warning = Diagnostic::warning("this block shows no table or figure, so this text is not shown");
+                self.report(warning.at(site.place(text).span).hint("delete it, or have the block `show` a table"));
+            }
+            return first;
+        };
+        let wanted = labels::kind_of(&label.value);
+        let is_id = label.value.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
+        let found = kinds.iter().position(|kind| is_id && kind.is_some() && *kind == wanted);
+        if found.is_none() {
+            let error = match first.and_then(|first| kinds[first]) {
+                Some(kind) => {
+                    let name = if wanted.is_some() { label.value.split_once('-').map_or("", |(_, name)| name) } else { &label.value };
+                    let name = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+                    Diagnostic::error(format!("a {}'s label is `{}-` and then letters, digits, `-` or `_`", kind.noun, kind.prefix))
+                        .hint(format!("write `label: {}-{name}`", kind.prefix))
+                }
+                None => Diagnostic::error("this block shows no table or figure to label").hint("delete the label, or have the block `show` a table"),
+            };
+            self.report(error.at(label.span));
+            self.identify(Some(&label), None, site.header);
+        }
+        found
+    }
+
+    fn exhibit(&mut self, exhibit: &Exhibit, set_around: Option<&Placed>, site: Site) -> NodeKind {
+        let [label, caption, notes] = set_around
+            .map_or([&None, &None, &None], |placed| [&placed.label, &placed.caption, &placed.notes])
+            .map(|text| text.as_ref().map(|text| site.place(text)));
+        let own_notes = match exhibit {
+            Exhibit::Table(table) => &table.notes,
+            Exhibit::Figure(figure) => &figure.notes,
+            Exhibit::Interpretation(paragraphs) => {
+                return NodeKind::Interpretation(paragraphs.iter().map(|paragraph| self.rich(paragraph, site)).collect());
+            }
+            Exhibit::Note(note) => return NodeKind::Note(self.rich(note, site)),
+            Exhibit::Equation(tex) => return NodeKind::Paragraph(self.generated_math(tex, true, label, site.header).into_iter().collect()),
+        };
+        let identity = self.identify(label.as_ref(), kind_of(exhibit), site.header);
+        let caption = caption.map(|caption| self.phrase(&caption)).unwrap_or_default();
+        let mut notes = vec![notes.map(|notes| self.phrase(&notes)).unwrap_or_default()];
+        let content = match exhibit {
+            Exhibit::Table(table) => {
+                let mut table = table.map(|text| self.rich(text, site));
+                notes.append(&mut table.notes);
+                FloatContent::Table(table)
+            }
+            Exhibit::Figure(figure) => {
+                notes.extend(own_notes.iter().map(|note| self.rich(note, site)));
+                FloatContent::Figure(figure.clone())
+            }
+            _ => unreachable!("only tables and figures float"),
+        };
+        identity.around(content, caption, join_sentences(notes))
+    }
+
+    fn rich(&mut self, rich: &Rich, site: Site) -> Inlines {
+        let mut out = Vec::new();
+        for run in &rich.0 {
+            match run {
+                Run::Text(text) => push_text(&mut out, text),
+                Run::Emphasis(text) => out.push(Inline::Styled(Style::Emphasis, vec![Inline::Text(text.clone())])),
+                Run::Strong(text) => out.push(Inline::Styled(Style::Strong, vec![Inline::Text(text.clone())])),
+                Run::Code(code) => out.push(Inline::Code(code.clone())),
+                Run::Math(tex) => out.extend(self.generated_math(tex, false, None, site.header)),
+                Run::Markdown(markdown) => append(&mut out, self.phrase(&site.place(markdown))),
+            }
+        }
+        out
+    }
+
+    pub(super) fn generated(&mut self, appendix: &Appendix) -> (FrontMatter, Vec<Node>) {
+        let site = Site { header: Span::NOWHERE, body: Span::NOWHERE };
+        let body = appendix.parts.iter().map(|part| match part {
+            AppendixPart::Heading(text) => {
+                let text = vec![ast::Inline::Text(text.clone())];
+                self.heading(&ast::Heading { level: 2, attributes: Attributes::default(), text }, site.header)
+            }
+            AppendixPart::Paragraph(text) => NodeKind::Paragraph(self.rich(text, site)),
+            AppendixPart::Table(table) => self.exhibit(&Exhibit::Table(table.clone()), None, site),
+        });
+        let body = body.map(|kind| Node { span: site.header, kind }).collect();
+        (FrontMatter { title: vec![Inline::Text(appendix.title.clone())], ..FrontMatter::default() }, body)
+    }
+}
+
+fn kind_of(exhibit: &Exhibit) -> Option<&'static LabelKind> {
+    match exhibit {
+        Exhibit::Table(_) => Some(labels::TABLE),
+        Exhibit::Figure(_) => Some(labels::FIGURE),
+        Exhibit::Equation(_) => Some(labels::EQUATION),
+        Exhibit::Interpretation(_) | Exhibit::Note(_) => None,
+    }
+}
+
+fn join_sentences(sentences: Vec<Inlines>) -> Inlines {
+    let mut paragraph = Vec::new();
+    for sentence in sentences.into_iter().filter(|sentence| !sentence.is_empty()) {
+        if let Some(last) = paragraph.last() {
+            let is_open = matches!(last, Inline::Text(text) if text.ends_with(char::is_alphanumeric));
+            push_text(&mut paragraph, if is_open { ". " } else { " " });
+        }
+        append(&mut paragraph, sentence);
+    }
+    paragraph
+}
+
+/// The label of a block whose body could not be read.
+fn label_in(fence: &Fence) -> Option<Spanned<String>> {
+    let label = fence.body.lines().find_map(|line| line.trim_start().strip_prefix("label:"))?;
+    Some(Spanned::new(label.trim_matches([' ', '"', '\'']).into(), fence.header))
+}
+
+/// The block as a reader would type it: without its indentation, or the key that asks to show it.
+fn source_of(fence: &Fence) -> String {
+    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let common = fence.body.lines().filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0);
+    let lines = fence.body.lines().map(|line| line.get(common..).unwrap_or("")).filter(|line| !line.starts_with("echo:"));
+    let name = fence.name.as_ref().map(|name| format!(" {}", name.value)).unwrap_or_default();
+    format!("```{{{}{name}}}\n{}\n```", fence.kind.value, lines.collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,158 @@
+//! Links and images, and the files that they bring into the output.
+
+use std::sync::Arc;
+
+use percent_encoding::percent_decode_str;
+
+use super::Drafter;
+use crate::book::index::Lookup;
+use crate::book::tree::{Asset, Attributes, Image, Inline, Inlines, Length, Target};
+use crate::diagnostic::{Diagnostic, FileId, Result, Spanned, nearest};
+use crate::document::ast;
+use crate::project::{InputPath, Inputs};
+
+/// The path that `written` means. As in Quarto, `/` stands for the project's folder.
+pub fn find_file(written: &Spanned<String>, inputs: &Inputs) -> Result<InputPath> {
+    match written.value.strip_prefix('/') {
+        Some(from_project) => inputs.resolve(FileId::NOWHERE, from_project),
+        None => inputs.resolve(written.span.file, &written.value),
+    }
+}
+
+fn scheme(address: &str) -> Option<String> {
+    let (scheme, _) = address.split_once(':').or(address.starts_with("//").then_some(("https", "")))?;
+    (scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c))).then(|| scheme.to_lowercase())
+}
+
+fn decoded(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into()
+}
+
+impl Drafter<'_, '_> {
+    pub(super) fn link(&mut self, address: &Spanned<String>, text: &[ast::Inline]) -> Inlines {
+        let text = self.inlines(text);
+        if scheme(&address.value).is_some() {
+            return vec![Inline::Link(Target::Url(address.value.clone()), text)];
+        }
+        let (path, id) = address.value.split_once('#').unwrap_or((&address.value, ""));
+        let path = Spanned::new(decoded(path.split('?').next().unwrap_or(path)), address.span);
+        let stem = self.chapter_at(&path);
+        let target = match (stem, decoded(id)) {
+            (None, _) if !path.value.is_empty() => self.linked_file(&path),
+            (stem, id) if id.is_empty() => Some(Target::Place { stem: stem.unwrap_or_else(|| self.plan.stem.clone()), id: None }),
+            (None, id) if id.starts_with("ref-") && self.cites(&id) => Some(Target::Citation(id)),
+            (stem, id) => {
+                let place = self.find(Lookup::Anchor { stem, id }, address.span);
+                return self.link_to(place.as_deref(), text);
+            }
+        };
+        match target {
+            Some(target) => vec![Inline::Link(target, text)],
+            None => text,
+        }
+    }
+
+    fn cites(&self, id: &str) -> bool {
+        self.answers.citations.iter().flat_map(|citations| &citations.works).any(|work| work.id == id)
+    }
+
+    /// Stems are unique, so the folder and the choice of `.md`, `.qmd` or `.html` do not matter.
+    fn chapter_at(&self, written: &Spanned<String>) -> Option<String> {
+        let path = find_file(written, self.sources.inputs).ok().filter(|_| !written.value.is_empty())?;
+        let chapter = self.plan.settings.paths.iter().find(|chapter| chapter.stem() == path.stem())?;
+        matches!(path.extension().as_str(), "md" | "qmd" | "rmd" | "html" | "").then(|| chapter.stem().into())
+    }
+
+    fn linked_file(&mut self, written: &Spanned<String>) -> Option<Target> {
+        let settings = &self.plan.settings;
+        if written.value == "results.json" || written.value == format!("{}.pdf", settings.name) {
+            return Some(Target::Url(written.value.clone()));
+        }
+        let error = match self.asset(written) {
+            Ok(asset) => return Some(Target::File(asset)),
+            Err(error) => error.at(written.span),
+        };
+        let name = written.value.rsplit('/').next().unwrap_or("").split('.').next().unwrap_or("");
+        let chapter = nearest(name, settings.paths.iter().map(InputPath::stem));
+        self.report(match settings.paths.iter().find(|path| Some(path.stem()) == chapter) {
+            Some(path) if !error.message.contains("did you mean") => error.hint(format!("did you mean the chapter `{}`?", path.as_str())),
+            None if written.value.starts_with("www.") => error.hint("a web address starts with `https://`"),
+            _ => error,
+        });
+        None
+    }
+
+    /// Quarto reads the paths in an included file from the chapter's folder, so that is the second guess.
+    fn asset(&mut self, written: &Spanned<String>) -> Result<Arc<Asset>> {
+        let inputs = self.sources.inputs;
+        self.read(find_file(written, inputs)?).or_else(|error| {
+            let chapter = self.document.and_then(|document| inputs.source(&document.path).ok());
+            match chapter.filter(|chapter| chapter.id != written.span.file) {
+                Some(chapter) => inputs.resolve(chapter.id, &written.value).and_then(|path| self.read(path)).or(Err(error)),
+                None => Err(error),
+            }
+        })
+    }
+
+    fn read(&mut self, path: InputPath) -> Result<Arc<Asset>> {
+        let asset = |path: &InputPath| {
+            // Its own folder keeps it clear of the files that repgen writes.
+            let parts = path.as_str().split('/').map(|part| if part == ".." { "_up" } else { part });
+            let output = ["files"].into_iter().chain(parts).collect::<Vec<_>>().join("/");
+            Ok(Arc::new(Asset { path: output, bytes: self.sources.inputs.bytes(path)? }))
+        };
+        self.answers.files.entry(path).or_insert_with_key(asset).clone()
+    }
+
+    pub(super) fn inline_image(&mut self, image: &ast::Image) -> Inline {
+        let inline = self.image(image);
+        let Some(id) = &image.attributes.id else { return inline };
+        self.anchor(id, image.source.span);
+        Inline::Span(Box::new(Attributes { id: Some(id.clone()), ..Attributes::default() }), vec![inline])
+    }
+
+    /// The image, or what stands in for it.
+    pub(super) fn image(&mut self, image: &ast::Image) -> Inline {
+        let ast::Image { source, attributes, caption } = image;
+        let alt = attributes.get("fig-alt").or(attributes.get("alt")).map_or_else(|| ast::plain_text(caption), String::from);
+        if matches!(scheme(&source.value).as_deref(), Some("http" | "https")) {
+            let warning = Diagnostic::warning("a document opens no connection, so this image is shown as a link");
+            self.report(warning.at(source.span).hint("save the image in the project, and give its path"));
+            let text = if alt.is_empty() { source.value.clone() } else { alt };
+            return Inline::Link(Target::Url(source.value.clone()), vec![Inline::Text(text)]);
+        }
+        let [width, height] = ["width", "height"].map(|key| {
+            let typed = attributes.get(key).filter(|typed| *typed != "auto")?;
+            let length = length(typed);
+            if length.is_none() {
+                let warning = Diagnostic::warning(format!("`{typed}` is not a {key}, and is ignored")).at(source.span);
+                self.report(warning.hint("write a number with `%`, `px`, `pt`, `in`, `cm`, `mm` or `em`"));
+            }
+            length
+        });
+        match self.asset(&Spanned::new(decoded(&source.value), source.span)) {
+            Ok(asset) => Inline::Image(Box::new(Image { asset, span: source.span, alt, width, height })),
+            Err(error) => {
+                self.report(error.at(source.span));
+                Inline::Text(alt)
+            }
+        }
+    }
+}
+
+fn length(typed: &str) -> Option<Length> {
+    let (number, unit) = typed.split_at(typed.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(typed.len()));
+    let number: f64 = if number.is_empty() && unit.starts_with('\\') { 1.0 } else { number.parse().ok()? };
+    let length = match unit.trim() {
+        "%" => Length::Percent(number),
+        "\\textwidth" | "\\linewidth" | "\\columnwidth" => Length::Percent(100.0 * number),
+        "" | "px" => Length::Points(0.75 * number),
+        "pt" => Length::Points(number),
+        "in" => Length::Points(72.0 * number),
+        "cm" => Length::Points(72.0 / 2.54 * number),
+        "mm" => Length::Points(7.2 / 2.54 * number),
+        "em" | "rem" => Length::Points(12.0 * number),
+        _ => return None,
+    };
+    (number > 0.0 && number < 1e5).then_some(length)
+}

@@ -1,0 +1,205 @@
+//! Running text.
+
+use std::sync::Arc;
+
+use super::divs::Shown;
+use super::{Drafter, Setting};
+use crate::book::tree::{Attributes, Format, Inline, Inlines, Node, Style};
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::document::{self, ast};
+
+/// A value in the front matter may quote another, but not for ever.
+const DEEPEST_META: usize = 2;
+
+impl Drafter<'_, '_> {
+    pub(super) fn inlines(&mut self, inlines: &[ast::Inline]) -> Inlines {
+        let mut out = Vec::with_capacity(inlines.len());
+        inlines.iter().for_each(|inline| self.inline(inline, &mut out));
+        out
+    }
+
+    /// Markdown that stands outside the prose, such as a block's caption.
+    pub(super) fn phrase(&mut self, markdown: &Spanned<String>) -> Inlines {
+        let (inlines, diagnostics) = document::parse_phrase(&markdown.value, markdown.span);
+        self.diagnostics.extend(diagnostics);
+        self.inlines(&inlines)
+    }
+
+    pub(super) fn inline(&mut self, inline: &ast::Inline, out: &mut Inlines) {
+        match inline {
+            ast::Inline::Text(text) => self.text_after_citation(text, out),
+            ast::Inline::Styled(style, inner) => out.push(Inline::Styled(*style, self.inlines(inner))),
+            ast::Inline::Code(code) => out.push(Inline::Code(code.clone())),
+            ast::Inline::Value(expression) => push_text(out, self.value(expression).as_deref().unwrap_or("?")),
+            ast::Inline::Math(math) => out.extend(self.math(math)),
+            ast::Inline::Macro(definition) => self.define_macro(definition),
+            ast::Inline::TexReference(id, form) => {
+                let (text, place) = self.reference_text(id, *form);
+                out.extend(self.link_to(place.as_deref(), vec![Inline::Text(text)]));
+            }
+            ast::Inline::Latex { source, in_prose } => self.latex(source, *in_prose, out),
+            ast::Inline::Citation(citation) => self.citation(citation, out),
+            ast::Inline::Link(target, text) => out.extend(self.link(target, text)),
+            ast::Inline::Image(image) => out.push(self.inline_image(image)),
+            ast::Inline::Note(note) => out.extend(self.note(&note.value, note.span)),
+            ast::Inline::NoteCall(name) => self.note_call(name, out),
+            ast::Inline::Span(attributes, inner) => self.span(attributes, inner, out),
+            ast::Inline::HtmlBlock(html) => out.push(Inline::Raw(Format::Html, self.raw(Format::Html, &html.value, html.span))),
+            ast::Inline::Raw { format, text } => {
+                out.extend(raw_format(format).map(|format| Inline::Raw(format, self.raw(format, &text.value, text.span))));
+            }
+            ast::Inline::Meta(key) => self.meta(key, out),
+            ast::Inline::PageBreak => {}
+            ast::Inline::LineBreak => out.push(Inline::LineBreak),
+        }
+    }
+
+    /// What an inline value prints.
+    pub(super) fn value(&mut self, expression: &Spanned<String>) -> Option<Arc<str>> {
+        let printed = self.sources.value(self.plan, expression);
+        self.answers.values.push((expression.clone(), printed.clone()));
+        printed.map_err(|error| self.report(error.at(expression.span))).ok()
+    }
+
+    pub(super) fn raw(&mut self, format: Format, text: &str, span: Span) -> String {
+        if format == Format::Html {
+            self.anchors_in_html(text, span);
+        }
+        text.into()
+    }
+
+    fn latex(&mut self, source: &Spanned<String>, in_prose: bool, out: &mut Inlines) {
+        let line = source.value.lines().next().unwrap_or("");
+        let start = &line[..line.floor_char_boundary(40)];
+        let fate = if in_prose { "is shown as typed" } else { "is left out" };
+        let warning = Diagnostic::warning(format!("neither format can run LaTeX outside math, so `{start}` {fate}"))
+            .at(source.span.slice(0..line.len()))
+            .hint("write it in Markdown, between `$` if it is math, or in a `{=html}` or `{=typst}` block");
+        self.report(warning);
+        if in_prose {
+            push_text(out, &source.value.replace('\n', " "));
+        }
+    }
+
+    fn note(&mut self, blocks: &[ast::Block], span: Span) -> Option<Inline> {
+        if self.setting.in_note {
+            self.report(Diagnostic::error("a footnote cannot hold another").at(span).hint("put its text in parentheses"));
+            return None;
+        }
+        self.notes_with_citations += 1;
+        let body = self.within(Setting { in_note: true, in_layout: false, ..self.setting }, |drafter| drafter.boxed(blocks));
+        Some(self.footnote(body))
+    }
+
+    pub(super) fn footnote(&mut self, body: Vec<Node>) -> Inline {
+        self.notes += 1;
+        Inline::Footnote { number: self.notes, body }
+    }
+
+    fn note_call(&mut self, name: &Spanned<String>, out: &mut Inlines) {
+        let notes = self.document.map(|document| &document.notes);
+        if let Some(note) = notes.and_then(|notes| notes.get(&name.value)) {
+            return out.extend(self.note(&note.value, name.span));
+        }
+        let known = notes.into_iter().flat_map(|notes| notes.keys()).take(200);
+        let error = Diagnostic::error(format!("there is no footnote `{}`", name.value)).suggest(&name.value, known);
+        self.report(error.at(name.span).hint(format!("define it with a line that starts `[^{}]:`, or write `\\[` for a bracket", name.value)));
+    }
+
+    fn span(&mut self, attributes: &Spanned<Attributes>, inner: &[ast::Inline], out: &mut Inlines) {
+        let only = match self.shown(&attributes.value) {
+            Shown::Nowhere => return self.take_inline_macros(inner),
+            Shown::Only(format) => Some(format),
+            Shown::Everywhere => None,
+        };
+        let mut text = self.within(Setting { only: only.or(self.setting.only), ..self.setting }, |drafter| {
+            attributes.value.id.iter().for_each(|id| drafter.anchor(id, attributes.span));
+            drafter.inlines(inner)
+        });
+        let mut rest = super::divs::unconditional(&attributes.value);
+        for (class, style) in [("smallcaps", Style::SmallCaps), ("underline", Style::Underline), ("ul", Style::Underline)] {
+            if rest.has(class) {
+                rest.classes.retain(|own| own != class);
+                text = vec![Inline::Styled(style, text)];
+            }
+        }
+        if rest != Attributes::default() {
+            text = vec![Inline::Span(Box::new(rest), text)];
+        }
+        match only {
+            Some(format) => out.push(Inline::Only(format, text)),
+            None => append(out, text),
+        }
+    }
+
+    /// A value of the chapter's front matter, or else of the project.
+    pub(super) fn meta_text(&self, key: &str) -> Option<String> {
+        let settings = &self.plan.settings;
+        self.document.and_then(|document| document.front.meta(key)).or_else(|| match key.trim_start_matches("book.") {
+            "title" => settings.title.clone().map(|title| title.value),
+            "subtitle" => settings.subtitle.clone().map(|subtitle| subtitle.value),
+            "author" | "authors" => Some(settings.authors.join(", ")).filter(|authors| !authors.is_empty()),
+            "date" => settings.date.clone(),
+            "lang" => Some(settings.lang.clone()),
+            _ => None,
+        })
+    }
+
+    fn meta(&mut self, key: &Spanned<String>, out: &mut Inlines) {
+        let error = match self.meta_text(&key.value) {
+            Some(_) if self.setting.metas >= DEEPEST_META => {
+                Diagnostic::error(format!("`{}` is quoted in a value that is itself quoted", key.value)).hint("write its text out")
+            }
+            Some(text) => {
+                let setting = Setting { metas: self.setting.metas + 1, ..self.setting };
+                return append(out, self.within(setting, |drafter| drafter.phrase(&Spanned::new(text, key.span))));
+            }
+            None => Diagnostic::error(format!("the front matter has no `{}`", key.value))
+                .suggest(&key.value, self.document.map(|document| document.front.keys()).unwrap_or_default()),
+        };
+        self.report(error.at(key.span));
+    }
+}
+
+/// Raw content for any other format is not meant for ours.
+pub fn raw_format(name: &str) -> Option<Format> {
+    match name {
+        "html" | "html4" | "html5" => Some(Format::Html),
+        "typst" => Some(Format::Pdf),
+        _ => None,
+    }
+}
+
+pub fn push_text(out: &mut Inlines, text: &str) {
+    match out.last_mut() {
+        _ if text.is_empty() => {}
+        Some(Inline::Text(last)) => last.push_str(text),
+        _ => out.push(Inline::Text(text.into())),
+    }
+}
+
+pub fn append(out: &mut Inlines, inlines: Inlines) {
+    for inline in inlines {
+        match (inline, out.last_mut()) {
+            (Inline::Text(text), Some(Inline::Text(last))) => last.push_str(&text),
+            (inline, _) => out.push(inline),
+        }
+    }
+}
+
+pub fn trim_end(inlines: &mut Inlines) {
+    if let Some(Inline::Text(text)) = inlines.last_mut() {
+        text.truncate(text.trim_ascii_end().len());
+    }
+    inlines.pop_if(|last| *last == Inline::Text(String::new()));
+}
+
+pub fn trim(inlines: &mut Inlines) {
+    trim_end(inlines);
+    if let Some(Inline::Text(text)) = inlines.first_mut() {
+        *text = text.trim_ascii_start().into();
+        if text.is_empty() {
+            inlines.remove(0);
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! What the project's settings decide about each chapter, before its text is read.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use super::Appendix;
+use super::draft::{Sources, find_file};
+use super::tree::{Chapter, FrontMatter, Inline, Node, NodeKind, Reference};
+use super::words::word;
+use crate::diagnostic::{At, Diagnostic, Result, Span, Spanned};
+use crate::document::Document;
+use crate::document::ast::{BlockKind, Heading};
+use crate::engine::Placed;
+use crate::math::Macros;
+use crate::project::{Config, Entry, InputPath, Inputs};
+
+/// What all chapters share.
+#[derive(PartialEq)]
+pub struct Settings {
+    pub is_book: bool,
+    pub name: String,
+    pub lang: String,
+    pub title: Option<Spanned<String>>,
+    pub subtitle: Option<Spanned<String>>,
+    pub authors: Vec<String>,
+    pub date: Option<String>,
+    pub paths: Vec<InputPath>,
+}
+
+#[derive(Clone)]
+pub enum Content {
+    Written {
+        /// Its place among the documents.
+        position: usize,
+        document: Arc<Document>,
+        placed: Vec<Arc<Placed>>,
+    },
+    Generated(Arc<Appendix>),
+    TitlePage,
+}
+
+impl PartialEq for Content {
+    fn eq(&self, other: &Content) -> bool {
+        match (self, other) {
+            (Content::Written { position, document, placed }, Content::Written { position: at, document: text, placed: results }) => {
+                position == at && Arc::ptr_eq(document, text) && placed.iter().map(Arc::as_ptr).eq(results.iter().map(Arc::as_ptr))
+            }
+            (Content::Generated(own), Content::Generated(other)) => own == other,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Plan {
+    pub settings: Arc<Settings>,
+    pub content: Content,
+    pub stem: String,
+    pub part: Option<Spanned<String>>,
+    /// "3" or "A", which the numbers of its tables and theorems start with.
+    pub number: Option<String>,
+    pub is_appendix: bool,
+    /// Whether the chapter and its sections show their numbers.
+    pub numbers_sections: bool,
+    pub macros: Macros,
+}
+
+pub struct Planner {
+    pub settings: Arc<Settings>,
+    macros: Macros,
+    numbers_sections: bool,
+    chapters: usize,
+    appendices: usize,
+    has_appendices: bool,
+}
+
+impl Planner {
+    pub fn new(config: &Config, documents: &[Arc<Document>], inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Planner {
+        let lang = config.lang.clone().or_else(|| documents.first()?.front.lang.clone());
+        let settings = Settings {
+            is_book: config.is_book,
+            name: config.name.clone(),
+            lang: lang.unwrap_or_else(|| "en".into()),
+            title: config.title.clone(),
+            subtitle: config.subtitle.clone(),
+            authors: config.authors.clone(),
+            date: config.date.clone(),
+            paths: documents.iter().map(|document| document.path.clone()).collect(),
+        };
+        let mut macros = Macros::default();
+        if let Some(path) = &config.macros {
+            diagnostics.extend(read_macros(&path.value, inputs, &mut macros).at(path.span).err());
+        }
+        let numbers_sections = config.number_sections.unwrap_or(config.is_book);
+        Planner { settings: Arc::new(settings), macros, numbers_sections, chapters: 0, appendices: 0, has_appendices: false }
+    }
+
+    pub fn chapters(&mut self, config: &Config, documents: &[Arc<Document>], sources: Sources, diagnostics: &mut Vec<Diagnostic>) -> Vec<Plan> {
+        let mut plans = Vec::new();
+        let mut part = None;
+        for entry in &config.contents {
+            if let Entry::Part(title) = entry {
+                part = Some(title.clone());
+                continue;
+            }
+            let position = plans.len();
+            let Some(document) = documents.get(position) else { break };
+            let content = Content::Written { position, document: document.clone(), placed: sources.results.placed(position).to_vec() };
+            let is_numbered = !title_heading(document, config.is_book).is_some_and(|(_, heading)| heading.attributes.has("unnumbered"));
+            let mut plan = self.next(content, document.path.stem().into(), matches!(entry, Entry::Appendix(_)), is_numbered);
+            plan.part = part.take().or(plan.part);
+            // "Section 2" needs a heading that shows a 2.
+            let is_needed = !config.is_book && document.refers_to_sections;
+            plan.numbers_sections = document.front.number_sections.unwrap_or(self.numbers_sections || is_needed);
+            for written in &document.front.macros {
+                let defined = if written.value.trim_start().starts_with('\\') {
+                    plan.macros.define(&written.value, written.span)
+                } else {
+                    find_file(written, sources.inputs).and_then(|path| read_macros(&path, sources.inputs, &mut plan.macros))
+                };
+                diagnostics.extend(defined.at(written.span).err());
+            }
+            plans.push(plan);
+        }
+        plans
+    }
+
+    pub fn generated(&mut self, appendix: Appendix) -> Plan {
+        let stem = self.free_stem(&appendix.stem);
+        self.next(Content::Generated(Arc::new(appendix)), stem, true, true)
+    }
+
+    pub fn title_page(&self) -> Plan {
+        self.plain(Content::TitlePage, String::new())
+    }
+
+    /// The chapter that ends a book in which nothing says where the bibliography goes.
+    pub fn references(&self, works: &[Reference]) -> Chapter {
+        let title = vec![Inline::Text(word("references", &self.settings.lang).into())];
+        Chapter {
+            stem: self.free_stem("references"),
+            opens_part: None,
+            number: None,
+            is_appendix: false,
+            shows_contents: false,
+            front: FrontMatter { title, ..FrontMatter::default() },
+            body: vec![Node { span: Span::NOWHERE, kind: NodeKind::Bibliography(works.to_vec()) }],
+            cited: Vec::new(),
+            assets: Vec::new(),
+        }
+    }
+
+    fn plain(&self, content: Content, stem: String) -> Plan {
+        let (settings, macros, numbers_sections) = (self.settings.clone(), self.macros.clone(), self.numbers_sections);
+        Plan { settings, content, stem, part: None, number: None, is_appendix: false, numbers_sections, macros }
+    }
+
+    fn next(&mut self, content: Content, stem: String, is_appendix: bool, is_numbered: bool) -> Plan {
+        let mut plan = Plan { is_appendix, ..self.plain(content, stem) };
+        if !self.settings.is_book {
+            return plan;
+        }
+        if is_appendix && !std::mem::replace(&mut self.has_appendices, true) {
+            plan.part = Some(Spanned::new(word("appendices", &self.settings.lang).into(), Span::NOWHERE));
+        }
+        if is_numbered {
+            let count = if is_appendix { &mut self.appendices } else { &mut self.chapters };
+            *count += 1;
+            plan.number = Some(if is_appendix { letters(*count).to_uppercase() } else { count.to_string() });
+        }
+        plan
+    }
+
+    fn free_stem(&self, wanted: &str) -> String {
+        free_name(wanted, |stem| self.settings.paths.iter().any(|path| path.stem().eq_ignore_ascii_case(stem)))
+    }
+}
+
+/// `wanted`, or else the first of `wanted-1`, `wanted-2`, … that is not taken.
+pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_owned();
+    for count in 1.. {
+        if !is_taken(&name) {
+            break;
+        }
+        name = format!("{wanted}-{count}");
+    }
+    name
+}
+
+/// a, b, … z, aa, ab, …, from 1.
+pub fn letters(count: usize) -> String {
+    let last = char::from(b'a' + ((count - 1) % 26) as u8);
+    if count > 26 { format!("{}{last}", letters((count - 1) / 26)) } else { last.into() }
+}
+
+/// The heading that titles a chapter, and its index. Several `#` headings in an article are its sections.
+pub fn title_heading(document: &Document, is_book: bool) -> Option<(usize, &Heading)> {
+    let mut headings = document.blocks.iter().enumerate().filter_map(|(index, block)| match &block.kind {
+        BlockKind::Heading(heading) => Some((index, heading)),
+        _ => None,
+    });
+    let first = headings.next().filter(|(_, first)| first.level == 1 && document.front.title.is_empty())?;
+    let is_section = |heading: &Heading| heading.level == 1 && !super::draft::heads_references(&heading.text);
+    (is_book || !headings.any(|(_, heading)| is_section(heading))).then_some(first)
+}
+
+fn read_macros(path: &InputPath, inputs: &Inputs, macros: &mut Macros) -> Result<()> {
+    let source = inputs.source(path)?;
+    macros.define(&source.text, Span::new(source.id, 0..source.text.len()))
+}
+
+/// The project's own font files.
+pub fn fonts(config: &Config, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Vec<Spanned<Bytes>> {
+    let read = |path: &Spanned<InputPath>| -> Result<Vec<Spanned<Bytes>>> {
+        let mut files = inputs.list(&path.value)?;
+        files.retain(|file| *file == path.value || matches!(file.extension().as_str(), "ttf" | "otf" | "ttc" | "otc"));
+        if files.is_empty() {
+            let error = Diagnostic::error(format!("there is no font at `{}`", path.value.as_str()));
+            return Err(error.hint("name a .ttf, .otf or .ttc file, or a folder of them"));
+        }
+        files.iter().map(|file| Ok(Spanned::new(inputs.bytes(file)?, path.span))).collect()
+    };
+    config.fonts.iter().flat_map(|path| read(path).at(path.span).map_err(|error| diagnostics.push(error)).unwrap_or_default()).collect()
+}
