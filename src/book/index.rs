@@ -30,7 +30,10 @@ pub struct Place {
 /// What a reference to it says.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Label {
-    Numbered { noun: &'static str, number: String },
+    Numbered {
+        noun: &'static str,
+        number: String,
+    },
     /// A heading with no number.
     Titled(String),
 }
@@ -140,7 +143,9 @@ impl Index {
             for (key, in_brackets) in draft.outline.keys.iter().filter(|(key, _)| works.lacks(&key.value)) {
                 let searched = suggestions.next().unwrap_or(0);
                 let diagnostic = match nearest(&key.value, self.labels().take(searched)) {
-                    Some(label) => self.broken(&Lookup::Label(key.value.clone()), &draft.plan.stem, searched).hint(format!("write `@{label}`")),
+                    Some(label) => self
+                        .broken(&Lookup::Label(key.value.clone()), &draft.plan.stem, searched)
+                        .hint(format!("write `@{label}`")),
                     None => works.unknown(&key.value, *in_brackets, searched),
                 };
                 diagnostics.push(diagnostic.at(key.span));
@@ -161,14 +166,20 @@ impl Index {
                 None => {
                     let kind = labels::kind_of(id);
                     let near = nearest(id, self.labels().take(searched));
-                    let alike = self.labels().take(searched).filter(|other| kind.is_none() || labels::kind_of(other) == kind);
+                    let alike =
+                        self.labels().take(searched).filter(|other| kind.is_none() || labels::kind_of(other) == kind);
                     let error = Diagnostic::error(format!("nothing has the label `{id}`"));
                     let error = error.suggest(id, near.map_or_else(|| alike.collect(), |near| vec![near]));
-                    if near.is_some() { error } else { error.hint(format!("label something with `{{#{id}}}`, or a block with `label: {id}`")) }
+                    if near.is_some() {
+                        error
+                    } else {
+                        error.hint(format!("label something with `{{#{id}}}`, or a block with `label: {id}`"))
+                    }
                 }
             },
             Lookup::Anchor { stem, id } => {
-                let known = self.chapters.get(stem.as_deref().unwrap_or(from)).into_iter().flat_map(|places| places.keys());
+                let known =
+                    self.chapters.get(stem.as_deref().unwrap_or(from)).into_iter().flat_map(|places| places.keys());
                 let within = stem.as_ref().map(|stem| format!(" in the chapter `{stem}`")).unwrap_or_default();
                 Diagnostic::error(format!("nothing{within} has the id `{id}`")).suggest(id, known.take(searched))
             }
@@ -177,5 +188,8 @@ impl Index {
 }
 
 pub fn repeated(id: &str, span: Span, first: Span) -> Diagnostic {
-    Diagnostic::error(format!("the id `{id}` is used twice")).at(span).related(first, "first used here").hint("rename one of them")
+    Diagnostic::error(format!("the id `{id}` is used twice"))
+        .at(span)
+        .related(first, "first used here")
+        .hint("rename one of them")
 }

@@ -61,7 +61,8 @@ impl Cache {
         }
 
         let outlines: Vec<_> = drafts.iter().map(|draft| &draft.outline).collect();
-        let citations = self.citations.settle(config, documents, &outlines, &planner.settings.lang, inputs, diagnostics);
+        let citations =
+            self.citations.settle(config, documents, &outlines, &planner.settings.lang, inputs, diagnostics);
         self.index = Index::new(&outlines, citations, diagnostics);
         for draft in &mut drafts {
             if !draft.agrees_with(&self.index) {
@@ -105,7 +106,8 @@ impl Cache {
     /// Takes the new chapters, but for those that equal the old.
     fn keep_chapters(&mut self, chapters: Vec<Arc<Chapter>>) {
         let old: FxHashMap<&str, &Arc<Chapter>> = self.chapters.iter().map(|old| (old.stem.as_str(), old)).collect();
-        let same = |new: &Arc<Chapter>| old.get(new.stem.as_str()).copied().filter(|old| Arc::ptr_eq(old, new) || *old == new);
+        let same =
+            |new: &Arc<Chapter>| old.get(new.stem.as_str()).copied().filter(|old| Arc::ptr_eq(old, new) || *old == new);
         self.chapters = chapters.iter().map(|new| same(new).unwrap_or(new).clone()).collect();
     }
 }

@@ -43,8 +43,13 @@ pub enum Content {
 impl PartialEq for Content {
     fn eq(&self, other: &Content) -> bool {
         match (self, other) {
-            (Content::Written { position, document, placed }, Content::Written { position: at, document: text, placed: results }) => {
-                position == at && Arc::ptr_eq(document, text) && placed.iter().map(Arc::as_ptr).eq(results.iter().map(Arc::as_ptr))
+            (
+                Content::Written { position, document, placed },
+                Content::Written { position: at, document: text, placed: results },
+            ) => {
+                position == at
+                    && Arc::ptr_eq(document, text)
+                    && placed.iter().map(Arc::as_ptr).eq(results.iter().map(Arc::as_ptr))
             }
             (Content::Generated(own), Content::Generated(other)) => own == other,
             _ => false,
@@ -76,7 +81,12 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(config: &Config, documents: &[Arc<Document>], inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Planner {
+    pub fn new(
+        config: &Config,
+        documents: &[Arc<Document>],
+        inputs: &Inputs,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Planner {
         let lang = config.lang.clone().or_else(|| documents.first()?.front.lang.clone());
         let settings = Settings {
             is_book: config.is_book,
@@ -93,10 +103,23 @@ impl Planner {
             diagnostics.extend(read_macros(&path.value, inputs, &mut macros).at(path.span).err());
         }
         let numbers_sections = config.number_sections.unwrap_or(config.is_book);
-        Planner { settings: Arc::new(settings), macros, numbers_sections, chapters: 0, appendices: 0, has_appendices: false }
+        Planner {
+            settings: Arc::new(settings),
+            macros,
+            numbers_sections,
+            chapters: 0,
+            appendices: 0,
+            has_appendices: false,
+        }
     }
 
-    pub fn chapters(&mut self, config: &Config, documents: &[Arc<Document>], sources: Sources, diagnostics: &mut Vec<Diagnostic>) -> Vec<Plan> {
+    pub fn chapters(
+        &mut self,
+        config: &Config,
+        documents: &[Arc<Document>],
+        sources: Sources,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<Plan> {
         let mut plans = Vec::new();
         let mut part = None;
         for entry in &config.contents {
@@ -106,9 +129,15 @@ impl Planner {
             }
             let position = plans.len();
             let Some(document) = documents.get(position) else { break };
-            let content = Content::Written { position, document: document.clone(), placed: sources.results.placed(position).to_vec() };
-            let is_numbered = !title_heading(document, config.is_book).is_some_and(|(_, heading)| heading.attributes.has("unnumbered"));
-            let mut plan = self.next(content, document.path.stem().into(), matches!(entry, Entry::Appendix(_)), is_numbered);
+            let content = Content::Written {
+                position,
+                document: document.clone(),
+                placed: sources.results.placed(position).to_vec(),
+            };
+            let is_numbered = !title_heading(document, config.is_book)
+                .is_some_and(|(_, heading)| heading.attributes.has("unnumbered"));
+            let mut plan =
+                self.next(content, document.path.stem().into(), matches!(entry, Entry::Appendix(_)), is_numbered);
             plan.part = part.take().or(plan.part);
             // "Section 2" needs a heading that shows a 2.
             let is_needed = !config.is_book && document.refers_to_sections;
@@ -117,7 +146,8 @@ impl Planner {
                 let defined = if written.value.trim_start().starts_with('\\') {
                     plan.macros.define(&written.value, written.span)
                 } else {
-                    find_file(written, sources.inputs).and_then(|path| read_macros(&path, sources.inputs, &mut plan.macros))
+                    find_file(written, sources.inputs)
+                        .and_then(|path| read_macros(&path, sources.inputs, &mut plan.macros))
                 };
                 diagnostics.extend(defined.at(written.span).err());
             }
@@ -222,5 +252,9 @@ pub fn fonts(config: &Config, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>
         }
         files.iter().map(|file| Ok(Spanned::new(inputs.bytes(file)?, path.span))).collect()
     };
-    config.fonts.iter().flat_map(|path| read(path).at(path.span).map_err(|error| diagnostics.push(error)).unwrap_or_default()).collect()
+    config
+        .fonts
+        .iter()
+        .flat_map(|path| read(path).at(path.span).map_err(|error| diagnostics.push(error)).unwrap_or_default())
+        .collect()
 }

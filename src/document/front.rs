@@ -88,7 +88,8 @@ fn name_of(author: &Yaml) -> Option<String> {
         return Some(text.value.trim().into());
     }
     let parts = ["name", "literal", "given", "dropping-particle", "non-dropping-particle", "family"];
-    let parts: Vec<String> = author.keys().first().map(|_| parts.iter().filter_map(|part| name_of(author.get(part))))?.collect();
+    let parts: Vec<String> =
+        author.keys().first().map(|_| parts.iter().filter_map(|part| name_of(author.get(part))))?.collect();
     (!parts.is_empty()).then(|| parts.join(" "))
 }
 

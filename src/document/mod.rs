@@ -59,7 +59,9 @@ impl Document {
     fn is_current(&self, inputs: &Inputs) -> bool {
         self.was_read()
             && self.files.iter().all(|(path, then)| match (then, &inputs.source(path)) {
-                (Ok(then), Ok(now)) => then.id == now.id && (Arc::ptr_eq(&then.text, &now.text) || then.text == now.text),
+                (Ok(then), Ok(now)) => {
+                    then.id == now.id && (Arc::ptr_eq(&then.text, &now.text) || then.text == now.text)
+                }
                 (Err(then), Err(now)) => then == now,
                 _ => false,
             })

@@ -36,7 +36,9 @@ impl Yaml {
                 }
                 Event::SequenceEnd { .. } => Yaml::List(open.pop().unwrap_or_default()),
                 Event::MappingEnd { .. } => Yaml::map(open.pop().unwrap_or_default()),
-                Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } if matches!(&*value, "" | "~" | "null") => {
+                Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }
+                    if matches!(&*value, "" | "~" | "null") =>
+                {
                     Yaml::Nothing
                 }
                 Event::Scalar { value, .. } => Yaml::Text(Spanned::new(value.into_owned(), place)),

@@ -42,7 +42,9 @@ fn length(body: &str) -> usize {
             b'{' => depth += 1,
             b'}' if depth == 1 => return at + 1,
             b'}' => depth -= 1,
-            _ if body[..at].trim_end_matches([' ', '\t']).ends_with('\n') && opening(&body[at..]).is_some() => return at,
+            _ if body[..at].trim_end_matches([' ', '\t']).ends_with('\n') && opening(&body[at..]).is_some() => {
+                return at;
+            }
             _ => {}
         }
     }

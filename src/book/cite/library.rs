@@ -44,7 +44,9 @@ impl Library {
                     library.abbreviations.insert(record.key.to_lowercase(), span);
                     continue;
                 }
-                let is_rival = library.works.get(record.key).is_some_and(|first| !library.text(first.span).split_whitespace().eq(library.text(span).split_whitespace()));
+                let is_rival = library.works.get(record.key).is_some_and(|first| {
+                    !library.text(first.span).split_whitespace().eq(library.text(span).split_whitespace())
+                });
                 let work = library.works.entry(record.key.into()).or_insert(Work { span, rival: None, parsed: None });
                 work.rival = work.rival.or(is_rival.then_some(span));
             }
@@ -53,7 +55,9 @@ impl Library {
     }
 
     pub fn is_of(&self, files: &[Source]) -> bool {
-        let is_same = |(own, file): (&Source, &Source)| own.id == file.id && (Arc::ptr_eq(&own.text, &file.text) || own.text == file.text);
+        let is_same = |(own, file): (&Source, &Source)| {
+            own.id == file.id && (Arc::ptr_eq(&own.text, &file.text) || own.text == file.text)
+        };
         self.files.len() == files.len() && self.files.iter().zip(files).all(is_same)
     }
 
@@ -89,12 +93,17 @@ impl Library {
         let mut needed = IndexSet::from([entry]);
         let mut done = 0;
         while let Some(text) = needed.get_index(done).map(|span| self.text(*span)) {
-            for (name, range) in bibtex::fields(text).into_iter().filter(|(name, _)| name == "crossref" || name == "xdata") {
+            for (name, range) in
+                bibtex::fields(text).into_iter().filter(|(name, _)| name == "crossref" || name == "xdata")
+            {
                 let keys = text[range][name.len()..].split(['=', '{', '}', '"', ',']);
                 needed.extend(keys.filter_map(|key| Some(self.works.get(key.trim())?.span)));
             }
             if !self.abbreviations.is_empty() {
-                let values = text.split(['=', '#']).skip(1).filter_map(|value| value.trim_start().split([' ', '\n', ',', '}', ')']).next());
+                let values = text
+                    .split(['=', '#'])
+                    .skip(1)
+                    .filter_map(|value| value.trim_start().split([' ', '\n', ',', '}', ')']).next());
                 needed.extend(values.filter_map(|name| self.abbreviations.get(&name.to_lowercase())));
             }
             done += 1;
@@ -107,7 +116,12 @@ impl Library {
         let mut diagnostics = Vec::new();
         if let Some(rival) = work.rival {
             let warning = Diagnostic::warning(format!("two works have the key `{key}`, and the first is cited"));
-            diagnostics.push(warning.at(rival.slice(0..1)).related(work.span.slice(0..1), "the first").hint("delete or rename one of them"));
+            diagnostics.push(
+                warning
+                    .at(rival.slice(0..1))
+                    .related(work.span.slice(0..1), "the first")
+                    .hint("delete or rename one of them"),
+            );
         }
         let mut text = self.text(work.span).to_owned();
         let mut fields = bibtex::fields(&text);
@@ -116,7 +130,9 @@ impl Library {
             let end = field.end + usize::from(text[field.end..].starts_with(','));
             text.replace_range(field.start..end, &" ".repeat(end - field.start));
         };
-        fields.extract_if(.., |(name, _)| UNUSED.contains(&name.as_str())).for_each(|(_, field)| blank(&mut text, field));
+        fields
+            .extract_if(.., |(name, _)| UNUSED.contains(&name.as_str()))
+            .for_each(|(_, field)| blank(&mut text, field));
         loop {
             let (place, problem) = match hayagriva::io::from_biblatex_str(&text) {
                 Ok(mut library) => return Parsed { entry: library.remove(key), diagnostics },
@@ -128,13 +144,16 @@ impl Library {
             };
             let Some(index) = fields.iter().position(|(_, field)| field.contains(&place.start)) else {
                 let place = if place.start < work.span.range().len() { place } else { 0..1 };
-                let error = Diagnostic::error(format!("cannot read the entry `{key}`: {problem}")).at(work.span.slice(place));
+                let error =
+                    Diagnostic::error(format!("cannot read the entry `{key}`: {problem}")).at(work.span.slice(place));
                 diagnostics.push(error.hint("each field is `name = {value},` and the entry ends with `}`"));
                 return Parsed { entry: None, diagnostics };
             };
             let (name, field) = fields.remove(index);
             let warning = Diagnostic::warning(format!("the `{name}` of `{key}` is left out: {problem}"));
-            diagnostics.push(warning.at(work.span.slice(field.clone())).hint("correct the field, and check the comma after it"));
+            diagnostics.push(
+                warning.at(work.span.slice(field.clone())).hint("correct the field, and check the comma after it"),
+            );
             blank(&mut text, field);
         }
     }

@@ -33,8 +33,10 @@ pub fn take_locator(suffix: &mut Inlines) -> Option<Locator> {
     let start = text.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
     let braced = start.strip_prefix('{').and_then(|inner| inner.split_once('}'));
     let (term, after) = term(braced.map_or(start, |(inner, _)| inner));
-    let (value, rest) = braced.map_or_else(|| after.split_at(value_length(after, term.is_some())), |(_, rest)| (after, rest));
-    let locator = (!value.is_empty()).then(|| Locator { term: term.unwrap_or(Term::Page), value: value.replace('-', "–") })?;
+    let (value, rest) =
+        braced.map_or_else(|| after.split_at(value_length(after, term.is_some())), |(_, rest)| (after, rest));
+    let locator =
+        (!value.is_empty()).then(|| Locator { term: term.unwrap_or(Term::Page), value: value.replace('-', "–") })?;
     *text = rest.into();
     Some(locator)
 }
@@ -53,7 +55,11 @@ fn value_length(text: &str, has_term: bool) -> usize {
     for word in text.split_inclusive(char::is_whitespace) {
         let value = word.trim_end_matches(|c: char| c.is_whitespace() || ",.;:".contains(c));
         let is_roman = has_term && !value.is_empty() && value.chars().all(|c| "ivxlcIVXLC-–".contains(c));
-        let is_number = if has_term { value.contains(|c: char| c.is_ascii_digit()) } else { value.starts_with(|c: char| c.is_ascii_digit()) };
+        let is_number = if has_term {
+            value.contains(|c: char| c.is_ascii_digit())
+        } else {
+            value.starts_with(|c: char| c.is_ascii_digit())
+        };
         if !is_number && !is_roman {
             break;
         }

@@ -124,8 +124,10 @@ impl Cache {
         diagnostics.extend(style.problem.clone().zip(name).map(|(problem, name)| problem.at(name.span)));
 
         // Footnotes come and go with every edit, and most styles do not care.
-        let cluster = |cluster: &Cluster| Cluster { note: if style.uses_notes() { cluster.note } else { 0 }, ..cluster.clone() };
-        let chapters = citing.iter().map(|outline| (outline.stem.clone(), outline.clusters.iter().map(cluster).collect()));
+        let cluster =
+            |cluster: &Cluster| Cluster { note: if style.uses_notes() { cluster.note } else { 0 }, ..cluster.clone() };
+        let chapters =
+            citing.iter().map(|outline| (outline.stem.clone(), outline.clusters.iter().map(cluster).collect()));
         let request = Request { chapters: chapters.collect(), uncited };
         self.rendered.take_if(|(known, _)| *known != request);
         let (_, citations) = self.rendered.get_or_insert_with(|| {
@@ -135,7 +137,13 @@ impl Cache {
         citations.clone()
     }
 
-    fn read_files(&mut self, config: &Config, documents: &[Arc<Document>], inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Vec<Source> {
+    fn read_files(
+        &mut self,
+        config: &Config,
+        documents: &[Arc<Document>],
+        inputs: &Inputs,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<Source> {
         let written = documents.iter().flat_map(|document| &document.front.bibliography);
         let paths = config.bibliography.iter().map(|path| (Ok(path.value.clone()), path.span));
         let mut seen = IndexSet::<InputPath>::new();
@@ -146,8 +154,10 @@ impl Cache {
                 continue;
             }
             let source = path.and_then(|path| match path.extension().as_str() {
-                "json" | "yaml" | "yml" | "ris" | "xml" => Err(Diagnostic::error("a bibliography must be BibTeX or BibLaTeX")
-                    .hint("export it from your reference manager as a .bib file")),
+                "json" | "yaml" | "yml" | "ris" | "xml" => {
+                    Err(Diagnostic::error("a bibliography must be BibTeX or BibLaTeX")
+                        .hint("export it from your reference manager as a .bib file"))
+                }
                 _ => inputs.source(&path),
             });
             self.is_incomplete |= source.is_err();

@@ -27,20 +27,28 @@ pub fn render(request: &Request, library: &Library, style: &Style) -> Citations 
     let works: Arc<[Reference]> = items.iter().map(reference).collect();
     let mut rendered = finished.citations.into_iter();
     let chapters = request.chapters.iter().map(|(stem, clusters)| {
-        let keys: FxHashSet<&str> = clusters.iter().flat_map(|cluster| &cluster.items).map(|item| item.key.as_str()).collect();
+        let keys: FxHashSet<&str> =
+            clusters.iter().flat_map(|cluster| &cluster.items).map(|item| item.key.as_str()).collect();
         let cited = items.iter().zip(&*works).filter(|(item, _)| keys.contains(item.key.as_str()));
         let clusters = clusters.iter().map(|cluster| {
-            let entries: Vec<&Entry> = cluster.items.iter().map(|item| library.entry(&item.key)).collect::<Option<_>>()?;
+            let entries: Vec<&Entry> =
+                cluster.items.iter().map(|item| library.entry(&item.key)).collect::<Option<_>>()?;
             Some(arrange(cluster, entries[0], rendered.next()?.citation.0, style))
         });
-        let citations = ChapterCitations { clusters: clusters.collect(), works: cited.map(|(_, work)| work.clone()).collect() };
+        let citations =
+            ChapterCitations { clusters: clusters.collect(), works: cited.map(|(_, work)| work.clone()).collect() };
         (stem.clone(), Arc::new(citations))
     });
     Citations { chapters: chapters.collect(), works }
 }
 
 impl Style {
-    fn request<'a>(&'a self, items: Vec<CitationItem<'a, Entry>>, keeps_order: bool, note: Option<usize>) -> CitationRequest<'a, Entry> {
+    fn request<'a>(
+        &'a self,
+        items: Vec<CitationItem<'a, Entry>>,
+        keeps_order: bool,
+        note: Option<usize>,
+    ) -> CitationRequest<'a, Entry> {
         let csl = if keeps_order && items.len() > 1 { self.unsorted() } else { &self.csl };
         CitationRequest::new(items, csl, Some(self.locale.clone()), &self.locales, note)
     }
@@ -48,7 +56,8 @@ impl Style {
 
 fn citation<'a>(cluster: &'a Cluster, library: &'a Library, style: &'a Style) -> Option<CitationRequest<'a, Entry>> {
     let items = cluster.items.iter().map(|item| {
-        let locator = item.locator.as_ref().map(|locator| SpecificLocator(locator.term, LocatorPayload::Str(&locator.value)));
+        let locator =
+            item.locator.as_ref().map(|locator| SpecificLocator(locator.term, LocatorPayload::Str(&locator.value)));
         Some(CitationItem::with_locator(library.entry(&item.key)?, locator))
     });
     let keeps_order = cluster.narrative || cluster.items.iter().any(|item| item.has_affix || item.hides_author);
@@ -60,17 +69,23 @@ fn reference_id(key: &str) -> String {
 }
 
 fn reference(item: &BibliographyItem) -> Reference {
-    Reference { id: reference_id(&item.key), marker: text::inlines(item.first_field.as_slice()), text: text::inlines(&item.content.0) }
+    Reference {
+        id: reference_id(&item.key),
+        marker: text::inlines(item.first_field.as_slice()),
+        text: text::inlines(&item.content.0),
+    }
 }
 
 /// Links each work, and moves or hides its authors as the cluster asks.
 fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, style: &Style) -> Rendered {
     let is_note = style.uses_notes();
-    let is_raised = style.csl.citation.layout.to_formatting().vertical_align == Some(VerticalAlign::Sup);
+    let is_raised = style.csl.citation.layout.vertical_align == Some(VerticalAlign::Sup);
     let mut rendered = Rendered { author: Vec::new(), pieces: Vec::new(), is_note, is_raised };
     for child in children {
         let (index, mut children) = match child {
-            ElemChild::Elem(hayagriva::Elem { meta: Some(ElemMeta::Entry(index)), children, .. }) => (index, children.0),
+            ElemChild::Elem(hayagriva::Elem { meta: Some(ElemMeta::Entry(index)), children, .. }) => {
+                (index, children.0)
+            }
             between => {
                 rendered.pieces.push(Piece::Between(text::inlines(&[between])));
                 continue;

@@ -24,7 +24,12 @@ enum Origin {
 }
 
 /// After an error the default stands in.
-pub fn choose(name: Option<&Spanned<String>>, lang: &str, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Choice {
+pub fn choose(
+    name: Option<&Spanned<String>>,
+    lang: &str,
+    inputs: &Inputs,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Choice {
     let origin = name.and_then(|name| origin(name, inputs).map_err(|error| diagnostics.push(error.at(name.span))).ok());
     Choice { origin: origin.unwrap_or(Origin::BuiltIn(DEFAULT)), lang: lang.into() }
 }
@@ -35,7 +40,8 @@ fn origin(name: &Spanned<String>, inputs: &Inputs) -> Result<Origin> {
     }
     // Quarto takes a style's address, which ends in its name.
     let short = name.value.rsplit('/').next().unwrap_or("").trim_end_matches(".csl").to_lowercase();
-    let style = ArchivedStyle::by_name(&short).or_else(|| ArchivedStyle::by_id(&format!("http://www.zotero.org/styles/{short}")));
+    let style = ArchivedStyle::by_name(&short)
+        .or_else(|| ArchivedStyle::by_id(&format!("http://www.zotero.org/styles/{short}")));
     style.map(Origin::BuiltIn).ok_or_else(|| {
         Diagnostic::error(format!("there is no built-in citation style `{short}`"))
             .suggest(&short, ArchivedStyle::all().iter().flat_map(|style| style.names()))
@@ -94,15 +100,23 @@ fn read(origin: &Origin) -> Result<IndependentStyle> {
         citationberg::Style::Independent(style) => Ok(style),
         citationberg::Style::Dependent(style) => {
             let parent = style.parent_link.href;
-            let error = || Diagnostic::error(format!("this style only points to {parent}")).hint("save that style in the project, and name it instead");
+            let error = || {
+                Diagnostic::error(format!("this style only points to {parent}"))
+                    .hint("save that style in the project, and name it instead")
+            };
             read(&Origin::BuiltIn(ArchivedStyle::by_id(&parent).ok_or_else(error)?))
         }
     }
 }
 
+/// Decoding all sixty would take longer than the rest of a build, and each names its language in its first bytes.
 fn locales(wanted: &LocaleCode) -> Vec<Locale> {
     let language = wanted.0.split('-').next().unwrap_or("en");
-    let mut locales = archive::locales();
-    locales.retain(|locale| locale.lang.as_ref().is_some_and(|lang| lang.0.starts_with(language) || lang.0 == "en-US"));
-    locales
+    let needed = |bytes: &&&[u8]| {
+        let code = memchr::memmem::find(bytes, b"xml:lang").map_or(&[][..], |at| &bytes[at + b"xml:lang".len() + 1..]);
+        code.starts_with(language.as_bytes()) && language != "en"
+            || code.starts_with(wanted.0.as_bytes())
+            || code.starts_with(b"en-US")
+    };
+    archive::LOCALES.iter().filter(needed).filter_map(|bytes| ciborium::from_reader(*bytes).ok()).collect()
 }

@@ -28,9 +28,9 @@ impl Drafter<'_, '_> {
                 let items = items.iter().map(|item| self.boxed(item)).collect();
                 NodeKind::List { start: *start, numbering: *numbering, items }
             }
-            BlockKind::Definitions(entries) => {
-                NodeKind::Definitions(entries.iter().map(|(term, body)| (self.inlines(term), self.boxed(body))).collect())
-            }
+            BlockKind::Definitions(entries) => NodeKind::Definitions(
+                entries.iter().map(|(term, body)| (self.inlines(term), self.boxed(body))).collect(),
+            ),
             BlockKind::Quote(body) => NodeKind::Quote(self.boxed(body)),
             BlockKind::Listing(listing) => self.listing(listing, span),
             BlockKind::Fence(index) => return self.fence(*index, nodes),
@@ -46,7 +46,13 @@ impl Drafter<'_, '_> {
     }
 
     /// A paragraph, split where it holds a figure, a page break or a block of HTML.
-    fn paragraph(&mut self, inlines: &[ast::Inline], mut wrap: fn(Inlines) -> NodeKind, span: Span, nodes: &mut Vec<Node>) {
+    fn paragraph(
+        &mut self,
+        inlines: &[ast::Inline],
+        mut wrap: fn(Inlines) -> NodeKind,
+        span: Span,
+        nodes: &mut Vec<Node>,
+    ) {
         if inlines.iter().any(|inline| matches!(inline, ast::Inline::HtmlBlock(_))) {
             wrap = NodeKind::Plain;
         }
@@ -61,10 +67,13 @@ impl Drafter<'_, '_> {
         for inline in inlines {
             let kind = match inline {
                 ast::Inline::PageBreak => NodeKind::PageBreak,
-                ast::Inline::HtmlBlock(html) => NodeKind::Raw(Format::Html, self.raw(Format::Html, &html.value, html.span)),
+                ast::Inline::HtmlBlock(html) => {
+                    NodeKind::Raw(Format::Html, self.raw(Format::Html, &html.value, html.span))
+                }
                 ast::Inline::Image(image)
                     if super::floats::is_labelled(image)
-                        || only_images && (self.setting.in_layout || inlines.len() == 1 && !image.caption.is_empty()) =>
+                        || only_images
+                            && (self.setting.in_layout || inlines.len() == 1 && !image.caption.is_empty()) =>
                 {
                     self.figure(image, span)
                 }

@@ -41,7 +41,9 @@ impl Drafter<'_, '_> {
                 };
                 matches == (sense == "when")
             });
-            !attributes.has("hidden") && (holds || !attributes.has("content-visible")) && !(holds && attributes.has("content-hidden"))
+            !attributes.has("hidden")
+                && (holds || !attributes.has("content-visible"))
+                && !(holds && attributes.has("content-hidden"))
         };
         match (is_shown(&["html", "html4", "html5", "html:js"]), is_shown(&["pdf", "latex", "typst"])) {
             (true, true) => Shown::Everywhere,
@@ -57,7 +59,9 @@ impl Drafter<'_, '_> {
             Shown::Nowhere => self.take_macros(body),
             Shown::Everywhere => nodes.extend(self.shown_div(rest, body, span)),
             Shown::Only(format) => {
-                let body = self.within(Setting { only: Some(format), ..self.setting }, |drafter| drafter.shown_div(rest, body, span));
+                let body = self.within(Setting { only: Some(format), ..self.setting }, |drafter| {
+                    drafter.shown_div(rest, body, span)
+                });
                 nodes.push(Node { span, kind: NodeKind::Only(format, body) });
             }
         }
@@ -66,7 +70,8 @@ impl Drafter<'_, '_> {
     fn shown_div(&mut self, attributes: Attributes, body: &[Block], span: Span) -> Vec<Node> {
         let id = attributes.id.clone().map(|id| Spanned::new(id, span));
         let by_id = attributes.id.as_deref().and_then(labels::kind_of);
-        let by_class = labels::KINDS.iter().copied().find(|kind| kind.family == Family::Theorem && attributes.has(kind.noun));
+        let by_class =
+            labels::KINDS.iter().copied().find(|kind| kind.family == Family::Theorem && attributes.has(kind.noun));
         let theorem = by_id.filter(|kind| kind.family == Family::Theorem).or(by_class);
         let kind = if attributes == Attributes::default() {
             return self.blocks(body);
@@ -104,7 +109,10 @@ impl Drafter<'_, '_> {
                 let mut title = self.inlines(&heading.text);
                 if let Some(id) = &heading.attributes.id {
                     self.anchor(id, *span);
-                    title = vec![Inline::Span(Box::new(Attributes { id: Some(id.clone()), ..Attributes::default() }), title)];
+                    title = vec![Inline::Span(
+                        Box::new(Attributes { id: Some(id.clone()), ..Attributes::default() }),
+                        title,
+                    )];
                 }
                 (title, rest)
             }
@@ -113,7 +121,14 @@ impl Drafter<'_, '_> {
     }
 
     /// With no kind it is a proof.
-    fn theorem(&mut self, kind: Option<&'static LabelKind>, attributes: &Attributes, id: Option<Spanned<String>>, body: &[Block], span: Span) -> NodeKind {
+    fn theorem(
+        &mut self,
+        kind: Option<&'static LabelKind>,
+        attributes: &Attributes,
+        id: Option<Spanned<String>>,
+        body: &[Block],
+        span: Span,
+    ) -> NodeKind {
         let noun = kind.map_or("proof", |kind| kind.noun);
         let is_labelled = id.as_ref().is_some_and(|id| labels::kind_of(&id.value).is_some());
         let is_numbered = is_labelled || !(attributes.has("unnumbered") || matches!(noun, "remark" | "solution"));
@@ -125,7 +140,13 @@ impl Drafter<'_, '_> {
             }
         };
         let (title, body) = self.titled(attributes, body, span);
-        NodeKind::Theorem(Box::new(Theorem { kind: noun, id: id.map(|id| id.value), name, title, body: self.boxed(body) }))
+        NodeKind::Theorem(Box::new(Theorem {
+            kind: noun,
+            id: id.map(|id| id.value),
+            name,
+            title,
+            body: self.boxed(body),
+        }))
     }
 
     fn callout_kind(&mut self, attributes: &Attributes, span: Span) -> Option<(&'static str, CalloutKind)> {
@@ -140,8 +161,16 @@ impl Drafter<'_, '_> {
         found
     }
 
-    fn callout(&mut self, (noun, kind): (&'static str, CalloutKind), attributes: &Attributes, id: Option<Spanned<String>>, body: &[Block], span: Span) -> NodeKind {
-        let numbered = id.as_ref().and_then(|id| labels::kind_of(&id.value)).filter(|kind| kind.family == Family::Callout);
+    fn callout(
+        &mut self,
+        (noun, kind): (&'static str, CalloutKind),
+        attributes: &Attributes,
+        id: Option<Spanned<String>>,
+        body: &[Block],
+        span: Span,
+    ) -> NodeKind {
+        let numbered =
+            id.as_ref().and_then(|id| labels::kind_of(&id.value)).filter(|kind| kind.family == Family::Callout);
         let name = numbered.map(|kind| self.enumerate(kind, id.as_ref()));
         id.iter().filter(|_| name.is_none()).for_each(|id| self.anchor(&id.value, span));
         let (mut title, body) = self.titled(attributes, body, span);

@@ -31,7 +31,10 @@ impl Drafter<'_, '_> {
         let (fence, Some(placed)) = (&document.fences[index], placed.get(index)) else { return };
         let site = Site { header: fence.header, body: fence.body_span };
         if placed.echo {
-            nodes.push(Node { span: site.header, kind: NodeKind::Listing { language: Some("repgen".into()), code: source_of(fence) } });
+            nodes.push(Node {
+                span: site.header,
+                kind: NodeKind::Listing { language: Some("repgen".into()), code: source_of(fence) },
+            });
         }
         if placed.failed {
             // References to it are not at fault.
@@ -64,12 +67,20 @@ impl Drafter<'_, '_> {
         if found.is_none() {
             let error = match first.and_then(|first| kinds[first]) {
                 Some(kind) => {
-                    let name = if wanted.is_some() { label.value.split_once('-').map_or("", |(_, name)| name) } else { &label.value };
+                    let name = if wanted.is_some() {
+                        label.value.split_once('-').map_or("", |(_, name)| name)
+                    } else {
+                        &label.value
+                    };
                     let name = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
-                    Diagnostic::error(format!("a {}'s label is `{}-` and then letters, digits, `-` or `_`", kind.noun, kind.prefix))
-                        .hint(format!("write `label: {}-{name}`", kind.prefix))
+                    Diagnostic::error(format!(
+                        "a {}'s label is `{}-` and then letters, digits, `-` or `_`",
+                        kind.noun, kind.prefix
+                    ))
+                    .hint(format!("write `label: {}-{name}`", kind.prefix))
                 }
-                None => Diagnostic::error("this block shows no table or figure to label").hint("delete the label, or have the block `show` a table"),
+                None => Diagnostic::error("this block shows no table or figure to label")
+                    .hint("delete the label, or have the block `show` a table"),
             };
             self.report(error.at(label.span));
             self.identify(Some(&label), None, site.header);
@@ -85,10 +96,14 @@ impl Drafter<'_, '_> {
             Exhibit::Table(table) => &table.notes,
             Exhibit::Figure(figure) => &figure.notes,
             Exhibit::Interpretation(paragraphs) => {
-                return NodeKind::Interpretation(paragraphs.iter().map(|paragraph| self.rich(paragraph, site)).collect());
+                return NodeKind::Interpretation(
+                    paragraphs.iter().map(|paragraph| self.rich(paragraph, site)).collect(),
+                );
             }
             Exhibit::Note(note) => return NodeKind::Note(self.rich(note, site)),
-            Exhibit::Equation(tex) => return NodeKind::Paragraph(self.generated_math(tex, true, label, site.header).into_iter().collect()),
+            Exhibit::Equation(tex) => {
+                return NodeKind::Paragraph(self.generated_math(tex, true, label, site.header).into_iter().collect());
+            }
         };
         let identity = self.identify(label.as_ref(), kind_of(exhibit), site.header);
         let caption = caption.map(|caption| self.phrase(&caption)).unwrap_or_default();
@@ -169,7 +184,8 @@ fn label_in(fence: &Fence) -> Option<Spanned<String>> {
 fn source_of(fence: &Fence) -> String {
     let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let common = fence.body.lines().filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0);
-    let lines = fence.body.lines().map(|line| line.get(common..).unwrap_or("")).filter(|line| !line.starts_with("echo:"));
+    let lines =
+        fence.body.lines().map(|line| line.get(common..).unwrap_or("")).filter(|line| !line.starts_with("echo:"));
     let name = fence.name.as_ref().map(|name| format!(" {}", name.value)).unwrap_or_default();
     format!("```{{{}{name}}}\n{}\n```", fence.kind.value, lines.collect::<Vec<_>>().join("\n"))
 }

@@ -21,7 +21,8 @@ pub fn find_file(written: &Spanned<String>, inputs: &Inputs) -> Result<InputPath
 
 fn scheme(address: &str) -> Option<String> {
     let (scheme, _) = address.split_once(':').or(address.starts_with("//").then_some(("https", "")))?;
-    (scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c))).then(|| scheme.to_lowercase())
+    (scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c)))
+        .then(|| scheme.to_lowercase())
 }
 
 fn decoded(text: &str) -> String {
@@ -39,7 +40,9 @@ impl Drafter<'_, '_> {
         let stem = self.chapter_at(&path);
         let target = match (stem, decoded(id)) {
             (None, _) if !path.value.is_empty() => self.linked_file(&path),
-            (stem, id) if id.is_empty() => Some(Target::Place { stem: stem.unwrap_or_else(|| self.plan.stem.clone()), id: None }),
+            (stem, id) if id.is_empty() => {
+                Some(Target::Place { stem: stem.unwrap_or_else(|| self.plan.stem.clone()), id: None })
+            }
             (None, id) if id.starts_with("ref-") && self.cites(&id) => Some(Target::Citation(id)),
             (stem, id) => {
                 let place = self.find(Lookup::Anchor { stem, id }, address.span);
@@ -75,7 +78,9 @@ impl Drafter<'_, '_> {
         let name = written.value.rsplit('/').next().unwrap_or("").split('.').next().unwrap_or("");
         let chapter = nearest(name, settings.paths.iter().map(InputPath::stem));
         self.report(match settings.paths.iter().find(|path| Some(path.stem()) == chapter) {
-            Some(path) if !error.message.contains("did you mean") => error.hint(format!("did you mean the chapter `{}`?", path.as_str())),
+            Some(path) if !error.message.contains("did you mean") => {
+                error.hint(format!("did you mean the chapter `{}`?", path.as_str()))
+            }
             None if written.value.starts_with("www.") => error.hint("a web address starts with `https://`"),
             _ => error,
         });
@@ -88,7 +93,9 @@ impl Drafter<'_, '_> {
         self.read(find_file(written, inputs)?).or_else(|error| {
             let chapter = self.document.and_then(|document| inputs.source(&document.path).ok());
             match chapter.filter(|chapter| chapter.id != written.span.file) {
-                Some(chapter) => inputs.resolve(chapter.id, &written.value).and_then(|path| self.read(path)).or(Err(error)),
+                Some(chapter) => {
+                    inputs.resolve(chapter.id, &written.value).and_then(|path| self.read(path)).or(Err(error))
+                }
                 None => Err(error),
             }
         })
@@ -114,7 +121,8 @@ impl Drafter<'_, '_> {
     /// The image, or what stands in for it.
     pub(super) fn image(&mut self, image: &ast::Image) -> Inline {
         let ast::Image { source, attributes, caption } = image;
-        let alt = attributes.get("fig-alt").or(attributes.get("alt")).map_or_else(|| ast::plain_text(caption), String::from);
+        let alt =
+            attributes.get("fig-alt").or(attributes.get("alt")).map_or_else(|| ast::plain_text(caption), String::from);
         if matches!(scheme(&source.value).as_deref(), Some("http" | "https")) {
             let warning = Diagnostic::warning("a document opens no connection, so this image is shown as a link");
             self.report(warning.at(source.span).hint("save the image in the project, and give its path"));

@@ -44,7 +44,12 @@ impl Identity {
 
 impl Drafter<'_, '_> {
     /// Only an id such as `fig-x` gives a number. `natural` is what the content is.
-    pub(super) fn identify(&mut self, id: Option<&Spanned<String>>, natural: Option<&'static LabelKind>, span: Span) -> Identity {
+    pub(super) fn identify(
+        &mut self,
+        id: Option<&Spanned<String>>,
+        natural: Option<&'static LabelKind>,
+        span: Span,
+    ) -> Identity {
         let labelled = id.and_then(|id| Some((id, float_kind(&id.value)?)));
         let kind = labelled.map(|(_, kind)| kind).or(natural);
         let mut identity = Identity { id: id.map(|id| id.value.clone()), name: None, kind, number: None };
@@ -67,7 +72,13 @@ impl Drafter<'_, '_> {
         }
         if self.parent.is_none() && (kind == Some(labels::TABLE) || kind == Some(labels::FIGURE)) {
             let (stem, is_table) = (self.plan.stem.clone(), kind == Some(labels::TABLE));
-            self.outline.listed.push(Listed { stem, is_table, id: identity.id.clone(), name: identity.name.clone(), span });
+            self.outline.listed.push(Listed {
+                stem,
+                is_table,
+                id: identity.id.clone(),
+                name: identity.name.clone(),
+                span,
+            });
         }
         identity
     }
@@ -93,11 +104,19 @@ impl Drafter<'_, '_> {
     }
 
     /// A div with an id such as `fig-x`, whose last paragraph is its caption, or with a layout.
-    pub(super) fn float_div(&mut self, attributes: &Attributes, id: Option<Spanned<String>>, body: &[Block], span: Span) -> NodeKind {
+    pub(super) fn float_div(
+        &mut self,
+        attributes: &Attributes,
+        id: Option<Spanned<String>>,
+        body: &[Block],
+        span: Span,
+    ) -> NodeKind {
         let identity = self.identify(id.as_ref(), None, span);
         let is_image = |inline: &ast::Inline| matches!(inline, ast::Inline::Image(_));
         let (body, caption) = match body {
-            [body @ .., Block { kind: BlockKind::Paragraph(text), .. }] if identity.name.is_some() && !body.is_empty() && !text.iter().any(is_image) => {
+            [body @ .., Block { kind: BlockKind::Paragraph(text), .. }]
+                if identity.name.is_some() && !body.is_empty() && !text.iter().any(is_image) =>
+            {
                 (body, Some(text))
             }
             _ => (body, None),
@@ -116,7 +135,9 @@ impl Drafter<'_, '_> {
         // A lone table or image is the float's own content, and so can be exported under its id.
         let is_lone = body.len() == 1;
         let is_bare = |float: &Float| is_lone && float.id.is_none() && (float.caption.is_empty() || caption.is_empty());
-        if let Some(Node { kind: NodeKind::Float(mut inner), .. }) = body.pop_if(|node| matches!(&node.kind, NodeKind::Float(float) if is_bare(float))) {
+        if let Some(Node { kind: NodeKind::Float(mut inner), .. }) =
+            body.pop_if(|node| matches!(&node.kind, NodeKind::Float(float) if is_bare(float)))
+        {
             caption.append(&mut inner.caption);
             if let (FloatContent::Image(image), Some(alt)) = (&mut inner.content, attributes.get("fig-alt")) {
                 image.alt = alt.into();
@@ -136,7 +157,9 @@ impl Drafter<'_, '_> {
             count
         };
         // Of `[[40, -5, 40], [100]]` only the first row counts, in which a negative width is a gap.
-        let first_row = |layout: &str| layout.split(']').next().unwrap_or("").split(',').filter(|width| !width.contains('-')).count();
+        let first_row = |layout: &str| {
+            layout.split(']').next().unwrap_or("").split(',').filter(|width| !width.contains('-')).count()
+        };
         let columns = count("layout-ncol").or_else(|| count("layout-nrow").map(|rows: usize| cells.div_ceil(rows)));
         columns.or(attributes.get("layout").map(first_row)).unwrap_or(1).clamp(1, cells.max(1))
     }

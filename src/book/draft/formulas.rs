@@ -11,23 +11,32 @@ impl Drafter<'_, '_> {
     pub(super) fn math(&mut self, math: &ast::Math) -> Option<Inline> {
         let span = math.tex.span;
         let filled = self.fill(&math.tex);
-        let prepared = match math::prepare(filled.as_deref().unwrap_or(&math.tex.value), span, math.display, &mut self.macros) {
-            Ok(prepared) => prepared,
-            Err(error) => {
-                self.report(error.at(span));
-                self.keep_labels(math);
-                return None;
-            }
-        };
+        let prepared =
+            match math::prepare(filled.as_deref().unwrap_or(&math.tex.value), span, math.display, &mut self.macros) {
+                Ok(prepared) => prepared,
+                Err(error) => {
+                    self.report(error.at(span));
+                    self.keep_labels(math);
+                    return None;
+                }
+            };
         let formula = Spanned::new(prepared.formula?, span);
         Some(match math.display {
-            true => Inline::Equation(Box::new(Equation { formula, rows: self.rows(prepared.rows, math.id.as_ref(), span) })),
+            true => {
+                Inline::Equation(Box::new(Equation { formula, rows: self.rows(prepared.rows, math.id.as_ref(), span) }))
+            }
             false => Inline::Math(formula),
         })
     }
 
     /// TeX that repgen wrote, which the author's macros must not change.
-    pub(super) fn generated_math(&mut self, tex: &str, display: bool, id: Option<Spanned<String>>, span: Span) -> Option<Inline> {
+    pub(super) fn generated_math(
+        &mut self,
+        tex: &str,
+        display: bool,
+        id: Option<Spanned<String>>,
+        span: Span,
+    ) -> Option<Inline> {
         let own = std::mem::take(&mut self.macros);
         let inline = self.math(&ast::Math { tex: Spanned::new(tex.into(), span), display, id });
         self.macros = own;
@@ -67,7 +76,8 @@ impl Drafter<'_, '_> {
         let bearer = bearer.unwrap_or(marks.len().saturating_sub(1));
         let rows = marks.into_iter().enumerate().map(|(index, row)| {
             let own = row.label.clone().map(|label| Spanned::new(label, span));
-            let mut ids: Vec<Spanned<String>> = whole.filter(|_| index == bearer).cloned().into_iter().chain(own).collect();
+            let mut ids: Vec<Spanned<String>> =
+                whole.filter(|_| index == bearer).cloned().into_iter().chain(own).collect();
             ids.dedup_by(|first, second| first.value == second.value);
             self.row(&row, &ids, row.numbered && whole.is_none())
         });
@@ -76,12 +86,16 @@ impl Drafter<'_, '_> {
 
     fn row(&mut self, marks: &RowMarks, ids: &[Spanned<String>], is_numbered: bool) -> EquationRow {
         let id = ids.first().map(|id| id.value.as_str());
-        let number = marks.tag.clone().or_else(|| (is_numbered || id.is_some()).then(|| self.next_number(labels::EQUATION, id)));
+        let number =
+            marks.tag.clone().or_else(|| (is_numbered || id.is_some()).then(|| self.next_number(labels::EQUATION, id)));
         let Some(number) = number else { return EquationRow::default() };
         for name in ids {
             self.define(name, self.place(id, self.label(labels::EQUATION, &number)));
         }
-        EquationRow { id: id.map(String::from), number: Some(if marks.is_tag_bare { number } else { format!("({number})") }) }
+        EquationRow {
+            id: id.map(String::from),
+            number: Some(if marks.is_tag_bare { number } else { format!("({number})") }),
+        }
     }
 
     pub(super) fn define_macro(&mut self, definition: &Spanned<String>) {

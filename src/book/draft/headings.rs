@@ -53,7 +53,9 @@ impl Drafter<'_, '_> {
             && !heading.attributes.has("unnumbered")
             && (plan.number.is_some() || !plan.settings.is_book);
         let parts = (!is_boxed).then(|| self.sections.open(heading.level, is_numbered)).flatten();
-        let number = parts.map(|parts| plan.number.iter().cloned().chain(parts.iter().map(usize::to_string)).collect::<Vec<_>>().join("."));
+        let number = parts.map(|parts| {
+            plan.number.iter().cloned().chain(parts.iter().map(usize::to_string)).collect::<Vec<_>>().join(".")
+        });
         let label = number.as_ref().and_then(|number| self.label(labels::SECTION, number));
         let id = self.heading_id(heading, span);
         self.define_heading(heading, &id, Some(&id.value), label);
@@ -88,7 +90,11 @@ impl Drafter<'_, '_> {
 
 /// Pandoc's rule.
 fn automatic_id(text: &str) -> String {
-    let kept: String = text.to_lowercase().chars().filter(|c| c.is_alphanumeric() || c.is_whitespace() || "_-.".contains(*c)).collect();
+    let kept: String = text
+        .to_lowercase()
+        .chars()
+        .filter(|c| c.is_alphanumeric() || c.is_whitespace() || "_-.".contains(*c))
+        .collect();
     let joined = kept.split_whitespace().collect::<Vec<_>>().join("-");
     match joined.trim_start_matches(|c: char| !c.is_alphabetic()) {
         "" => "section".into(),
@@ -98,8 +104,19 @@ fn automatic_id(text: &str) -> String {
 
 pub fn heads_references(text: &[ast::Inline]) -> bool {
     const TITLES: &[&str] = &[
-        "references", "bibliography", "works cited", "literature", "literatur", "literaturverzeichnis", "références",
-        "bibliographie", "referencias", "bibliografía", "bibliografia", "referências", "literatuur",
+        "references",
+        "bibliography",
+        "works cited",
+        "literature",
+        "literatur",
+        "literaturverzeichnis",
+        "références",
+        "bibliographie",
+        "referencias",
+        "bibliografía",
+        "bibliografia",
+        "referências",
+        "literatuur",
     ];
     TITLES.contains(&ast::plain_text(text).to_lowercase().as_str())
 }

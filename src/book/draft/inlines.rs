@@ -44,9 +44,13 @@ impl Drafter<'_, '_> {
             ast::Inline::Note(note) => out.extend(self.note(&note.value, note.span)),
             ast::Inline::NoteCall(name) => self.note_call(name, out),
             ast::Inline::Span(attributes, inner) => self.span(attributes, inner, out),
-            ast::Inline::HtmlBlock(html) => out.push(Inline::Raw(Format::Html, self.raw(Format::Html, &html.value, html.span))),
+            ast::Inline::HtmlBlock(html) => {
+                out.push(Inline::Raw(Format::Html, self.raw(Format::Html, &html.value, html.span)))
+            }
             ast::Inline::Raw { format, text } => {
-                out.extend(raw_format(format).map(|format| Inline::Raw(format, self.raw(format, &text.value, text.span))));
+                out.extend(
+                    raw_format(format).map(|format| Inline::Raw(format, self.raw(format, &text.value, text.span))),
+                );
             }
             ast::Inline::Meta(key) => self.meta(key, out),
             ast::Inline::PageBreak => {}
@@ -83,11 +87,14 @@ impl Drafter<'_, '_> {
 
     fn note(&mut self, blocks: &[ast::Block], span: Span) -> Option<Inline> {
         if self.setting.in_note {
-            self.report(Diagnostic::error("a footnote cannot hold another").at(span).hint("put its text in parentheses"));
+            self.report(
+                Diagnostic::error("a footnote cannot hold another").at(span).hint("put its text in parentheses"),
+            );
             return None;
         }
         self.notes_with_citations += 1;
-        let body = self.within(Setting { in_note: true, in_layout: false, ..self.setting }, |drafter| drafter.boxed(blocks));
+        let body =
+            self.within(Setting { in_note: true, in_layout: false, ..self.setting }, |drafter| drafter.boxed(blocks));
         Some(self.footnote(body))
     }
 
@@ -103,7 +110,11 @@ impl Drafter<'_, '_> {
         }
         let known = notes.into_iter().flat_map(|notes| notes.keys()).take(200);
         let error = Diagnostic::error(format!("there is no footnote `{}`", name.value)).suggest(&name.value, known);
-        self.report(error.at(name.span).hint(format!("define it with a line that starts `[^{}]:`, or write `\\[` for a bracket", name.value)));
+        self.report(
+            error
+                .at(name.span)
+                .hint(format!("define it with a line that starts `[^{}]:`, or write `\\[` for a bracket", name.value)),
+        );
     }
 
     fn span(&mut self, attributes: &Spanned<Attributes>, inner: &[ast::Inline], out: &mut Inlines) {
@@ -117,7 +128,9 @@ impl Drafter<'_, '_> {
             drafter.inlines(inner)
         });
         let mut rest = super::divs::unconditional(&attributes.value);
-        for (class, style) in [("smallcaps", Style::SmallCaps), ("underline", Style::Underline), ("ul", Style::Underline)] {
+        for (class, style) in
+            [("smallcaps", Style::SmallCaps), ("underline", Style::Underline), ("ul", Style::Underline)]
+        {
             if rest.has(class) {
                 rest.classes.retain(|own| own != class);
                 text = vec![Inline::Styled(style, text)];
@@ -148,7 +161,8 @@ impl Drafter<'_, '_> {
     fn meta(&mut self, key: &Spanned<String>, out: &mut Inlines) {
         let error = match self.meta_text(&key.value) {
             Some(_) if self.setting.metas >= DEEPEST_META => {
-                Diagnostic::error(format!("`{}` is quoted in a value that is itself quoted", key.value)).hint("write its text out")
+                Diagnostic::error(format!("`{}` is quoted in a value that is itself quoted", key.value))
+                    .hint("write its text out")
             }
             Some(text) => {
                 let setting = Setting { metas: self.setting.metas + 1, ..self.setting };

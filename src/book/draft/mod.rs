@@ -15,9 +15,9 @@ mod tables;
 use std::sync::Arc;
 
 pub use files::find_file;
-pub use inlines::{append, push_text};
 pub use headings::heads_references;
 use indexmap::IndexMap;
+pub use inlines::{append, push_text};
 use rustc_hash::FxHashMap;
 
 use super::cite::ChapterCitations;
@@ -102,7 +102,8 @@ impl Sources<'_, '_> {
 pub fn title_page(plan: &Plan, index: &Index, sources: Sources, diagnostics: &mut Vec<Diagnostic>) -> FrontMatter {
     let settings = &plan.settings;
     let mut drafter = Drafter::new(plan, index, sources);
-    let [title, subtitle] = [&settings.title, &settings.subtitle].map(|text| text.as_ref().map(|text| drafter.phrase(text)));
+    let [title, subtitle] =
+        [&settings.title, &settings.subtitle].map(|text| text.as_ref().map(|text| drafter.phrase(text)));
     diagnostics.append(&mut drafter.diagnostics);
     FrontMatter {
         title: title.unwrap_or_else(|| vec![Inline::Text(settings.name.clone())]),
@@ -243,7 +244,10 @@ impl<'a, 'r> Drafter<'a, 'r> {
         if !is_headed {
             let text = vec![Inline::Text(self.word("references").into())];
             let id = self.free_id("references");
-            body.push(Node { span: Span::NOWHERE, kind: NodeKind::Heading { level: 1, id, number: None, listed: true, text } });
+            body.push(Node {
+                span: Span::NOWHERE,
+                kind: NodeKind::Heading { level: 1, id, number: None, listed: true, text },
+            });
         }
         body.push(Node { span: Span::NOWHERE, kind: works });
     }

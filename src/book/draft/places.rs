@@ -30,7 +30,8 @@ impl Drafter<'_, '_> {
         let is_equation = matches!(place.label, Some(Label::Numbered { noun, .. }) if noun == self.word("equation"));
         let is_written = self.document.is_some_and(|document| document.ids.contains(&id.value));
         let is_section = labels::kind_of(&id.value) == Some(labels::SECTION);
-        let is_book_wide = is_equation || place.label.is_some() && labels::kind_of(&id.value).is_some() && (is_written || !is_section);
+        let is_book_wide =
+            is_equation || place.label.is_some() && labels::kind_of(&id.value).is_some() && (is_written || !is_section);
         let definition = Definition { place: Arc::new(place), span: id.span, is_book_wide };
         Arc::make_mut(&mut self.outline.places).insert(id.value.clone(), definition);
     }
@@ -46,14 +47,19 @@ impl Drafter<'_, '_> {
             for (at, _) in html.match_indices(sign) {
                 let id = html[at + sign.len()..].trim_start_matches(['"', '\'']).split(['"', '\'', ' ', '>']).next();
                 if let Some(id) = id.filter(|id| !self.outline.places.contains_key(*id)) {
-                    self.define(&Spanned::new(id.into(), span), Place { only: Some(Format::Html), ..self.place(Some(id), None) });
+                    self.define(
+                        &Spanned::new(id.into(), span),
+                        Place { only: Some(Format::Html), ..self.place(Some(id), None) },
+                    );
                 }
             }
         }
     }
 
     pub(super) fn free_id(&mut self, wanted: &str) -> String {
-        let is_taken = |id: &str| self.outline.places.contains_key(id) || self.document.is_some_and(|document| document.ids.contains(id));
+        let is_taken = |id: &str| {
+            self.outline.places.contains_key(id) || self.document.is_some_and(|document| document.ids.contains(id))
+        };
         free_name(wanted, is_taken)
     }
 

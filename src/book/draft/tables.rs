@@ -55,15 +55,19 @@ fn align_numbers(rows: &mut [Row<Inlines>], column: usize) -> bool {
 /// Reads `-1,234.5`, `(0.05)`, `12%` or `0.31**`.
 fn numeral(text: &str) -> Option<Numeral> {
     let (number, marks) = text.split_at(text.trim_end_matches(['*', '†']).len());
-    let digits = number.trim_start_matches(['(', '[']).trim_start_matches(['-', '−', '+']).trim_start_matches(['$', '€', '£']);
+    let digits =
+        number.trim_start_matches(['(', '[']).trim_start_matches(['-', '−', '+']).trim_start_matches(['$', '€', '£']);
     let after = digits.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',');
-    let decimals = after.strip_prefix('.').map_or(after, |after| after.trim_start_matches(|c: char| c.is_ascii_digit()));
-    let is_number = digits.contains(|c: char| c.is_ascii_digit()) && decimals.trim_start_matches('%').trim_start_matches([')', ']']).is_empty();
+    let decimals =
+        after.strip_prefix('.').map_or(after, |after| after.trim_start_matches(|c: char| c.is_ascii_digit()));
+    let is_number = digits.contains(|c: char| c.is_ascii_digit())
+        && decimals.trim_start_matches('%').trim_start_matches([')', ']']).is_empty();
     let (whole, fraction) = number.split_at(number.len() - after.len());
     is_number.then(|| Numeral { whole: whole.replace('-', "−"), fraction: fraction.into(), marks: marks.into() })
 }
 
 fn holds_standard_errors(row: &Row<Inlines>) -> bool {
     let is_bracketed = |cell: &Cell<Inlines>| matches!(&cell.content, Content::Number(numeral) if numeral.whole.starts_with(['(', '[']));
-    row.cells.iter().any(is_bracketed) && row.cells.iter().all(|cell| is_bracketed(cell) || cell.content == Content::Empty)
+    row.cells.iter().any(is_bracketed)
+        && row.cells.iter().all(|cell| is_bracketed(cell) || cell.content == Content::Empty)
 }

@@ -8,15 +8,62 @@ use crate::document::ast::{Image, Inline, Style};
 /// Elements whose content is not Markdown.
 const VERBATIM: &[&str] = &["script", "style", "pre", "textarea", "svg", "math", "iframe", "video", "audio"];
 const BLOCKS: &[&str] = &[
-    "address", "article", "aside", "blockquote", "canvas", "caption", "center", "col", "colgroup", "dd", "details", "div",
-    "dl", "dt", "embed", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header",
-    "hr", "iframe", "li", "link", "meta", "nav", "noscript", "object", "ol", "p", "pre", "script", "section", "style",
-    "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul", "video",
+    "address",
+    "article",
+    "aside",
+    "blockquote",
+    "canvas",
+    "caption",
+    "center",
+    "col",
+    "colgroup",
+    "dd",
+    "details",
+    "div",
+    "dl",
+    "dt",
+    "embed",
+    "fieldset",
+    "figcaption",
+    "figure",
+    "footer",
+    "form",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "header",
+    "hr",
+    "iframe",
+    "li",
+    "link",
+    "meta",
+    "nav",
+    "noscript",
+    "object",
+    "ol",
+    "p",
+    "pre",
+    "script",
+    "section",
+    "style",
+    "summary",
+    "table",
+    "tbody",
+    "td",
+    "tfoot",
+    "th",
+    "thead",
+    "tr",
+    "ul",
+    "video",
 ];
 const PHRASES: &[&str] = &[
-    "a", "abbr", "b", "bdi", "big", "br", "button", "cite", "code", "del", "dfn", "em", "font", "i", "img", "input", "ins",
-    "kbd", "label", "mark", "option", "picture", "q", "rt", "ruby", "s", "samp", "select", "small", "source", "span",
-    "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr",
+    "a", "abbr", "b", "bdi", "big", "br", "button", "cite", "code", "del", "dfn", "em", "font", "i", "img", "input",
+    "ins", "kbd", "label", "mark", "option", "picture", "q", "rt", "ruby", "s", "samp", "select", "small", "source",
+    "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr",
 ];
 
 fn style_of(tag: &str) -> Option<Style> {
@@ -37,7 +84,8 @@ impl Lifter<'_> {
         if rest.starts_with("!--") {
             return Some(match self.search(rest, |rest| rest.find("-->")) {
                 Some(length) => self.put(at..at + length + 4, SIGN, AtomKind::Comment),
-                None => self.problem(at..at + 4, Diagnostic::error("this comment is never closed").hint("end it with `-->`")),
+                None => self
+                    .problem(at..at + 4, Diagnostic::error("this comment is never closed").hint("end it with `-->`")),
             });
         }
         if !rest.starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c)) {
@@ -58,7 +106,9 @@ impl Lifter<'_> {
         let (name, rest) = named.split_at(named.find(|c: char| !c.is_ascii_alphanumeric())?);
         let name = name.to_ascii_lowercase();
         let name = name.as_str();
-        if ![BLOCKS, PHRASES, VERBATIM].iter().any(|names| names.contains(&name)) || !rest.starts_with([' ', '\n', '/', '>']) {
+        if ![BLOCKS, PHRASES, VERBATIM].iter().any(|names| names.contains(&name))
+            || !rest.starts_with([' ', '\n', '/', '>'])
+        {
             return None;
         }
         let (attributes, length) = self.search(rest, Attributes::parse_html)?;

@@ -96,7 +96,8 @@ pub fn lettered_marker(content: &str) -> Option<(usize, Numbering, u64)> {
         None => marker.strip_suffix(['.', ')'])?,
     };
     let is_upper = name.bytes().all(|byte| byte.is_ascii_uppercase());
-    let is_initial = is_upper && name.len() == 1 && marker.ends_with('.') && rest.starts_with(' ') && !rest.starts_with("  ");
+    let is_initial =
+        is_upper && name.len() == 1 && marker.ends_with('.') && rest.starts_with(' ') && !rest.starts_with("  ");
     if is_initial || marker == "p." && rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }

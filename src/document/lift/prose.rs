@@ -115,7 +115,9 @@ impl Lifter<'_> {
         }
         let rest = &self.text[at + 1..self.line.end];
         let (key, length) = match rest.strip_prefix('{') {
-            Some(braced) => self.search(braced, |braced| braced.split_once('}')).map(|(key, _)| (key, key.len() + 2))?,
+            Some(braced) => {
+                self.search(braced, |braced| braced.split_once('}')).map(|(key, _)| (key, key.len() + 2))?
+            }
             None => Some(citation_key(rest)).map(|key| (key, key.len()))?,
         };
         if key.is_empty() || key.contains(' ') {
@@ -139,8 +141,10 @@ impl Lifter<'_> {
         let before = self.text[..at].trim_end_matches(' ');
         let is_attached = before.len() == at && before.ends_with([']', ')', '`']);
         let is_plain = attributes.id.is_none() && attributes.classes.is_empty();
-        let may_end_line = before.ends_with("$$") || near[length..].trim_start_matches([' ', '#']).bytes().next().is_none_or(|byte| byte == b'\n');
-        (is_attached || may_end_line || !is_plain).then(|| self.put(at..at + length, SIGN, AtomKind::Attributes(attributes)))
+        let may_end_line = before.ends_with("$$")
+            || near[length..].trim_start_matches([' ', '#']).bytes().next().is_none_or(|byte| byte == b'\n');
+        (is_attached || may_end_line || !is_plain)
+            .then(|| self.put(at..at + length, SIGN, AtomKind::Attributes(attributes)))
     }
 
     fn shortcode(&mut self, at: usize) -> Option<usize> {

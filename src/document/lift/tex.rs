@@ -8,9 +8,30 @@ use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::document::ast::{Inline, Inlines, Math, ReferenceForm};
 
 const MATH_ENVIRONMENTS: &[&str] = &[
-    "align", "alignat", "aligned", "alignedat", "array", "Bmatrix", "bmatrix", "cases", "CD", "dcases", "displaymath",
-    "eqnarray", "equation", "flalign", "gather", "gathered", "matrix", "multline", "pmatrix", "smallmatrix", "split",
-    "subequations", "Vmatrix", "vmatrix",
+    "align",
+    "alignat",
+    "aligned",
+    "alignedat",
+    "array",
+    "Bmatrix",
+    "bmatrix",
+    "cases",
+    "CD",
+    "dcases",
+    "displaymath",
+    "eqnarray",
+    "equation",
+    "flalign",
+    "gather",
+    "gathered",
+    "matrix",
+    "multline",
+    "pmatrix",
+    "smallmatrix",
+    "split",
+    "subequations",
+    "Vmatrix",
+    "vmatrix",
 ];
 
 enum Command {
@@ -53,12 +74,16 @@ pub fn closing(text: &str, delimiter: &str) -> Option<usize> {
         let skipped = match bytes[at] {
             b'`' if delimiter == "$" && !starts_value(rest) && !rest.starts_with("``") && is_code(rest) => return None,
             b'`' if may_skip && starts_value(rest) => code_span(rest).map(|(_, length)| length),
-            b'\\' if may_skip && (name.starts_with("\\text") || name.ends_with("box") || name == "\\tag") => {
-                Some(name.len() + rest[name.len()..].strip_prefix('{').map_or(Some(0), |_| balanced(&rest[name.len()..], b'{', b'}')).unwrap_or_else(|| {
-                    may_skip = false;
-                    0
-                }))
-            }
+            b'\\' if may_skip && (name.starts_with("\\text") || name.ends_with("box") || name == "\\tag") => Some(
+                name.len()
+                    + rest[name.len()..]
+                        .strip_prefix('{')
+                        .map_or(Some(0), |_| balanced(&rest[name.len()..], b'{', b'}'))
+                        .unwrap_or_else(|| {
+                            may_skip = false;
+                            0
+                        }),
+            ),
             b'`' => Some(rest.bytes().take_while(|byte| *byte == b'`').count()),
             _ => Some(name.len().max(1)),
         };
@@ -100,12 +125,14 @@ fn reference(text: &str) -> Option<(Range<usize>, ReferenceForm)> {
 /// The length of a definition after its command: the name, any parameters, and the body.
 fn definition(text: &str, is_let: bool) -> Option<usize> {
     let token = |text: &str| {
-        balanced(text, b'{', b'}').or_else(|| text.chars().next().map(|c| c.len_utf8().max(control_sequence(text).len())))
+        balanced(text, b'{', b'}')
+            .or_else(|| text.chars().next().map(|c| c.len_utf8().max(control_sequence(text).len())))
     };
     let mut rest = text.trim_start_matches(['*', ' ']);
     rest = rest.starts_with(['{', '\\']).then(|| token(rest).map(|length| &rest[length..]))??;
     loop {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '=' || !is_let && (c == '#' || c.is_ascii_digit()));
+        rest = rest
+            .trim_start_matches(|c: char| c.is_whitespace() || c == '=' || !is_let && (c == '#' || c.is_ascii_digit()));
         match balanced(rest, b'[', b']') {
             Some(length) if !is_let => rest = &rest[length..],
             _ if rest.starts_with('{') => return Some(text.len() - rest.len() + balanced(rest, b'{', b'}')?),
@@ -133,7 +160,13 @@ fn command(text: &str) -> (Command, usize) {
     let name = control_sequence(text);
     let rest = &text[name.len()..];
     let found = match name {
-        "\\newcommand" | "\\renewcommand" | "\\providecommand" | "\\DeclareMathOperator" | "\\def" | "\\gdef" | "\\let"
+        "\\newcommand"
+        | "\\renewcommand"
+        | "\\providecommand"
+        | "\\DeclareMathOperator"
+        | "\\def"
+        | "\\gdef"
+        | "\\let"
             if rest.trim_start_matches(['*', ' ']).starts_with(['{', '\\']) =>
         {
             definition(rest, name == "\\let").map(|length| (Command::Definition, name.len() + length))
@@ -201,8 +234,15 @@ impl Lifter<'_> {
         let has_command = tex.split('\\').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_alphabetic()));
         let stands_apart = tex.starts_with([' ', '\n']) && tex.ends_with([' ', '\n']) && !tex.trim().is_empty();
         let is_math = match display {
-            true => has_command || stands_apart || tex.contains(['=', '^', '+', '<', '_']) && !tex.contains(['$', '@']) && !tex.contains("\\_"),
-            false => !(tex.is_empty() || self.after_blank && at == self.line.start && tex.bytes().all(|byte| byte.is_ascii_digit())),
+            true => {
+                has_command
+                    || stands_apart
+                    || tex.contains(['=', '^', '+', '<', '_']) && !tex.contains(['$', '@']) && !tex.contains("\\_")
+            }
+            false => {
+                !(tex.is_empty()
+                    || self.after_blank && at == self.line.start && tex.bytes().all(|byte| byte.is_ascii_digit()))
+            }
         };
         is_math.then(|| self.math(at..at + tex.len() + 4, at + 2..at + 2 + tex.len(), display))
     }
@@ -221,7 +261,9 @@ pub fn raw_latex(text: &str, span: Span) -> Inlines {
         at = start + length;
         match command {
             Command::Definition => inlines.push(Inline::Macro(source(length))),
-            Command::Math => inlines.push(Inline::Math(Box::new(Math { tex: source(length), display: true, id: None }))),
+            Command::Math => {
+                inlines.push(Inline::Math(Box::new(Math { tex: source(length), display: true, id: None })))
+            }
             Command::PageBreak => inlines.push(Inline::PageBreak),
             _ if rest.starts_with('%') => {}
             Command::Unclosed => (unknown, at) = (unknown.or(Some(source(length))), text.len()),

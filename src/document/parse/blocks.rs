@@ -101,7 +101,9 @@ impl Parser<'_, '_> {
                     "a div opens with attributes, as in `::: {.callout-note}`, and closes at the same indentation",
                 )),
             },
-            AtomKind::Include(path) => sequence.blocks.extend(self.gathered.include(&self.origin.spanned(self.text, path))),
+            AtomKind::Include(path) => {
+                sequence.blocks.extend(self.gathered.include(&self.origin.spanned(self.text, path)))
+            }
             AtomKind::Caption(text) => {
                 let caption = Some(self.caption(text));
                 match sequence.blocks.last_mut().map(|block| &mut block.kind) {
@@ -119,7 +121,9 @@ impl Parser<'_, '_> {
         let typed = typed.trim_end();
         let ending = |at: usize| Attributes::parse(&typed[at..]).filter(|(_, length)| at + length == typed.len());
         let found = typed.rmatch_indices('{').take(8).find_map(|(at, _)| Some((at, ending(at)?.0)));
-        let (end, attributes) = found.filter(|(at, _)| !typed[..*at].ends_with([']', '\\'])).unwrap_or((typed.len(), Attributes::default()));
+        let (end, attributes) = found
+            .filter(|(at, _)| !typed[..*at].ends_with([']', '\\']))
+            .unwrap_or((typed.len(), Attributes::default()));
         self.gathered.note_id(&attributes);
         let span = self.span(&range);
         Caption {
@@ -145,7 +149,9 @@ impl Parser<'_, '_> {
         let mut entries: Vec<(Inlines, Vec<Block>)> = Vec::new();
         while let Some((event, range)) = self.next_inside() {
             match (event, entries.last_mut()) {
-                (Event::Start(Tag::DefinitionListDefinition), Some((_, body))) => body.extend(self.nested(&range, Self::blocks)),
+                (Event::Start(Tag::DefinitionListDefinition), Some((_, body))) => {
+                    body.extend(self.nested(&range, Self::blocks))
+                }
                 (Event::Start(Tag::DefinitionListTitle), _) => entries.push((self.enclosed_inlines(), Vec::new())),
                 _ => entries.push((Vec::new(), self.nested(&range, Self::blocks))),
             }
@@ -163,7 +169,8 @@ impl Parser<'_, '_> {
                 end = cell.end.clamp(end, row.end);
             }
             if self.masked[end..row.end].bytes().any(|byte| byte == WORD || !b"| \t\n".contains(&byte)) {
-                let warning = Diagnostic::warning(format!("this row has more than the table's {} cells", columns.len()));
+                let warning =
+                    Diagnostic::warning(format!("this row has more than the table's {} cells", columns.len()));
                 self.report(warning.at(self.span(&(end..row.end - 1))).hint("write `\\|` for a bar inside a cell"));
             }
             rows.push(cells);

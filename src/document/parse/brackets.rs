@@ -149,7 +149,9 @@ impl Run {
         let Some(position) = self.find(Mark::Bracket) else { return self.text("]") };
         let bracket = self.openers[position];
         let caret = self.openers[..position].last();
-        if caret.is_some_and(|caret| caret.mark == Mark::Script(Style::Superscript) && caret.offset + 1 == bracket.offset) {
+        if caret
+            .is_some_and(|caret| caret.mark == Mark::Script(Style::Superscript) && caret.offset + 1 == bracket.offset)
+        {
             let mut text = self.close(position);
             self.close(position - 1);
             ast::trim(&mut text);
@@ -194,7 +196,9 @@ fn add_items(items: &mut Vec<CitationItem>, inlines: Inlines) {
     let mut pending = Vec::new();
     for inline in inlines {
         let item = match inline {
-            Inline::Citation(mut citation) if citation.narrative && citation.items.len() == 1 => citation.items.remove(0),
+            Inline::Citation(mut citation) if citation.narrative && citation.items.len() == 1 => {
+                citation.items.remove(0)
+            }
             other => {
                 pending.push(other);
                 continue;
@@ -240,7 +244,9 @@ fn is_higher(inlines: &[Inline], height: usize) -> bool {
         Inline::Styled(_, inner) | Inline::Link(_, inner) | Inline::Span(_, inner) => below(inner),
         Inline::Image(image) => below(&image.caption),
         Inline::Citation(citation) => citation.items.iter().any(|item| below(&item.prefix) || below(&item.suffix)),
-        Inline::Note(note) => note.value.iter().any(|block| matches!(&block.kind, BlockKind::Paragraph(text) if below(text))),
+        Inline::Note(note) => {
+            note.value.iter().any(|block| matches!(&block.kind, BlockKind::Paragraph(text) if below(text)))
+        }
         _ => false,
     })
 }

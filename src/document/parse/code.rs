@@ -14,10 +14,52 @@ use crate::document::{Attributes, Fence, labels};
 
 /// The languages of chunks that Quarto or knitr would run or draw.
 const FOREIGN: &[&str] = &[
-    "asis", "awk", "bash", "c", "cpp", "css", "d3", "dot", "fortran", "go", "gretl", "haskell", "html", "javascript", "js",
-    "julia", "latex", "matlab", "mermaid", "node", "octave", "ojs", "perl", "powershell", "pyodide", "pyodide-python",
-    "python", "r", "rcpp", "rscript", "ruby", "rust", "sas", "scala", "scss", "sh", "shinylive-python", "shinylive-r", "sql",
-    "stan", "stata", "tikz", "verbatim", "webr", "webr-r", "zsh",
+    "asis",
+    "awk",
+    "bash",
+    "c",
+    "cpp",
+    "css",
+    "d3",
+    "dot",
+    "fortran",
+    "go",
+    "gretl",
+    "haskell",
+    "html",
+    "javascript",
+    "js",
+    "julia",
+    "latex",
+    "matlab",
+    "mermaid",
+    "node",
+    "octave",
+    "ojs",
+    "perl",
+    "powershell",
+    "pyodide",
+    "pyodide-python",
+    "python",
+    "r",
+    "rcpp",
+    "rscript",
+    "ruby",
+    "rust",
+    "sas",
+    "scala",
+    "scss",
+    "sh",
+    "shinylive-python",
+    "shinylive-r",
+    "sql",
+    "stan",
+    "stata",
+    "tikz",
+    "verbatim",
+    "webr",
+    "webr-r",
+    "zsh",
 ];
 
 /// What stands between the fences.
@@ -58,7 +100,8 @@ impl Parser<'_, '_> {
                 Event::Text(spaces) if spaces.len() != typed.len() => text.push_str(&spaces),
                 _ => {
                     text.push_str(typed);
-                    aligned.push_str(&self.text[(start + aligned.len()).min(range.start)..range.start].replace('>', " "));
+                    aligned
+                        .push_str(&self.text[(start + aligned.len()).min(range.start)..range.start].replace('>', " "));
                     aligned.push_str(typed);
                 }
             }
@@ -120,7 +163,10 @@ impl Parser<'_, '_> {
             text = match included_path(&code.aligned).filter(|_| !shows_markdown) {
                 Some(path) => {
                     let path = Spanned::new(code.aligned[path.clone()].into(), code.span.slice(path));
-                    self.gathered.included_file(&path).map(|(_, source)| source.text.trim_end().into()).unwrap_or_default()
+                    self.gathered
+                        .included_file(&path)
+                        .map(|(_, source)| source.text.trim_end().into())
+                        .unwrap_or_default()
                 }
                 None => text.replace("{{{<", "{{<").replace(">}}}", ">}}"),
             };
@@ -150,14 +196,17 @@ impl Parser<'_, '_> {
             }
             start += line.len();
         }
-        let setting = |keys: &[&str]| settings.iter().find(|(key, _)| keys.contains(key)).map(|(_, value)| value.clone());
+        let setting =
+            |keys: &[&str]| settings.iter().find(|(key, _)| keys.contains(key)).map(|(_, value)| value.clone());
         let in_header = options.trim_start_matches([' ', ',']).split([' ', ',', '}']).next().unwrap_or("");
         let id = setting(&["label"]).or(Some(Spanned::new(in_header.into(), header)));
         let id = id.filter(|id| labels::kind_of(&id.value).is_some()).or(setting(&["lst-label"]));
-        let caption = setting(&["fig-cap", "tbl-cap", "lst-cap"]).filter(|caption| !matches!(&*caption.value, "|" | ">" | ">-"));
+        let caption =
+            setting(&["fig-cap", "tbl-cap", "lst-cap"]).filter(|caption| !matches!(&*caption.value, "|" | ">" | ">-"));
         let text = caption.map(|caption| self.gathered.phrase(&caption.value, Origin::exact(caption.span)));
         self.gathered.ids.extend(id.iter().map(|id| id.value.clone()));
-        let lines: Vec<&str> = code.text.lines().skip_while(|line| chunk_setting(line).is_some() || line.trim().is_empty()).collect();
+        let lines: Vec<&str> =
+            code.text.lines().skip_while(|line| chunk_setting(line).is_some() || line.trim().is_empty()).collect();
         let caption = Caption { id, text: text.unwrap_or_default() };
         BlockKind::Listing(Listing { language: Some(language.to_lowercase()), code: lines.join("\n"), caption })
     }
@@ -177,7 +226,9 @@ impl Parser<'_, '_> {
 
     fn warn_not_run(&mut self, language: &str, span: Span) {
         if self.gathered.chain.last().is_some_and(|path| self.gathered.warned_files.insert(path.clone())) {
-            let warning = Diagnostic::warning(format!("`{{{language}}}` code is shown as a listing and never run, here and in the rest of this file"));
+            let warning = Diagnostic::warning(format!(
+                "`{{{language}}}` code is shown as a listing and never run, here and in the rest of this file"
+            ));
             self.report(warning.at(span).hint(format!(
                 "to only show it, write ```{language} without braces; to compute, use a block such as `{{regress}}` or an inline value"
             )));

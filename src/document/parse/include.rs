@@ -28,7 +28,9 @@ impl Gathered<'_> {
 
     pub(super) fn included_file(&mut self, written: &Spanned<String>) -> Option<(InputPath, Source)> {
         if self.files.len() > MOST_INCLUDES {
-            self.refuse(Diagnostic::error(format!("a chapter may have {MOST_INCLUDES} includes at most")).at(written.span));
+            self.refuse(
+                Diagnostic::error(format!("a chapter may have {MOST_INCLUDES} includes at most")).at(written.span),
+            );
             return None;
         }
         // Quarto reads every path from the chapter's folder, so that is the second guess.

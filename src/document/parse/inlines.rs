@@ -70,15 +70,20 @@ impl Parser<'_, '_> {
         let typed = &self.text[range.clone()];
         let target = |address: &str| {
             let address = address.replace(char::from(WORD), " ");
-            let place = typed.rfind(&address).map_or(range.clone(), |at| range.start + at..range.start + at + address.len());
+            let place =
+                typed.rfind(&address).map_or(range.clone(), |at| range.start + at..range.start + at + address.len());
             Spanned::new(address, self.span(&place))
         };
         match tag {
-            Tag::Link { link_type: LinkType::Email, dest_url, .. } => Inline::Link(target(&format!("mailto:{dest_url}")), inner),
-            Tag::Link { dest_url, .. } => Inline::Link(target(&dest_url), inner),
-            Tag::Image { dest_url, .. } => {
-                Inline::Image(Box::new(Image { source: target(&dest_url), caption: inner, attributes: Attributes::default() }))
+            Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
+                Inline::Link(target(&format!("mailto:{dest_url}")), inner)
             }
+            Tag::Link { dest_url, .. } => Inline::Link(target(&dest_url), inner),
+            Tag::Image { dest_url, .. } => Inline::Image(Box::new(Image {
+                source: target(&dest_url),
+                caption: inner,
+                attributes: Attributes::default(),
+            })),
             Tag::Strong => Inline::Styled(Style::Strong, inner),
             Tag::Strikethrough => Inline::Styled(Style::Strike, inner),
             _ => Inline::Styled(Style::Emphasis, inner),
@@ -153,7 +158,8 @@ impl Parser<'_, '_> {
                 run.text(typed);
             }
             AtomKind::OpenDiv(_) | AtomKind::CloseDiv | AtomKind::Include(_) => {
-                let error = Diagnostic::error("this line is indented too far to stand on its own").at(self.span(&atom.range));
+                let error =
+                    Diagnostic::error("this line is indented too far to stand on its own").at(self.span(&atom.range));
                 self.report(error.hint("start it where the text around it starts"));
             }
             AtomKind::Literal | AtomKind::Marker(..) | AtomKind::Caption(_) => run.text(typed),
@@ -173,7 +179,8 @@ impl Parser<'_, '_> {
             }
             Inline::NoteCall(name) => drop(self.gathered.called_notes.insert(name.value.clone())),
             Inline::Citation(citation) => {
-                self.gathered.refers_to_sections |= labels::kind_of(&citation.items[0].key.value) == Some(labels::SECTION);
+                self.gathered.refers_to_sections |=
+                    labels::kind_of(&citation.items[0].key.value) == Some(labels::SECTION);
             }
             Inline::Code(code) if !self.text[range.clone()].starts_with("``") => self.inline_code(code, range),
             _ => {}
@@ -194,7 +201,9 @@ impl Parser<'_, '_> {
             (Some(last @ Inline::Code(_)), Some(format)) => {
                 let text = Spanned::new(ast::plain_text(std::slice::from_ref(last)), span);
                 *last = match format {
-                    "latex" | "tex" => Inline::Span(Box::new(Spanned::new(Attributes::default(), span)), raw_latex(&text.value, span)),
+                    "latex" | "tex" => {
+                        Inline::Span(Box::new(Spanned::new(Attributes::default(), span)), raw_latex(&text.value, span))
+                    }
                     _ => Inline::Raw { format: format.into(), text },
                 };
             }
