@@ -48,6 +48,18 @@ impl Cache {
         documents: &[Arc<Document>],
         results: &Results,
         inputs: &Inputs,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Book {
+        self.assemble_with(config, documents, results, inputs, None, diagnostics)
+    }
+
+    /// Like [`Cache::assemble`], with a generated appendix after the others.
+    pub fn assemble_with(
+        &mut self,
+        config: &Config,
+        documents: &[Arc<Document>],
+        results: &Results,
+        inputs: &Inputs,
         appendix: Option<AppendixWriter>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Book {
