@@ -95,6 +95,11 @@ impl Plan {
         subset.chain(variables.filter_map(|variable| env.columns(variable).at(variable.span).err())).collect()
     }
 
+    /// Every expression that a fit evaluates.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.spec.subset.iter().chain(self.variables.values())
+    }
+
     /// A variable's spelling and expression.
     pub(super) fn variable(&self, place: usize) -> (&Arc<str>, &Expr) {
         self.variables.get_index(place).expect("a plan's places are its own")

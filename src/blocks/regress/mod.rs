@@ -1,6 +1,144 @@
-//! `{regress}`.
+//! `{regress}`: fits one model or several, and shows them.
 
-use super::Kind;
+pub(super) mod cells;
+mod entry;
+mod sample;
 
-pub const KIND: Kind =
-    Kind { name: "regress", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };
+use std::sync::Arc;
+
+pub(super) use self::entry::{Entry, MODEL_KEYS, report_all};
+use super::{Block, Context, Definer, Kind, Role, Shown, interpret, table};
+use crate::diagnostic::{Diagnostic, Result, Spanned};
+use crate::document::body::Field;
+use crate::expr::Value;
+use crate::model::{Errors, Model};
+
+pub const KIND: Kind = Kind {
+    name: "regress",
+    bare_key: Some("formula"),
+    definer: Some(Definer {
+        role: Role::Model,
+        keys: &["formula", "weights", "method", "se", "level", "tolerance", "models"],
+        names,
+        define,
+    }),
+    show_keys: &[&["show", "title"], table::KEYS],
+    show,
+};
+
+/// With fewer, clustered errors tend to be too small.
+const ENOUGH_CLUSTERS: usize = 30;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Showing {
+    Table,
+    Equation,
+    Interpretation,
+    Sample,
+    Nothing,
+}
+
+const SHOWINGS: [(&str, Showing); 5] = [
+    ("table", Showing::Table),
+    ("equation", Showing::Equation),
+    ("interpretation", Showing::Interpretation),
+    ("sample", Showing::Sample),
+    ("none", Showing::Nothing),
+];
+
+fn names(block: &Block) -> Result<Vec<Spanned<String>>> {
+    match (block.body.read("models", Field::map)?, &block.name) {
+        (Some(models), _) if models.entries.is_empty() => {
+            Err(Diagnostic::error("`models` is empty").at(models.span).hint("add an entry such as `short: y ~ x`"))
+        }
+        (Some(models), _) => Ok(models.entries.into_iter().map(|(name, _)| name).collect()),
+        (None, Some(name)) => Ok(vec![name.clone()]),
+        (None, None) => Err(Diagnostic::error("this model has no name")
+            .hint("open the block with `{regress NAME}`, or name several models under `models`")),
+    }
+}
+
+fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
+    let listed = block.body.read("models", Field::map)?.into_iter().flat_map(|models| models.entries);
+    let entry = match listed.into_iter().find(|(key, _)| key.value == name) {
+        Some((key, field)) => Entry::listed(block, key, &field, &["data", "subset", "title"])?,
+        None => Entry::whole(block, names(block)?.remove(0)),
+    };
+    let frame = match entry.own("data") {
+        Some(data) => context.data_set(&data.text()?)?,
+        None => context.data(block, &[])?,
+    };
+    let plan = entry.plan(entry.get("subset"), &frame, context)?;
+    let model = plan.fit(frame.clone(), context.scope()).or_else(|error| {
+        report_all(plan.faults(&frame, context.scope()), context)?;
+        Err(error)
+    })?;
+    warn(&model, context);
+    Ok(Value::Model(model))
+}
+
+fn warn(model: &Model, context: &Context) {
+    let name = &model.name;
+    if model.residual_df() == 0.0 {
+        let message = format!("`{name}` has as many parameters as rows, so it fits exactly and has no standard errors");
+        let warning = Diagnostic::warning(message).at(model.spec.formula.regressand.span);
+        context.report(warning.hint("use fewer terms or more rows"));
+    }
+    let Errors::Cluster(ways) = &model.spec.errors else { return };
+    for (way, count) in ways.iter().zip(model.error_facts().clusters).filter(|(_, count)| *count < ENOUGH_CLUSTERS) {
+        let hint = format!("with fewer than {ENOUGH_CLUSTERS}, clustered standard errors tend to be too small");
+        let warning = Diagnostic::warning(format!("`{name}` has only {count} clusters of `{way}`"));
+        context.report(warning.at(way.variables[0].span).hint(hint));
+    }
+}
+
+fn show(block: &Block, context: &Context) -> Result<Shown> {
+    if let (Some(name), Some(models)) = (&block.name, block.body.get("models")) {
+        let warning = Diagnostic::warning(format!("`{}` names nothing, since this block has `models`", name.value));
+        context.report(
+            warning.related(models.span, "each model has its own name").hint("open the block with `{regress}`"),
+        );
+    }
+    let names = names(block)?;
+    let showings = showings(block, names.len())?;
+    let models = names.iter().map(|name| context.model(name)).collect::<Result<Vec<Arc<Model>>>>()?;
+    let mut shown = Shown::default();
+    for showing in &showings {
+        match showing {
+            Showing::Table => shown.exhibits.push(table::of_models(&models, block, context)?),
+            Showing::Sample => shown.exhibits.push(sample::table(&models, context)),
+            Showing::Equation => {
+                shown.exhibits.extend(models.iter().map(interpret::equation).collect::<Result<Vec<_>>>()?);
+            }
+            Showing::Interpretation => {
+                models.iter().try_for_each(|model| interpret::show_interpretation(model, context, &mut shown))?;
+            }
+            Showing::Nothing => {}
+        }
+    }
+    if showings.iter().all(|showing| matches!(showing, Showing::Equation | Showing::Interpretation)) {
+        shown.exhibits.extend(models.iter().filter_map(|model| sample::note(model, models.len() > 1)));
+    }
+    Ok(shown)
+}
+
+/// In the order asked for, each once.
+fn showings(block: &Block, models: usize) -> Result<Vec<Showing>> {
+    let Some(field) = block.body.get("show") else {
+        return Ok(if models == 1 { vec![Showing::Table, Showing::Interpretation] } else { vec![Showing::Table] });
+    };
+    let mut showings = Vec::new();
+    for item in field.list()? {
+        let showing = item.choice(&SHOWINGS)?;
+        if !showings.contains(&showing) {
+            showings.push(showing);
+        }
+    }
+    match showings.len() {
+        0 => Ok(vec![Showing::Nothing]),
+        2.. if showings.contains(&Showing::Nothing) => {
+            Err(Diagnostic::error("`none` cannot be shown along with something else").at(field.span))
+        }
+        _ => Ok(showings),
+    }
+}

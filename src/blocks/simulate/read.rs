@@ -1,0 +1,208 @@
+//! Reads a `{simulate}` block, and refuses one that is too large before anything is drawn.
+
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexSet;
+
+use super::names::Snapshot;
+use super::{Simulation, Source};
+use crate::blocks::regress::{Entry, MODEL_KEYS, report_all};
+use crate::blocks::{Block, Context};
+use crate::control::DEFAULT_MEMORY_BUDGET;
+use crate::diagnostic::{At, Diagnostic, Result, Span, Spanned};
+use crate::document::body::Field;
+use crate::model::numbered_names;
+use crate::syntax::Expr;
+
+const DEFAULT_REPS: usize = 1000;
+/// How many values may be drawn in all, for each byte of the memory budget.
+const VALUES_PER_BYTE: f64 = 25.0;
+
+pub fn simulation(block: &Block, name: &str, context: &Context) -> Result<Simulation> {
+    let body = &block.body;
+    let rows = source(block, context)?;
+    let mut faults = Vec::new();
+    let mut simulation = Simulation {
+        name: name.into(),
+        seed: body.read("seed", Field::count)?.map_or(1, |seed| seed as u64),
+        sizes: sizes(block, &rows)?,
+        reps: body.read("reps", at_least_one)?.unwrap_or(DEFAULT_REPS),
+        filter: body.read("subset", Field::expr)?.filter(|_| rows.frame().is_none()),
+        rows,
+        draws: expressions(entries(block, "draw")?, &mut faults, draw_names),
+        models: Vec::new(),
+        records: expressions(entries(block, "record")?, &mut faults, record_name),
+        outside: Snapshot::default(),
+        failures: OnceLock::new(),
+    };
+    report_all(faults, context)?;
+    if simulation.rows.frame().is_none() && simulation.draws.is_empty() {
+        return Err(Diagnostic::error("this simulation draws nothing")
+            .hint("add `draw:` with a line such as `x: normal(0, 1)`, or `sample:` with the name of a data set"));
+    }
+    simulation.check_size(block, context)?;
+    let columns = simulation.look_up_for_draws(context);
+    simulation.add_models(block, context)?;
+    simulation.look_up_for_results(&columns, context);
+    Ok(simulation)
+}
+
+fn source(block: &Block, context: &Context) -> Result<Source> {
+    let population = |field: &Field| {
+        let frame = context.subset(block, context.data_set(&field.text()?)?)?;
+        match frame.row_count() {
+            0 => Err(Diagnostic::error(format!("`{}` has no rows to draw from", frame.name)).at(field.span)),
+            _ => Ok(frame),
+        }
+    };
+    match (block.body.get("sample"), block.body.get("data")) {
+        (None, None) => Ok(Source::Empty),
+        (Some(sample), None) => population(sample).map(Source::Resampled),
+        (None, Some(data)) => population(data).map(Source::Fixed),
+        (Some(_), Some(data)) => Err(Diagnostic::error("a simulation takes `sample` or `data`, not both")
+            .at(data.span)
+            .hint("`sample` draws rows with replacement; `data` starts each replication from the same rows")),
+    }
+}
+
+fn sizes(block: &Block, rows: &Source) -> Result<Vec<usize>> {
+    let all_rows = rows.frame().map(|frame| frame.row_count());
+    let Some(field) = block.body.get("n") else {
+        let error = || Diagnostic::error("this simulation has no sample size").hint("add `n: 100`, or `n: [50, 200]`");
+        return all_rows.map(|count| vec![count]).ok_or_else(error);
+    };
+    let sizes = field.list()?.iter().map(at_least_one).collect::<Result<Vec<usize>>>()?;
+    if sizes.is_empty() || sizes.iter().collect::<IndexSet<_>>().len() < sizes.len() {
+        return Err(Diagnostic::error("`n` takes one or more different sizes").at(field.span));
+    }
+    if matches!(rows, Source::Fixed(frame) if sizes != [frame.row_count()]) {
+        return Err(Diagnostic::error("with `data`, each replication has all of its rows")
+            .at(field.span)
+            .hint("leave out `n`, or write `sample` for `data` to draw `n` rows with replacement"));
+    }
+    Ok(sizes)
+}
+
+fn at_least_one(field: &Field) -> Result<usize> {
+    Some(field.count()?)
+        .filter(|count| *count > 0)
+        .ok_or_else(|| Diagnostic::error("this must be 1 or more").at(field.span))
+}
+
+fn entries(block: &Block, key: &str) -> Result<Vec<(Spanned<String>, Field)>> {
+    Ok(block.body.read(key, Field::map)?.map_or_else(Vec::new, |map| map.entries))
+}
+
+/// Each entry's expression, under each of the names that its key stands for.
+fn expressions(
+    entries: Vec<(Spanned<String>, Field)>,
+    faults: &mut Vec<Diagnostic>,
+    names_of: fn(&str) -> Result<Vec<Arc<str>>>,
+) -> Vec<(Arc<str>, Expr)> {
+    let mut named = Vec::new();
+    for (key, field) in entries {
+        match names_of(key.value.trim_matches('`')).at(key.span).and_then(|names| Ok((names, field.expr_or_text()?))) {
+            Ok((names, expr)) => named.extend(names.into_iter().map(|name| (name, expr.clone()))),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    named
+}
+
+fn draw_names(key: &str) -> Result<Vec<Arc<str>>> {
+    Ok(numbered_names(key)?.unwrap_or_else(|| vec![key.into()]))
+}
+
+fn record_name(key: &str) -> Result<Vec<Arc<str>>> {
+    match key {
+        "n" | "rep" => {
+            Err(Diagnostic::error(format!("the results already have a column `{key}`")).hint("pick another name"))
+        }
+        _ => Ok(vec![key.into()]),
+    }
+}
+
+impl Simulation {
+    /// About how many values one replication of this size makes, with an allowance for its fixed costs.
+    pub(super) fn work(&self, size: usize) -> f64 {
+        let resampled = self.rows.frame().map_or(0, |frame| frame.variables().len().min(10));
+        (size as f64 + 100.0) * (self.draws.len() + resampled) as f64
+    }
+
+    fn check_size(&self, block: &Block, context: &Context) -> Result<()> {
+        const AT_ONCE: f64 = 4.0;
+        let control = context.scope().control();
+        let span = |key| block.body.get(key).map_or(Span::NOWHERE, |field| field.span);
+        let (largest, reps) = (self.largest_size(), self.reps as f64);
+        let results = 8.0 * reps * self.sizes.len() as f64 * (2 + self.records.len()) as f64;
+        control.reserve(results, || format!("the results of {} replications", self.reps)).at(span("reps"))?;
+        control
+            .reserve(8.0 * AT_ONCE * self.work(largest), || format!("drawing samples of {largest} rows"))
+            .at(span("n"))?;
+        let values = reps * self.sizes.iter().map(|&size| self.work(size)).sum::<f64>();
+        let most = VALUES_PER_BYTE * control.memory_budget.max(DEFAULT_MEMORY_BUDGET) as f64;
+        if values > most {
+            let (values, most) = ((values / 1e9).round(), (most / 1e9).round());
+            return Err(Diagnostic::error(format!(
+                "this simulation would draw about {values} billion values, past the limit of {most} billion"
+            ))
+            .at(span("reps"))
+            .hint("lower `reps` or `n`; the limit rises in step with the memory budget, as with `--memory 16GB`"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn largest_size(&self) -> usize {
+        self.sizes.iter().copied().max().unwrap_or(1)
+    }
+
+    /// Gives the names that a replication has of its own once it is drawn.
+    fn look_up_for_draws(&mut self, context: &Context) -> IndexSet<Arc<str>> {
+        let given = self.rows.frame().into_iter().flat_map(|frame| frame.variables());
+        let mut own: IndexSet<Arc<str>> = given.map(|variable| variable.name.clone()).collect();
+        own.extend(["n".into(), "rep".into()]);
+        for (name, expr) in &self.draws {
+            self.outside.add(expr, &|name| own.contains(name), &|_| false, context.scope());
+            own.insert(name.clone());
+        }
+        if let Some(filter) = &self.filter {
+            self.outside.add(filter, &|name| own.contains(name), &|_| false, context.scope());
+        }
+        own
+    }
+
+    fn add_models(&mut self, block: &Block, context: &Context) -> Result<()> {
+        let listed = entries(block, "models")?;
+        if listed.is_empty() {
+            let stray = MODEL_KEYS.iter().find_map(|key| block.body.get(key));
+            let error = Diagnostic::error("this key is for `models`, and the simulation has none");
+            return stray.map_or(Ok(()), |field| {
+                Err(error.at(field.span).hint("add `models:` with a line such as `fit: y ~ x`"))
+            });
+        }
+        let smallest = self.sizes.iter().copied().min().unwrap_or(1);
+        let drawn = self.draw(&self.locals(smallest, 1, context.scope().control()))?;
+        let mut faults = Vec::new();
+        for (name, field) in listed {
+            let key = name.value.as_str().into();
+            let entry = Entry::listed(block, name, &field, &["subset"]);
+            match entry.and_then(|entry| entry.plan(entry.own("subset"), &drawn, context)) {
+                Ok(plan) => self.models.push((key, plan)),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        report_all(faults, context)
+    }
+
+    fn look_up_for_results(&mut self, columns: &IndexSet<Arc<str>>, context: &Context) {
+        let is_model = |name: &str| self.models.iter().any(|(model, _)| **model == *name);
+        for expr in self.models.iter().flat_map(|(_, plan)| plan.expressions()) {
+            self.outside.add(expr, &|name| columns.contains(name), &is_model, context.scope());
+        }
+        for (place, (_, expr)) in self.records.iter().enumerate() {
+            let is_own =
+                |name: &str| columns.contains(name) || self.records[..place].iter().any(|(own, _)| **own == *name);
+            self.outside.add(expr, &is_own, &is_model, context.scope());
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! One replication: its draws, its models and what it records.
+
+use std::sync::Arc;
+
+use super::names::Locals;
+use super::{Simulation, Source};
+use crate::control::Control;
+use crate::diagnostic::{At, Result};
+use crate::expr::{Env, Random, Value};
+use crate::frame::{Frame, Variable};
+use crate::model::{Model, Refusal};
+use crate::syntax::Expr;
+
+/// A replication made again, for a figure to show.
+pub struct Replication {
+    pub data: Arc<Frame>,
+    /// In the order of [`Simulation::model_names`]; `None` for one that could not be estimated.
+    pub models: Vec<Option<Arc<Model>>>,
+}
+
+/// How a replication went.
+pub struct Trial<'a> {
+    pub data: Arc<Frame>,
+    /// Its own names are the models, then the records.
+    pub locals: Locals<'a>,
+    /// For each of those, whether a failure may be put down to an unlucky sample.
+    pub is_unlucky: Vec<bool>,
+}
+
+impl Simulation {
+    /// The replication of this size and number, counted from 1, exactly as it was run.
+    pub fn replay(&self, size: usize, number: usize, control: &Control) -> Result<Replication> {
+        let trial = self.try_one(size, number, control).map_err(|error| error.detached())?;
+        let models =
+            trial.locals.own[..self.models.len()].iter().map(|(_, value)| Model::from_value(value.as_ref().ok()?));
+        Ok(Replication { models: models.collect(), data: trial.data })
+    }
+
+    pub(super) fn locals<'a>(&'a self, size: usize, number: usize, control: &'a Control) -> Locals<'a> {
+        Locals { own: Vec::new(), size, number, outside: &self.outside, control }
+    }
+
+    pub(super) fn draw(&self, locals: &Locals) -> Result<Arc<Frame>> {
+        let random = Random::new(self.seed, locals.size, locals.number);
+        let mut frame = match &self.rows {
+            Source::Empty => Frame::new(self.name.clone(), locals.size),
+            Source::Resampled(frame) => frame.take(random.rows(locals.size, frame.row_count())),
+            Source::Fixed(frame) => Frame::clone(frame),
+        };
+        for (name, expr) in &self.draws {
+            let column = Env::new(locals, Some(&frame)).with_random(&random).column(expr).at(expr.span)?;
+            frame.insert(Variable::new(name.clone(), column));
+        }
+        if let Some(filter) = &self.filter {
+            let kept = Env::new(locals, Some(&frame)).with_random(&random).rows_where(filter).at(filter.span)?;
+            frame = frame.take(kept);
+        }
+        Ok(Arc::new(frame))
+    }
+
+    /// Fails only when the draws do.
+    pub(super) fn try_one<'a>(&'a self, size: usize, number: usize, control: &'a Control) -> Result<Trial<'a>> {
+        control.proceed()?;
+        let locals = self.locals(size, number, control);
+        let mut trial = Trial { data: self.draw(&locals)?, locals, is_unlucky: Vec::new() };
+        for (name, plan) in &self.models {
+            let (value, is_unlucky) = match plan.estimate(trial.data.clone(), &trial.locals) {
+                Ok(model) => {
+                    let is_deficient = model.is_deficient();
+                    (Ok(Value::Model(model)), is_deficient)
+                }
+                Err(Refusal::Inestimable(error)) => (Err(error), true),
+                Err(Refusal::Fault(error)) => (Err(error), plan.expressions().any(|expr| trial.reads_unlucky(expr))),
+            };
+            trial.locals.own.push((name, value));
+            trial.is_unlucky.push(is_unlucky);
+        }
+        for (name, expr) in &self.records {
+            let value = Env::new(&trial.locals, Some(&trial.data)).evaluate(expr).and_then(one_number).at(expr.span);
+            trial.is_unlucky.push(trial.reads_unlucky(expr));
+            trial.locals.own.push((name, value));
+        }
+        Ok(trial)
+    }
+}
+
+impl Trial<'_> {
+    fn reads_unlucky(&self, expr: &Expr) -> bool {
+        let mut unlucky = self.locals.own.iter().zip(&self.is_unlucky).filter(|(_, is_unlucky)| **is_unlucky);
+        unlucky.any(|((name, _), _)| expr.parts().filter_map(Expr::as_name).any(|read| **read == **name))
+    }
+}
+
+fn one_number(value: Value) -> Result<Value> {
+    value.to_number().map(|_| value)
+}
