@@ -38,12 +38,15 @@ impl Preconditioner {
         let mut queue: BinaryHeap<_> =
             (0..system.size).map(|index| Reverse((graph.links[index].len(), index))).collect();
         let (mut columns, mut is_gone, mut work) = (Vec::new(), vec![false; system.size], 0);
+        let most_work = 40 * allowance;
         while let Some(Reverse((degree, index))) = queue.pop() {
             if is_gone[index] || degree != graph.links[index].len() {
                 continue;
             }
+            // No unknown that is left has fewer neighbours, so this is about the least that finishing would take.
+            let to_finish = degree * degree * (system.size - columns.len());
             work += degree * degree;
-            if work > 40 * allowance || graph.entries > 6 * allowance {
+            if (degree > 24 && to_finish > most_work) || work > most_work || graph.entries > 6 * allowance {
                 break;
             }
             proceed(control)?;

@@ -10,6 +10,9 @@ use crate::estimate::{Factor, Problem};
 
 /// A leverage this near to 1 is 1.
 const EXACT: f64 = 1e-8;
+/// A row to which the regressors give less is not worth a solve for the fixed effects' part: they would have to fit
+/// it almost perfectly by themselves.
+const LEAST_OWN_LEVERAGE: f64 = 1e-4;
 
 pub struct Scores<'a> {
     pub design: Design<'a>,
@@ -71,7 +74,7 @@ impl<'a> Scores<'a> {
                 if residual.abs() <= self.nil_residual || power > 0 {
                     let leverage = dot(values, values);
                     let free = 1.0 - leverage - absorbed.as_ref().map_or(0.0, |absorbed| absorbed[row]);
-                    if leverage > EXACT && (residual.abs() <= self.nil_residual || free < EXACT) {
+                    if leverage > LEAST_OWN_LEVERAGE && (residual.abs() <= self.nil_residual || free < EXACT) {
                         part.suspects.push((row, leverage));
                     }
                     residual = if free < EXACT { 0.0 } else { residual / free.powi(power).sqrt() };

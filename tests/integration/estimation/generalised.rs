@@ -1,0 +1,99 @@
+//! Poisson, logit and probit: their first-order conditions, and separation.
+
+use proptest::prelude::*;
+use repgen::control::Control;
+use repgen::estimate::{Errors, Failure, Family, Problem, Source, fit};
+
+use super::sample::*;
+
+const FAMILIES: [Family; 3] = [Family::Poisson, Family::Logit, Family::Probit];
+
+fn coin_flips(draws: &mut Draws, rows: usize) -> Vec<f64> {
+    draws.codes(rows, 2).into_iter().map(f64::from).collect()
+}
+
+fn separation(problem: &Problem) -> (Vec<usize>, Vec<usize>) {
+    match fit(problem, &Control::default()) {
+        Err(Failure::Separated { rows, columns }) => (rows, columns),
+        other => panic!("{:?} is not separation", other.map(|fit| fit.coefficients)),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn scores_sum_to_zero_and_absorbing_equals_dummies(seed: u64) {
+        let mut draws = Draws::new(seed);
+        let (y, x, codes) = (coin_flips(&mut draws, 200), draws.columns(200, 2), [draws.codes(200, 6), draws.codes(200, 4)]);
+        let (weights, offset) = (draws.uniform(200, 0.5, 2.0), draws.uniform(200, -0.5, 0.5));
+        for family in FAMILIES {
+            let plain = Problem { family, weights: Some(&weights), offset: Some(&offset), ..Problem::new(&y, sources(&x)) };
+            let absorbed = Problem { absorbed: vec![factor(&codes[0]), factor(&codes[1])], ..plain.clone() };
+            let explicit = Problem { regressors: [sources(&x), dummies(&codes[0]), dummies(&codes[1])].concat(), ..plain };
+            assert_close(&estimate(&absorbed).coefficients, &estimate(&explicit).coefficients[..2], 1e-7);
+            assert_close(&standard_errors(&absorbed, Errors::Hc1), &standard_errors(&explicit, Errors::Hc1)[..2], 1e-7);
+            let residuals = residuals(&absorbed);
+            let score: f64 = (0..200).map(|row| weights[row] * residuals[row] * x[0][row]).sum();
+            prop_assert!(family == Family::Probit || score.abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_combination_of_regressors_that_separates_is_found(seed: u64) {
+        let mut draws = Draws::new(seed);
+        let (mut y, mut x, codes) = (coin_flips(&mut draws, 200), draws.columns(200, 3), [draws.codes(200, 6), draws.codes(200, 4)]);
+        y[..5].fill(0.0);
+        x[2] = (0..200).map(|row| x[0][row] + if row < 5 { 1.0 + row as f64 } else { 0.0 }).collect();
+        for family in FAMILIES {
+            let plain = Problem { family, ..Problem::new(&y, with_intercept(&x)) };
+            prop_assert_eq!(separation(&plain), (vec![0, 1, 2, 3, 4], vec![1, 3]));
+            let absorbed = Problem { regressors: sources(&x), absorbed: vec![factor(&codes[0]), factor(&codes[1])], ..plain };
+            prop_assert_eq!(separation(&absorbed), (vec![0, 1, 2, 3, 4], vec![0, 2]));
+        }
+    }
+
+    #[test]
+    fn complete_separation_is_found(seed: u64) {
+        let mut draws = Draws::new(seed);
+        let (x, codes) = (draws.columns(200, 2), [draws.codes(200, 9), draws.codes(200, 5)]);
+        let y: Vec<f64> = (0..200).map(|row| f64::from(x[0][row] > x[1][row])).collect();
+        for family in [Family::Logit, Family::Probit] {
+            let plain = Problem { family, ..Problem::new(&y, sources(&x)) };
+            prop_assert_eq!(separation(&plain).1, [0, 1]);
+            let absorbed = Problem { absorbed: vec![factor(&codes[0]), factor(&codes[1])], ..plain };
+            prop_assert_eq!(separation(&absorbed).1, [0, 1]);
+        }
+    }
+}
+
+#[test]
+fn two_factors_can_separate_together() {
+    // Two blocks of levels, joined only by a zero.
+    let (first, second) = ([0, 0, 1, 1, 2, 2, 3, 3, 0], [0, 1, 0, 1, 2, 3, 2, 3, 2]);
+    let y = [1.0, 2.0, 3.0, 1.0, 5.0, 2.0, 1.0, 4.0, 0.0];
+    let absorbed = vec![factor(&first), factor(&second)];
+    assert_eq!(
+        separation(&Problem { family: Family::Poisson, absorbed, ..Problem::new(&y, Vec::new()) }),
+        (vec![8], vec![])
+    );
+}
+
+#[test]
+fn a_saturated_poisson_gives_log_means_at_any_scale() {
+    for scale in [1e-12, 1.0, 1e15] {
+        let y = [0.0, 3.0, 1.5, 2e6, 0.0, 7e6].map(|y| y * scale);
+        let regressors = vec![Source::Ones, Source::Values(&[0.0, 0.0, 0.0, 1.0, 1.0, 1.0])];
+        let fit = estimate(&Problem { family: Family::Poisson, ..Problem::new(&y, regressors) });
+        assert_close(&fit.coefficients, &[(1.5 * scale).ln(), 2e6_f64.ln()], 1e-9);
+    }
+}
+
+#[test]
+fn an_outlier_is_not_separation() {
+    let (y, x) = ([0.0, 1.0, 0.0, 0.0, 1.0, 1.0, 1.0], [0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1e5]);
+    let problem = Problem { family: Family::Logit, ..Problem::new(&y, vec![Source::Ones, Source::Values(&x)]) };
+    let fit = estimate(&problem);
+    assert_close(&fit.coefficients, &[0.5_f64.ln(), 4.0_f64.ln()], 1e-9);
+    assert_close(&[fit.log_likelihood(&problem)], &[2.0 * (4.0_f64 / 27.0).ln()], 1e-9);
+}

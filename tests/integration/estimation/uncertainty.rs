@@ -1,0 +1,68 @@
+//! Covariances against their definitions, rows with a leverage of 1, and joint tests.
+
+use proptest::prelude::*;
+use repgen::estimate::{Errors, Problem, Reference, Source};
+
+use super::sample::*;
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn each_sandwich_is_its_sum_over_pairs_of_rows(seed: u64, lag in 0..60usize) {
+        let mut draws = Draws::new(seed);
+        let (y, x, a, b) = (draws.uniform(40, 0.0, 9.0), draws.columns(40, 1), draws.codes(40, 5), draws.codes(40, 8));
+        let problem = Problem::new(&y, sources(&x));
+        let (residuals, bread) = (residuals(&problem), x[0].iter().map(|x| x * x).sum::<f64>());
+        let sandwich = |kernel: &dyn Fn(usize, usize) -> f64| {
+            let pairs = (0..40).flat_map(|i| (0..40).map(move |j| (i, j)));
+            pairs.map(|(i, j)| kernel(i, j) * x[0][i] * residuals[i] * x[0][j] * residuals[j]).sum::<f64>() / bread / bread
+        };
+        let order: Vec<u32> = (0..40).map(|time| time * 7 % 40).collect();
+        let time = |row: usize| order.iter().position(|&other| other as usize == row).unwrap();
+        let bartlett = sandwich(&|i, j| (1.0 - time(i).abs_diff(time(j)) as f64 / (lag + 1) as f64).max(0.0));
+        assert_close(&[covariance(&problem, Errors::NeweyWest { order: &order, lag }).at(0, 0)], &[bartlett * 40.0 / 39.0], 1e-10);
+        let one_way = covariance(&problem, Errors::Cluster(factor(&a)));
+        assert_close(&[one_way.at(0, 0)], &[1.25 * sandwich(&|i, j| f64::from(a[i] == a[j]))], 1e-10);
+        let two_way = covariance(&problem, Errors::TwoWay(factor(&b), factor(&a)));
+        let either = 1.25 * sandwich(&|i, j| f64::from(a[i] == a[j] || b[i] == b[j]));
+        prop_assert!((two_way.at(0, 0) - either.max(0.0)).abs() < 1e-12);
+        prop_assert_eq!((two_way.repaired, two_way.reference), (either < 0.0, Reference::Student(4.0)));
+    }
+
+    #[test]
+    fn a_classical_wald_test_compares_two_fits(seed: u64) {
+        let x = Draws::new(seed).columns(50, 5);
+        let problem = Problem::new(&x[4], with_intercept(&x[..4]));
+        let (long, short) = (estimate(&problem), estimate(&Problem::new(&x[4], with_intercept(&x[..2]))));
+        let (b, covariance) = (&long.coefficients, covariance(&problem, Errors::Classical));
+        let gradients = [unit(5, 3), unit(5, 4), vec![0.0, 0.0, 0.0, 1.0, -1.0]];
+        let wald = covariance.wald(&[b[3], b[4], b[3] - b[4]], &gradients).unwrap();
+        prop_assert_eq!(wald.restrictions, 2);
+        assert_close(&[wald.statistic], &[(short.deviance / long.deviance - 1.0) * 45.0 / 2.0], 1e-9);
+        prop_assert!(covariance.wald(&[b[3], b[4], b[3] - b[4] - 1.0], &gradients).is_none());
+    }
+}
+
+#[test]
+fn more_restrictions_than_clusters_cannot_be_tested() {
+    let (x, codes) = (Draws::new(1).columns(50, 4), Draws::new(2).codes(50, 3));
+    let covariance = covariance(&Problem::new(&x[3], sources(&x[..3])), Errors::Cluster(factor(&codes)));
+    assert!(covariance.wald(&[1.0; 2], &[unit(3, 0), unit(3, 1)]).is_some());
+    assert!(covariance.wald(&[1.0; 3], &[unit(3, 0), unit(3, 1), unit(3, 2)]).is_none());
+}
+
+#[test]
+fn only_what_rests_on_a_row_with_a_leverage_of_one_is_marked() {
+    let mut draws = Draws::new(1);
+    let (x, firms, years, spike) = (draws.columns(90, 2), draws.codes(90, 9), draws.codes(90, 5), unit(90, 17));
+    for absorbed in [vec![], vec![factor(&firms)], vec![factor(&firms), factor(&years)]] {
+        let problem = Problem { absorbed, ..Problem::new(&x[0], vec![Source::Values(&x[1]), Source::Values(&spike)]) };
+        for errors in [Errors::Hc1, Errors::Hc3, Errors::Cluster(factor(&firms))] {
+            let covariance = covariance(&problem, errors);
+            assert_eq!((covariance.rests_on(&unit(2, 0)), covariance.rests_on(&unit(2, 1))), (None, Some(17)));
+            assert!(covariance.at(0, 0) > 0.0 && covariance.at(0, 0) < 1.0);
+        }
+        assert_eq!(covariance(&problem, Errors::Classical).rests_on(&unit(2, 1)), None);
+    }
+}
