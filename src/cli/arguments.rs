@@ -24,6 +24,12 @@ pub struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Write a small book to start from. It overwrites nothing
+    New {
+        /// The folder to make
+        #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
     /// Run the blocks, and write the web pages, the PDF and results.json
     #[command(
         after_help = "Examples:\n  repgen build chapter.md\n  repgen build --strict --locked\n  repgen build --to pdf --out print"
@@ -40,6 +46,9 @@ pub enum Command {
         #[command(flatten)]
         options: inspect::Options,
     },
+    /// Record each data file's checksum and every result in repgen.lock
+    #[command(after_help = "Commit the file. `repgen build --locked` then fails if a data file or a number changes.")]
+    Lock(ProjectArguments),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  repgen completions bash > ~/.local/share/bash-completion/completions/repgen")]
     Completions {

@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use super::arguments::{BuildArguments, ProjectArguments};
 use super::terminal::{self, counted};
-use crate::build::{Analysis, Builder, Format, Options, Rendered, Reports};
+use crate::build::{Analysis, Builder, Format, Options, Rendered, Reports, write_atomically};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::lock;
 use crate::project::{Inputs, Location};
 
 /// Runs the project and shows its diagnostics. `None` when it failed.
@@ -37,13 +38,33 @@ fn run_once(
 pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
     let started = Instant::now();
     let (project, location) = (&arguments.project, arguments.project.locate()?);
-    let Some(rendered) = run_once(project, &location, arguments.output.formats(), arguments.strict, |_, _| {}) else {
+    let verify = |analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
+        // A block that failed would be reported again, as removed.
+        if arguments.locked && !analysis.results.diagnostics().iter().any(Diagnostic::is_failure) {
+            diagnostics.extend(lock::verify(analysis.results, analysis.inputs).unwrap_or_else(|error| vec![error]));
+        }
+    };
+    let Some(rendered) = run_once(project, &location, arguments.output.formats(), arguments.strict, verify) else {
         return Ok(ExitCode::FAILURE);
     };
     let mut output = arguments.output.destination(project, &location);
     output.write(&rendered)?;
     let (folder, took) = (output.folder().display(), terminal::duration(started.elapsed()));
     anstream::println!("Built {} in {folder} ({took})", describe(&rendered));
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn lock(project: &ProjectArguments) -> Result<ExitCode> {
+    let mut text = None;
+    let record = |analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
+        text = lock::updated(analysis.results, analysis.inputs).map_err(|error| diagnostics.push(error)).ok();
+    };
+    let Some(text) = run_once(project, &project.locate()?, Vec::new(), false, record).and(text) else {
+        return Ok(ExitCode::FAILURE);
+    };
+    let path = project.inside(lock::FILE_NAME);
+    write_atomically(&path, text.as_bytes())?;
+    anstream::println!("Wrote {}", path.display());
     Ok(ExitCode::SUCCESS)
 }
 

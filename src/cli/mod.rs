@@ -3,6 +3,7 @@
 mod arguments;
 mod build;
 mod inspect;
+mod new;
 mod terminal;
 mod watch;
 
@@ -37,6 +38,8 @@ fn on_large_stacks(job: impl FnOnce() -> Result<ExitCode> + Send + 'static) -> R
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Build(arguments) => return build::build(&arguments),
+        Command::New { folder } => new::new(&folder)?,
+        Command::Lock(project) => return build::lock(&project),
         Command::Watch(arguments) => watch::watch(&arguments)?,
         Command::Inspect { file, options } => {
             let (folder, name) = Location::split(&file)?;

@@ -12,7 +12,7 @@ use crate::frame::{Cell, Column};
 use crate::interpret::Statement;
 use crate::model::Model;
 
-/// A computed column longer than this is given by its length alone.
+/// A computed column longer than this is given by its length and mean.
 const LONGEST_VECTOR: usize = 1000;
 
 pub fn file(results: &Results) -> OutputFile {
@@ -36,7 +36,8 @@ pub fn tree(results: &Results) -> Json {
                     described["statements"] = json!(statements.remove(&Arc::as_ptr(&fitted)).unwrap_or_default());
                     ("models", described)
                 }
-                (Role::Data | Role::Simulation, _) => ("data", value(defined.value)),
+                (Role::Data, _) => ("data", value(defined.value)),
+                (Role::Simulation, _) => ("data", simulation(defined.value)),
                 _ => ("values", value(defined.value)),
             };
             entry[section][defined.name] = described;
@@ -66,6 +67,22 @@ fn value(value: &Value) -> Json {
     }
 }
 
+fn simulation(replications: &Value) -> Json {
+    let mut described = value(replications);
+    if let Value::Frame(frame) = replications {
+        let means = frame.variables().iter().map(|variable| {
+            (variable.name.to_string(), json!(variable.column().ok().and_then(|column| mean(&column))))
+        });
+        described["means"] = means.collect();
+    }
+    described
+}
+
+fn mean(column: &Column) -> Option<f64> {
+    let present = column.numbers()?.iter().filter(|number| !number.is_nan());
+    Some(present.clone().sum::<f64>() / present.count() as f64)
+}
+
 fn cells(column: &Column) -> Json {
     let cell = |row: usize| match column.cell(row) {
         Cell::Missing => Json::Null,
@@ -76,7 +93,7 @@ fn cells(column: &Column) -> Json {
     match column.len() {
         1 => cell(0),
         length if length <= LONGEST_VECTOR => (0..length).map(cell).collect(),
-        length => json!({ "length": length }),
+        length => json!({ "length": length, "mean": mean(column) }),
     }
 }
 

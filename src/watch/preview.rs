@@ -54,7 +54,7 @@ impl Preview {
         let files: BTreeMap<String, Bytes> = files.collect();
         let mut state = self.state();
         let site = rendered.iter().filter(|group| group.format == Format::Html).flat_map(|group| &group.files);
-        let mut assets = site.filter(|file| !file.path.ends_with(".html") && !file.path.starts_with("search/"));
+        let mut assets = site.filter(|file| !file.path.ends_with(".html") && !file.path.starts_with("assets/search/"));
         let differs = |old: &Bytes, new: &Bytes| old.as_ptr() != new.as_ptr() && old != new;
         let assets_changed =
             assets.any(|file| state.files.get(&file.path).is_some_and(|old| differs(old, &file.bytes)));

@@ -1,0 +1,38 @@
+//! `repgen new`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::project::Templates;
+
+pub fn new(folder: &Path) -> Result<()> {
+    // Stored as `dot-gitignore`, since cargo leaves hidden files out of a package.
+    let target = |name: &str| folder.join(name.trim_start_matches("starter/").replace("dot-", "."));
+    let files: Vec<(PathBuf, &[u8])> =
+        Templates::embedded("starter").into_iter().map(|(name, bytes)| (target(name), bytes)).collect();
+    let taken = files.iter().filter(|(path, _)| path.symlink_metadata().is_ok());
+    let taken: Vec<String> = taken.map(|(path, _)| format!("`{}`", path.display())).collect();
+    if !taken.is_empty() {
+        let verb = if taken.len() == 1 { "exists" } else { "exist" };
+        return Err(Diagnostic::error(format!(
+            "{} already {verb}, and `repgen new` overwrites nothing",
+            taken.join(", ")
+        ))
+        .hint("choose a new or empty folder; nothing was written"));
+    }
+    for (path, bytes) in files {
+        let write = || {
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            File::create_new(&path)?.write_all(bytes)
+        };
+        write().map_err(|error| Diagnostic::error(format!("cannot write `{}`: {error}", path.display())))?;
+    }
+    let folder = folder.display().to_string();
+    let quoted = if folder.contains(' ') { format!("\"{folder}\"") } else { folder.clone() };
+    anstream::println!(
+        "Wrote a small book in {folder}. To see it change as you write:\n\n    repgen watch {quoted} --open"
+    );
+    Ok(())
+}

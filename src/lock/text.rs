@@ -1,0 +1,97 @@
+//! The lock as sorted TOML, with a line for each file, term and value.
+
+use serde_json::{Map, Value as Json};
+
+use super::FILE_NAME;
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::project::Source;
+
+/// Every earlier format must still open: add a migration to [`parse`], and a fixture, when this changes.
+pub(super) const FORMAT: u64 = 1;
+const HEADER: &str = "# Written by `repgen lock`, and checked by `repgen build --locked`.";
+
+pub(super) fn is_ours(text: &str) -> bool {
+    text.trim().is_empty() || text.lines().any(|line| line.starts_with(HEADER) || line.starts_with("[chapters."))
+}
+
+pub(super) fn parse(source: &Source) -> Result<Json> {
+    let damaged = |why: &str, span: Span| {
+        Diagnostic::error(format!("`{FILE_NAME}` is damaged: {why}")).at(span).hint("delete it and run `repgen lock`")
+    };
+    let lock: Json = toml::from_str(&source.text).map_err(|error| {
+        damaged(error.message().lines().next().unwrap_or_default(), Span::new(source.id, error.span().unwrap_or(0..0)))
+    })?;
+    match lock["format"].is_u64() && (lock["chapters"].is_null() || lock["chapters"].is_object()) {
+        true => Ok(lock),
+        false => Err(damaged("it has no `format` and `chapters`", Span::new(source.id, 0..0))),
+    }
+}
+
+pub(super) fn check_format(lock: &Json, source: &Source) -> Result<()> {
+    if lock["format"] == FORMAT {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!(
+        "`{FILE_NAME}` has format {}, and this repgen knows only format {FORMAT}",
+        lock["format"]
+    ))
+    .at(find(source, "format"))
+    .hint("a newer repgen wrote it: upgrade yours"))
+}
+
+/// Where a key first stands, or else the file's start.
+pub(super) fn find(source: &Source, name: &str) -> Span {
+    let key = key(name);
+    let start = source.text.find(&format!("\n{key} =")).or_else(|| source.text.find(&format!(".{key}]")));
+    Span::new(source.id, start.map_or(0..0, |start| start + 1..start + 1 + key.len()))
+}
+
+pub(super) fn write(lock: &Json) -> String {
+    let mut text = format!("{HEADER}\nformat = {FORMAT}\n");
+    section(&mut text, "files", &lock["files"]);
+    for (stem, chapter) in sorted(&lock["chapters"]) {
+        let path = format!("chapters.{}", key(stem));
+        for part in ["files", "data", "values"] {
+            section(&mut text, &format!("{path}.{part}"), &chapter[part]);
+        }
+        for (name, model) in sorted(&chapter["models"]) {
+            let path = format!("{path}.models.{}", key(name));
+            let facts: Map<String, Json> = sorted(model)
+                .filter(|(key, _)| *key != "terms")
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect();
+            section(&mut text, &path, &facts.into());
+            section(&mut text, &format!("{path}.terms"), &model["terms"]);
+        }
+    }
+    text
+}
+
+fn sorted(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
+    object.as_object().into_iter().flatten().collect::<std::collections::BTreeMap<_, _>>().into_iter()
+}
+
+fn section(text: &mut String, path: &str, entries: &Json) {
+    let lines: String = sorted(entries).map(|(name, value)| format!("{} = {}\n", key(name), inline(value))).collect();
+    if !lines.is_empty() {
+        *text += &format!("\n[{path}]\n{lines}");
+    }
+}
+
+/// JSON's strings, numbers and booleans are TOML's too, but for one control character.
+fn inline(value: &Json) -> String {
+    match value {
+        Json::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Json::Object(entries) => {
+            let pairs: Vec<String> =
+                entries.iter().map(|(name, value)| format!(" {} = {}", key(name), inline(value))).collect();
+            format!("{{{} }}", pairs.join(","))
+        }
+        _ => value.to_string().replace('\u{7f}', "\\u007f"),
+    }
+}
+
+fn key(name: &str) -> String {
+    let is_bare = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    if is_bare { name.to_owned() } else { inline(&name.into()) }
+}
