@@ -1,18 +1,71 @@
 //! Numbers as readers see them. Minus signs are U+2212.
 
-use crate::diagnostic::Result;
+use super::table::Numeral;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::expr::Value;
-
-/// That many significant digits, but every digit before the point; never `1e-04` or `-0.00`.
-pub fn significant(_value: f64, _digits: usize) -> String {
-    todo!()
-}
-
-pub fn fixed(_value: f64, _decimals: usize) -> String {
-    todo!()
-}
+pub use crate::expr::digits::{MOST_DECIMALS, count, decimals_for, fixed, plain, significant};
+use crate::frame::Cell;
 
 /// What an inline value prints, as literal text.
-pub fn inline(_value: &Value) -> Result<String> {
-    todo!()
+pub fn inline(value: &Value) -> Result<String> {
+    let cell = match value {
+        Value::Estimate(estimate) => Cell::Number(estimate.without_noise()),
+        Value::Column(column) if column.len() == 1 => column.cell(0),
+        other => return Err(other.mismatch("one value")),
+    };
+    match cell {
+        Cell::Missing => Err(Diagnostic::error("this value is missing, so there is nothing to print")
+            .hint("a summary of no rows is missing; to print something in its place, use `coalesce(x, \"n/a\")`")),
+        _ if value.as_number().is_some_and(|number| !number.is_finite()) => Err(not_finite()),
+        Cell::Number(number) => Ok(plain(number)),
+        other => Ok(other.to_string()),
+    }
+}
+
+/// The error for a result that cannot be shown.
+pub fn not_finite() -> Diagnostic {
+    Diagnostic::error("this value is infinite or undefined").hint("look for `log(0)`, `log(-1)` or a division by zero")
+}
+
+/// Splits a formatted number, with any brackets around it, where it lines up in a table.
+pub fn numeral(text: &str) -> Numeral {
+    let first_digit = text.find(|character: char| character.is_ascii_digit()).unwrap_or(text.len());
+    let mut rest = text[first_digit..].trim_start_matches(|character: char| character.is_ascii_digit());
+    while let Some(after) = rest.strip_prefix(',').filter(|after| after.starts_with(|next: char| next.is_ascii_digit()))
+    {
+        rest = after.trim_start_matches(|character: char| character.is_ascii_digit());
+    }
+    Numeral { whole: text[..text.len() - rest.len()].into(), fraction: rest.into(), marks: String::new() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inline_values_have_three_significant_digits() {
+        for (value, printed) in [
+            (3.99827, "4.00"),
+            (-0.168004, "−0.168"),
+            (0.000123456, "0.000123"),
+            (0.0001, "0.0001"),
+            (0.99962, "1.00"),
+            (22.0, "22"),
+            (1985.4, "1985"),
+            (1234567.8, "1,234,568"),
+            (-0.0, "0"),
+            (-2.5e-40, "−2.50\u{a0}×\u{a0}10⁻⁴⁰"),
+        ] {
+            assert_eq!(inline(&Value::number(value)).unwrap(), printed);
+        }
+        assert!(inline(&Value::number(f64::INFINITY)).is_err());
+        assert_eq!(fixed(-0.001, 2), "0.00");
+    }
+
+    #[test]
+    fn numerals_split_after_the_units() {
+        for (text, whole) in [("(−12,345.6)", "(−12,345"), ("(12)", "(12"), ("463", "463"), ("<0.001", "<0")] {
+            assert_eq!(numeral(text).whole, whole);
+        }
+    }
 }

@@ -5,9 +5,9 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::{Inference, Test};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::frame::{Frame, Rows};
-use crate::syntax::Expr;
+use crate::syntax::{Expr, ExprKind, parse};
 
 /// Coefficients and gradients have one entry for each column of the design, dropped ones included.
 #[allow(unused_variables)] // The default bodies stand in until models implement the trait.
@@ -121,4 +121,27 @@ pub enum Measure {
     DfResidual,
     /// The smallest number of clusters.
     Clusters,
+}
+
+/// The coefficients that `model[term]` names: one, all of a factor's, or none.
+pub fn places_of_term(model: &dyn Fitted, term: &Expr) -> Vec<usize> {
+    let named = |name: &str| (0..model.coefficients().len()).find(|place| model.coefficient_name(*place) == name);
+    let of_term = |term: &Expr| Some(model.places_of(term)).filter(|places| !places.is_empty());
+    let found = match &term.without_parens().kind {
+        ExprKind::Text(name) => named(name)
+            .map(|place| vec![place])
+            .or_else(|| Some(places_of_term(model, &parse(name, Span::NOWHERE).ok()?))),
+        ExprKind::Name(name) => of_term(term.without_parens()).or_else(|| {
+            let is_intercept = ["intercept", "constant", "_cons"].iter().any(|word| name.eq_ignore_ascii_case(word));
+            Some(vec![named(if is_intercept { "(Intercept)" } else { name })?])
+        }),
+        _ => of_term(term),
+    };
+    found.unwrap_or_default()
+}
+
+/// Whether the model has the term, as a regressor or a fixed effect, or has `factor()` of it.
+pub fn has_term(model: &dyn Fitted, term: &Expr) -> bool {
+    let as_factor = |function| !model.places_of(&Expr::call(function, [term.clone()])).is_empty();
+    !places_of_term(model, term).is_empty() || model.absorbs(term) || as_factor("factor") || as_factor("as.factor")
 }

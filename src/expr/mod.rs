@@ -1,18 +1,33 @@
 //! Evaluates expressions over frames. Names and models come through [`Scope`] and [`Fitted`].
+//!
+//! A number is finite, missing, or *invalid*: what `log(0)`, `log(-1)` and `1/0` give. Invalid values pass through
+//! arithmetic and comparisons, so that `ifelse` and `&` can guard them, and are an error wherever they would be used.
 
+mod arithmetic;
+mod call;
+mod compare;
+pub mod digits;
+mod evaluate;
 mod fitted;
+mod freeze;
+mod functions;
+mod groups;
 mod random;
+pub mod statistics;
 mod uncertain;
 mod value;
+mod vector;
 
-pub use fitted::{Fitted, Measure};
+pub use fitted::{Fitted, Measure, has_term, places_of_term};
+pub use functions::function_names;
+pub use groups::Groups;
 pub use random::Random;
 pub use uncertain::{Estimate, Inference};
 pub use value::{Test, Value};
 
 use crate::control::Control;
-use crate::diagnostic::Result;
-use crate::frame::{Column, Frame};
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::frame::{Column, Frame, is_missing};
 use crate::syntax::Expr;
 
 /// The names that are not columns.
@@ -45,11 +60,26 @@ pub struct Env<'a> {
     pub scope: &'a dyn Scope,
     pub frame: Option<&'a Frame>,
     random: Option<&'a Random>,
+    /// The groups that summaries work within when they have no `by`.
+    groups: Option<&'a Groups>,
+    purpose: Purpose,
+    /// Inside a summary, values need not belong to the frame's rows.
+    is_summarised: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// Arithmetic is left as the processor does it.
+    Data,
+    /// A sum that cancels down to its rounding error is 0.
+    Report,
+    /// Comparisons allow for rounding error too.
+    Claim,
 }
 
 impl<'a> Env<'a> {
     pub fn new(scope: &'a dyn Scope, frame: Option<&'a Frame>) -> Env<'a> {
-        Env { scope, frame, random: None }
+        Env { scope, frame, random: None, groups: None, purpose: Purpose::Report, is_summarised: false }
     }
 
     /// Allows draws, which take one value for each row of the frame from `random`, in the order evaluated.
@@ -57,30 +87,108 @@ impl<'a> Env<'a> {
         Env { random: Some(random), ..self }
     }
 
-    pub fn evaluate(&self, _expr: &Expr) -> Result<Value> {
-        todo!()
+    /// Makes comparisons allow for rounding error.
+    pub fn for_claims(self) -> Env<'a> {
+        Env { purpose: Purpose::Claim, ..self }
     }
 
-    /// One value for each row of the frame; a scalar is repeated.
-    pub fn column(&self, _expr: &Expr) -> Result<Column> {
-        todo!()
+    fn for_data(self) -> Env<'a> {
+        Env { purpose: Purpose::Data, ..self }
     }
 
-    /// Like [`Env::column`], for a formula's variable: `poly(x, 3)`, frozen or not, gives three columns, which R names
-    /// by appending 1, 2 and 3 (a lone one gets no number). Anything else gives one.
-    pub fn columns(&self, _expr: &Expr) -> Result<Vec<Column>> {
-        todo!()
+    /// A value to report: a sum or difference that is only rounding error comes out as 0.
+    pub fn evaluate(&self, expr: &Expr) -> Result<Value> {
+        evaluate::evaluate(self, expr).at(expr.span)
+    }
+
+    fn values(&self, expr: &Expr) -> Result<Column> {
+        self.evaluate(expr)?.into_column().at(expr.span)
+    }
+
+    /// One value for each row of the frame; a scalar is repeated. Numbers may be invalid.
+    pub fn column(&self, expr: &Expr) -> Result<Column> {
+        let column = self.for_data().values(expr)?;
+        if let Column::Logical(values) = &column {
+            self.require_valid(values, expr)?;
+        }
+        match self.frame {
+            Some(frame) if column.len() != frame.row_count() => {
+                let (count, rows) = (column.len(), frame.row_count());
+                if count == 1 {
+                    return Ok(column.take(&vec![0; rows]));
+                }
+                Err(Diagnostic::error(format!("`{expr}` has {count} values, but `{}` has {rows} rows", frame.name))
+                    .at(expr.span)
+                    .hint("values are never recycled; to keep some rows' values, write `ifelse(condition, x, NA)`"))
+            }
+            _ => Ok(column),
+        }
+    }
+
+    /// Like [`Env::column`], for a formula's variable: `poly(x, 3)`, frozen or not, gives three columns.
+    /// Anything else gives one.
+    pub fn columns(&self, expr: &Expr) -> Result<Vec<Column>> {
+        match functions::polynomial_columns(&self.for_data(), expr) {
+            Some(columns) => columns.at(expr.span),
+            None => Ok(vec![self.column(expr)?]),
+        }
     }
 
     /// The rows where a condition is true.
-    pub fn rows_where(&self, _condition: &Expr) -> Result<Vec<u32>> {
-        todo!()
+    pub fn rows_where(&self, condition: &Expr) -> Result<Vec<u32>> {
+        let column = self.column(condition)?;
+        let is_flag = |value: &f64| *value == 0.0 || *value == 1.0 || is_missing(*value);
+        match &column {
+            Column::Logical(values) => Ok(vector::true_rows(values)),
+            Column::Number(values) if values.iter().all(is_flag) => Ok(vector::true_rows(values)),
+            _ => Err(Diagnostic::error(format!("expected a condition, but `{condition}` gives {}", column.kind()))
+                .at(condition.span)
+                .hint("compare it with something, as in `x > 0` or `x == \"yes\"`")),
+        }
+    }
+
+    /// One value for each group, in linear time: summaries work within the groups.
+    pub fn per_group(&self, expr: &Expr, groups: &Groups) -> Result<Column> {
+        let column = Env { groups: Some(groups), ..*self }.column(expr)?;
+        let firsts = groups.first_rows();
+        let is_same = |row: usize, first: usize| match &column {
+            Column::Factor(factor) => factor.codes[row] == factor.codes[first],
+            other => other.numbers().is_some_and(|x| x[row] == x[first] || x[row].to_bits() == x[first].to_bits()),
+        };
+        if groups.ids().iter().enumerate().all(|(row, group)| is_same(row, firsts[*group as usize] as usize)) {
+            return Ok(column.take(&firsts));
+        }
+        Err(Diagnostic::error(format!("`{expr}` has more than one value in a group"))
+            .at(expr.span)
+            .hint(format!("summarise it, as in `mean({expr})` or `first({expr})`")))
     }
 
     /// An equivalent row-wise expression of the frame's columns alone, spelled as the frame spells them: summaries,
     /// outside names and the constants of `scale`, `poly` and `cut` are frozen at their values here. It can be
     /// evaluated on other rows with an empty scope. `None` for lags, group summaries, residuals and draws.
-    pub fn freeze(&self, _expr: &Expr) -> Result<Option<Expr>> {
-        todo!()
+    pub fn freeze(&self, expr: &Expr) -> Result<Option<Expr>> {
+        freeze::freeze(&self.for_data(), expr)
+    }
+
+    /// Fails when some of the values of `expr` are invalid, and says how many and where.
+    pub fn require_valid(&self, values: &[f64], expr: &Expr) -> Result<()> {
+        let Some(first) = values.iter().position(|value| vector::is_invalid(*value)) else { return Ok(()) };
+        let place = match values.iter().filter(|value| vector::is_invalid(**value)).count() {
+            _ if values.len() == 1 => String::new(),
+            1 => format!(" in {}", self.describe_row(first, values.len())),
+            count => format!(" in {count} rows, first in {}", self.describe_row(first, values.len())),
+        };
+        Err(Diagnostic::error(format!("`{expr}` is infinite or undefined{place}"))
+            .at(expr.span)
+            .hint("`log(0)`, `log(-1)` and `1/0` are not missing values")
+            .hint("leave those rows out with `subset`, or guard them, as in `ifelse(x > 0, log(x), NA)`"))
+    }
+
+    /// One of `count` values, as a row of the frame if they can be its rows.
+    fn describe_row(&self, row: usize, count: usize) -> String {
+        match self.frame {
+            Some(frame) if frame.row_count() == count => frame.rows().describe(row),
+            _ => format!("row {}", row + 1),
+        }
     }
 }

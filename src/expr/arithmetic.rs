@@ -1,0 +1,167 @@
+//! Arithmetic and logical operators.
+
+use std::sync::Arc;
+
+use super::evaluate::numbers_of;
+use super::vector::{self, Numbers, is_invalid, is_true, map, zip, zip_all};
+use super::{Env, Purpose, Value};
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::frame::{Column, MISSING};
+use crate::syntax::{BinaryOp, Expr, UnaryOp};
+
+/// A reported difference below this share of its operands is rounding error.
+const NOISE: f64 = 1e-13;
+/// Estimates have been through a whole fit.
+const ESTIMATE_NOISE: f64 = 1e-11;
+
+pub fn unary(env: &Env, op: UnaryOp, operand: &Expr) -> Result<Value> {
+    Ok(Value::Column(match (op, env.evaluate(operand)?) {
+        (UnaryOp::Tilde, _) => return Err(misplaced_formula()),
+        (UnaryOp::Minus, Value::Estimate(estimate)) => return Ok(Value::Estimate(estimate.scaled(-1.0))),
+        (UnaryOp::Plus, estimate @ Value::Estimate(_)) => return Ok(estimate),
+        (UnaryOp::Minus, value) => Column::Number(map(numbers_of(value, operand)?, |x| -x)),
+        (UnaryOp::Plus, value) => Column::Number(numbers_of(value, operand)?),
+        (UnaryOp::Not, value) => Column::Logical(map(numbers_of(value, operand)?, |x| 1.0 - truth(x))),
+    }))
+}
+
+/// 1 or 0, or undefined for an invalid number.
+pub fn truth(value: f64) -> f64 {
+    if value.is_finite() { f64::from(value != 0.0) } else { f64::NAN }
+}
+
+fn misplaced_formula() -> Diagnostic {
+    Diagnostic::error("a formula has no value here").hint("fit it in a `{regress}` block, and use the model's name")
+}
+
+pub fn binary(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<Value> {
+    if op == BinaryOp::Tilde {
+        return Err(misplaced_formula());
+    }
+    let operands = [env.evaluate(left)?, env.evaluate(right)?];
+    apply(env, op, operands, [left, right])
+}
+
+/// `exprs` gave the `operands`.
+pub fn apply(env: &Env, op: BinaryOp, operands: [Value; 2], exprs: [&Expr; 2]) -> Result<Value> {
+    use BinaryOp::*;
+    let [left, right] = operands;
+    let is_date = |value: &Value| matches!(value, Value::Column(Column::Date(_)));
+    let dates = [is_date(&left), is_date(&right)];
+    let takes_dates = matches!((op, dates), (Add, [true, false] | [false, true]) | (Subtract, [true, _]));
+    let numbers = |value: Value, expr| match value {
+        Value::Column(Column::Date(days)) if takes_dates => Ok(days),
+        other => numbers_of(other, expr),
+    };
+    let estimate = |value: &Value| if let Value::Estimate(estimate) = value { Some(estimate.clone()) } else { None };
+    let estimates = (estimate(&left), estimate(&right));
+    let (a, b) = (numbers(left, exprs[0])?, numbers(right, exprs[1])?);
+    match op {
+        And | Or => return Ok(Value::Column(Column::Logical(logic(op == Or, a, b)?))),
+        Colon => return range(env, &a, &b, exprs),
+        _ => {}
+    }
+    let scalars = (a.len() == 1 && b.len() == 1).then(|| (a[0], b[0]));
+    let noise = match (env.purpose, &estimates) {
+        (Purpose::Data, _) => 0.0,
+        (_, (None, None)) => NOISE,
+        _ => ESTIMATE_NOISE,
+    };
+    let result = calculate(op, a, b, noise)?;
+    Ok(match (estimates, scalars.map(|(a, b)| slopes(op, a, b))) {
+        ((Some(left), Some(right)), Some(slopes)) => Value::Estimate(left.combine(&right, result[0], slopes)),
+        ((Some(left), None), Some(slopes)) => Value::Estimate(left.chain(result[0], slopes[0])),
+        ((None, Some(right)), Some(slopes)) => Value::Estimate(right.chain(result[0], slopes[1])),
+        _ if dates[0] != dates[1] => Value::Column(Column::Date(result)),
+        _ => Value::Column(Column::Number(result)),
+    })
+}
+
+fn calculate(op: BinaryOp, a: Numbers, b: Numbers, noise: f64) -> Result<Numbers> {
+    let cleaned = |a: f64, b: f64| {
+        let sum = a + b;
+        // Whole numbers, such as identifiers and times, carry no rounding error.
+        if sum.abs() < noise * a.abs() && (a.fract() != 0.0 || b.fract() != 0.0) { 0.0 } else { sum }
+    };
+    match op {
+        BinaryOp::Add if noise == 0.0 => zip(a, b, |a, b| a + b),
+        BinaryOp::Subtract if noise == 0.0 => zip(a, b, |a, b| a - b),
+        BinaryOp::Add => zip(a, b, cleaned),
+        BinaryOp::Subtract => zip(a, b, |a, b| cleaned(a, -b)),
+        BinaryOp::Multiply => zip(a, b, |a, b| a * b),
+        BinaryOp::Divide => zip(a, b, |a, b| a / b),
+        BinaryOp::Modulo => zip(a, b, modulo),
+        BinaryOp::FloorDivide => zip(a, b, |a, b| ((a - modulo(a, b)) / b).round()),
+        _ if b[..] == [2.0] => Ok(map(a, |a| a * a)),
+        _ => zip(a, b, |a, b| if a.is_nan() || b.is_nan() { f64::NAN } else { a.powf(b) }),
+    }
+}
+
+/// With the sign of the divisor, as in R.
+fn modulo(a: f64, b: f64) -> f64 {
+    let rest = a % b;
+    if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest }
+}
+
+fn slopes(op: BinaryOp, a: f64, b: f64) -> [f64; 2] {
+    match op {
+        BinaryOp::Add => [1.0, 1.0],
+        BinaryOp::Subtract => [1.0, -1.0],
+        BinaryOp::Multiply => [b, a],
+        BinaryOp::Divide => [1.0 / b, -a / b / b],
+        BinaryOp::Power => [b * a.powf(b - 1.0), a.powf(b) * a.ln()],
+        _ => [f64::NAN; 2],
+    }
+}
+
+/// `|` when `decisive` is true, and `&` when it is false: one decisive operand settles it, whatever the other is.
+fn logic(decisive: bool, a: Numbers, b: Numbers) -> Result<Numbers> {
+    let decides = |x: f64| x.is_finite() && is_true(x) == decisive;
+    zip_all(a, b, |a, b| match () {
+        () if decides(a) || decides(b) => f64::from(decisive),
+        () if is_invalid(a) || is_invalid(b) => f64::NAN,
+        () if a.is_nan() || b.is_nan() => MISSING,
+        () => f64::from(!decisive),
+    })
+}
+
+fn range(env: &Env, from: &[f64], to: &[f64], exprs: [&Expr; 2]) -> Result<Value> {
+    let (&[from], &[to]) = (from, to) else {
+        return Err(Diagnostic::error("outside a formula, `:` counts from one number to another")
+            .hint(format!("a product is `{} * {}`", exprs[0], exprs[1])));
+    };
+    sequence(env, from, to, if from <= to { 1.0 } else { -1.0 }).at(exprs[0].span.to(exprs[1].span))
+}
+
+pub fn sequence(env: &Env, from: f64, to: f64, step: f64) -> Result<Value> {
+    let steps = ((to - from) / step + 1e-10).floor();
+    if !steps.is_finite() || steps < 0.0 {
+        return Err(Diagnostic::error("this sequence never reaches its end"));
+    }
+    env.scope.control().reserve(8.0 * steps, || "this sequence".into())?;
+    let within = |value: f64| if step > 0.0 { value.min(to) } else { value.max(to) };
+    let values = (0..=steps as usize).map(|place| within(from + place as f64 * step)).collect();
+    Ok(Value::Column(Column::Number(Arc::new(values))))
+}
+
+/// Each row's value from `yes` or `no`; missing where `test` is.
+pub fn choose(test: &[f64], yes: Column, no: Column) -> Result<Column> {
+    let count = vector::common_length([test.len(), yes.len(), no.len()])?;
+    let branches = [yes, no];
+    if let (Some(variant), Some(yes), Some(no)) =
+        (vector::common_type(&branches), branches[0].numbers(), branches[1].numbers())
+    {
+        let pick = |row| match vector::at(test, row) {
+            test if !test.is_finite() => test,
+            test => vector::at(if test != 0.0 { yes } else { no }, row),
+        };
+        return Ok(variant(Arc::new((0..count).map(pick).collect())));
+    }
+    let place = |branch: &Column, row: usize| if branch.len() == 1 { 0 } else { row as u32 };
+    let pick = |row| match vector::at(test, row) {
+        test if test.is_nan() => crate::frame::MISSING_CODE,
+        0.0 => branches[0].len() as u32 + place(&branches[1], row),
+        _ => place(&branches[0], row),
+    };
+    Ok(vector::concatenate(&branches)?.take(&(0..count).map(pick).collect::<Vec<_>>()))
+}

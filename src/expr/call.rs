@@ -1,0 +1,180 @@
+//! A call whose arguments have been matched to its function's parameters.
+
+use super::functions::{Function, find};
+use super::vector::Numbers;
+use super::{Env, Groups, Value};
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::frame::{Cell, Column};
+use crate::syntax::{Argument, Expr, ExprKind};
+
+/// Arguments are evaluated only when a function asks for them, since some are terms and not values.
+pub struct Call<'a> {
+    pub env: Env<'a>,
+    pub function: &'static Function,
+    /// By the parameters' first spellings.
+    pub bound: Vec<(&'static str, &'a Expr)>,
+    /// What `...` took.
+    pub rest: Vec<&'a Argument>,
+}
+
+fn first_spelling(parameter: &'static str) -> &'static str {
+    parameter.split('|').next().unwrap_or(parameter)
+}
+
+impl<'a> Call<'a> {
+    /// `None` for anything but a call.
+    pub fn of(env: &Env<'a>, expr: &'a Expr) -> Option<Result<Call<'a>>> {
+        let ExprKind::Call(name, arguments) = &expr.kind else { return None };
+        let function = find(name).at(expr.span.slice(0..name.len()));
+        Some(function.and_then(|function| Call::bind(env, function, arguments)))
+    }
+
+    /// Named arguments take their parameters first, and the others fill what is left in order.
+    fn bind(env: &Env<'a>, function: &'static Function, arguments: &'a [Argument]) -> Result<Call<'a>> {
+        let mut call = Call { env: *env, function, bound: Vec::with_capacity(arguments.len()), rest: Vec::new() };
+        for argument in arguments {
+            if let Some(name) = &argument.name {
+                call.bind_named(name, argument)?;
+            }
+        }
+        for argument in arguments.iter().filter(|argument| argument.name.is_none()) {
+            let positional = function.parameters().take_while(|parameter| *parameter != ";");
+            match positional.map(first_spelling).find(|parameter| call.optional(parameter).is_none()) {
+                Some("..." | "...=") => call.rest.push(argument),
+                Some(parameter) => call.bound.push((parameter, &argument.value)),
+                None => return Err(call.misuse("has no place for this argument").at(argument.value.span)),
+            }
+        }
+        Ok(call)
+    }
+
+    fn bind_named(&mut self, name: &str, argument: &'a Argument) -> Result<()> {
+        let parameters = || self.function.parameters();
+        let found = parameters().find(|parameter| parameter.split('|').any(|spelling| spelling == name));
+        let error = match found.map(first_spelling) {
+            Some(parameter) if self.optional(parameter).is_some() => self.misuse(&format!("is given `{name}` twice")),
+            Some(parameter) => return Ok(self.bound.push((parameter, &argument.value))),
+            None if parameters().any(|parameter| parameter == "...=") => return Ok(self.rest.push(argument)),
+            None => {
+                let known = parameters().filter(|parameter| parameter.starts_with(char::is_alphabetic));
+                Diagnostic::error(format!("`{}` has no argument `{name}`", self.function.name))
+                    .suggest(name, known.map(first_spelling))
+                    .hint("to compare, write `==`")
+            }
+        };
+        Err(error.at(argument.value.span))
+    }
+
+    /// An error that begins with the function's name, and shows how it is called.
+    pub fn misuse(&self, complaint: &str) -> Diagnostic {
+        let (mut shown, mut suffix) = (Vec::new(), "");
+        for parameter in self.function.parameters() {
+            match parameter {
+                ";" => suffix = " =",
+                "..." | "...=" => {
+                    shown.push("…".into());
+                    suffix = " =";
+                }
+                _ => shown.push(format!("{}{suffix}", first_spelling(parameter))),
+            }
+        }
+        let name = self.function.name;
+        Diagnostic::error(format!("`{name}` {complaint}"))
+            .hint(format!("it is called as `{name}({})`", shown.join(", ")))
+    }
+
+    pub fn optional(&self, parameter: &str) -> Option<&'a Expr> {
+        self.bound.iter().find(|(name, _)| *name == parameter).map(|(_, expr)| *expr)
+    }
+
+    pub fn expr(&self, parameter: &str) -> Result<&'a Expr> {
+        self.optional(parameter).ok_or_else(|| self.misuse(&format!("needs the argument `{parameter}`")))
+    }
+
+    pub fn value(&self, parameter: &str) -> Result<Value> {
+        self.env.evaluate(self.expr(parameter)?)
+    }
+
+    pub fn column(&self, parameter: &str) -> Result<Column> {
+        self.env.values(self.expr(parameter)?)
+    }
+
+    /// Like [`Call::column`], but invalid numbers are an error.
+    pub fn valid_column(&self, parameter: &str) -> Result<Column> {
+        self.env.valid_values(self.expr(parameter)?)
+    }
+
+    pub fn numbers(&self, parameter: &str) -> Result<Numbers> {
+        self.env.numbers(self.expr(parameter)?)
+    }
+
+    pub fn numbers_or(&self, parameter: &str, default: f64) -> Result<Numbers> {
+        self.optional(parameter).map_or_else(|| Ok(vec![default].into()), |expr| self.env.numbers(expr))
+    }
+
+    pub fn valid_numbers(&self, parameter: &str) -> Result<Numbers> {
+        let values = self.numbers(parameter)?;
+        self.env.require_valid(&values, self.expr(parameter)?).map(|()| values)
+    }
+
+    /// One number, which must be `what`, as `is_fit` judges.
+    pub fn number(&self, parameter: &str, what: &str, is_fit: impl Fn(f64) -> bool) -> Result<Option<f64>> {
+        let Some(expr) = self.optional(parameter) else { return Ok(None) };
+        match self.env.evaluate(expr)?.to_number().at(expr.span)? {
+            number if number.is_finite() && is_fit(number) => Ok(Some(number)),
+            _ => Err(Diagnostic::error(format!("`{parameter}` must be {what}")).at(expr.span)),
+        }
+    }
+
+    pub fn whole(&self, parameter: &str, range: std::ops::RangeInclusive<i32>) -> Result<Option<i32>> {
+        let Some(number) = self.number(parameter, "a whole number", |number| number.fract() == 0.0)? else {
+            return Ok(None);
+        };
+        if range.contains(&(number as i32)) {
+            return Ok(Some(number as i32));
+        }
+        let error = Diagnostic::error(format!("`{parameter}` must be from {} to {}", range.start(), range.end()));
+        Err(error.at(self.expr(parameter)?.span))
+    }
+
+    pub fn flag(&self, parameter: &str, default: bool) -> Result<bool> {
+        let flag = self.number(parameter, "`TRUE` or `FALSE`", |number| number == 0.0 || number == 1.0)?;
+        Ok(flag.map_or(default, |flag| flag == 1.0))
+    }
+
+    /// One value, as it is spelled.
+    pub fn text(&self, parameter: &str) -> Result<Option<String>> {
+        let Some(expr) = self.optional(parameter) else { return Ok(None) };
+        match self.env.values(expr)? {
+            column if column.len() == 1 && column.cell(0) != Cell::Missing => Ok(Some(column.cell(0).to_string())),
+            other => Err(Value::Column(other).mismatch("one text").at(expr.span)),
+        }
+    }
+
+    pub fn rest_columns(&self) -> Result<Vec<Column>> {
+        if self.rest.is_empty() {
+            return Err(self.misuse("needs at least one value"));
+        }
+        self.rest.iter().map(|argument| self.env.values(&argument.value)).collect()
+    }
+
+    /// Those of `by`, or else those being aggregated.
+    pub fn groups(&self) -> Result<Option<Groups>> {
+        match self.optional("by") {
+            Some(by) => Groups::by(&self.env, by).map(Some),
+            None => Ok(self.env.groups.cloned()),
+        }
+    }
+
+    pub fn row_count(&self) -> Result<usize> {
+        let error = || Diagnostic::error(format!("`{}` needs a data set here", self.function.name));
+        self.env.frame.map(|frame| frame.row_count()).ok_or_else(|| error().hint("give the block a `data` key"))
+    }
+}
+
+impl Env<'_> {
+    pub(super) fn valid_values(&self, expr: &Expr) -> Result<Column> {
+        let column = self.values(expr)?;
+        column.numbers().map_or(Ok(()), |values| self.require_valid(values, expr)).map(|()| column)
+    }
+}

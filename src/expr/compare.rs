@@ -1,0 +1,221 @@
+//! Comparisons and `%in%`.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::vector::{self, Numbers, as_factor, at, is_invalid, is_untyped, map_all, map_levels, text_of, zip};
+use super::{Env, Purpose, Value};
+use crate::diagnostic::{At, Diagnostic, Result, Span, nearest};
+use crate::frame::{Cell, Column, Factor, MISSING, date, is_missing};
+use crate::syntax::{BinaryOp, Expr, ExprKind};
+
+/// The relative error that a claim allows, as R's `all.equal` does.
+const CLAIM_TOLERANCE: f64 = 1.5e-8;
+
+pub fn comparison(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<Value> {
+    let (a, b) = (operand(env, left)?, operand(env, right)?);
+    let (a, b) = (conformed(env, a, &b, left, right)?, b);
+    let b = conformed(env, b, &a, right, left)?;
+    let answers = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| f64::from(holds(op, order)));
+    let result = match (a.numbers(), b.numbers()) {
+        (Some(a), Some(b)) => {
+            let allows_infinity = [left, right].iter().any(|side| side.parts().any(is_infinity));
+            let tolerance = if env.purpose == Purpose::Claim { tolerance(a, b) } else { 0.0 };
+            zip(a.clone(), b.clone(), |a, b| match () {
+                () if a.is_nan() || b.is_nan() || !(allows_infinity || a.is_finite() && b.is_finite()) => f64::NAN,
+                () if a == b || (a - b).abs() <= tolerance => answers[1],
+                () => answers[if a < b { 0 } else { 2 }],
+            })?
+        }
+        _ => {
+            if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
+                require_levels(env, &a, left, &b, right)?;
+                require_levels(env, &b, right, &a, left)?;
+            } else {
+                require_order(&a, &b)?;
+            }
+            for (column, expr) in [(&a, left), (&b, right)] {
+                column.numbers().map_or(Ok(()), |values| env.require_valid(values, expr))?;
+            }
+            compare_levels(&as_factor(&a), &as_factor(&b), answers)?
+        }
+    };
+    Ok(Value::Column(Column::Logical(result)))
+}
+
+fn operand(env: &Env, expr: &Expr) -> Result<Column> {
+    match env.evaluate(expr)? {
+        Value::Estimate(estimate) if env.purpose == Purpose::Claim => {
+            Ok(Column::from_numbers(vec![estimate.without_noise()]))
+        }
+        other => other.into_column().at(expr.span),
+    }
+}
+
+fn is_infinity(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Number(value) if value.is_infinite())
+}
+
+fn holds(op: BinaryOp, order: Ordering) -> bool {
+    match op {
+        BinaryOp::Equal => order.is_eq(),
+        BinaryOp::NotEqual => order.is_ne(),
+        BinaryOp::Less => order.is_lt(),
+        BinaryOp::LessOrEqual => order.is_le(),
+        BinaryOp::Greater => order.is_gt(),
+        _ => order.is_ge(),
+    }
+}
+
+/// Columns are measured by their typical size, so that a residual near zero is not held to more digits.
+fn tolerance(a: &[f64], b: &[f64]) -> f64 {
+    let finite = || a.iter().chain(b).filter(|value| value.is_finite());
+    if finite().all(|value| value.fract() == 0.0) {
+        return 0.0;
+    }
+    CLAIM_TOLERANCE * finite().map(|value| value.abs()).sum::<f64>() / finite().count() as f64
+}
+
+fn is_text(column: &Column) -> bool {
+    matches!(column, Column::Factor(factor) if matches!(factor.levels.first(), Some(Cell::Text(_))))
+}
+
+/// Reads text as what it is compared with: a date, a number, or the name of a coded value.
+fn conformed(env: &Env, column: Column, other: &Column, expr: &Expr, other_expr: &Expr) -> Result<Column> {
+    let mismatch = |what: &str| Diagnostic::error(format!("`{other_expr}` holds {what}")).at(expr.span);
+    match (&column, other) {
+        (Column::Number(_), Column::Date(_)) => Err(mismatch("dates, which cannot be compared with a number")
+            .hint(format!("compare with a date such as `\"2020-01-31\"`, or use `year({other_expr})`"))),
+        (Column::Factor(factor), Column::Date(_)) if is_text(&column) => dates_of(factor).at(expr.span),
+        (Column::Factor(factor), Column::Number(_) | Column::Logical(_))
+            if is_text(&column) && is_constant(expr) && !is_untyped(other) =>
+        {
+            let codebook = env.variable_of(other_expr).map(|variable| variable.codebook).unwrap_or_default();
+            match factor.levels.iter().map(Cell::to_string).find(|text| number_in(text).is_none()) {
+                None => Ok(Column::Number(map_levels(factor, |cell| number_in(&cell.to_string()).unwrap_or(MISSING)))),
+                Some(text) => {
+                    Err(mismatch(&format!("{}, which cannot be compared with text", other.kind())).hint(match codebook
+                        .levels
+                        .iter()
+                        .find(|(_, name)| name.eq_ignore_ascii_case(&text))
+                    {
+                        Some((code, _)) => format!("\"{text}\" is the name of its value {code}: compare with `{code}`"),
+                        None => "write a number or `TRUE` without quotes; missing values are found by `is.na()`".into(),
+                    }))
+                }
+            }
+        }
+        _ => Ok(column),
+    }
+}
+
+pub fn number_in(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+pub fn dates_of(factor: &Factor) -> Result<Column> {
+    let factor = factor.without_unused_levels();
+    let days = |cell: &Cell| date::parse(&cell.to_string());
+    match factor.levels.iter().find(|cell| days(cell).is_none()) {
+        Some(cell) => {
+            Err(Diagnostic::error(format!("\"{cell}\" is not a date")).hint("write dates as `\"2020-01-31\"`"))
+        }
+        None => Ok(Column::Date(map_levels(&factor, |cell| days(cell).unwrap_or(MISSING)))),
+    }
+}
+
+/// Whether it is a literal, or `c()` of literals.
+fn is_constant(expr: &Expr) -> bool {
+    match &expr.without_parens().kind {
+        ExprKind::Call(function, arguments) => &**function == "c" && arguments.iter().all(|a| is_constant(&a.value)),
+        kind => matches!(kind, ExprKind::Text(_) | ExprKind::Number(_) | ExprKind::Logical(_)),
+    }
+}
+
+/// A typed value that a column never takes is most likely a slip. Frozen expressions meet rows that lack most levels,
+/// so theirs, which have no span, are let through.
+fn require_levels(env: &Env, column: &Column, expr: &Expr, typed: &Column, typed_expr: &Expr) -> Result<()> {
+    let Column::Factor(factor) = column else { return Ok(()) };
+    if typed_expr.span == Span::NOWHERE || !is_constant(typed_expr) || env.variable_of(expr).is_none() {
+        return Ok(());
+    }
+    let wanted: Vec<Cell> = vector::cells(typed).collect();
+    let has = |cell: &Cell| factor.levels.iter().any(|level| order(level, cell).is_eq());
+    let absent: Vec<String> = wanted.iter().filter(|cell| !has(cell)).map(Cell::to_string).collect();
+    if absent.is_empty() || factor.levels.is_empty() {
+        return Ok(());
+    }
+    let levels: Vec<String> = factor.levels.iter().map(Cell::to_string).collect();
+    // A list may name values that this data happens to lack, so there only a near miss counts.
+    let is_slip = |text: &&String| {
+        let is_word = text.chars().count() > 4 && !text.contains(|character: char| character.is_ascii_digit());
+        let near = nearest(text, levels.iter().map(String::as_str));
+        absent.len() == wanted.len() || near.is_some_and(|level| is_word || level.eq_ignore_ascii_case(text))
+    };
+    let Some(text) = absent.iter().find(is_slip) else { return Ok(()) };
+    Err(Diagnostic::error(format!("`{expr}` is never `{text}`")).suggest(text, &levels).at(typed_expr.span))
+}
+
+fn require_order(a: &Column, b: &Column) -> Result<()> {
+    let is_sorted = |column: &Column| match column {
+        Column::Factor(factor) => factor.levels.is_sorted_by(|a, b| a.level_order(b).is_le()),
+        _ => true,
+    };
+    if is_untyped(a) || is_untyped(b) || (is_text(a) == is_text(b) && is_sorted(a) && is_sorted(b)) {
+        return Ok(());
+    }
+    Err(Diagnostic::error("these values have no order between them")
+        .hint("use `==` or `%in%` for a factor's levels, or `as.numeric()` for text that holds numbers"))
+}
+
+/// Beside text, anything else is compared as it is spelled.
+fn order(a: &Cell, b: &Cell) -> Ordering {
+    match (a, b) {
+        (Cell::Text(_), _) | (_, Cell::Text(_)) => text_of(a).level_order(&text_of(b)),
+        _ => a.level_order(b),
+    }
+}
+
+/// `answers` are those for less, equal and greater.
+fn compare_levels(a: &Factor, b: &Factor, answers: [f64; 3]) -> Result<Numbers> {
+    let answer = |a: &Cell, b: &Cell| answers[(order(a, b) as i8 + 1) as usize];
+    let level = |factor: &'_ Factor, row: usize| factor.levels.get(at(&factor.codes, row) as usize).cloned();
+    let count = vector::common_length([a.codes.len(), b.codes.len()])?;
+    Ok(match (a.codes.len(), b.codes.len()) {
+        (_, 1) => map_levels(a, |a| level(b, 0).map_or(MISSING, |b| answer(a, &b))),
+        (1, _) => map_levels(b, |b| level(a, 0).map_or(MISSING, |a| answer(&a, b))),
+        _ => {
+            let in_row = |row| level(a, row).zip(level(b, row)).map_or(MISSING, |(a, b)| answer(&a, &b));
+            Arc::new((0..count).map(in_row).collect())
+        }
+    })
+}
+
+/// As in R, a missing value is in a set only if the set has one.
+pub fn membership(env: &Env, left: &Expr, right: &Expr) -> Result<Value> {
+    let values = env.values(left)?;
+    let set = conformed(env, env.values(right)?, &values, right, left)?;
+    require_levels(env, &values, left, &set, right)?;
+    let has_missing = f64::from(set.missing_count() > 0);
+    let found = match (values.numbers(), set.numbers()) {
+        (Some(values), Some(set)) => {
+            // Whole numbers differ only in their high bits, which the hasher mixes least.
+            let key = |value: f64| (value + 0.0).to_bits().swap_bytes();
+            let keys: FxHashSet<u64> = set.iter().map(|value| key(*value)).collect();
+            map_all(values.clone(), |value| match value {
+                _ if is_missing(value) => has_missing,
+                _ if is_invalid(value) => f64::NAN,
+                _ => f64::from(keys.contains(&key(value))),
+            })
+        }
+        (numbers, _) => {
+            numbers.map_or(Ok(()), |values| env.require_valid(values, left))?;
+            let names: FxHashSet<String> = set.to_factor().levels.iter().map(Cell::to_string).collect();
+            let found = map_levels(&as_factor(&values), |level| f64::from(names.contains(&level.to_string())));
+            map_all(found, |found| if is_missing(found) { has_missing } else { found })
+        }
+    };
+    Ok(Value::Column(Column::Logical(found)))
+}

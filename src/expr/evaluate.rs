@@ -1,0 +1,165 @@
+//! Walks the tree: literals, names, `$` and `[ ]`.
+
+use std::sync::Arc;
+
+use super::functions::{self, function_names};
+use super::vector::{self, Numbers};
+use super::{Env, Value, arithmetic, compare};
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::frame::{Column, MISSING, MISSING_CODE, Variable, is_missing};
+use crate::syntax::{BinaryOp, Expr, ExprKind, spell_name};
+
+pub fn evaluate(env: &Env, expr: &Expr) -> Result<Value> {
+    match &expr.kind {
+        ExprKind::Number(value) => Ok(Value::number(*value)),
+        ExprKind::Text(text) => Ok(Value::text(text.clone())),
+        ExprKind::Logical(value) => Ok(Value::logical(*value)),
+        ExprKind::Missing => Ok(Value::Column(Column::Logical(Arc::new(vec![MISSING])))),
+        ExprKind::Name(name) => named(env, name),
+        ExprKind::Parens(inner) => env.evaluate(inner),
+        ExprKind::Unary(op, operand) => arithmetic::unary(env, *op, operand),
+        ExprKind::Binary(BinaryOp::In, left, right) => compare::membership(env, left, right),
+        ExprKind::Binary(op, left, right) if op.is_comparison() => compare::comparison(env, *op, left, right),
+        ExprKind::Binary(op, left, right) => arithmetic::binary(env, *op, left, right),
+        ExprKind::Call(..) => functions::call(env, expr),
+        ExprKind::Index(target, index) => indexed(env, target, index),
+        ExprKind::Member(target, name) => member(env, target, name).and_then(|variable| column_of(&variable)),
+    }
+}
+
+impl<'a> Env<'a> {
+    /// The column of the frame that a name means, if it means one.
+    pub(super) fn variable(&self, name: &str) -> Result<Option<&'a Variable>> {
+        let Some(frame) = self.frame else { return Ok(None) };
+        match frame.get(name) {
+            None if name != "pi" && self.scope.lookup(name)?.is_none() => Ok(frame.get_in_any_case(name)),
+            exact => Ok(exact),
+        }
+    }
+
+    /// The column that the expression is, as opposed to one that it computes.
+    pub(super) fn variable_of(&self, expr: &Expr) -> Option<Variable> {
+        match &expr.without_parens().kind {
+            ExprKind::Name(name) => self.variable(name).ok()?.cloned(),
+            ExprKind::Member(target, name) => member(self, target, name).ok(),
+            _ => None,
+        }
+    }
+
+    /// For where only a model or a data set will do, so that a column of the same name does not hide it.
+    pub(super) fn object(&self, expr: &Expr) -> Result<Value> {
+        let Some(name) = expr.as_name() else { return self.evaluate(expr) };
+        match self.scope.lookup(name).at(expr.span)? {
+            Some(value) => Ok(value),
+            None if self.variable(name)?.is_some() => self.evaluate(expr),
+            None => Err(Diagnostic::error(format!("no model or data set is named `{name}`"))
+                .suggest(name, self.scope.names())
+                .at(expr.span)),
+        }
+    }
+
+    pub(super) fn numbers(&self, expr: &Expr) -> Result<Numbers> {
+        numbers_of(self.evaluate(expr)?, expr)
+    }
+}
+
+/// The numbers or logical values that `expr` gave.
+pub fn numbers_of(value: Value, expr: &Expr) -> Result<Numbers> {
+    let (kind, hint) = match value.into_column().at(expr.span)? {
+        Column::Number(values) | Column::Logical(values) => return Ok(values),
+        Column::Date(_) => ("a date", "use `year()`, `month()`, or `as.numeric()` for days since 1970"),
+        Column::Factor(_) if matches!(expr.kind, ExprKind::Text(_)) => ("text", "a column's name takes no quotes"),
+        Column::Factor(_) => ("text or a factor", "compare it with one of its values, as in `x == \"yes\"`"),
+    };
+    Err(Diagnostic::error(format!("expected numbers, but `{expr}` is {kind}")).at(expr.span).hint(hint))
+}
+
+fn column_of(variable: &Variable) -> Result<Value> {
+    variable.column().map(Value::Column)
+}
+
+fn named(env: &Env, name: &str) -> Result<Value> {
+    if let Some(variable) = env.frame.and_then(|frame| frame.get(name)) {
+        return column_of(variable);
+    }
+    if let Some(value) = env.scope.lookup(name)? {
+        return Ok(value);
+    }
+    match (name, env.frame.and_then(|frame| frame.get_in_any_case(name))) {
+        ("pi", _) => Ok(Value::number(std::f64::consts::PI)),
+        (_, Some(variable)) => column_of(variable),
+        ("T" | "true" | "True", _) => Ok(Value::logical(true)),
+        ("F" | "false" | "False", _) => Ok(Value::logical(false)),
+        _ => Err(unknown_name(env, name)),
+    }
+}
+
+fn unknown_name(env: &Env, name: &str) -> Diagnostic {
+    let columns = env.frame.iter().flat_map(|frame| frame.variables()).map(|variable| variable.name.to_string());
+    let known: Vec<String> = columns.chain(env.scope.names()).collect();
+    let error = match env.frame {
+        Some(_) => Diagnostic::error(format!("no column `{name}`")).suggest(name, &known),
+        None => Diagnostic::error(format!("nothing is named `{name}`"))
+            .suggest(name, &known)
+            .hint(format!("outside a data set, a column is written `DATA${}`", spell_name(name))),
+    };
+    let is_level = |variable: &&Variable| variable.codebook.levels.iter().any(|(_, level)| level == name);
+    if function_names().any(|function| function == name) {
+        error.hint(format!("the function is called as `{name}(…)`"))
+    } else if env.frame.is_some_and(|frame| frame.variables().iter().any(|variable| is_level(&variable))) {
+        error.hint("a coded column is compared with its numbers, and not with their names")
+    } else {
+        error
+    }
+}
+
+fn member(env: &Env, target: &Expr, name: &str) -> Result<Variable> {
+    match env.object(target)? {
+        Value::Frame(frame) => frame.find(name).cloned(),
+        other => Err(other.mismatch("a data set before `$`").at(target.span)),
+    }
+}
+
+fn indexed(env: &Env, target: &Expr, index: &Expr) -> Result<Value> {
+    let is_column = target.as_name().is_some_and(|name| env.frame.is_some_and(|frame| frame.get(name).is_some()));
+    let picks_rows = || env.values(index).is_ok_and(|rows| matches!(rows, Column::Logical(_)) || rows.len() == 1);
+    let value = match &target.kind {
+        ExprKind::Call(function, arguments) if &**function == "coef" && arguments.len() == 1 => match index.kind {
+            ExprKind::Number(_) => env.evaluate(target)?,
+            _ => env.object(&arguments[0].value)?,
+        },
+        // A model may share its name with a column, such as that of its fitted values.
+        _ if is_column && (matches!(index.kind, ExprKind::Text(_)) || !picks_rows()) => env.object(target)?,
+        _ => env.evaluate(target)?,
+    };
+    let column = match value {
+        Value::Model(model) => return functions::coefficient(&model, index).map(Value::Estimate).at(index.span),
+        other => other.into_column().at(target.span)?,
+    };
+    if let Some(groups) = env.groups.filter(|_| env.reads_frame(target)) {
+        return groups.only_where(&column, &env.values(index)?).map(Value::Column);
+    }
+    Ok(Value::Column(column.take(&picked_rows(env, index, column.len()).at(index.span)?)))
+}
+
+/// The rows that `index` picks out of `count`. A missing condition picks nothing, as in a subset.
+pub fn picked_rows(env: &Env, index: &Expr, count: usize) -> Result<Vec<u32>> {
+    let rows = env.for_data().values(index)?;
+    let is_condition = matches!(rows, Column::Logical(_));
+    let rows = numbers_of(Value::Column(rows), index)?;
+    env.require_valid(&rows, index)?;
+    if is_condition {
+        if rows.len() != count {
+            return Err(Diagnostic::error(format!("this condition has {} values, to pick among {count}", rows.len()))
+                .hint("both must come from the same data set"));
+        }
+        return Ok(vector::true_rows(&rows));
+    }
+    let place = |&row: &f64| match row {
+        _ if is_missing(row) => Ok(MISSING_CODE),
+        _ if row.fract() == 0.0 && (1.0..=count as f64).contains(&row) => Ok(row as u32 - 1),
+        _ => Err(Diagnostic::error(format!("there is no row {row}: rows run from 1 to {count}"))
+            .hint("to pick rows by a 0/1 column, compare it: `x[d == 1]`")),
+    };
+    rows.iter().map(place).collect()
+}

@@ -1,0 +1,92 @@
+//! Turns an expression into a function of one row, by fixing whatever it takes from elsewhere.
+
+use super::call::Call;
+use super::functions::{Kind, is_draw};
+use super::{Env, Value, vector};
+use crate::diagnostic::{At, Result};
+use crate::frame::{Cell, Column, date};
+use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
+
+/// The result has no spans, since it outlives the block that wrote it.
+pub fn freeze(env: &Env, expr: &Expr) -> Result<Option<Expr>> {
+    if expr.parts().any(|part| matches!(&part.kind, ExprKind::Call(function, _) if is_draw(function))) {
+        return Ok(None);
+    }
+    frozen(env, expr)
+}
+
+pub fn frozen(env: &Env, expr: &Expr) -> Result<Option<Expr>> {
+    let kind = match &expr.kind {
+        ExprKind::Name(name) => match env.variable(name).at(expr.span)? {
+            Some(variable) => Some(ExprKind::Name(variable.name.clone())),
+            None => return scalar(env, expr),
+        },
+        ExprKind::Parens(inner) => frozen(env, inner)?.map(|inner| ExprKind::Parens(Box::new(inner))),
+        ExprKind::Unary(op, inner) => frozen(env, inner)?.map(|inner| ExprKind::Unary(*op, Box::new(inner))),
+        ExprKind::Binary(BinaryOp::Colon, ..) | ExprKind::Index(..) | ExprKind::Member(..) => return scalar(env, expr),
+        ExprKind::Binary(op, left, right) => {
+            let right = if *op == BinaryOp::In { Some(set(&env.values(right)?)) } else { frozen(env, right)? };
+            return Ok(frozen(env, left)?.zip(right).map(|(left, right)| Expr::binary(*op, left, right)));
+        }
+        ExprKind::Call(_, arguments) => return frozen_call(env, expr, arguments).at(expr.span),
+        literal => Some(literal.clone()),
+    };
+    Ok(kind.map(Expr::detached))
+}
+
+fn frozen_call(env: &Env, expr: &Expr, arguments: &[Argument]) -> Result<Option<Expr>> {
+    let Some(call) = Call::of(env, expr).transpose()? else { return Ok(None) };
+    match call.function.kind {
+        _ if call.optional("by").is_some() => Ok(None),
+        Kind::Positional | Kind::Draw => Ok(None),
+        Kind::Summary | Kind::Whole => scalar(env, expr),
+        Kind::Calibrated(freeze) => frozen(env, call.expr("x")?)?.map(|x| freeze(&call, x)).transpose(),
+        Kind::Rowwise => {
+            let argument =
+                |old: &Argument| Ok(frozen(env, &old.value)?.map(|value| Argument { name: old.name.clone(), value }));
+            let arguments = arguments.iter().map(argument).collect::<Result<Option<Vec<_>>>>()?;
+            Ok(arguments.map(|arguments| Expr::detached(ExprKind::Call(call.function.name.into(), arguments))))
+        }
+    }
+}
+
+fn scalar(env: &Env, expr: &Expr) -> Result<Option<Expr>> {
+    Ok(match env.evaluate(expr)? {
+        Value::Estimate(estimate) => Some(Expr::number(estimate.value)),
+        Value::Column(column) if column.len() == 1 => Some(constant(&column)),
+        _ => None,
+    })
+}
+
+fn set(column: &Column) -> Expr {
+    let missing = (column.missing_count() > 0).then_some(Cell::Missing);
+    Expr::call("c", column.to_factor().levels.iter().cloned().chain(missing).map(literal))
+}
+
+/// An expression that gives these values.
+pub fn constant(column: &Column) -> Expr {
+    if column.len() == 1 { literal(column.cell(0)) } else { Expr::call("c", vector::cells(column).map(literal)) }
+}
+
+fn literal(cell: Cell) -> Expr {
+    Expr::detached(match cell {
+        Cell::Missing => ExprKind::Missing,
+        Cell::Number(value) => ExprKind::Number(value),
+        Cell::Logical(value) => ExprKind::Logical(value),
+        Cell::Text(text) => ExprKind::Text(text),
+        Cell::Date(days) => return Expr::call("as.Date", [literal(Cell::Text(date::spell(days).into()))]),
+    })
+}
+
+/// The call on the frozen `x`, with the `fitted` arguments, and the values of those others that were given.
+pub fn with_constants(call: &Call, x: Expr, fitted: &[(&str, Column)]) -> Result<Expr> {
+    let named = |name: &str, column: &Column| Argument { name: Some(name.into()), value: constant(column) };
+    let mut arguments = vec![Argument { name: None, value: x }];
+    for (name, expr) in &call.bound {
+        if *name != "x" && fitted.iter().all(|(replaced, _)| replaced != name) {
+            arguments.push(named(name, &call.env.values(expr)?));
+        }
+    }
+    arguments.extend(fitted.iter().map(|(name, column)| named(name, column)));
+    Ok(Expr::detached(ExprKind::Call(call.function.name.into(), arguments)))
+}

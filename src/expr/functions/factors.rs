@@ -1,0 +1,184 @@
+//! Functions that make factors.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::Function;
+use super::Kind::Calibrated;
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::expr::call::Call;
+use crate::expr::freeze::with_constants;
+use crate::expr::vector::{as_factor, cells, map_levels};
+use crate::expr::{Value, digits};
+use crate::frame::{Cell, Column, Factor, MISSING_CODE};
+use crate::syntax::Expr;
+
+const MOST_BINS: i32 = 100_000;
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("factor", &["x", "levels", "labels"], Calibrated(frozen_factor), factor),
+    Function::new("as.factor", &["x"], Calibrated(frozen_factor), factor),
+    Function::new("relevel", &["x", "ref"], Calibrated(|call, x| with_constants(call, x, &[])), relevel),
+    Function::new(
+        "cut",
+        &["x", "breaks", "labels", "include.lowest", "right", "dig.lab"],
+        Calibrated(|call, x| {
+            let breaks = breaks(call, &call.valid_numbers("x")?)?;
+            with_constants(call, x, &[("breaks", Column::from_numbers(breaks))])
+        }),
+        cut,
+    ),
+];
+
+/// `places` gives each old level's place among `levels`, of which equal ones merge.
+fn recoded(codes: &[u32], places: impl Iterator<Item = Option<usize>>, levels: Vec<Cell>) -> Value {
+    let mut names = IndexSet::new();
+    let merged: Vec<(usize, bool)> = levels.iter().map(|level| names.insert_full(level.to_string())).collect();
+    let new_codes: Vec<u32> = places.map(|place| place.map_or(MISSING_CODE, |place| merged[place].0 as u32)).collect();
+    let codes = codes.iter().map(|code| new_codes.get(*code as usize).copied().unwrap_or(MISSING_CODE)).collect();
+    let levels = levels.into_iter().zip(&merged).filter(|(_, (_, is_new))| *is_new).map(|(level, _)| level).collect();
+    Value::Column(Column::Factor(Factor { codes: Arc::new(codes), levels: Arc::new(levels) }))
+}
+
+/// The `labels`, if given, of which there must be `count`.
+fn labels(call: &Call, count: usize) -> Result<Option<Vec<Cell>>> {
+    let Some(expr) = call.optional("labels") else { return Ok(None) };
+    match call.env.valid_values(expr)? {
+        labels if labels.len() == count && labels.missing_count() == 0 => Ok(Some(cells(&labels).collect())),
+        labels => {
+            let given = labels.len() - labels.missing_count();
+            Err(Diagnostic::error(format!("there are {count} levels, but {given} labels")).at(expr.span))
+        }
+    }
+}
+
+fn factor(call: &Call) -> Result<Value> {
+    let x = call.valid_column("x")?;
+    if call.bound.len() == 1 {
+        return Ok(Value::Column(Column::Factor(as_factor(&x))));
+    }
+    let found = x.to_factor();
+    let levels: Vec<Cell> = match call.optional("levels") {
+        Some(levels) => cells(&call.env.valid_values(levels)?).filter(|level| *level != Cell::Missing).collect(),
+        None => found.levels.to_vec(),
+    };
+    let names: IndexSet<String> = levels.iter().map(Cell::to_string).collect();
+    let span = call.optional("levels").map_or(Span::NOWHERE, |levels| levels.span);
+    if names.len() < levels.len() {
+        return Err(Diagnostic::error("a level is listed twice").at(span));
+    }
+    // Values that are not listed become missing, as in R, unless a listed level looks like a slip for one.
+    let present: IndexSet<String> = found.levels.iter().map(Cell::to_string).collect();
+    let unlisted: Vec<&str> = present.difference(&names).map(String::as_str).collect();
+    let is_slip = |name: &&String| {
+        name.parse::<f64>().is_err() && crate::diagnostic::nearest(name, unlisted.iter().copied()).is_some()
+    };
+    if let Some(name) = names.difference(&present).find(is_slip).filter(|_| span != Span::NOWHERE) {
+        return Err(Diagnostic::error(format!("`{}` is never `{name}`", call.expr("x")?))
+            .suggest(name, unlisted)
+            .at(span));
+    }
+    let places = found.levels.iter().map(|level| names.get_index_of(&level.to_string()));
+    Ok(recoded(&found.codes, places, labels(call, levels.len())?.unwrap_or(levels)))
+}
+
+fn frozen_factor(call: &Call, x: Expr) -> Result<Expr> {
+    if call.optional("labels").is_none() || call.optional("levels").is_some() {
+        return with_constants(call, x, &[]);
+    }
+    with_constants(call, x, &[("levels", Column::from_cells(&call.column("x")?.to_factor().levels))])
+}
+
+fn relevel(call: &Call) -> Result<Value> {
+    let factor = as_factor(&call.valid_column("x")?);
+    let (span, wanted) = (call.expr("ref")?.span, call.text("ref")?.unwrap_or_default());
+    let names: Vec<String> = factor.levels.iter().map(Cell::to_string).collect();
+    let Some(first) = names.iter().position(|name| *name == wanted) else {
+        if span == Span::NOWHERE {
+            // A frozen call meets rows that lack most levels.
+            return Ok(Value::Column(Column::Factor(factor)));
+        }
+        let error = Diagnostic::error(format!("`{}` has no level `{wanted}`", call.expr("x")?));
+        return Err(error.suggest(&wanted, names).at(span));
+    };
+    let mut levels = factor.levels.to_vec();
+    levels[..=first].rotate_right(1);
+    let places = (0..levels.len()).map(|old| Some(if old == first { 0 } else { old + usize::from(old < first) }));
+    Ok(recoded(&factor.codes, places, levels))
+}
+
+/// Ascending. One number asks for that many equal bins, with the outer ones a little wider.
+fn breaks(call: &Call, x: &[f64]) -> Result<Vec<f64>> {
+    let mut breaks = call.numbers("breaks")?.to_vec();
+    if breaks.len() == 1 {
+        let bins = call.whole("breaks", 2..=MOST_BINS)?.unwrap_or(2);
+        let (low, high) = x.iter().fold((f64::NAN, f64::NAN), |(low, high), x| (low.min(*x), high.max(*x)));
+        let margin = [high - low, low.abs(), 1.0].into_iter().find(|width| *width != 0.0).unwrap_or(1.0) / 1000.0;
+        let (from, to) = if low == high { (low - margin, high + margin) } else { (low, high) };
+        let inner = (1..bins).map(|place| from + f64::from(place) * ((to - from) / f64::from(bins)));
+        breaks = [low - margin].into_iter().chain(inner).chain([high + margin]).collect();
+    }
+    breaks.sort_by(f64::total_cmp);
+    if breaks.len() < 2 || !breaks.is_sorted_by(|a, b| a < b) {
+        return Err(Diagnostic::error("the breaks must be distinct numbers")
+            .at(call.expr("breaks")?.span)
+            .hint("quantiles repeat when many rows share a value: ask for fewer"));
+    }
+    Ok(breaks)
+}
+
+fn cut(call: &Call) -> Result<Value> {
+    let x = call.valid_numbers("x")?;
+    let breaks = breaks(call, &x)?;
+    let (closes_right, closes_ends) = (call.flag("right", true)?, call.flag("include.lowest", false)?);
+    let bins = breaks.len() - 1;
+    let bin = |&value: &f64| match breaks.partition_point(|&edge| edge < value || (!closes_right && edge == value)) {
+        passed if (1..=bins).contains(&passed) => passed as u32 - 1,
+        _ if closes_ends && value == breaks[0] => 0,
+        _ if closes_ends && value == breaks[bins] => bins as u32 - 1,
+        _ => MISSING_CODE,
+    };
+    let codes: Vec<u32> = x.iter().map(bin).collect();
+    if call.optional("labels").is_some() && matches!(call.column("labels")?, Column::Logical(flag) if flag[..] == [0.0])
+    {
+        let levels = Arc::new((1..=bins).map(|bin| Cell::Number(bin as f64)).collect());
+        let numbers = map_levels(&Factor { codes: codes.into(), levels }, |bin| bin.number().unwrap_or_default());
+        return Ok(Value::Column(Column::Number(numbers)));
+    }
+    let least_digits = call.whole("dig.lab", 1..=17)?.unwrap_or(3) as usize;
+    let levels = labels(call, bins)?.unwrap_or_else(|| intervals(&breaks, least_digits, closes_right, closes_ends));
+    Ok(recoded(&codes, (0..bins).map(Some), levels))
+}
+
+/// R's labels, with as many digits as it takes to tell the breaks apart.
+fn intervals(breaks: &[f64], least_digits: usize, closes_right: bool, closes_ends: bool) -> Vec<Cell> {
+    let spelled = |digits| breaks.iter().map(|edge| general(*edge, digits)).collect::<Vec<_>>();
+    let are_distinct = |edges: &Vec<String>| edges.windows(2).all(|pair| pair[0] != pair[1]);
+    let mut edges = (least_digits..17).map(spelled).find(are_distinct).unwrap_or_else(|| spelled(17));
+    let last = edges.len() - 1;
+    if edges[0] == "-Inf" && edges[last] == "Inf" {
+        edges[last].insert(0, ' ');
+    }
+    let interval = |bin: usize| {
+        let opening = if !closes_right || (closes_ends && bin == 0) { '[' } else { '(' };
+        let closing = if closes_right || (closes_ends && bin + 1 == last) { ']' } else { ')' };
+        Cell::Text(format!("{opening}{},{}{closing}", edges[bin], edges[bin + 1]).into())
+    };
+    (0..last).map(interval).collect()
+}
+
+/// C's `%g`.
+fn general(value: f64, significant: usize) -> String {
+    let trimmed = |text: &str| {
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+    };
+    match digits::exponent(value, significant) {
+        _ if value.is_infinite() => Cell::Number(value).to_string(),
+        exponent if exponent < -4 || exponent >= significant as i32 => {
+            let scientific = format!("{value:.*e}", significant - 1);
+            format!("{}e{exponent:+03}", trimmed(scientific.split('e').next().unwrap_or_default()))
+        }
+        _ => trimmed(&format!("{:.*}", digits::decimals_for(value, significant), value + 0.0)),
+    }
+}

@@ -1,0 +1,137 @@
+//! The functions of the language. Each file lists its own in a table.
+
+mod draws;
+mod factors;
+mod math;
+mod models;
+mod panel;
+mod predict;
+mod standardise;
+mod summaries;
+mod text;
+mod values;
+
+use std::sync::LazyLock;
+
+pub use models::coefficient;
+use rustc_hash::FxHashMap;
+pub use standardise::polynomial_columns;
+
+use super::call::Call;
+use super::{Env, Value};
+use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::syntax::Expr;
+
+const TABLES: [&[Function]; 9] = [
+    math::FUNCTIONS,
+    values::FUNCTIONS,
+    text::FUNCTIONS,
+    factors::FUNCTIONS,
+    standardise::FUNCTIONS,
+    panel::FUNCTIONS,
+    summaries::FUNCTIONS,
+    draws::FUNCTIONS,
+    models::FUNCTIONS,
+];
+
+/// What other languages call our functions, where the arguments differ or a second name would only confuse.
+const ELSEWHERE: &[(&str, &str)] = &[
+    ("ln", "log(x)"),
+    ("avg average", "mean(x)"),
+    ("std stdev", "sd(x)"),
+    ("corr", "cor(x, y)"),
+    ("ceil", "ceiling(x)"),
+    ("isna missing isnull is.null", "is.na(x)"),
+    ("if", "ifelse(condition, yes, no)"),
+    ("C", "factor(x)"),
+    ("L shift", "lag(x, time = year, by = firm)"),
+    ("ave", "mean(x, by = group)"),
+    ("rnorm", "normal(mean, sd)"),
+    ("runif", "uniform(low, high)"),
+    ("rbinom", "binomial(size, p)"),
+    ("rt", "student(df)"),
+    ("rchisq", "chisq(df)"),
+    ("rexp", "exponential(rate)"),
+    ("rlnorm", "lognormal(meanlog, sdlog)"),
+    ("rpois", "poisson(mean)"),
+    ("sprintf format formatC", "fixed(x, 2)"),
+];
+
+pub struct Function {
+    pub name: &'static str,
+    parameters: &'static [&'static str],
+    pub kind: Kind,
+    run: Run,
+}
+
+type Run = fn(&Call) -> Result<Value>;
+
+/// How a function's result depends on the rows, which decides how it is frozen.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// Each row's result follows from that row's arguments.
+    Rowwise,
+    /// Row-wise in `x` once the constants that it takes from all rows are fixed, which this does.
+    Calibrated(fn(&Call, Expr) -> Result<Expr>),
+    /// Reduces a column to a value. It also takes `by` and `na.rm`.
+    Summary,
+    /// Takes its arguments whole.
+    Whole,
+    /// Depends on where a row stands.
+    Positional,
+    Draw,
+}
+
+impl Function {
+    /// A parameter lists its spellings, as in `k|n`. `...` takes further arguments, and `...=` named ones too.
+    /// What follows these or `;` must be named.
+    const fn new(name: &'static str, parameters: &'static [&'static str], kind: Kind, run: Run) -> Function {
+        Function { name, parameters, kind, run }
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let shared: &[&str] = if matches!(self.kind, Kind::Summary) { &[";", "by", "na.rm"] } else { &[] };
+        self.parameters.iter().chain(shared).copied()
+    }
+}
+
+fn all() -> impl Iterator<Item = &'static Function> {
+    TABLES.into_iter().flatten()
+}
+
+/// Every function that expressions can call.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    all().map(|function| function.name)
+}
+
+fn get(name: &str) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
+        LazyLock::new(|| all().map(|function| (function.name, function)).collect());
+    BY_NAME.get(name).copied()
+}
+
+pub fn find(name: &str) -> Result<&'static Function> {
+    get(name).ok_or_else(|| {
+        let error = Diagnostic::error(format!("no function `{name}`"));
+        match ELSEWHERE.iter().find(|(names, _)| names.split(' ').any(|other| other == name)) {
+            Some((_, ours)) => error.hint(format!("write `{ours}`")),
+            None if nearest(name, function_names()).is_some() => error.suggest(name, function_names()),
+            None => error.hint("the manual's page on expressions lists the functions"),
+        }
+    })
+}
+
+pub fn is_draw(name: &str) -> bool {
+    get(name).is_some_and(|function| matches!(function.kind, Kind::Draw))
+}
+
+/// Whether the function gives a value for each row of the frame, even when its arguments name no column.
+pub fn follows_rows(name: &str) -> bool {
+    get(name).is_some_and(|function| matches!(function.kind, Kind::Draw | Kind::Positional))
+}
+
+pub fn call(env: &Env, expr: &Expr) -> Result<Value> {
+    env.scope.control().proceed()?;
+    let call = Call::of(env, expr).ok_or_else(Diagnostic::quiet)??;
+    (call.function.run)(&call)
+}

@@ -1,0 +1,260 @@
+//! Functions of models, estimates and tests.
+
+use std::sync::Arc;
+
+use super::Kind::{Positional, Whole};
+use super::{Function, predict};
+use crate::diagnostic::{At, Diagnostic, Result, Span};
+use crate::expr::call::Call;
+use crate::expr::uncertain::mixed_models;
+use crate::expr::vector::Numbers;
+use crate::expr::{Env, Estimate, Fitted, Inference, Measure, Purpose, Test, Value, has_term, places_of_term};
+use crate::frame::{Column, MISSING};
+use crate::syntax::{BinaryOp, Expr, ExprKind, parse};
+
+const MODEL: &[&str] = &["model"];
+const X: &[&str] = &["x"];
+const AT_LEVEL: &[&str] = &["x", "level"];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("nobs", MODEL, Whole, |call| measure(call, Measure::Nobs)),
+    Function::new("r2", MODEL, Whole, |call| measure(call, Measure::R2)),
+    Function::new("adj_r2", MODEL, Whole, |call| measure(call, Measure::AdjR2)),
+    Function::new("within_r2", MODEL, Whole, |call| measure(call, Measure::WithinR2)),
+    Function::new("pseudo_r2", MODEL, Whole, |call| measure(call, Measure::PseudoR2)),
+    Function::new("sigma", MODEL, Whole, |call| measure(call, Measure::Sigma)),
+    Function::new("rss", MODEL, Whole, |call| measure(call, Measure::Rss)),
+    Function::new("log_likelihood", MODEL, Whole, |call| measure(call, Measure::LogLikelihood)),
+    Function::new("df_residual", MODEL, Whole, |call| measure(call, Measure::DfResidual)),
+    Function::new("clusters", MODEL, Whole, |call| measure(call, Measure::Clusters)),
+    Function::new("first_stage_f", &["model", "term"], Whole, |call| {
+        model(call)?.first_stage_f(call.optional("term")).map(Value::number)
+    }),
+    Function::new("has", &["model", "..."], Whole, has),
+    Function::new("coef", &["model", "term"], Whole, coef),
+    Function::new("fitted", MODEL, Positional, fitted),
+    Function::new("residuals", MODEL, Positional, residuals),
+    Function::new("resid", MODEL, Positional, residuals),
+    Function::new("predict", &["the model", "...=", "newdata"], Whole, predict::predict),
+    Function::new("se", X, Whole, |call| estimate(call)?.se().map(Value::number)),
+    Function::new("low", AT_LEVEL, Whole, |call| Ok(Value::number(inference(call)?.low))),
+    Function::new("high", AT_LEVEL, Whole, |call| Ok(Value::number(inference(call)?.high))),
+    Function::new("confint", AT_LEVEL, Whole, |call| {
+        inference(call).map(|found| Value::Column(Column::from_numbers(vec![found.low, found.high])))
+    }),
+    Function::new("pvalue", X, Whole, |call| of_test(call, |test| test.p, |inference| inference.p)),
+    Function::new("statistic", X, Whole, |call| of_test(call, |test| test.statistic, |inference| inference.statistic)),
+    Function::new("test", &["...="], Whole, test),
+];
+
+pub fn model_in(env: &Env, expr: &Expr) -> Result<Arc<dyn Fitted>> {
+    match env.object(expr)? {
+        Value::Model(model) => Ok(model),
+        other => Err(other.mismatch("a model").at(expr.span)),
+    }
+}
+
+fn model(call: &Call) -> Result<Arc<dyn Fitted>> {
+    model_in(&call.env, call.expr("model")?)
+}
+
+fn measure(call: &Call, measure: Measure) -> Result<Value> {
+    let model = model(call)?;
+    model.measure(measure).map(Value::number).ok_or_else(|| {
+        Diagnostic::error(format!("`{}` has no `{}`", model.name(), call.function.name)).hint(match measure {
+            Measure::WithinR2 => "only a least-squares model with fixed effects has one",
+            Measure::PseudoR2 => "only Poisson, logit and probit models have one; use `r2`",
+            Measure::LogLikelihood => "a model with instruments has no likelihood",
+            Measure::Clusters => "its standard errors are not clustered",
+            _ => "it is not a least-squares model; `pseudo_r2` and `log_likelihood` describe its fit",
+        })
+    })
+}
+
+fn has(call: &Call) -> Result<Value> {
+    let model = model(call)?;
+    let mut terms = call.rest.iter().flat_map(|argument| argument.value.operands(BinaryOp::Add)).peekable();
+    terms.peek().ok_or_else(|| call.misuse("needs a term"))?;
+    let mut has_all = true;
+    for term in terms.filter(|term| !has_term(&*model, term)) {
+        has_all = false;
+        // A misspelt name would otherwise read as a confident "No".
+        let is_known =
+            |name: &str| name.eq_ignore_ascii_case("intercept") || model.data().get_in_any_case(name).is_some();
+        if let Some(name) = term
+            .as_name()
+            .filter(|name| !is_known(name) && call.env.frame.is_none_or(|frame| frame.get(name).is_none()))
+        {
+            model.data().find(name).at(term.span)?;
+        }
+    }
+    Ok(Value::logical(has_all))
+}
+
+/// The coefficients of `model[term]`, of which there is at least one.
+fn places(model: &dyn Fitted, term: &Expr) -> Result<Vec<usize>> {
+    let places = places_of_term(model, term);
+    if !places.is_empty() {
+        return Ok(places);
+    }
+    let typed = if let ExprKind::Text(name) = &term.kind { name.to_string() } else { term.to_string() };
+    let error = Diagnostic::error(format!("`{}` has no term `{typed}`", model.name()));
+    if model.absorbs(term) {
+        return Err(
+            error.hint(format!("it is absorbed as a fixed effect; `factor({term})` as a regressor has coefficients"))
+        );
+    }
+    Err(error.suggest(&typed, (0..model.coefficients().len()).map(|place| index_of(model, place))))
+}
+
+/// What to type between the brackets for this coefficient.
+fn index_of(model: &dyn Fitted, place: usize) -> String {
+    match model.coefficient_name(place) {
+        "(Intercept)" => "intercept".into(),
+        name if parse(name, Span::NOWHERE).is_ok_and(|term| model.places_of(&term) == [place]) => name.into(),
+        name => Expr::detached(ExprKind::Text(name.into())).to_string(),
+    }
+}
+
+fn dropped(model: &dyn Fitted, place: usize) -> Diagnostic {
+    let (name, model) = (model.coefficient_name(place), model.name());
+    Diagnostic::error(format!("`{name}` was dropped from `{model}`, so it has no estimate"))
+        .hint("the data cannot separate it from the model's other terms, or it predicts the outcome perfectly")
+}
+
+/// `model[term]`.
+pub fn coefficient(model: &Arc<dyn Fitted>, term: &Expr) -> Result<Estimate> {
+    match places(&**model, term)?[..] {
+        [place] if model.is_dropped(place) => Err(dropped(&**model, place)),
+        [place] => Ok(Estimate::coefficient(model.clone(), place)),
+        ref several => {
+            let (name, first) = (model.name(), index_of(&**model, several[0]));
+            Err(Diagnostic::error(format!("`{term}` has {} coefficients in `{name}`", several.len()))
+                .hint(format!("name one, as in `{name}[{first}]`, or test them all with `test({name}[{term}] == 0)`")))
+        }
+    }
+}
+
+fn coef(call: &Call) -> Result<Value> {
+    let model = model(call)?;
+    if let Some(term) = call.optional("term") {
+        return coefficient(&model, term).map(Value::Estimate).at(term.span);
+    }
+    let values = model.coefficients().iter().enumerate();
+    let values = values.map(|(place, value)| if model.is_dropped(place) { MISSING } else { *value });
+    Ok(Value::Column(Column::from_numbers(values.collect())))
+}
+
+fn fitted(call: &Call) -> Result<Value> {
+    let model = model(call)?;
+    in_rows(&call.env, &*model, model.fitted()?)
+}
+
+fn residuals(call: &Call) -> Result<Value> {
+    let model = model(call)?;
+    in_rows(&call.env, &*model, model.residuals()?)
+}
+
+/// Places the sample's values in the frame's rows, or else in those of the model's data.
+pub fn in_rows(env: &Env, model: &dyn Fitted, values: Numbers) -> Result<Value> {
+    let sample = model.sample_rows();
+    let places = match env.frame.map(|frame| (frame, frame.rows().places_in(sample))) {
+        Some((_, Some(places))) => Some(places),
+        Some((frame, None)) if env.purpose == Purpose::Data && !env.is_summarised => {
+            let (name, data) = (model.name(), &model.data().name);
+            return Err(Diagnostic::error(format!(
+                "the rows of `{}` are not those that `{name}` was fitted to",
+                frame.name
+            ))
+            .hint(format!("start from them with `from: {data}`, or use `predict({name}, x = x)` on other rows")));
+        }
+        _ => model.data().rows().places_in(sample),
+    };
+    Ok(Value::Column(Column::Number(values).take(&places.unwrap_or_default())))
+}
+
+fn require_estimate(value: Value, expr: &Expr) -> Result<Estimate> {
+    match value {
+        Value::Estimate(estimate) => Ok(estimate),
+        Value::Column(_) => Err(Diagnostic::error(format!("`{expr}` has no standard error"))
+            .at(expr.span)
+            .hint("only a smooth function of a model's coefficients has one; for a mean, fit `y ~ 1`")),
+        other => Err(other.mismatch("an estimate").at(expr.span)),
+    }
+}
+
+fn estimate(call: &Call) -> Result<Estimate> {
+    require_estimate(call.value("x")?, call.expr("x")?)
+}
+
+fn inference(call: &Call) -> Result<Inference> {
+    let level = call.number("level", "between 0 and 1, such as 0.9", |level| level > 0.0 && level < 1.0)?;
+    let estimate = estimate(call)?;
+    Ok(estimate.model().infer(estimate.value, estimate.se()?, level))
+}
+
+fn of_test(call: &Call, joint: fn(Test) -> f64, single: fn(Inference) -> f64) -> Result<Value> {
+    Ok(Value::number(match call.value("x")? {
+        Value::Test(test) => joint(test),
+        other => single(require_estimate(other, call.expr("x")?)?.inference()?),
+    }))
+}
+
+fn test(call: &Call) -> Result<Value> {
+    let mut zeros = Vec::new();
+    for argument in &call.rest {
+        if argument.name.is_some() {
+            return Err(Diagnostic::error("a restriction is written with `==`").at(argument.value.span));
+        }
+        for restriction in argument.value.operands(BinaryOp::And) {
+            zeros.extend(restricted(&call.env, restriction.without_parens()).at(restriction.span)?);
+        }
+    }
+    let first = zeros.first().ok_or_else(|| call.misuse("needs a restriction, such as `m[x] == 0`"))?;
+    if let Some(other) = zeros.iter().find(|other| !other.shares_model_with(first)) {
+        return Err(mixed_models(first.model().name(), other.model().name()));
+    }
+    let gradients = zeros.iter().map(Estimate::gradient).collect::<Result<Vec<_>>>()?;
+    let values: Vec<f64> = zeros.iter().map(|zero| zero.value).collect();
+    if !values.iter().chain(gradients.iter().copied().flatten()).all(|number| number.is_finite()) {
+        return Err(Diagnostic::error("a restriction is infinite or undefined at the estimates"));
+    }
+    first.model().wald(&values, &gradients).map(Value::Test)
+}
+
+/// The quantities that a restriction says are zero.
+fn restricted(env: &Env, restriction: &Expr) -> Result<Vec<Estimate>> {
+    let zero = Expr::number(0.0);
+    let (left, right) = match &restriction.kind {
+        ExprKind::Binary(BinaryOp::Equal, left, right) => (&**left, &**right),
+        ExprKind::Binary(op, ..) if op.is_comparison() => {
+            return Err(Diagnostic::error("a Wald test's restriction is an equality").hint("write it with `==`"));
+        }
+        _ => (restriction, &zero),
+    };
+    let (lefts, rights) = (side(env, left)?, side(env, right)?);
+    if lefts.len() > 1 && rights.len() > 1 {
+        return Err(Diagnostic::error("only one side of a restriction can stand for several coefficients"));
+    }
+    let difference = |(a, b): (&Value, &Value)| {
+        a.to_number().at(left.span)?;
+        b.to_number().at(right.span)?;
+        let operands = [a.clone(), b.clone()];
+        require_estimate(
+            crate::expr::arithmetic::apply(&env.for_data(), BinaryOp::Subtract, operands, [left, right])?,
+            restriction,
+        )
+    };
+    lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))).map(difference).collect()
+}
+
+/// Here a term stands for all of its coefficients that were estimated.
+fn side(env: &Env, expr: &Expr) -> Result<Vec<Value>> {
+    let ExprKind::Index(target, term) = &expr.without_parens().kind else { return Ok(vec![env.evaluate(expr)?]) };
+    let Ok(Value::Model(model)) = env.object(target) else { return Ok(vec![env.evaluate(expr)?]) };
+    let places = places(&*model, term).at(term.span)?;
+    let kept = places.iter().filter(|place| !model.is_dropped(**place));
+    let estimates: Vec<Value> =
+        kept.map(|place| Value::Estimate(Estimate::coefficient(model.clone(), *place))).collect();
+    if estimates.is_empty() { Err(dropped(&*model, places[0]).at(term.span)) } else { Ok(estimates) }
+}

@@ -1,0 +1,154 @@
+//! `predict(m, x = 1)`: the author names the original variables, and derived ones follow from them.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::models::{in_rows, model_in};
+use crate::diagnostic::{At, Diagnostic, Result, Span};
+use crate::expr::call::Call;
+use crate::expr::compare::dates_of;
+use crate::expr::vector::{common_length, map_levels};
+use crate::expr::{Env, Estimate, Fitted, Value};
+use crate::frame::{Cell, Column, Frame, MISSING, Variable, is_missing};
+
+pub fn predict(call: &Call) -> Result<Value> {
+    let model = model_in(&call.env, call.expr("the model")?)?;
+    let predictors = model.predictors();
+    if call.bound.len() == 1 && call.rest.is_empty() && !predictors.is_empty() {
+        return in_rows(&call.env, &*model, model.fitted()?);
+    }
+    let mut profile = Profile::given(call, &*model)?;
+    let mut lacking = Vec::new();
+    for name in &predictors {
+        profile.supply(name, &mut lacking)?;
+    }
+    if let Some((name, (span, _))) = profile.given.iter().find(|(_, (_, is_used))| !is_used) {
+        let error = Diagnostic::error(format!("the predictions of `{}` do not depend on `{name}`", model.name()));
+        return Err(error.suggest(name, if lacking.is_empty() { &predictors } else { &lacking }).at(*span));
+    }
+    if let Some(first) = lacking.first() {
+        let names: Vec<String> = lacking.iter().map(|name| format!("`{name}`")).collect();
+        return Err(Diagnostic::error(format!(
+            "a prediction of `{}` needs a value for {}",
+            model.name(),
+            names.join(", ")
+        ))
+        .hint(format!("for a typical value, add `{first} = mean({}${first})`", model.data().name)));
+    }
+    match model.predict(&profile.frame)?[..] {
+        [value] if !is_missing(value) => {
+            let estimate = Estimate::new(model.clone(), value, model.prediction_gradient(&profile.frame)?);
+            if !estimate.is_estimable() {
+                return Err(Diagnostic::error(format!("`{}` cannot predict at these values", model.name()))
+                    .hint("the answer would depend on which of its collinear terms was dropped"));
+            }
+            Ok(Value::Estimate(estimate))
+        }
+        ref values => Ok(Value::Column(Column::from_numbers(values.to_vec()))),
+    }
+}
+
+/// The rows to predict for, as they are filled in.
+struct Profile<'a> {
+    env: Env<'a>,
+    data: &'a Frame,
+    new_data: Option<Arc<Frame>>,
+    /// Where each named value was typed, and whether the prediction has needed it.
+    given: IndexMap<Arc<str>, (Span, bool)>,
+    frame: Frame,
+}
+
+impl<'a> Profile<'a> {
+    fn given(call: &Call<'a>, model: &'a dyn Fitted) -> Result<Profile<'a>> {
+        let data = &**model.data();
+        let unnamed = call.rest.iter().find(|argument| argument.name.is_none()).map(|argument| &argument.value);
+        let new_data = call.optional("newdata").or(unnamed).map(|expr| match call.env.object(expr)? {
+            Value::Frame(frame) => Ok(frame),
+            _ => Err(Diagnostic::error("each value needs its variable's name, as in `x = 1`").at(expr.span)),
+        });
+        let new_data = new_data.transpose()?;
+        let (mut given, mut columns) = (IndexMap::new(), Vec::new());
+        for (name, expr) in call.rest.iter().filter_map(|argument| Some((argument.name.as_ref()?, &argument.value))) {
+            let variable = data.get_in_any_case(name);
+            let name = variable.map_or(name, |variable| &variable.name);
+            if given.insert(name.clone(), (expr.span, false)).is_some() {
+                return Err(Diagnostic::error(format!("`{name}` is given twice")).at(expr.span));
+            }
+            let values = call.env.valid_values(expr)?;
+            columns.push(variable.map_or(Ok(values.clone()), |variable| coded(values, variable)).at(expr.span)?);
+        }
+        let rows =
+            common_length(columns.iter().map(Column::len).chain(new_data.iter().map(|frame| frame.row_count())))?;
+        let mut frame = Frame::new(data.name.clone(), rows);
+        for (name, column) in given.keys().zip(columns) {
+            frame.insert(Variable::new(
+                name.clone(),
+                if column.len() == rows { column } else { column.take(&vec![0; rows]) },
+            ));
+        }
+        Ok(Profile { env: call.env, data, new_data, given, frame })
+    }
+
+    /// Puts a variable into the frame, or else notes the original variables that are `lacking`.
+    fn supply(&mut self, name: &Arc<str>, lacking: &mut Vec<Arc<str>>) -> Result<()> {
+        if let Some((_, is_used)) = self.given.get_mut(name) {
+            *is_used = true;
+        }
+        if self.frame.get(name).is_some() || lacking.contains(name) {
+            return Ok(());
+        }
+        let derivation = self.data.get(name).and_then(|variable| variable.derivation.clone());
+        let derivation = derivation.filter(|derivation| !derivation.names().contains(name));
+        let stored = self.new_data.as_ref().and_then(|frame| frame.get_in_any_case(name)).cloned();
+        let column = match (derivation, stored) {
+            (Some(derivation), stored) if stored.is_none() || self.follows_from_given(name) => {
+                let before = lacking.len();
+                derivation.names().iter().try_for_each(|source| self.supply(source, lacking))?;
+                if lacking.len() > before || derivation.names().iter().any(|source| self.frame.get(source).is_none()) {
+                    if !self.follows_from_given(name) && derivation.names().len() > 1 {
+                        lacking.truncate(before);
+                        lacking.push(name.clone());
+                    }
+                    return Ok(());
+                }
+                Env::new(self.env.scope.control(), Some(&self.frame))
+                    .column(&derivation)
+                    .map_err(Diagnostic::detached)?
+            }
+            (_, Some(stored)) => stored.column()?,
+            _ => return Ok(lacking.push(name.clone())),
+        };
+        self.frame.insert(Variable::new(name.clone(), column));
+        Ok(())
+    }
+
+    fn follows_from_given(&self, name: &Arc<str>) -> bool {
+        let mut sources = indexmap::IndexSet::from([name.clone()]);
+        let mut place = 0;
+        while let Some(source) = sources.get_index(place) {
+            let derivation = self.data.get(source).and_then(|variable| variable.derivation.as_ref());
+            sources.extend(derivation.map(|derivation| derivation.names()).unwrap_or_default());
+            place += 1;
+        }
+        sources.iter().any(|source| self.given.contains_key(source))
+    }
+}
+
+/// Reads text as the variable's own kind of value: a date, or the number that the codebook gives that name.
+fn coded(values: Column, variable: &Variable) -> Result<Column> {
+    let (Column::Factor(texts), own) = (&values, variable.column()?) else { return Ok(values) };
+    let levels = &variable.codebook.levels;
+    let code =
+        |text: &Cell| text.number().or_else(|| levels.iter().find(|(_, name)| *name == text.to_string())?.0.number());
+    match (own, texts.levels.iter().find(|text| code(text).is_none())) {
+        (Column::Factor(_), _) => Ok(values),
+        (Column::Date(_), _) => dates_of(texts),
+        (_, Some(text)) => {
+            Err(Diagnostic::error(format!("`{}` holds numbers, and none is named `{text}`", variable.name))
+                .suggest(&text.to_string(), levels.iter().map(|(_, name)| name)))
+        }
+        (Column::Logical(_), None) => Ok(Column::Logical(map_levels(texts, |text| code(text).unwrap_or(MISSING)))),
+        (Column::Number(_), None) => Ok(Column::Number(map_levels(texts, |text| code(text).unwrap_or(MISSING)))),
+    }
+}

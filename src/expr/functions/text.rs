@@ -1,0 +1,105 @@
+//! Functions of text and dates, and those that format numbers.
+
+use super::Function;
+use super::Kind::Rowwise;
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::expr::call::Call;
+use crate::expr::compare::dates_of;
+use crate::expr::digits::{self, MOST_DECIMALS};
+use crate::expr::vector::{as_factor, common_length, map, map_levels};
+use crate::expr::{Groups, Value};
+use crate::frame::{Cell, Column, Factor, date};
+
+const X: &[&str] = &["x"];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("paste", &["...", "sep"], Rowwise, |call| paste(call, &call.text("sep")?.unwrap_or(" ".into()))),
+    Function::new("paste0", &["..."], Rowwise, |call| paste(call, "")),
+    Function::new("as.character", X, Rowwise, |call| rewrite(call, str::to_owned)),
+    Function::new("tolower", X, Rowwise, |call| rewrite(call, str::to_lowercase)),
+    Function::new("toupper", X, Rowwise, |call| rewrite(call, str::to_uppercase)),
+    Function::new("trimws", X, Rowwise, |call| rewrite(call, |text| text.trim().into())),
+    Function::new("substr", &["x", "start", "stop"], Rowwise, |call| {
+        let place = |name| call.expr(name).and_then(|_| call.whole(name, 0..=1_000_000_000));
+        let (start, stop) = (place("start")?.unwrap_or(1) as usize, place("stop")?.unwrap_or(0) as usize);
+        rewrite(call, |text| text.chars().take(stop).skip(start.saturating_sub(1)).collect())
+    }),
+    Function::new("nchar", X, Rowwise, |call| {
+        let lengths =
+            map_levels(&as_factor(&call.valid_column("x")?), |level| level.to_string().chars().count() as f64);
+        Ok(Value::Column(Column::Number(lengths)))
+    }),
+    Function::new("startsWith", &["x", "part|prefix"], Rowwise, |call| {
+        finds(call, |text, part| text.starts_with(part))
+    }),
+    Function::new("endsWith", &["x", "part|suffix"], Rowwise, |call| finds(call, |text, part| text.ends_with(part))),
+    Function::new("contains", &["x", "part"], Rowwise, |call| finds(call, |text, part| text.contains(part))),
+    Function::new("as.Date", X, Rowwise, |call| dates(call).map(Value::Column)),
+    Function::new("year", X, Rowwise, |call| calendar(call, |(year, _, _)| year.into())),
+    Function::new("quarter", X, Rowwise, |call| calendar(call, |(_, month, _)| month.div_ceil(3).into())),
+    Function::new("month", X, Rowwise, |call| calendar(call, |(_, month, _)| month.into())),
+    Function::new("day", X, Rowwise, |call| calendar(call, |(_, _, day)| day.into())),
+    Function::new("fixed", &["x", "digits"], Rowwise, |call| {
+        let decimals = call.whole("digits", 0..=MOST_DECIMALS as i32)?.unwrap_or(2);
+        formatted(call, |value| digits::fixed(value, decimals as usize))
+    }),
+    Function::new("percent", &["x", "digits"], Rowwise, |call| {
+        let decimals = call.whole("digits", 0..=MOST_DECIMALS as i32)?;
+        let write = |value| decimals.map_or_else(|| digits::plain(value), |count| digits::fixed(value, count as usize));
+        formatted(call, |value| write(100.0 * value) + "%")
+    }),
+];
+
+fn with_levels(factor: &Factor, write: impl Fn(&Cell) -> String) -> Value {
+    let levels = factor.levels.iter().map(|level| Cell::Text(write(level).into())).collect();
+    Value::Column(Column::Factor(Factor::sorted(factor.codes.to_vec(), levels)))
+}
+
+fn rewrite(call: &Call, change: impl Fn(&str) -> String) -> Result<Value> {
+    Ok(with_levels(&as_factor(&call.valid_column("x")?), |level| change(&level.to_string())))
+}
+
+fn formatted(call: &Call, write: impl Fn(f64) -> String) -> Result<Value> {
+    let values = match call.value("x")? {
+        Value::Estimate(estimate) if estimate.value.is_finite() => vec![estimate.without_noise()].into(),
+        _ => call.valid_numbers("x")?,
+    };
+    Ok(with_levels(&Column::Number(values).to_factor(), |level| write(level.number().unwrap_or_default())))
+}
+
+fn finds(call: &Call, test: fn(&str, &str) -> bool) -> Result<Value> {
+    let part = call.expr("part").and_then(|_| call.text("part"))?.unwrap_or_default();
+    let found = map_levels(&as_factor(&call.valid_column("x")?), |level| f64::from(test(&level.to_string(), &part)));
+    Ok(Value::Column(Column::Logical(found)))
+}
+
+/// Writes each distinct combination once. A missing part makes the whole missing, and not the letters "NA".
+fn paste(call: &Call, separator: &str) -> Result<Value> {
+    let parts = call.rest.iter().map(|part| call.env.valid_values(&part.value)).collect::<Result<Vec<_>>>()?;
+    let count = common_length(parts.iter().map(Column::len))?;
+    let varying: Vec<Column> = parts.iter().filter(|part| part.len() == count).cloned().collect();
+    let groups = Groups::of(&varying, count);
+    let write = |row: u32| {
+        let cells = parts.iter().map(|part| part.cell(if part.len() == 1 { 0 } else { row as usize }));
+        let texts: Option<Vec<String>> = cells.map(|cell| (cell != Cell::Missing).then(|| cell.to_string())).collect();
+        texts.map_or(Cell::Missing, |texts| Cell::Text(texts.join(separator).into()))
+    };
+    let levels = groups.first_rows().into_iter().map(write).collect();
+    Ok(Value::Column(Column::Factor(Factor::sorted(groups.ids().to_vec(), levels))))
+}
+
+fn dates(call: &Call) -> Result<Column> {
+    let x = call.expr("x")?;
+    match call.env.valid_values(x)? {
+        dates @ Column::Date(_) => Ok(dates),
+        Column::Factor(factor) => dates_of(&factor).at(x.span),
+        _ => Err(Diagnostic::error(format!("expected dates, but `{x}` holds numbers"))
+            .at(x.span)
+            .hint("build a date from its parts with `as.Date(paste(year, month, 1, sep = \"-\"))`")),
+    }
+}
+
+fn calendar(call: &Call, part: fn((i32, u8, u8)) -> f64) -> Result<Value> {
+    let days = dates(call)?.numbers().cloned().unwrap_or_default();
+    Ok(Value::Column(Column::Number(map(days, |days| date::to_calendar(days).map_or(f64::NAN, part)))))
+}

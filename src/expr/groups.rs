@@ -1,0 +1,138 @@
+//! Rows that share the values of some keys.
+
+use std::sync::Arc;
+
+use super::Env;
+use super::vector::{common_length, true_rows};
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::frame::{Column, MISSING_CODE};
+use crate::syntax::{BinaryOp, Expr, ExprKind};
+
+/// Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Groups {
+    /// [`MISSING_CODE`] for a row in no group.
+    ids: Arc<Vec<u32>>,
+    count: usize,
+}
+
+impl Groups {
+    /// Numbered in the order of the keys' levels. A missing key is a value of its own, and comes last.
+    /// With no keys, all `rows` are one group.
+    pub fn of(keys: &[Column], rows: usize) -> Groups {
+        let whole = Groups { ids: Arc::new(vec![0; rows]), count: rows.min(1) };
+        keys.iter().fold(whole, |groups, key| {
+            let factor = key.to_factor();
+            let levels = factor.levels.len() as u32;
+            if groups.count == 1 && !factor.codes.contains(&MISSING_CODE) {
+                return Groups { ids: factor.codes, count: levels as usize };
+            }
+            let pair = |(id, code): (&u32, &u32)| f64::from(*id) * f64::from(levels + 1) + f64::from(levels.min(*code));
+            let pairs =
+                Column::from_numbers(groups.ids.iter().zip(factor.codes.iter()).map(pair).collect()).to_factor();
+            Groups { count: pairs.levels.len(), ids: pairs.codes }
+        })
+    }
+
+    /// The groups of `by = firm` or `by = c(firm, year)`. A row with a missing key is in none.
+    pub(super) fn by(env: &Env, by: &Expr) -> Result<Groups> {
+        let exprs = match &by.kind {
+            ExprKind::Call(function, arguments) if matches!(&**function, "c" | "list" | "interaction") => {
+                arguments.iter().map(|argument| &argument.value).collect()
+            }
+            _ => by.operands(BinaryOp::Colon),
+        };
+        let key = |expr: &&Expr| {
+            if let ExprKind::Text(name) = &expr.kind {
+                return Err(Diagnostic::error(format!("write `by = {name}`, without quotes")).at(expr.span));
+            }
+            let key = env.for_data().values(expr)?;
+            key.numbers().map_or(Ok(()), |values| env.require_valid(values, expr)).map(|()| key)
+        };
+        let keys = exprs.iter().map(key).collect::<Result<Vec<_>>>()?;
+        let rows = common_length(keys.iter().map(Column::len)).at(by.span)?;
+        let keys: Vec<Column> =
+            keys.into_iter().map(|key| if key.len() == rows { key } else { key.take(&vec![0; rows]) }).collect();
+        let mut groups = Groups::of(&keys, rows);
+        for key in &keys {
+            for row in (0..rows).filter(|row| key.is_missing(*row)) {
+                Arc::make_mut(&mut groups.ids)[row] = MISSING_CODE;
+            }
+        }
+        Ok(groups)
+    }
+
+    /// Each row's group.
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The first row of each group: fit for `Column::take`.
+    pub fn first_rows(&self) -> Vec<u32> {
+        let mut firsts = vec![MISSING_CODE; self.count];
+        for (row, id) in self.ids.iter().enumerate().rev().filter(|(_, id)| **id != MISSING_CODE) {
+            firsts[*id as usize] = row as u32;
+        }
+        firsts
+    }
+
+    /// The same groups, for the given rows alone.
+    pub(super) fn take(&self, rows: &[u32]) -> Groups {
+        Groups { ids: Arc::new(rows.iter().map(|row| self.ids[*row as usize]).collect()), count: self.count }
+    }
+
+    pub(super) fn require_rows(&self, count: usize) -> Result<()> {
+        if count == self.ids.len() {
+            return Ok(());
+        }
+        Err(Diagnostic::error(format!("cannot split {count} values into groups that have {} rows", self.ids.len())))
+    }
+
+    /// Visits each group in turn with its rows, ascending.
+    pub(super) fn visit(&self, mut visit: impl FnMut(&mut [u32]) -> Result<()>) -> Result<()> {
+        let members = || (0..).zip(self.ids.iter()).filter(|(_, id)| **id != MISSING_CODE);
+        let mut ends = vec![0; self.count + 1];
+        members().for_each(|(_, id)| ends[*id as usize + 1] += 1);
+        (0..self.count).for_each(|id| ends[id + 1] += ends[id]);
+        let mut rows = vec![0; ends[self.count]];
+        for (row, id) in members() {
+            rows[ends[*id as usize]] = row;
+            ends[*id as usize] += 1;
+        }
+        let mut start = 0;
+        ends[..self.count].iter().try_for_each(|end| visit(&mut rows[std::mem::replace(&mut start, *end)..*end]))
+    }
+
+    /// `x[condition]` within groups: each row gets the one value of its group that meets the condition.
+    pub(super) fn only_where(&self, column: &Column, condition: &Column) -> Result<Column> {
+        let unfit =
+            |what: &str| Diagnostic::error(what).hint("summarise it, as in `mean(x[year == 1990])` or `first(x)`");
+        let Column::Logical(condition) = condition else { return Err(unfit("within groups, `[ ]` takes a condition")) };
+        self.require_rows(column.len())?;
+        self.require_rows(condition.len())?;
+        let mut picked = vec![MISSING_CODE; self.count];
+        for row in true_rows(condition) {
+            let place = picked.get_mut(self.ids[row as usize] as usize);
+            if place.is_some_and(|place| std::mem::replace(place, row) != MISSING_CODE) {
+                return Err(unfit("this picks more than one row of a group"));
+            }
+        }
+        Ok(column.take(&picked).take(&self.ids))
+    }
+}
+
+impl Env<'_> {
+    /// Whether any name in it may be a column of the frame.
+    pub(super) fn reads_frame(&self, expr: &Expr) -> bool {
+        let is_column = |name| self.frame.is_some_and(|frame| frame.get_in_any_case(name).is_some());
+        expr.parts().any(|part| match &part.kind {
+            ExprKind::Name(name) => is_column(name),
+            ExprKind::Call(function, _) => super::functions::follows_rows(function),
+            _ => false,
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Descriptive statistics of values with none missing. Too few values give [`MISSING`].
+
+use crate::frame::MISSING;
+
+/// Pairwise, so that the error grows with the logarithm of the count, in an order that nothing else affects.
+pub fn sum_over(rows: std::ops::Range<usize>, term: &impl Fn(usize) -> f64) -> f64 {
+    if rows.len() > 128 {
+        let middle = rows.start + rows.len() / 2;
+        return sum_over(rows.start..middle, term) + sum_over(middle..rows.end, term);
+    }
+    let mut lanes = [0.0; 4];
+    let whole = rows.end - rows.len() % 4;
+    for start in (rows.start..whole).step_by(4) {
+        (0..4).for_each(|lane| lanes[lane] += term(start + lane));
+    }
+    (whole..rows.end).fold((lanes[0] + lanes[1]) + (lanes[2] + lanes[3]), |sum, row| sum + term(row))
+}
+
+pub fn sum(values: &[f64]) -> f64 {
+    sum_over(0..values.len(), &|row| values[row])
+}
+
+/// A second pass corrects the first, so the mean of equal values is exactly that value.
+pub fn mean(values: &[f64]) -> f64 {
+    if values.is_empty() {
+        return MISSING;
+    }
+    let count = values.len() as f64;
+    let rough = sum(values) / count;
+    if values.iter().all(|value| *value == *value as i32 as f64) {
+        return rough;
+    }
+    rough + sum_over(0..values.len(), &|row| values[row] - rough) / count
+}
+
+pub fn covariance(x: &[f64], y: &[f64]) -> f64 {
+    if x.len() < 2 {
+        return MISSING;
+    }
+    let (x_mean, y_mean) = (mean(x), mean(y));
+    sum_over(0..x.len(), &|row| (x[row] - x_mean) * (y[row] - y_mean)) / (x.len() - 1) as f64
+}
+
+pub fn variance(values: &[f64]) -> f64 {
+    covariance(values, values)
+}
+
+pub fn standard_deviation(values: &[f64]) -> f64 {
+    if values.len() < 2 { MISSING } else { variance(values).sqrt() }
+}
+
+/// Missing when either does not vary, as in R.
+pub fn correlation(x: &[f64], y: &[f64]) -> f64 {
+    let spread = standard_deviation(x) * standard_deviation(y);
+    if spread > 0.0 { (covariance(x, y) / spread).clamp(-1.0, 1.0) } else { MISSING }
+}
+
+/// R's default (type 7), in linear time. It reorders `values`.
+pub fn quantile(values: &mut [f64], probability: f64) -> f64 {
+    if values.is_empty() {
+        return MISSING;
+    }
+    let position = (values.len() - 1) as f64 * probability;
+    let (_, &mut below, rest) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
+    match rest.iter().copied().reduce(f64::min) {
+        Some(above) if above != below => (1.0 - position.fract()) * below + position.fract() * above,
+        _ => below,
+    }
+}
+
+/// From 1, with ties sharing their mean rank.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_unstable_by(|a, b| values[*a].total_cmp(&values[*b]));
+    let (mut ranks, mut before) = (vec![0.0; values.len()], 0.0);
+    for tied in order.chunk_by(|a, b| values[*a] == values[*b]) {
+        tied.iter().for_each(|row| ranks[*row] = before + (tied.len() + 1) as f64 / 2.0);
+        before += tied.len() as f64;
+    }
+    ranks
+}
