@@ -10,100 +10,61 @@ use crate::frame::{Frame, Rows};
 use crate::syntax::{Expr, ExprKind, parse};
 
 /// Coefficients and gradients have one entry for each column of the design, dropped ones included.
-#[allow(unused_variables)] // The default bodies stand in until models implement the trait.
 pub trait Fitted: Any + Debug + Send + Sync {
-    fn name(&self) -> &str {
-        todo!()
-    }
+    fn name(&self) -> &str;
 
     /// The whole data set, before any subset.
-    fn data(&self) -> &Arc<Frame> {
-        todo!()
-    }
+    fn data(&self) -> &Arc<Frame>;
 
     /// A dropped coefficient's entry is never used.
-    fn coefficients(&self) -> &[f64] {
-        todo!()
-    }
+    fn coefficients(&self) -> &[f64];
 
     /// R's name: `(Intercept)`, `female:minority`, `IndustryEnergy`.
-    fn coefficient_name(&self, place: usize) -> &str {
-        todo!()
-    }
+    fn coefficient_name(&self, place: usize) -> &str;
 
-    fn is_dropped(&self, place: usize) -> bool {
-        todo!()
-    }
+    fn is_dropped(&self, place: usize) -> bool;
 
     /// The coefficients of a term as the formula has it, in any order within `a:b`. Empty when there is no such
     /// term. The intercept and coefficients' own names are looked up by the caller.
-    fn places_of(&self, term: &Expr) -> Vec<usize> {
-        todo!()
-    }
+    fn places_of(&self, term: &Expr) -> Vec<usize>;
 
     /// Whether the term is absorbed as a fixed effect.
-    fn absorbs(&self, term: &Expr) -> bool {
-        todo!()
-    }
+    fn absorbs(&self, term: &Expr) -> bool;
 
     /// Whether the gradient is orthogonal to the design's null space.
-    fn is_estimable(&self, gradient: &[f64]) -> bool {
-        todo!()
-    }
+    fn is_estimable(&self, gradient: &[f64]) -> bool;
 
     /// √(g′Vg), or the reason that there is none. V need not exist before the first call.
-    fn standard_error(&self, gradient: &[f64]) -> Result<f64> {
-        todo!()
-    }
+    fn standard_error(&self, gradient: &[f64]) -> Result<f64>;
 
     /// By the model's own distribution, and at its own confidence level unless one is given.
-    fn infer(&self, value: f64, se: f64, level: Option<f64>) -> Inference {
-        todo!()
-    }
+    fn infer(&self, value: f64, se: f64, level: Option<f64>) -> Inference;
 
     /// Tests that all of `values` are zero. Redundant restrictions do not count.
-    fn wald(&self, values: &[f64], gradients: &[&[f64]]) -> Result<Test> {
-        todo!()
-    }
+    fn wald(&self, values: &[f64], gradients: &[&[f64]]) -> Result<Test>;
 
     /// `None` when this kind of model has no such measure.
-    fn measure(&self, measure: Measure) -> Option<f64> {
-        todo!()
-    }
+    fn measure(&self, measure: Measure) -> Option<f64>;
 
-    fn first_stage_f(&self, endogenous: Option<&Expr>) -> Result<f64> {
-        todo!()
-    }
+    fn first_stage_f(&self, endogenous: Option<&Expr>) -> Result<f64>;
 
     /// The rows of the estimation sample.
-    fn sample_rows(&self) -> &Rows {
-        todo!()
-    }
+    fn sample_rows(&self) -> &Rows;
 
     /// One for each row of the sample, on the scale of the regressand.
-    fn fitted(&self) -> Result<Arc<Vec<f64>>> {
-        todo!()
-    }
+    fn fitted(&self) -> Result<Arc<Vec<f64>>>;
 
     /// The regressand less [`Fitted::fitted`].
-    fn residuals(&self) -> Result<Arc<Vec<f64>>> {
-        todo!()
-    }
+    fn residuals(&self) -> Result<Arc<Vec<f64>>>;
 
     /// The columns of the data that a prediction reads, offsets included.
-    fn predictors(&self) -> Vec<Arc<str>> {
-        todo!()
-    }
+    fn predictors(&self) -> Vec<Arc<str>>;
 
     /// g⁻¹(x′b + offset) for each row of `at`, which holds [`Fitted::predictors`]. Missing where they are.
-    fn predict(&self, at: &Frame) -> Result<Vec<f64>> {
-        todo!()
-    }
+    fn predict(&self, at: &Frame) -> Result<Vec<f64>>;
 
     /// The gradient of the prediction for the one row of `at`.
-    fn prediction_gradient(&self, at: &Frame) -> Result<Vec<f64>> {
-        todo!()
-    }
+    fn prediction_gradient(&self, at: &Frame) -> Result<Vec<f64>>;
 }
 
 /// A number that describes a whole model.
