@@ -18,6 +18,8 @@ pub(super) struct Contribution {
     pub deviance: f64,
     /// The derivative of the log-likelihood by the linear predictor.
     pub score: f64,
+    /// Minus the second derivative, and its expected value.
+    pub curvature: f64,
     pub information: f64,
 }
 
@@ -67,7 +69,7 @@ impl Family {
         if self == Family::Poisson {
             let mean = libm::exp(predictor.max(-300.0));
             let deviance = 2.0 * (times_log(outcome, outcome / mean) - (outcome - mean));
-            return Contribution { deviance, score: outcome - mean, information: mean };
+            return Contribution { deviance, score: outcome - mean, curvature: mean, information: mean };
         }
         // The smaller probability is computed directly, and the outcome is flipped to match.
         let reach = predictor.abs().min(if self == Family::Logit { 300.0 } else { 24.0 });
@@ -75,7 +77,13 @@ impl Family {
         let (observed, sign) = if predictor < 0.0 { (outcome, 1.0) } else { (1.0 - outcome, -1.0) };
         let (other, common) = (1.0 - observed, 1.0 - rare);
         let ratio = slope / (rare * common);
+        let (up, down) = (slope / rare, slope / common);
+        let curvature = match self {
+            Family::Probit => observed * up * (up - reach) + other * down * (down + reach),
+            _ => slope,
+        };
         Contribution {
+            curvature,
             deviance: 2.0 * (times_log(observed, observed / rare) + times_log(other, other / common)),
             score: sign * (observed - rare) * ratio,
             information: slope * ratio,

@@ -1,18 +1,21 @@
-//! Poisson, logit and probit by Fisher scoring, each step a weighted least squares.
-//!
-//! Under separation the steps never shrink. They settle on a combination of the columns that is zero for some rows and,
-//! for all others, points to the bound where the outcome lies. Such a step proves that there is no maximum, whatever
-//! mix of regressors and fixed effects it is made of, so every step is checked for it.
+//! Poisson, logit and probit by Newton's method, each step a weighted least squares.
 
 use super::dense::add_scaled;
 use super::design::map_tasks;
 use super::failure::{Failure, Result};
 use super::linear::{Solution, solve};
 use super::null_space::Dependency;
-use super::{Family, Fit, Problem};
+use super::{Family, Fit, Problem, separation};
 use crate::control::Control;
 
 const MOST_STEPS: usize = 200;
+
+/// They differ for probit, where steps need the first to converge quickly and standard errors use the second.
+#[derive(Clone, Copy, PartialEq)]
+enum Curvature {
+    Observed,
+    Expected,
+}
 
 /// The least-squares problem whose solution is the next step.
 #[derive(Clone, Debug, Default)]
@@ -23,15 +26,16 @@ pub struct Working {
 }
 
 impl Working {
-    fn at(problem: &Problem, predictors: &[f64]) -> Working {
+    fn at(problem: &Problem, predictors: &[f64], curvature: Curvature) -> Working {
         const TASK_ROWS: usize = 1 << 15;
         let rows = problem.rows();
         let parts = map_tasks(rows.div_ceil(TASK_ROWS), 4 * rows, &|task| {
             let mut part = Working::default();
             for (row, predictor) in predictors.iter().enumerate().skip(task * TASK_ROWS).take(TASK_ROWS) {
                 let own = problem.family.contribution(problem.outcome[row], *predictor);
+                let information = if curvature == Curvature::Observed { own.curvature } else { own.information };
                 // A row that is fitted absurdly badly would otherwise have a residual that drowns all others.
-                let information = own.information.max(1e-7 * own.score.abs());
+                let information = information.max(1e-7 * own.score.abs());
                 part.residuals.push(own.score / information);
                 part.weights.push(problem.weight(row) * information);
                 part.deviance += problem.weight(row) * own.deviance;
@@ -45,22 +49,32 @@ impl Working {
         }
     }
 
+    fn perfectly_predicted(&self, problem: &Problem) -> Vec<bool> {
+        let faint = 1e-7 * self.weights.iter().sum::<f64>() / self.weights.len() as f64;
+        let is_bound = problem.outcome.iter().map(|outcome| problem.family.bound(*outcome) != 0.0);
+        is_bound.zip(&self.weights).map(|(is_bound, weight)| is_bound && *weight < faint).collect()
+    }
+
     pub fn problem<'a>(&'a self, problem: &Problem<'a>) -> Problem<'a> {
         Problem { outcome: &self.residuals, weights: Some(&self.weights), offset: None, ..problem.clone() }
     }
 }
 
 /// Values of the parameters, or a change in them, with the rows' linear predictors that follow.
-struct Point {
-    coefficients: Vec<f64>,
+pub struct Point {
+    pub coefficients: Vec<f64>,
     effects: Vec<Vec<f64>>,
-    predictors: Vec<f64>,
+    pub predictors: Vec<f64>,
 }
 
 impl Point {
-    fn of(problem: &Problem, solution: &Solution) -> Point {
+    pub fn of(problem: &Problem, solution: &Solution) -> Point {
         let (coefficients, effects) = (solution.coefficients(), solution.fixed_effects());
         Point { predictors: problem.combine(&coefficients, &effects), coefficients, effects }
+    }
+
+    pub fn largest(&self) -> f64 {
+        self.predictors.iter().fold(0.0, |largest, predictor| largest.max(predictor.abs()))
     }
 
     fn advance(&mut self, share: f64, step: &Point) {
@@ -75,26 +89,45 @@ pub fn maximise(problem: &Problem, control: &Control) -> Result<Fit> {
     // What is collinear is settled once, before any weight has become extreme.
     let mut tolerances = vec![0.0; problem.regressors.len()];
     dropped.iter().for_each(|dependency| tolerances[dependency.column] = f64::INFINITY);
-    let mut working = Working::at(problem, &point.predictors);
+    let mut working = Working::at(problem, &point.predictors, Curvature::Observed);
+    let reached = match iterate(problem, &mut point, &mut working, &tolerances, control) {
+        Err(failure @ (Failure::Cancelled | Failure::Separated { .. })) => return Err(failure),
+        reached => reached,
+    };
+    separation::search(problem, &working.perfectly_predicted(problem), &tolerances, control)?;
+    let mut solution = reached.map_err(|_| Failure::LikelihoodDiverged)?;
+    if problem.family == Family::Probit {
+        working = Working::at(problem, &point.predictors, Curvature::Expected);
+        solution = solve(&working.problem(problem), &|column| tolerances[column], control)?;
+    }
+    if (0..tolerances.len()).any(|column| tolerances[column] == 0.0 && !solution.is_kept(column)) {
+        return Err(Failure::LikelihoodDiverged);
+    }
+    let (fit, deviance) = (Fit::new(problem, solution, dropped), working.deviance);
+    Ok(Fit { coefficients: point.coefficients, effects: point.effects, deviance, working: Some(working), ..fit })
+}
+
+/// Moves `point` to the maximum, and returns the regression that gave the last step.
+fn iterate(
+    problem: &Problem,
+    point: &mut Point,
+    working: &mut Working,
+    tolerances: &[f64],
+    control: &Control,
+) -> Result<Solution> {
     let mut previous_size = f64::INFINITY;
     for _ in 0..MOST_STEPS {
         let solution = solve(&working.problem(problem), &|column| tolerances[column], control)?;
         let step = Point::of(problem, &solution);
-        let largest = step.predictors.iter().fold(0.0_f64, |largest, change| largest.max(change.abs()));
-        check_separation(problem, &step, largest)?;
+        separation::check(problem, &step)?;
         let squares = step.predictors.iter().zip(&working.weights).map(|(change, weight)| weight * change * change);
         let size = (squares.sum::<f64>() / working.weights.iter().sum::<f64>()).sqrt();
-        if largest < 1e-4 && (size < 1e-9 || (size < 1e-6 && size >= previous_size)) {
-            if (0..tolerances.len()).any(|column| tolerances[column] == 0.0 && !solution.is_kept(column)) {
-                break;
-            }
+        if step.largest() < 1e-4 && (size < 1e-9 || (size < 1e-6 && size >= previous_size)) {
             point.advance(1.0, &step);
-            let fit = Fit::new(problem, solution, dropped);
-            let (coefficients, effects, deviance) = (point.coefficients, point.effects, working.deviance);
-            return Ok(Fit { coefficients, effects, deviance, working: Some(working), ..fit });
+            return Ok(solution);
         }
         previous_size = size;
-        working = descend(problem, &mut point, &step, &working)?;
+        *working = descend(problem, point, &step, working)?;
     }
     Err(Failure::LikelihoodDiverged)
 }
@@ -106,7 +139,7 @@ fn start(problem: &Problem, control: &Control) -> Result<(Point, Vec<Dependency>
         _ => 0.5,
     };
     let guesses: Vec<f64> = problem.outcome.iter().map(|y| problem.family.link((y + middle) / 2.0)).collect();
-    let mut working = Working::at(problem, &guesses);
+    let mut working = Working::at(problem, &guesses, Curvature::Expected);
     add_scaled(&mut working.residuals, 1.0, &guesses);
     let first = Problem { offset: problem.offset, ..working.problem(problem) };
     let solution = solve(&first, &|_| problem.tolerance, control)?;
@@ -123,27 +156,11 @@ fn descend(problem: &Problem, point: &mut Point, step: &Point, from: &Working) -
         let share = 0.5_f64.powi(halvings);
         trial.copy_from_slice(&point.predictors);
         add_scaled(&mut trial, share, &step.predictors);
-        let working = Working::at(problem, &trial);
+        let working = Working::at(problem, &trial, Curvature::Observed);
         if working.deviance <= allowed {
             point.advance(share, step);
             return Ok(working);
         }
     }
     Err(Failure::LikelihoodDiverged)
-}
-
-fn check_separation(problem: &Problem, step: &Point, largest: f64) -> Result<()> {
-    let scale = largest.min(1.0);
-    let is_towards_bound = |row: usize| step.predictors[row] * problem.family.bound(problem.outcome[row]) > 0.0;
-    let moved_by = |share: f64| (0..problem.rows()).filter(move |&row| step.predictors[row].abs() > share * scale);
-    if largest < 1e-3 || !moved_by(1e-8).all(is_towards_bound) {
-        return Ok(());
-    }
-    let matters = |column: &usize| {
-        let mut alone = vec![0.0; step.coefficients.len()];
-        alone[*column] = step.coefficients[*column];
-        problem.combine(&alone, &[]).iter().any(|part| part.abs() > 1e-4 * scale)
-    };
-    let columns = (0..step.coefficients.len()).filter(matters).collect();
-    Err(Failure::Separated { rows: moved_by(1e-4).collect(), columns })
 }

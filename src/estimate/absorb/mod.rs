@@ -12,7 +12,7 @@ mod system;
 
 pub use leverage::{all_leverages, leverages_of};
 
-use super::dense::Matrix;
+use super::dense::{Matrix, dot};
 use super::design::map_tasks;
 use super::failure::{Failure, Result, proceed};
 use super::problem::CHUNK_ROWS;
@@ -47,6 +47,7 @@ impl Effects {
         for (panel, columns) in self.0.iter().zip(chunk.values.chunks_mut(LANES * chunk.rows)) {
             let sums = &mut [ZERO; CHUNK_ROWS][..chunk.rows];
             for (factor, effects) in factors.iter().zip(panel) {
+                let effects = &effects[..];
                 for (sum, &code) in sums.iter_mut().zip(&factor.codes[start..]) {
                     accumulate(sum, 1.0, effects[code as usize]);
                 }
@@ -62,7 +63,7 @@ impl Effects {
         let mut sums: Vec<_> = self.0.first().into_iter().flatten().map(|levels| vec![0.0; levels.len()]).collect();
         for (panel, multipliers) in self.0.iter().zip(combination.chunks(LANES)) {
             for (sum, effect) in sums.iter_mut().flatten().zip(panel.iter().flatten()) {
-                *sum += super::dense::dot(effect, multipliers);
+                *sum += dot(effect, multipliers);
             }
         }
         sums
