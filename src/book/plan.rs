@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::Appendix;
-use super::draft::{Sources, find_file};
+use super::draft::{Sources, find_file, heads_references};
 use super::tree::{Chapter, FrontMatter, Inline, Node, NodeKind, Reference};
 use super::words::word;
 use crate::diagnostic::{At, Diagnostic, Result, Span, Spanned};
 use crate::document::Document;
-use crate::document::ast::{BlockKind, Heading};
+use crate::document::ast::{BlockKind, Heading, plain_text};
 use crate::engine::Placed;
 use crate::math::Macros;
 use crate::project::{Config, Entry, InputPath, Inputs};
@@ -134,8 +134,9 @@ impl Planner {
                 document: document.clone(),
                 placed: sources.results.placed(position).to_vec(),
             };
-            let is_numbered = !title_heading(document, config.is_book)
-                .is_some_and(|(_, heading)| heading.attributes.has("unnumbered"));
+            let is_unnumbered = |title: Title| title.heading.attributes.has("unnumbered");
+            let opts_out = self.numbers_sections && document.front.number_sections == Some(false);
+            let is_numbered = !opts_out && !title(document, config.is_book).is_some_and(is_unnumbered);
             let mut plan =
                 self.next(content, document.path.stem().into(), matches!(entry, Entry::Appendix(_)), is_numbered);
             plan.part = part.take().or(plan.part);
@@ -225,15 +226,25 @@ pub fn letters(count: usize) -> String {
     if count > 26 { format!("{}{last}", letters((count - 1) / 26)) } else { last.into() }
 }
 
-/// The heading that titles a chapter, and its index. Several `#` headings in an article are its sections.
-pub fn title_heading(document: &Document, is_book: bool) -> Option<(usize, &Heading)> {
+pub struct Title<'a> {
+    pub heading: &'a Heading,
+    pub span: Span,
+    /// Its index, if it is among the blocks.
+    pub block: Option<usize>,
+}
+
+/// The title in the front matter, or else a first `#` heading. Several of those in an article are its sections.
+pub fn title(document: &Document, is_book: bool) -> Option<Title<'_>> {
     let mut headings = document.blocks.iter().enumerate().filter_map(|(index, block)| match &block.kind {
-        BlockKind::Heading(heading) => Some((index, heading)),
+        BlockKind::Heading(heading) => Some(Title { heading, span: block.span, block: Some(index) }),
         _ => None,
     });
-    let first = headings.next().filter(|(_, first)| first.level == 1 && document.front.title.is_empty())?;
-    let is_section = |heading: &Heading| heading.level == 1 && !super::draft::heads_references(&heading.text);
-    (is_book || !headings.any(|(_, heading)| is_section(heading))).then_some(first)
+    let first = headings.next().filter(|first| first.heading.level == 1);
+    let is_section = |title: Title| title.heading.level == 1 && !heads_references(&title.heading.text);
+    let first = first.filter(|_| is_book || !headings.any(is_section));
+    let Some(stated) = &document.front.title else { return first };
+    let repeats = |first: &Title| plain_text(&first.heading.text) == plain_text(&stated.value.text);
+    first.filter(repeats).or(Some(Title { heading: &stated.value, span: stated.span, block: None }))
 }
 
 fn read_macros(path: &InputPath, inputs: &Inputs, macros: &mut Macros) -> Result<()> {

@@ -53,6 +53,14 @@ impl Attributes {
         }
     }
 
+    /// Parts a title or caption from the attributes that end it, if any do.
+    pub(super) fn split_from_end(text: &str) -> (&str, Attributes) {
+        let text = text.trim_end();
+        let ending = |at: usize| Attributes::parse(&text[at..]).filter(|(_, length)| at + length == text.len());
+        let found = text.rmatch_indices('{').take(8).find_map(|(at, _)| Some((&text[..at], ending(at)?.0)));
+        found.filter(|(before, _)| !before.ends_with([']', '\\'])).unwrap_or((text, Attributes::default()))
+    }
+
     /// Reads the attributes of an HTML tag, from after its name, and gives their length with the closing `>`.
     pub(super) fn parse_html(text: &str) -> Option<(Attributes, usize)> {
         let mut attributes = Attributes::default();

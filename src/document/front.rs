@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::ast::{self, Block, Inline, Inlines};
+use super::Attributes;
+use super::ast::{self, Block, Heading, Inline, Inlines};
 use super::origin::Origin;
 use super::parse::Gathered;
 use super::yaml::Yaml;
@@ -11,7 +12,8 @@ use crate::project::Source;
 
 #[derive(Debug, Default)]
 pub struct Front {
-    pub title: Inlines,
+    /// With any attributes that end it, as in `title: "Data {#sec-data}"`.
+    pub title: Option<Spanned<Heading>>,
     pub subtitle: Inlines,
     pub authors: Vec<String>,
     pub date: Option<String>,
@@ -113,7 +115,7 @@ impl Reader<'_, '_> {
         let get = |key| setting(&values, key);
         let authors = get("author").items().iter().chain(get("authors").items()).filter_map(name_of);
         Front {
-            title: self.phrase(get("title")),
+            title: self.title(get("title")),
             subtitle: self.phrase(get("subtitle")),
             authors: authors.map(|name| without_markup(&name)).collect(),
             date: self.date(get("date")),
@@ -148,6 +150,14 @@ impl Reader<'_, '_> {
 
     fn phrase(&mut self, value: &Yaml) -> Inlines {
         self.text(value).map(|text| self.gathered.phrase(&text.value, self.origin(text))).unwrap_or_default()
+    }
+
+    fn title(&mut self, value: &Yaml) -> Option<Spanned<Heading>> {
+        let typed = self.text(value).filter(|typed| !typed.value.trim().is_empty())?;
+        let (text, attributes) = Attributes::split_from_end(&typed.value);
+        self.gathered.note_id(&attributes);
+        let text = self.gathered.phrase(text, self.origin(typed));
+        Some(Spanned::new(Heading { level: 1, attributes, text }, typed.span))
     }
 
     fn flag(&mut self, value: &Yaml) -> Option<bool> {

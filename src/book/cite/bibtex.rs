@@ -51,19 +51,40 @@ fn length(body: &str) -> usize {
     body.len()
 }
 
-/// The fields of an entry: each name, and where `name = value` stands.
-pub fn fields(entry: &str) -> Vec<(String, Range<usize>)> {
-    let (mut depth, mut in_quotes, mut start) = (0, false, None);
+/// The fields of an entry: each name, and where `name = value` stands. `None` if it is malformed.
+pub fn fields(entry: &str) -> Option<Vec<(String, Range<usize>)>> {
+    let (_, body) = opening(entry)?;
+    let offset = entry.len() - body.len();
+    let (mut depth, mut in_quotes, mut in_comment, mut start) = (0, false, false, None);
     let mut fields = Vec::new();
-    for (at, byte) in entry.bytes().enumerate().filter(|(at, _)| *at == 0 || entry.as_bytes()[at - 1] != b'\\') {
-        depth += i32::from(byte == b'{') - i32::from(byte == b'}');
-        in_quotes ^= byte == b'"' && depth == 1;
-        if (byte == b',' && depth == 1 && !in_quotes || byte == b'}' && depth == 0)
-            && let Some(start) = start.replace(at + 1)
-            && let Some((name, _)) = entry[start..at].split_once('=')
-        {
-            fields.push((name.trim().to_lowercase(), start + name.len() - name.trim_start().len()..at));
+    for (at, byte) in entry.bytes().enumerate().skip(offset).filter(|(at, _)| entry.as_bytes()[at - 1] != b'\\') {
+        let is_outside = depth == 0 && !in_quotes;
+        match byte {
+            b'\n' if in_comment => in_comment = false,
+            _ if in_comment => {}
+            b'%' if is_outside => in_comment = true,
+            b',' | b'}' | b')' if is_outside => {
+                if let Some(field) = start.replace(at + 1).and_then(|start| uncommented(entry, start..at)) {
+                    fields.push((entry[field.clone()].split_once('=')?.0.trim().to_lowercase(), field));
+                }
+                if byte != b',' {
+                    return Some(fields);
+                }
+            }
+            b'"' if depth == 0 => in_quotes = !in_quotes,
+            b'{' => depth += 1,
+            b'}' => depth -= 1,
+            _ => {}
         }
     }
-    fields
+    None
+}
+
+/// The range less the white space and comments that it starts with, if anything is left.
+fn uncommented(text: &str, range: Range<usize>) -> Option<Range<usize>> {
+    let mut rest = text[range.clone()].trim_start();
+    while rest.starts_with('%') {
+        rest = rest.split_once('\n')?.1.trim_start();
+    }
+    (!rest.is_empty()).then(|| range.end - rest.len()..range.end)
 }

@@ -8,11 +8,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bibtex;
+use super::repair::Repaired;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::project::Source;
-
-/// Fields that no style prints, and that reference managers fill with anything.
-const UNUSED: &[&str] = &["abstract", "annotation", "annote", "file", "keywords", "language", "langid", "timestamp"];
 
 #[derive(Default)]
 pub struct Library {
@@ -31,6 +29,7 @@ struct Work {
 
 struct Parsed {
     entry: Option<Entry>,
+    year_in_words: Option<String>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -74,6 +73,10 @@ impl Library {
         self.works.get(key)?.parsed.as_ref()?.entry.as_ref()
     }
 
+    pub fn year_in_words(&self, key: &str) -> Option<&str> {
+        self.works.get(key)?.parsed.as_ref()?.year_in_words.as_deref()
+    }
+
     pub fn load(&mut self, keys: &IndexSet<&str>, diagnostics: &mut Vec<Diagnostic>) {
         for key in keys {
             let Some((index, _, work)) = self.works.get_full(*key) else { continue };
@@ -93,10 +96,10 @@ impl Library {
         let mut needed = IndexSet::from([entry]);
         let mut done = 0;
         while let Some(text) = needed.get_index(done).map(|span| self.text(*span)) {
-            for (name, range) in
-                bibtex::fields(text).into_iter().filter(|(name, _)| name == "crossref" || name == "xdata")
+            for (_, range) in
+                bibtex::fields(text).into_iter().flatten().filter(|(name, _)| name == "crossref" || name == "xdata")
             {
-                let keys = text[range][name.len()..].split(['=', '{', '}', '"', ',']);
+                let keys = text[range].split(['=', '{', '}', '"', ',']);
                 needed.extend(keys.filter_map(|key| Some(self.works.get(key.trim())?.span)));
             }
             if !self.abbreviations.is_empty() {
@@ -123,38 +126,39 @@ impl Library {
                     .hint("delete or rename one of them"),
             );
         }
-        let mut text = self.text(work.span).to_owned();
-        let mut fields = bibtex::fields(&text);
-        text.extend(self.needs(work.span).into_iter().flat_map(|span| ["\n", self.text(span)]));
-        let blank = |text: &mut String, field: std::ops::Range<usize>| {
-            let end = field.end + usize::from(text[field.end..].starts_with(','));
-            text.replace_range(field.start..end, &" ".repeat(end - field.start));
+        let unreadable = |problem: &str| {
+            Diagnostic::error(format!("cannot read the entry `{key}`: {problem}"))
+                .at(work.span.slice(0..1))
+                .hint("each field is `name = {value},` and the entry ends with `}`")
         };
-        fields
-            .extract_if(.., |(name, _)| UNUSED.contains(&name.as_str()))
-            .for_each(|(_, field)| blank(&mut text, field));
-        loop {
-            let (place, problem) = match hayagriva::io::from_biblatex_str(&text) {
-                Ok(mut library) => return Parsed { entry: library.remove(key), diagnostics },
+        let Some(mut repaired) = Repaired::new(key, self.text(work.span)) else {
+            diagnostics.push(unreadable("a brace, a quote or an `=` is missing"));
+            return Parsed { entry: None, year_in_words: None, diagnostics };
+        };
+        let needed: String = self.needs(work.span).into_iter().flat_map(|span| ["\n", self.text(span)]).collect();
+        let entry = loop {
+            let (text, ends) = repaired.text();
+            let (at, problem, is_syntax) = match hayagriva::io::from_biblatex_str(&(text + &needed)) {
+                Ok(mut library) => break library.remove(key),
                 Err(errors) => match errors.first() {
-                    Some(BibLaTeXError::Parse(error)) => (error.span.clone(), error.kind.to_string()),
-                    Some(BibLaTeXError::Type(error)) => (error.span.clone(), error.kind.to_string()),
-                    None => (0..0, String::new()),
+                    Some(BibLaTeXError::Parse(error)) => (error.span.start, error.kind.to_string(), true),
+                    Some(BibLaTeXError::Type(error)) => (error.span.start, error.kind.to_string(), false),
+                    None => break None,
                 },
             };
-            let Some(index) = fields.iter().position(|(_, field)| field.contains(&place.start)) else {
-                let place = if place.start < work.span.range().len() { place } else { 0..1 };
-                let error =
-                    Diagnostic::error(format!("cannot read the entry `{key}`: {problem}")).at(work.span.slice(place));
-                diagnostics.push(error.hint("each field is `name = {value},` and the entry ends with `}`"));
-                return Parsed { entry: None, diagnostics };
+            let Some(index) = ends.iter().position(|end| at < *end) else {
+                diagnostics.push(unreadable(&problem));
+                break None;
             };
-            let (name, field) = fields.remove(index);
-            let warning = Diagnostic::warning(format!("the `{name}` of `{key}` is left out: {problem}"));
-            diagnostics.push(
-                warning.at(work.span.slice(field.clone())).hint("correct the field, and check the comma after it"),
-            );
-            blank(&mut text, field);
-        }
+            let field = repaired.fields.remove(index);
+            let span = work.span.slice(field.typed);
+            if is_syntax {
+                diagnostics.push(Diagnostic { span, ..unreadable(&problem) });
+                break None;
+            }
+            let warning = Diagnostic::warning(format!("the `{}` of `{key}` is left out: {problem}", field.name));
+            diagnostics.push(warning.at(span).hint("correct the field, or delete it"));
+        };
+        Parsed { entry, year_in_words: repaired.year_in_words, diagnostics }
     }
 }

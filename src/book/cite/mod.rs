@@ -4,6 +4,7 @@ mod bibtex;
 mod library;
 mod locator;
 mod render;
+mod repair;
 mod style;
 mod text;
 

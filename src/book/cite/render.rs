@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::library::Library;
 use super::style::Style;
-use super::{ChapterCitations, Citations, Cluster, Piece, Rendered, Request, text};
+use super::{ChapterCitations, Citations, Cluster, Piece, Rendered, Request, repair, text};
 use crate::book::tree::{Inline, Inlines, Reference, Target};
 
 pub fn render(request: &Request, library: &Library, style: &Style) -> Citations {
@@ -24,7 +24,7 @@ pub fn render(request: &Request, library: &Library, style: &Style) -> Citations 
     let finished = driver.finish(BibliographyRequest::new(&style.csl, Some(style.locale.clone()), &style.locales));
 
     let items = finished.bibliography.map(|bibliography| bibliography.items).unwrap_or_default();
-    let works: Arc<[Reference]> = items.iter().map(reference).collect();
+    let works: Arc<[Reference]> = items.iter().map(|item| reference(item, library)).collect();
     let mut rendered = finished.citations.into_iter();
     let chapters = request.chapters.iter().map(|(stem, clusters)| {
         let keys: FxHashSet<&str> =
@@ -33,7 +33,7 @@ pub fn render(request: &Request, library: &Library, style: &Style) -> Citations 
         let clusters = clusters.iter().map(|cluster| {
             let entries: Vec<&Entry> =
                 cluster.items.iter().map(|item| library.entry(&item.key)).collect::<Option<_>>()?;
-            Some(arrange(cluster, entries[0], rendered.next()?.citation.0, style))
+            Some(arrange(cluster, entries[0], rendered.next()?.citation.0, library, style))
         });
         let citations =
             ChapterCitations { clusters: clusters.collect(), works: cited.map(|(_, work)| work.clone()).collect() };
@@ -68,16 +68,20 @@ fn reference_id(key: &str) -> String {
     format!("ref-{key}")
 }
 
-fn reference(item: &BibliographyItem) -> Reference {
-    Reference {
-        id: reference_id(&item.key),
-        marker: text::inlines(item.first_field.as_slice()),
-        text: text::inlines(&item.content.0),
-    }
+fn reference(item: &BibliographyItem, library: &Library) -> Reference {
+    let text = words(&item.content.0, &item.key, library);
+    Reference { id: reference_id(&item.key), marker: text::inlines(item.first_field.as_slice()), text }
+}
+
+/// What the style says of one work.
+fn words(children: &[ElemChild], key: &str, library: &Library) -> Inlines {
+    let mut words = text::inlines(children);
+    repair::restore(&mut words, library.year_in_words(key));
+    words
 }
 
 /// Links each work, and moves or hides its authors as the cluster asks.
-fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, style: &Style) -> Rendered {
+fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, library: &Library, style: &Style) -> Rendered {
     let is_note = style.uses_notes();
     let is_raised = style.csl.citation.layout.vertical_align == Some(VerticalAlign::Sup);
     let mut rendered = Rendered { author: Vec::new(), pieces: Vec::new(), is_note, is_raised };
@@ -95,9 +99,10 @@ fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, style: &S
         let is_narrative = cluster.narrative && index == 0;
         let names = (item.hides_author || is_narrative && !is_note).then(|| take_names(&mut children)).flatten();
         if is_narrative {
-            rendered.author = names.map_or_else(|| author_of(first, style), |names| text::inlines(&[names]));
+            rendered.author =
+                words(&names.map_or_else(|| author_of(first, style), |names| vec![names]), &item.key, library);
         }
-        let mut text = text::inlines(&children);
+        let mut text = words(&children, &item.key, library);
         if !is_note && style.csl.bibliography.is_some() && !text.is_empty() {
             text = vec![Inline::Link(Target::Citation(reference_id(&item.key)), text)];
         }
@@ -107,9 +112,9 @@ fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, style: &S
 }
 
 /// For styles whose citations name nobody.
-fn author_of(entry: &Entry, style: &Style) -> Inlines {
+fn author_of(entry: &Entry, style: &Style) -> Vec<ElemChild> {
     let request = style.request(vec![CitationItem::with_entry(entry).kind(CitePurpose::Author)], false, None);
-    text::inlines(&hayagriva::standalone_citation(request).0)
+    hayagriva::standalone_citation(request).0
 }
 
 /// Removes the first names, and the separator after them.

@@ -67,6 +67,10 @@ impl Style {
         };
         // A chapter's page lists only some of the works, so "the same authors as above" could be false there.
         csl.bibliography.iter_mut().for_each(|bibliography| bibliography.subsequent_author_substitute = None);
+        if csl.citation.collapse.is_some() {
+            // CSL's default, which hayagriva lacks: "2005a, 2005b".
+            csl.citation.cite_group_delimiter.get_or_insert_with(|| ", ".into());
+        }
         let locale = match (choice.lang.as_str(), &csl.default_locale) {
             ("en", Some(own)) if own.0.starts_with("en") => own.clone(),
             ("en", _) => LocaleCode::en_us(),

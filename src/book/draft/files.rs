@@ -25,13 +25,23 @@ fn scheme(address: &str) -> Option<String> {
         .then(|| scheme.to_lowercase())
 }
 
+/// A link cannot hold another, such as a reference in its text.
+fn unlinked(text: Inlines) -> Inlines {
+    let inner = text.into_iter().flat_map(|inline| match inline {
+        Inline::Link(_, text) => text,
+        Inline::Styled(style, text) => vec![Inline::Styled(style, unlinked(text))],
+        other => vec![other],
+    });
+    inner.collect()
+}
+
 fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into()
 }
 
 impl Drafter<'_, '_> {
     pub(super) fn link(&mut self, address: &Spanned<String>, text: &[ast::Inline]) -> Inlines {
-        let text = self.inlines(text);
+        let text = unlinked(self.inlines(text));
         if scheme(&address.value).is_some() {
             return vec![Inline::Link(Target::Url(address.value.clone()), text)];
         }

@@ -115,7 +115,7 @@ impl Drafter<'_, '_> {
     }
 
     pub(super) fn take_inline_macros(&mut self, inlines: &[ast::Inline]) {
-        let defines = |tex: &str| ["command", "def", "\\let", "\\Declare"].iter().any(|sign| tex.contains(sign));
+        let defines = |tex: &str| ["\\new", "command", "def", "let", "\\Declare"].iter().any(|sign| tex.contains(sign));
         for inline in inlines {
             match inline {
                 ast::Inline::Macro(definition) => self.define_macro(definition),

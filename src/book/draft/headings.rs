@@ -72,7 +72,7 @@ impl Drafter<'_, '_> {
     }
 
     fn define_heading(&mut self, heading: &Heading, id: &Spanned<String>, target: Option<&str>, label: Option<Label>) {
-        // "Table 1: means" must not take the label `table-1`, nor "Def. of beta" one that starts with `def-`.
+        // The automatic id of "Tip sizes" must not answer to `@tip-sizes`.
         let is_label = heading.attributes.id.is_some() || labels::kind_of(&id.value) == Some(labels::SECTION);
         let label = is_label.then(|| label.unwrap_or_else(|| Label::Titled(ast::plain_text(&heading.text))));
         self.define(id, self.place(target, label));

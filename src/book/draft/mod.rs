@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 
 use super::cite::ChapterCitations;
 use super::index::{BibliographySlot, Index, Lookup, Outline, Place};
-use super::plan::{Content, Plan, title_heading};
+use super::plan::{self, Content, Plan};
 use super::tree::{Asset, Chapter, Format, FrontMatter, Inline, Node, NodeKind, Reference};
 use super::words::word;
 use crate::diagnostic::{Diagnostic, Result, Span, Spanned};
@@ -198,13 +198,15 @@ impl<'a, 'r> Drafter<'a, 'r> {
     }
 
     fn written(&mut self, document: &Document) -> (FrontMatter, Vec<Node>) {
-        let heading = title_heading(document, self.plan.settings.is_book);
-        let title = heading.map_or(&document.front.title, |(_, heading)| &heading.text);
-        if let Some((index, heading)) = heading {
-            self.name_chapter(heading, document.blocks[index].span);
+        let heading = plan::title(document, self.plan.settings.is_book);
+        let title = heading.as_ref().map_or(&[][..], |title| &title.heading.text);
+        if let Some(title) =
+            heading.as_ref().filter(|title| title.block.is_some() || title.heading.attributes.id.is_some())
+        {
+            self.name_chapter(title.heading, title.span);
         }
         let front = self.front(document, title);
-        let skipped = heading.map_or(0..0, |(index, _)| index..index + 1);
+        let skipped = heading.and_then(|title| title.block).map_or(0..0, |index| index..index + 1);
         let mut body = self.blocks(&document.blocks[..skipped.start]);
         body.extend(self.blocks(&document.blocks[skipped.end..]));
         if self.outline.slot.is_none() {

@@ -56,7 +56,7 @@ impl Drafter<'_, '_> {
         }
     }
 
-    pub(super) fn free_id(&mut self, wanted: &str) -> String {
+    pub(super) fn free_id(&self, wanted: &str) -> String {
         let is_taken = |id: &str| {
             self.outline.places.contains_key(id) || self.document.is_some_and(|document| document.ids.contains(id))
         };

@@ -51,6 +51,16 @@ impl Line {
         lead.starts_with('\t') || lead.starts_with("  ")
     }
 
+    pub fn is_code(self, text: &str) -> bool {
+        text[self.start..].starts_with("    ") || text[self.start..].starts_with('\t')
+    }
+
+    /// Of a footnote or a term.
+    pub fn opens_definition(self, text: &str) -> bool {
+        let content = self.content(text);
+        content.starts_with(": ") || content.starts_with(":\t") || content.starts_with("[^")
+    }
+
     /// The backticks or tildes with which it opens a listing.
     pub fn fence(self, text: &str) -> Option<&str> {
         let content = self.content(text);

@@ -1,9 +1,10 @@
 //! Lifts what CommonMark does not know, or would misread, out of the text.
 //!
 //! Each such piece becomes an [`Atom`], and filler of the same length takes its place. So pulldown-cmark never sees
-//! the inside of a formula, and its offsets are the source's. An atom that turns out to lie in an indented listing
-//! is never used, which is why problems too are atoms.
+//! the inside of a formula, and its offsets are the source's. An atom that turns out to lie in a list's indented
+//! listing is never used, which is why problems too are atoms.
 
+mod drawn;
 mod html;
 mod line;
 mod prose;
@@ -11,6 +12,7 @@ mod tex;
 
 use std::ops::Range;
 
+pub use drawn::DrawnTable;
 pub use tex::{TexHole, holes_in_math, raw_latex};
 
 use super::Attributes;
@@ -54,6 +56,7 @@ pub enum AtomKind {
     Include(Range<usize>),
     /// Where the text of a table's caption stands.
     Caption(Range<usize>),
+    Table(Box<DrawnTable>),
 }
 
 pub struct Lifted {
@@ -76,6 +79,7 @@ pub fn lift(text: &str, origin: &Origin) -> Option<Lifted> {
         after_table: false,
         in_list: false,
         in_lettered_list: false,
+        in_verse: false,
         display_left_open: false,
         patience: 32 * text.len() + 1_000_000,
     };
@@ -98,8 +102,10 @@ struct Lifter<'a> {
     in_table: bool,
     /// Whether only blank lines have come since a table.
     after_table: bool,
+    /// Or in a footnote or definition, where too an indented line is no listing.
     in_list: bool,
     in_lettered_list: bool,
+    in_verse: bool,
     display_left_open: bool,
     /// How many more bytes may be searched in vain.
     patience: usize,
@@ -116,15 +122,20 @@ impl<'a> Lifter<'a> {
         if self.after_blank && !self.line.is_indented(self.text) {
             self.in_list = false;
         }
-        self.in_list |= self.line.has_marker;
+        if self.after_blank && !self.in_list && self.line.is_code(self.text) && !self.line.starts_any_table(self.text) {
+            return self.line.end;
+        }
+        self.in_list |= self.line.has_marker || self.line.opens_definition(self.text);
         let block_end = self.fence().or_else(|| self.div_fence()).or_else(|| self.include()).or_else(|| self.caption());
+        let table_end = block_end.is_none().then(|| self.drawn_table()).flatten();
+        let block_end = block_end.or(table_end);
         self.in_table = block_end.is_none() && (self.in_table || self.line.starts_table(self.text));
-        self.after_table = self.in_table;
+        self.after_table = self.in_table || table_end.is_some();
         let end = block_end.unwrap_or_else(|| {
-            let start = self.lettered_marker().unwrap_or(self.line.content);
+            let start = self.lettered_marker().or_else(|| self.verse()).unwrap_or(self.line.content);
             self.prose(start)
         });
-        self.after_blank = block_end.is_some() || self.content().starts_with("#");
+        self.after_blank = block_end.is_some() || self.content().starts_with('#') && !self.content().starts_with("#.");
         end
     }
 
@@ -222,9 +233,28 @@ impl<'a> Lifter<'a> {
         }
         let end = self.line.content + self.paragraph_from(self.line.content).len();
         let next = Line::at(self.text, end).following(self.text).find(|line| !line.is_blank());
-        let is_caption = self.after_table || next.is_some_and(|line| line.starts_table(self.text));
+        let is_caption = self.after_table || next.is_some_and(|line| line.starts_any_table(self.text));
         let text = self.line.content + sign.len()..end;
         (is_caption && !text.is_empty()).then(|| self.put(self.line.content..end, RULE, AtomKind::Caption(text)))
+    }
+
+    /// A line of Pandoc's line block keeps its break and its indentation.
+    fn verse(&mut self) -> Option<usize> {
+        let content = self.content();
+        let words = content.strip_prefix("| ").filter(|words| !self.in_table && !words.trim_end().ends_with('|'));
+        self.in_verse = words.is_some() && (self.after_blank || self.in_verse);
+        let words = words.filter(|_| self.in_verse)?;
+        let (start, indentation) = (self.line.content, words.len() - words.trim_start_matches(' ').len());
+        self.put(
+            start..start + 1,
+            SIGN,
+            if self.after_blank { AtomKind::Comment } else { AtomKind::Inline(Inline::LineBreak) },
+        );
+        Some(self.put(
+            start + 1..start + 2 + indentation,
+            SIGN,
+            AtomKind::Inline(Inline::Text("\u{a0}".repeat(indentation))),
+        ))
     }
 
     /// Masks a marker such as `(a)` as a number of the same width.

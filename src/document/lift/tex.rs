@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::prose::code_span;
-use super::{AtomKind, Lifter, WORD};
+use super::{AtomKind, Lifter, SIGN, WORD};
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::document::ast::{Inline, Inlines, Math, ReferenceForm};
 
@@ -32,6 +32,24 @@ const MATH_ENVIRONMENTS: &[&str] = &[
     "subequations",
     "Vmatrix",
     "vmatrix",
+];
+
+/// With their numbers of arguments.
+const DEFINITIONS: &[(&str, usize)] = &[
+    ("\\newcommand", 2),
+    ("\\renewcommand", 2),
+    ("\\providecommand", 2),
+    ("\\DeclareRobustCommand", 2),
+    ("\\DeclareMathOperator", 2),
+    ("\\DeclarePairedDelimiter", 3),
+    ("\\newenvironment", 3),
+    ("\\renewenvironment", 3),
+    ("\\definecolor", 3),
+    ("\\colorlet", 2),
+    ("\\usepackage", 1),
+    ("\\def", 2),
+    ("\\gdef", 2),
+    ("\\let", 2),
 ];
 
 enum Command {
@@ -74,22 +92,19 @@ pub fn closing(text: &str, delimiter: &str) -> Option<usize> {
         let skipped = match bytes[at] {
             b'`' if delimiter == "$" && !starts_value(rest) && !rest.starts_with("``") && is_code(rest) => return None,
             b'`' if may_skip && starts_value(rest) => code_span(rest).map(|(_, length)| length),
-            b'\\' if may_skip && (name.starts_with("\\text") || name.ends_with("box") || name == "\\tag") => Some(
-                name.len()
-                    + rest[name.len()..]
-                        .strip_prefix('{')
-                        .map_or(Some(0), |_| balanced(&rest[name.len()..], b'{', b'}'))
-                        .unwrap_or_else(|| {
-                            may_skip = false;
-                            0
-                        }),
-            ),
+            b'\\' if may_skip && holds_text(name) && rest[name.len()..].starts_with('{') => {
+                balanced(&rest[name.len()..], b'{', b'}').map(|length| name.len() + length)
+            }
             b'`' => Some(rest.bytes().take_while(|byte| *byte == b'`').count()),
             _ => Some(name.len().max(1)),
         };
         may_skip &= skipped.is_some();
         at += skipped.unwrap_or(1);
     }
+}
+
+fn holds_text(command: &str) -> bool {
+    command.starts_with("\\text") || command.ends_with("box") || command == "\\tag"
 }
 
 fn starts_value(text: &str) -> bool {
@@ -122,23 +137,21 @@ fn reference(text: &str) -> Option<(Range<usize>, ReferenceForm)> {
     Some((name.len() + 1..name.len() + 1 + length, form))
 }
 
-/// The length of a definition after its command: the name, any parameters, and the body.
-fn definition(text: &str, is_let: bool) -> Option<usize> {
-    let token = |text: &str| {
-        balanced(text, b'{', b'}')
-            .or_else(|| text.chars().next().map(|c| c.len_utf8().max(control_sequence(text).len())))
-    };
-    let mut rest = text.trim_start_matches(['*', ' ']);
-    rest = rest.starts_with(['{', '\\']).then(|| token(rest).map(|length| &rest[length..]))??;
-    loop {
-        rest = rest
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '=' || !is_let && (c == '#' || c.is_ascii_digit()));
-        match balanced(rest, b'[', b']') {
-            Some(length) if !is_let => rest = &rest[length..],
-            _ if rest.starts_with('{') => return Some(text.len() - rest.len() + balanced(rest, b'{', b'}')?),
-            _ => return Some(text.len() - rest.len() + token(rest)?),
-        }
+/// The length of a definition after its command. Parameters, options and `=` do not count as arguments.
+fn definition(text: &str, arguments: usize) -> Option<usize> {
+    let mut rest = text.trim_start_matches('*');
+    let mut left = arguments;
+    while left > 0 {
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit() || "=#".contains(c));
+        let length = match rest.chars().next()? {
+            '[' => balanced(rest, b'[', b']')?,
+            '{' => balanced(rest, b'{', b'}')?,
+            sign => sign.len_utf8().max(control_sequence(rest).len()),
+        };
+        left -= usize::from(!rest.starts_with('['));
+        rest = &rest[length..];
     }
+    Some(text.len() - rest.len())
 }
 
 fn environment(text: &str) -> Option<(Command, usize)> {
@@ -160,16 +173,10 @@ fn command(text: &str) -> (Command, usize) {
     let name = control_sequence(text);
     let rest = &text[name.len()..];
     let found = match name {
-        "\\newcommand"
-        | "\\renewcommand"
-        | "\\providecommand"
-        | "\\DeclareMathOperator"
-        | "\\def"
-        | "\\gdef"
-        | "\\let"
-            if rest.trim_start_matches(['*', ' ']).starts_with(['{', '\\']) =>
+        _ if let Some((_, arguments)) = DEFINITIONS.iter().find(|(known, _)| *known == name)
+            && rest.trim_start_matches(['*', ' ']).starts_with(['{', '[', '\\']) =>
         {
-            definition(rest, name == "\\let").map(|length| (Command::Definition, name.len() + length))
+            definition(rest, *arguments).map(|length| (Command::Definition, name.len() + length))
         }
         "\\begin" if rest.starts_with('{') => environment(text),
         "\\newpage" | "\\clearpage" | "\\cleardoublepage" | "\\pagebreak" => {
@@ -188,7 +195,7 @@ impl Lifter<'_> {
         let rest = &self.text[at..];
         match *rest.as_bytes().get(1)? {
             b'(' | b'[' => self.bracketed_math(at).or(Some(at + 2)),
-            b' ' => Some(self.put(at..at + 2, b'%', AtomKind::Inline(Inline::Text("\u{a0}".into())))),
+            b' ' => Some(self.put(at..at + 2, SIGN, AtomKind::Inline(Inline::Text("\u{a0}".into())))),
             byte if byte.is_ascii_punctuation() => Some(at + 2),
             byte if byte.is_ascii_alphabetic() && self.patience > 0 => self.command(at),
             _ => None,

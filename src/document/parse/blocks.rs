@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Alignment, Event, Tag};
+use pulldown_cmark::{Event, Tag};
 
 use super::Parser;
 use super::inlines::is_inline;
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::document::Attributes;
-use crate::document::ast::{Block, BlockKind, Caption, Heading, Inlines, Numbering, Table};
-use crate::document::lift::{AtomKind, WORD};
-use crate::document::origin::Origin;
+use crate::document::ast::{Block, BlockKind, Caption, Heading, Inlines, Numbering};
+use crate::document::lift::AtomKind;
 
 /// The blocks read so far in one list item, quote or file.
 #[derive(Default)]
@@ -19,10 +18,14 @@ struct Sequence {
     /// Each open div, with the blocks that came before it.
     open_divs: Vec<(Spanned<Attributes>, Vec<Block>)>,
     /// A caption that stands before its table.
-    caption: Option<Caption>,
+    caption: Option<Spanned<Caption>>,
 }
 
 impl Sequence {
+    fn take_caption(&mut self) -> Option<Caption> {
+        self.caption.take().map(|caption| caption.value)
+    }
+
     fn close_div(&mut self) -> Option<Span> {
         let (attributes, before) = self.open_divs.pop()?;
         let body = std::mem::replace(&mut self.blocks, before);
@@ -48,9 +51,13 @@ impl Parser<'_, '_> {
                     None => break,
                 }
             };
+            if let Some(caption) = sequence.caption.take_if(|_| kind.is_some()) {
+                self.report_stray(&caption);
+            }
             range.end = range.start + self.text[range.clone()].trim_end().len();
             sequence.blocks.extend(kind.map(|kind| Block { span: self.span(&range), kind }));
         }
+        sequence.caption.iter().for_each(|caption| self.report_stray(caption));
         while let Some(span) = sequence.close_div() {
             self.gathered.depth -= 1;
             if !self.gathered.refused {
@@ -72,7 +79,7 @@ impl Parser<'_, '_> {
             Tag::CodeBlock(kind) => self.code_block(&kind, range)?,
             Tag::List(start) => self.list(start, range),
             Tag::DefinitionList => self.definitions(),
-            Tag::Table(columns) => self.table(columns, sequence.caption.take()),
+            Tag::Table(columns) => self.table(columns, sequence.take_caption()),
             Tag::FootnoteDefinition(name) => {
                 self.note(&name, range);
                 return None;
@@ -108,28 +115,13 @@ impl Parser<'_, '_> {
                 let caption = Some(self.caption(text));
                 match sequence.blocks.last_mut().map(|block| &mut block.kind) {
                     Some(BlockKind::Table(table)) if table.caption.is_none() => table.caption = caption,
-                    _ => sequence.caption = caption,
+                    _ => sequence.caption = caption.map(|caption| Spanned::new(caption, span)),
                 }
             }
+            AtomKind::Table(table) => return Some(self.drawn_table(*table, sequence.take_caption())),
             _ => {}
         }
         None
-    }
-
-    fn caption(&mut self, range: Range<usize>) -> Caption {
-        let typed = self.text[range.clone()].replace("\n>", "\n ");
-        let typed = typed.trim_end();
-        let ending = |at: usize| Attributes::parse(&typed[at..]).filter(|(_, length)| at + length == typed.len());
-        let found = typed.rmatch_indices('{').take(8).find_map(|(at, _)| Some((at, ending(at)?.0)));
-        let (end, attributes) = found
-            .filter(|(at, _)| !typed[..*at].ends_with([']', '\\']))
-            .unwrap_or((typed.len(), Attributes::default()));
-        self.gathered.note_id(&attributes);
-        let span = self.span(&range);
-        Caption {
-            id: attributes.id.map(|id| Spanned::new(id, span.slice(end..typed.len()))),
-            text: self.gathered.phrase(&typed[..end], Origin::exact(span)),
-        }
     }
 
     fn list(&mut self, mut start: Option<u64>, range: &Range<usize>) -> BlockKind {
@@ -157,26 +149,6 @@ impl Parser<'_, '_> {
             }
         }
         BlockKind::Definitions(entries)
-    }
-
-    fn table(&mut self, columns: Vec<Alignment>, caption: Option<Caption>) -> BlockKind {
-        let mut rows = Vec::new();
-        while let Some((_, row)) = self.next_inside() {
-            let mut cells = Vec::new();
-            let mut end = row.start;
-            while let Some((_, cell)) = self.next_inside() {
-                cells.push(self.enclosed_inlines());
-                end = cell.end.clamp(end, row.end);
-            }
-            if self.masked[end..row.end].bytes().any(|byte| byte == WORD || !b"| \t\n".contains(&byte)) {
-                let warning =
-                    Diagnostic::warning(format!("this row has more than the table's {} cells", columns.len()));
-                self.report(warning.at(self.span(&(end..row.end - 1))).hint("write `\\|` for a bar inside a cell"));
-            }
-            rows.push(cells);
-        }
-        let mut rows = rows.into_iter();
-        BlockKind::Table(Table { columns, head: rows.next().unwrap_or_default(), rows: rows.collect(), caption })
     }
 
     fn note(&mut self, name: &str, range: &Range<usize>) {

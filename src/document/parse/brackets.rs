@@ -42,11 +42,17 @@ impl Run {
         self.inlines
     }
 
+    /// A run of spaces counts as one.
     pub fn text(&mut self, text: &str) {
-        match self.inlines[self.sealed..].last_mut() {
-            _ if text.is_empty() => {}
-            Some(Inline::Text(last)) => last.push_str(text),
-            _ => self.inlines.push(Inline::Text(text.into())),
+        if !text.is_empty() && !matches!(self.inlines[self.sealed..].last(), Some(Inline::Text(_))) {
+            self.inlines.push(Inline::Text(String::new()));
+        }
+        let Some(Inline::Text(last)) = self.inlines.last_mut() else { return };
+        for (index, words) in text.split("  ").enumerate() {
+            if index > 0 && !last.ends_with(' ') {
+                last.push(' ');
+            }
+            last.push_str(if last.ends_with(' ') { words.trim_start_matches(' ') } else { words });
         }
     }
 

@@ -157,7 +157,7 @@ impl Parser<'_, '_> {
                 self.report(*problem);
                 run.text(typed);
             }
-            AtomKind::OpenDiv(_) | AtomKind::CloseDiv | AtomKind::Include(_) => {
+            AtomKind::OpenDiv(_) | AtomKind::CloseDiv | AtomKind::Include(_) | AtomKind::Table(_) => {
                 let error =
                     Diagnostic::error("this line is indented too far to stand on its own").at(self.span(&atom.range));
                 self.report(error.hint("start it where the text around it starts"));

@@ -5,6 +5,7 @@ mod brackets;
 mod code;
 mod include;
 mod inlines;
+mod tables;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::iter::Peekable;
@@ -124,7 +125,7 @@ impl Gathered<'_> {
         }
     }
 
-    fn note_id(&mut self, attributes: &Attributes) {
+    pub fn note_id(&mut self, attributes: &Attributes) {
         self.ids.extend(attributes.id.clone());
     }
 

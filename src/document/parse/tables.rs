@@ -1,0 +1,74 @@
+//! Tables and their captions.
+
+use std::ops::Range;
+
+use pulldown_cmark::Alignment;
+
+use super::Parser;
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::document::Attributes;
+use crate::document::ast::{BlockKind, Caption, Inline, Inlines, Table};
+use crate::document::lift::DrawnTable;
+use crate::document::origin::Origin;
+
+impl Parser<'_, '_> {
+    pub(super) fn caption(&mut self, range: Range<usize>) -> Caption {
+        let typed = self.text[range.clone()].replace("\n>", "\n ");
+        let (text, attributes) = Attributes::split_from_end(&typed);
+        self.gathered.note_id(&attributes);
+        let span = self.span(&range);
+        Caption {
+            id: attributes.id.map(|id| Spanned::new(id, span.slice(text.len()..typed.len()))),
+            text: self.gathered.phrase(text, Origin::exact(span)),
+        }
+    }
+
+    pub(super) fn table(&mut self, columns: Vec<Alignment>, caption: Option<Caption>) -> BlockKind {
+        let mut rows = Vec::new();
+        while let Some((_, row)) = self.next_inside() {
+            let mut cells = Vec::new();
+            let mut end = row.start;
+            while let Some((_, cell)) = self.next_inside() {
+                cells.push(self.enclosed_inlines());
+                end = cell.end.clamp(end, row.end);
+            }
+            if self.masked[end..row.end].bytes().any(|byte| !b"| \t\n".contains(&byte)) {
+                let warning =
+                    Diagnostic::warning(format!("this row has more than the table's {} cells", columns.len()));
+                self.report(warning.at(self.span(&(end..row.end - 1))).hint("write `\\|` for a bar inside a cell"));
+            }
+            rows.push(cells);
+        }
+        let mut rows = rows.into_iter();
+        BlockKind::Table(Table { columns, head: rows.next().unwrap_or_default(), rows: rows.collect(), caption })
+    }
+
+    pub(super) fn report_stray(&mut self, caption: &Spanned<Caption>) {
+        let error = Diagnostic::error("this caption belongs to no table").at(caption.span);
+        self.report(error.hint("a table has one caption, just before or after it, and as many `---` as headings"));
+    }
+
+    pub(super) fn drawn_table(&mut self, table: DrawnTable, caption: Option<Caption>) -> BlockKind {
+        let mut row = |cells: &Vec<Vec<Range<usize>>>| cells.iter().map(|lines| self.drawn_cell(lines)).collect();
+        let (head, rows) = (row(&table.head), table.rows.iter().map(row).collect());
+        BlockKind::Table(Table { columns: table.columns, head, rows, caption })
+    }
+
+    /// A cell holds no blocks, so each paragraph or list item in it starts a line.
+    fn drawn_cell(&mut self, lines: &[Range<usize>]) -> Inlines {
+        let typed = |line: &Range<usize>| self.text[line.clone()].trim();
+        let continues = |above: &Range<usize>, line: &Range<usize>| {
+            !typed(above).is_empty() && !typed(above).ends_with('\\') && !typed(line).starts_with("- ")
+        };
+        let mut cell = Vec::new();
+        for part in lines.chunk_by(continues) {
+            let text = part.iter().map(typed).collect::<Vec<_>>().join(" ");
+            let whole = part[0].start..part[part.len() - 1].end;
+            let origin = Origin::aligned(&text, &self.text[whole.clone()], self.origin.span(whole));
+            let words = self.gathered.phrase(text.trim_end_matches('\\'), origin);
+            cell.extend((!cell.is_empty() && !words.is_empty()).then_some(Inline::LineBreak));
+            cell.extend(words);
+        }
+        cell
+    }
+}
