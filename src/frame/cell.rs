@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::date;
+use crate::syntax::spell_number;
 
 /// `NA`: a NaN with its own payload. Any other NaN, such as `log(-1)`, is an invalid value and not a missing one.
 pub const MISSING: f64 = f64::from_bits(0x7ff8_0000_0000_07a2);
@@ -75,17 +76,4 @@ impl fmt::Display for Cell {
             Cell::Text(text) => f.write_str(text),
         }
     }
-}
-
-/// Fifteen significant digits, in the shorter of the fixed and scientific forms.
-fn spell_number(value: f64) -> String {
-    if !value.is_finite() {
-        return value.to_string().replace("inf", "Inf");
-    }
-    let rounded: f64 = format!("{:.14e}", value + 0.0).parse().unwrap_or(value);
-    let shortest = format!("{rounded:e}");
-    let (mantissa, exponent) = shortest.split_once('e').unwrap_or((&shortest, "0"));
-    let scientific = format!("{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or(0));
-    let fixed = rounded.to_string();
-    if fixed.len() <= scientific.len() { fixed } else { scientific }
 }

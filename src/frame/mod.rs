@@ -16,7 +16,7 @@ pub use codebook::{Codebook, Observation, Provenance};
 pub use column::Column;
 pub use factor::{Factor, MISSING_CODE};
 pub use names::composed;
-pub use reading::{Format, Reading};
+pub use reading::{Format, Layout, Reading};
 pub use rows::{Lines, Rows};
 pub use table::Frame;
 pub use variable::{Store, Variable};

@@ -5,10 +5,28 @@ pub struct Reading {
     /// As shown to users, relative to the project. `None` for a table typed into its block.
     pub file: Option<String>,
     pub format: Format,
+    /// The standard name, such as `UTF-8` or `windows-1252`.
+    pub encoding: &'static str,
+    /// The cells, besides empty ones, that were read as missing.
+    pub missing: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Format {
+    Delimited { delimiter: char, layout: Layout },
+    Excel { sheet: String, other_sheets: Vec<String>, layout: Layout },
     Stata { release: u8 },
     Parquet,
+}
+
+/// Where the table stands in a text file or a sheet, and how it writes numbers. Empty rows are always left out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout {
+    /// The line with the columns' names, from 1.
+    pub header_line: usize,
+    pub dropped_lines: Vec<usize>,
+    /// Each column's name and its place in a line, from 0. Empty columns with no name are not among them.
+    pub columns: Vec<(String, usize)>,
+    pub decimal: char,
+    pub thousands: Option<char>,
 }

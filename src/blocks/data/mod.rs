@@ -1,6 +1,91 @@
-//! `{data}`.
+//! `{data}`: a table from a file or another data set, the steps that tidy it, and its codebook.
 
-use super::Kind;
+mod codebook;
+mod declared;
+mod observation;
+mod spec;
+mod steps;
 
-pub const KIND: Kind =
-    Kind { name: "data", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };
+use std::sync::Arc;
+
+pub use spec::{Entry, Spec, Start};
+pub use steps::{Aggregate, Join, Longer, Named, SortKey, Step, Wider};
+
+use super::{Block, Context, Definer, Kind, Role, Shown};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
+use crate::exhibit::{Exhibit, Rich};
+use crate::expr::{Random, Value};
+use crate::frame::Frame;
+use crate::read::{self, Request};
+
+pub const KIND: Kind = Kind {
+    name: "data",
+    bare_key: Some("file"),
+    definer: Some(Definer { role: Role::Data, keys: spec::KEYS, names: |block| Ok(vec![name(block)?]), define }),
+    show_keys: &[],
+    show,
+};
+
+fn name(block: &Block) -> Result<Spanned<String>> {
+    let unnamed = || Diagnostic::error("a data block needs a name").hint("write it as in `{data ratings}`");
+    block.name.clone().ok_or_else(unnamed)
+}
+
+fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
+    let spec = Spec::parse(block, name).map_err(|errors| {
+        errors.into_iter().for_each(|error| context.report(error));
+        Diagnostic::quiet()
+    })?;
+    let mut frame = start(&spec, name, context)?;
+    let first = frame.clone();
+    // What is true of the whole file, such as `x - mean(x)`, may not be of the rows that a filter keeps.
+    let undeclared: Vec<&Entry> =
+        spec.variables.iter().filter(|entry| declared::apply(entry, &mut frame, context.scope()).is_err()).collect();
+
+    let random = Random::new(spec.seed, frame.row_count(), 0);
+    for step in &spec.steps {
+        context.scope().control().proceed()?;
+        frame = step.value.run(frame, context, &random).at(step.span)?;
+    }
+    let mut frame = Arc::unwrap_or_clone(context.subset(block, Arc::new(frame))?);
+
+    for entry in &spec.variables {
+        let described = codebook::apply(entry, &mut frame, &first, context).and_then(|()| {
+            let is_open = undeclared.iter().any(|other| other.name == entry.name);
+            if is_open { declared::apply(entry, &mut frame, context.scope()) } else { Ok(()) }
+        });
+        described.unwrap_or_else(|error| context.report(error));
+    }
+    frame.observation = spec.observation.or(frame.observation);
+    frame.source = spec.source.map(Arc::new).or(frame.source);
+    Ok(Value::Frame(Arc::new(frame)))
+}
+
+fn start(spec: &Spec, name: &str, context: &Context) -> Result<Frame> {
+    let control = context.scope().control();
+    let request = Request { options: &spec.options, is_wanted: &|column| context.may_use(column), control };
+    let mut frame = match &spec.start {
+        Start::File(path) => {
+            let file = context.data_file(path)?;
+            Frame::clone(&*context.read_once(&file, &spec.options, || read::file(&file, request)).at(path.span)?)
+        }
+        Start::Csv(table) => read::text(&table.value, request).at(table.span)?,
+        Start::From(other) => {
+            let mut frame = Arc::unwrap_or_clone(context.data_set(other)?);
+            (frame.reading, frame.attachment, frame.remarks) = (None, None, Vec::new());
+            frame
+        }
+        Start::Rows(count) => {
+            steps::reserve(control, count.value as f64, spec.derived_count().max(1), "the data set").at(count.span)?;
+            Frame::new(name, count.value)
+        }
+    };
+    frame.name = name.into();
+    Ok(frame)
+}
+
+fn show(block: &Block, context: &Context) -> Result<Shown> {
+    let frame = context.data_set(&name(block)?)?;
+    let exhibits = frame.remarks.iter().map(|remark| Exhibit::Note(Rich::text(remark))).collect();
+    Ok(Shown { exhibits, ..Shown::default() })
+}

@@ -1,0 +1,169 @@
+//! Decides what a column of cells typed as text holds, and refuses what could be taken two ways.
+
+use rustc_hash::FxHashMap;
+
+use super::DateOrder;
+use super::dates::Written;
+use super::numbers::{self, EXACT_LIMIT, evident_decimal, looks_numeric, other_mark};
+use super::origin::{list_key, mend};
+use super::words::Words;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::frame::Column;
+
+pub const MISSING_WORDS: &[&str] = &["NA", ".", "#N/A"];
+
+/// How a file writes numbers.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    /// As the author said, or as the file's first rows show.
+    pub decimal: Option<u8>,
+    pub thousands: Option<u8>,
+    /// Whether `1.234` has a decimal point when nothing shows otherwise, as in a file separated by commas.
+    pub assumes_point: bool,
+}
+
+impl Notation {
+    pub fn has_point(&self) -> bool {
+        self.decimal.map_or(self.assumes_point, |decimal| decimal == b'.')
+    }
+
+    /// `None` also for a mark that only the rest of the column can explain.
+    pub fn parse(&self, text: &str) -> Option<f64> {
+        if self.decimal.is_none() && !self.assumes_point && text.contains('.') {
+            return None;
+        }
+        numbers::parse(text, self.decimal.unwrap_or(b'.'), self.thousands)
+    }
+
+    /// A column may show a point in any file. `1,2` among decimal points could as well be a list.
+    fn for_column(self, words: &Words) -> Notation {
+        let shown = evident_decimal(words.present().map(|(_, word)| word), self.thousands);
+        match shown {
+            Some(b'.') if self.thousands != shown => Notation { decimal: shown, ..self },
+            _ => Notation { decimal: self.decimal.or(shown), ..self },
+        }
+    }
+}
+
+pub fn column(words: Words, notation: Notation) -> Result<Column> {
+    if words.field.is_among(&words.field.origin.options.text) {
+        return words.into_labels();
+    }
+    let notation = notation.for_column(&words);
+    let not_a_number = match words.values(|word| notation.parse(word)) {
+        Ok(_) if has_long_identifiers(&words, notation) => return words.into_labels(),
+        Ok(values) => return Ok(Column::Number(values)),
+        Err(code) => code,
+    };
+    if let Ok(values) = words.values(logical) {
+        Ok(Column::Logical(values))
+    } else if is_mostly(&words, |word| Written::of(word).is_some()) {
+        dates(&words)
+    } else if is_mostly(&words, looks_numeric) {
+        Err(number_error(&words, not_a_number, notation))
+    } else {
+        words.into_labels()
+    }
+}
+
+fn logical(word: &str) -> Option<f64> {
+    ["false", "true"].iter().position(|truth| truth.eq_ignore_ascii_case(word)).map(|truth| truth as f64)
+}
+
+/// Whether whole numbers that differ would become one float, which would merge groups.
+fn has_long_identifiers(words: &Words, notation: Notation) -> bool {
+    let mut seen = FxHashMap::default();
+    words.present().filter(|(_, word)| numbers::is_whole(word)).any(|(_, word)| {
+        let value = notation.parse(word).filter(|value| *value >= EXACT_LIMIT);
+        value.is_some_and(|value| *seen.entry(value.to_bits()).or_insert(word) != word)
+    })
+}
+
+/// Half of the rows or most of the distinct words: a column in which most rows say `n/a` is still one of numbers.
+fn is_mostly(words: &Words, test: impl Fn(&str) -> bool) -> bool {
+    let counts = words.counts();
+    let (mut rows, mut distinct) = (0, 0);
+    for (code, word) in words.present() {
+        let sign = if test(word) { 1 } else { -1 };
+        rows += sign * counts[code] as i64;
+        distinct += sign;
+    }
+    rows >= 0 || distinct > 0
+}
+
+fn stray(words: &Words, code: usize, kind: &str) -> Diagnostic {
+    let word = word_of(words, code);
+    let error = words.error(code, &format!("which otherwise holds {kind}"));
+    let short: String = word.chars().take(60).collect();
+    error
+        .hint(mend("if it stands for a missing value", list_key("missing", &short)))
+        .hint(words.text_hint("if the column holds labels"))
+}
+
+fn word_of<'a>(words: &'a Words, code: usize) -> &'a str {
+    words.present().find(|(other, _)| *other == code).map_or("", |(_, word)| word)
+}
+
+fn number_error(words: &Words, code: usize, notation: Notation) -> Diagnostic {
+    let word = word_of(words, code);
+    let as_decimal = b".,".iter().find(|mark| numbers::parse(word, **mark, None).is_some());
+    let as_thousands = b",. '".iter().find(|mark| {
+        word.as_bytes().contains(mark)
+            && [other_mark(**mark), b',']
+                .iter()
+                .any(|decimal| decimal != *mark && numbers::parse(word, *decimal, Some(**mark)).is_some())
+    });
+    let key = |key: &str, mark: u8| match mark {
+        b' ' => format!("{key}: space"),
+        b'\'' => format!("{key}: \"'\""),
+        _ => format!("{key}: {}", char::from(mark)),
+    };
+    let fault = match (as_thousands, as_decimal) {
+        (Some(_), Some(_)) => "which could have a thousands separator or a decimal mark",
+        (Some(_), None) => "which has a thousands separator",
+        (None, Some(_)) if notation.decimal.is_some() => "whose decimal mark is not that of the other numbers",
+        _ if looks_numeric(word) && !words.present().any(|(_, word)| notation.parse(word).is_some()) => {
+            let error = words.error(code, "which is not a plain number");
+            let advice = "save the numbers without currency signs, percent signs or brackets";
+            return error.hint(advice).hint(words.text_hint("if the column holds labels"));
+        }
+        _ => return stray(words, code, "numbers"),
+    };
+    let mut error = words.error(code, fault);
+    error.hints.extend(as_thousands.map(|mark| mend("if the mark separates thousands", key("thousands", *mark))));
+    error.hints.extend(as_decimal.map(|mark| mend("if it is the decimal mark", key("decimal", *mark))));
+    error.hint(words.text_hint("if the column holds labels"))
+}
+
+fn dates(words: &Words) -> Result<Column> {
+    if let Some((code, _)) = words.present().find(|(_, word)| Written::of(word).is_none()) {
+        return Err(stray(words, code, "dates"));
+    }
+    let days = |word: &str, order| Written::of(word)?.days(order);
+    let in_order = |order| words.values(|word| days(word, order));
+    let error = |code, fault| {
+        words
+            .error(code, fault)
+            .hint(mend("if the day comes first", "dates: dmy"))
+            .hint(mend("if the month does", "dates: mdy"))
+            .hint(words.text_hint("if these are not dates"))
+    };
+    if let Some(order) = words.field.origin.options.dates {
+        return in_order(order)
+            .map(Column::Date)
+            .map_err(|code| error(code, "which is no date in the order of `dates`"));
+    }
+    if let Some((code, _)) = words.present().find(|(_, word)| Written::of(word).is_some_and(|it| !it.has_full_year())) {
+        return Err(error(code, "a date whose short year leaves its order open"));
+    }
+    let (day_first, month_first) = (DateOrder::DayMonthYear, DateOrder::MonthDayYear);
+    match (in_order(day_first), in_order(month_first)) {
+        (Ok(values), Ok(_)) => match words.present().find(|(_, word)| days(word, day_first) != days(word, month_first))
+        {
+            Some((code, _)) => Err(error(code, "a date in which the day or the month could come first")),
+            None => Ok(Column::Date(values)),
+        },
+        (Ok(values), Err(_)) | (Err(_), Ok(values)) => Ok(Column::Date(values)),
+        (Err(one), Err(other)) => Err(error(one.max(other), "whose day and month are not in the order of those above")),
+    }
+}

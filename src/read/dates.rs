@@ -1,0 +1,98 @@
+//! Dates as people write them.
+
+use super::numbers::is_whole;
+use crate::frame::date;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DateOrder {
+    DayMonthYear,
+    MonthDayYear,
+    YearMonthDay,
+}
+
+impl DateOrder {
+    pub fn named(name: &str) -> Option<DateOrder> {
+        match name.to_lowercase().as_str() {
+            "dmy" => Some(DateOrder::DayMonthYear),
+            "mdy" => Some(DateOrder::MonthDayYear),
+            "ymd" => Some(DateOrder::YearMonthDay),
+            _ => None,
+        }
+    }
+}
+
+/// Three parts and a time of day, before it is known which part is the day.
+pub struct Written<'a> {
+    parts: [&'a str; 3],
+    time: f64,
+}
+
+impl<'a> Written<'a> {
+    pub fn of(text: &'a str) -> Option<Written<'a>> {
+        if text.len() > 40 || !text.bytes().any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let (day, time) = match text.find(':') {
+            Some(colon) => {
+                let start = text[..colon].rfind([' ', 'T'])?;
+                (&text[..start], time_of_day(&text[start + 1..])?)
+            }
+            None => (text, 0.0),
+        };
+        let has_name = day.contains(char::is_alphabetic);
+        let marks: &[char] = if has_name { &['-', '/', '.', ' ', ','] } else { &['-', '/', '.'] };
+        let mut parts: Vec<&str> = day.split(marks).filter(|part| !part.is_empty()).collect();
+        if let ([whole], Some(start)) = (&parts[..], day.find(char::is_alphabetic)) {
+            // Stata's 31jan2024.
+            let end = whole.rfind(char::is_alphabetic)? + 1;
+            parts = vec![whole.get(..start)?, whole.get(start..end)?, whole.get(end..)?];
+        }
+        let written = Written { parts: parts.try_into().ok()?, time };
+        let orders = [DateOrder::DayMonthYear, DateOrder::MonthDayYear, DateOrder::YearMonthDay];
+        // 10.1.12 is more often a code than a date.
+        let is_code = day.contains('.') && !written.has_full_year() && written.parts.iter().any(|part| part.len() < 2);
+        (!is_code && orders.iter().any(|order| written.days(*order).is_some())).then_some(written)
+    }
+
+    pub fn has_full_year(&self) -> bool {
+        [self.parts[0], self.parts[2]].iter().any(|part| part.len() == 4 && is_whole(part))
+    }
+
+    /// A full year at the start, or a month's name, overrules `order`. Short years run from 1969 to 2068.
+    pub fn days(&self, order: DateOrder) -> Option<f64> {
+        let [first, second, third] = self.parts;
+        let (year, month, day) = match order {
+            _ if !is_whole(first) => (third, first, second),
+            _ if first.len() == 4 => (first, second, third),
+            DateOrder::YearMonthDay => (first, second, third),
+            DateOrder::MonthDayYear if is_whole(second) => (third, first, second),
+            _ => (third, second, first),
+        };
+        let year = match (year.len(), year.parse::<i32>().ok()?) {
+            (4, year) => year,
+            (2, year) => year + if year < 69 { 2000 } else { 1900 },
+            _ => return None,
+        };
+        let day = (day.len() <= 2).then(|| day.parse().ok())??;
+        Some(date::from_calendar(year, month_number(month)?, day)? + self.time)
+    }
+}
+
+fn month_number(month: &str) -> Option<u8> {
+    const NAMES: &str = "january february march april may june july august september october november december";
+    if is_whole(month) {
+        return (month.len() <= 2).then(|| month.parse().ok())?;
+    }
+    let month = month.to_lowercase();
+    NAMES.split(' ').zip(1..).find(|(name, _)| month.len() >= 3 && name.starts_with(&month)).map(|(_, number)| number)
+}
+
+fn time_of_day(text: &str) -> Option<f64> {
+    let text = text.to_uppercase();
+    let text = text.trim_end_matches("+00:00").trim_end_matches("UTC").trim_end();
+    match (text.strip_suffix("AM"), text.strip_suffix("PM")) {
+        (Some(time), _) => Some(date::parse_time(time.trim_end())? % 0.5),
+        (_, Some(time)) => Some(date::parse_time(time.trim_end())? % 0.5 + 0.5),
+        _ => date::parse_time(text),
+    }
+}

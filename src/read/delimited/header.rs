@@ -1,0 +1,103 @@
+//! Finds the line that names the columns, below any titles.
+
+use super::sample::{Row, usual_width};
+use crate::diagnostic::Result;
+use crate::read::cells::MISSING_WORDS;
+use crate::read::dates::Written;
+use crate::read::numbers::{is_whole, looks_numeric};
+use crate::read::origin::{Origin, mend};
+use crate::read::words::ENCODING_KEY;
+
+/// How many cells a row may have.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    /// Up to the last column. Any cells past it must be empty.
+    pub columns: usize,
+    /// The one width that rows may have, where an empty last cell could hide a stray delimiter.
+    pub exact: Option<usize>,
+}
+
+pub struct Header {
+    /// Among the sample's rows.
+    pub index: usize,
+    /// Each column's name and its place in a row.
+    pub columns: Vec<(String, usize)>,
+    pub shape: Shape,
+}
+
+impl Header {
+    /// `rows` is not empty.
+    pub fn find(rows: &[Row], is_sheet: bool, origin: &Origin) -> Result<Header> {
+        let index = if origin.options.skip.is_some() { 0 } else { likeliest(rows, is_sheet) };
+        let (header, body) = (&rows[index], &rows[index + 1..]);
+        if !header.is_utf8 {
+            let error = origin.error_on_line(header.line, "is not UTF-8");
+            return Err(error.hint(mend("to name the file's encoding", ENCODING_KEY)));
+        }
+        if origin.options.skip.is_none() && header.filled().all(is_value) {
+            let error = origin.error_on_line(header.line, "holds values where the columns' names should be");
+            let skip = format!("skip: {}", header.line - 1);
+            return Err(error.hint("add a line of names above it").hint(mend("if these are the names", skip)));
+        }
+        let width = if is_sheet { rows[index..].iter().map(Row::extent).max() } else { None };
+        let columns: Vec<(String, usize)> = (0..width.unwrap_or(header.cells.len()))
+            .filter_map(|place| match header.cell(place) {
+                "" if body.iter().all(|row| row.cell(place).is_empty()) => None,
+                "" => Some((format!("column{}", place + 1), place)),
+                name => Some((name.replace('\n', " "), place)),
+            })
+            .collect();
+        let count = columns.last().map_or(0, |(_, place)| place + 1);
+        let usual = usual_width(&rows[index..]).0.max(count);
+        let may_end_empty = body.iter().any(|row| row.cells.len() == usual && row.extent() < count);
+        let usual = if body.len() == 1 { body[0].cells.len().max(count) } else { usual };
+        Ok(Header { index, columns, shape: Shape { columns: count, exact: may_end_empty.then_some(usual) } })
+    }
+}
+
+/// Whether a cell cannot well be a name. Years can.
+fn is_value(cell: &str) -> bool {
+    let is_year = cell.len() == 4 && is_whole(cell) && ("1500".."2200").contains(&cell);
+    !is_year && (looks_numeric(cell) || MISSING_WORDS.contains(&cell) || Written::of(cell).is_some())
+}
+
+/// The fullest row of words above the first full row of values.
+fn likeliest(rows: &[Row], is_sheet: bool) -> usize {
+    let mut fills: Vec<usize> = rows.iter().map(|row| row.filled().count()).collect();
+    fills.sort_unstable();
+    let usual_fill = fills[fills.len() / 2];
+    let widest = if is_sheet { usize::MAX } else { usual_width(rows).0 };
+    let margin = rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty())).min().unwrap_or(0);
+    // An index column often has no name.
+    let fill = |row: &Row| row.filled().count() + usize::from(row.cell(margin).is_empty());
+    let is_words = |row: &Row| !row.filled().any(is_value);
+    let is_full = |row: &Row| 2 * fill(row) > usual_fill && (fill(row) > 2 || fill(row) >= usual_fill);
+
+    let mut best: Option<usize> = None;
+    for (index, row) in rows.iter().enumerate().filter(|(_, row)| is_full(row)) {
+        if !is_words(row) {
+            if is_remark(row) && best.is_none() && index + 1 < rows.len() {
+                continue;
+            }
+            // Names that are numbers, as in `id,1,2,3`, are fuller than a title above them.
+            let is_titled = |best: &usize| fill(&rows[*best]) <= 2 && rows[*best].cells.len() < row.cells.len();
+            return best.filter(|best| !is_titled(best) || row.filled().all(is_value)).unwrap_or(index);
+        }
+        let is_better = best.map(|best| &rows[best]).is_none_or(|best| {
+            let is_title = row.line > best.next.1 || is_remark(best) || (best.is_spaced && !row.is_spaced);
+            let heads_values = rows.get(index + 1).is_some_and(|next| !is_words(next));
+            let fits = row.extent() <= widest;
+            fits && (fill(row) > fill(best)
+                || (heads_values && (best.extent() > widest || is_title && fill(row) == fill(best))))
+        });
+        if is_better {
+            best = Some(index);
+        }
+    }
+    best.unwrap_or(0)
+}
+
+/// Whether it is like `# Exported 2024-01-31` or `Source:,Census`.
+fn is_remark(row: &Row) -> bool {
+    row.filled().next().is_some_and(|first| first.starts_with("# ") || first.ends_with(':'))
+}

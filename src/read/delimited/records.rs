@@ -1,0 +1,167 @@
+//! Finds where records end, which parallel reading and line numbers need, and splits them into cells.
+
+use std::collections::VecDeque;
+
+use csv::ByteRecord;
+use memchr::{memchr, memchr_iter, memchr3};
+
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    pub delimiter: u8,
+    /// In a sheet a row may stop early, and a break inside a cell starts no new line.
+    pub is_sheet: bool,
+}
+
+pub struct Record<'a> {
+    /// Without its line end.
+    pub bytes: &'a [u8],
+    pub line: usize,
+    pub is_quoted: bool,
+    pub end: End,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Line,
+    /// The bytes ran out.
+    Input,
+    /// They ran out inside quotes.
+    Quotes,
+}
+
+/// Lines may end in LF, CRLF or CR. A quote counts only where it starts a cell, so `5'10"` is plain text.
+pub struct Records<'a> {
+    bytes: &'a [u8],
+    dialect: Dialect,
+    /// Where the next record starts.
+    pub offset: usize,
+    pub line: usize,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(bytes: &'a [u8], dialect: Dialect, line: usize) -> Self {
+        Records { bytes, dialect, offset: 0, line }
+    }
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
+
+    fn next(&mut self) -> Option<Record<'a>> {
+        let rest = self.bytes.get(self.offset..).filter(|rest| !rest.is_empty())?;
+        let mut record = Record { bytes: rest, line: self.line, is_quoted: false, end: End::Input };
+        let mut at = 0;
+        while let Some(found) = memchr3(b'\n', b'\r', b'"', &rest[at..]) {
+            at += found;
+            if rest[at] != b'"' {
+                self.offset += at + if rest[at..].starts_with(b"\r\n") { 2 } else { 1 };
+                self.line += 1;
+                return Some(Record { bytes: &rest[..at], end: End::Line, ..record });
+            }
+            if self.dialect.cell_start(&rest[..at]).is_none() {
+                at += 1;
+                continue;
+            }
+            record.is_quoted = true;
+            let Some(length) = quoted_length(&rest[at..]) else {
+                record.end = End::Quotes;
+                break;
+            };
+            if !self.dialect.is_sheet {
+                self.line += line_breaks(&rest[at..at + length]);
+            }
+            at += length;
+        }
+        self.offset = self.bytes.len();
+        Some(record)
+    }
+}
+
+/// The length of the quoted text that starts `bytes`, with both its quotes.
+fn quoted_length(bytes: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr(b'"', &bytes[at..])? + 1;
+        if bytes.get(at) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 1;
+    }
+}
+
+fn line_breaks(bytes: &[u8]) -> usize {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+    ends.filter(|at| !bytes[*at..].starts_with(b"\r\n")).count()
+}
+
+impl Dialect {
+    /// Where the cell starts, if nothing but padding of it is in `before`.
+    fn cell_start(&self, before: &[u8]) -> Option<usize> {
+        match before.iter().rposition(|byte| *byte == self.delimiter || !matches!(byte, b' ' | b'\t')) {
+            Some(last) => (before[last] == self.delimiter).then_some(last + 1),
+            None => Some(0),
+        }
+    }
+
+    /// Whether a record has nothing but separators, padding and the end-of-file mark of DOS.
+    pub fn is_blank(&self, record: &Record) -> bool {
+        let is_filler = |byte: &u8| *byte == self.delimiter || matches!(byte, b' ' | b'\t' | b'"' | 0x1a | 0xc2 | 0xa0);
+        record.bytes.iter().all(is_filler) && record.end != End::Quotes
+    }
+}
+
+pub struct Splitter {
+    dialect: Dialect,
+    /// Fed one record at a time. Built when first needed, which takes longer than reading a small file.
+    unquoter: Option<csv::Reader<VecDeque<u8>>>,
+    cells: ByteRecord,
+}
+
+impl Splitter {
+    pub fn new(dialect: Dialect) -> Splitter {
+        Splitter { dialect, unquoter: None, cells: ByteRecord::new() }
+    }
+
+    /// The cells of a record whose quotes are closed.
+    pub fn split(&mut self, record: &Record) -> &ByteRecord {
+        let (bytes, dialect) = (record.bytes, self.dialect);
+        self.cells.clear();
+        if !record.is_quoted {
+            let mut start = 0;
+            for end in memchr_iter(dialect.delimiter, bytes).chain([bytes.len()]) {
+                self.cells.push_field(&bytes[start..end]);
+                start = end + 1;
+            }
+            return &self.cells;
+        }
+        let unquoter = self.unquoter.get_or_insert_with(|| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder.delimiter(dialect.delimiter).has_headers(false).flexible(true);
+            // The blank line keeps the library from taking the start of a record for a byte-order mark.
+            builder.from_reader(VecDeque::from([b'\n']))
+        });
+        feed(unquoter.get_mut(), bytes, dialect);
+        // Reading from memory with no fixed width cannot fail.
+        unquoter.read_byte_record(&mut self.cells).ok();
+        &self.cells
+    }
+}
+
+/// Passes a record on without the padding before its opening quotes, which the library would take for text.
+fn feed(queue: &mut VecDeque<u8>, bytes: &[u8], dialect: Dialect) {
+    let (mut fed, mut at) = (0, 0);
+    while let Some(found) = memchr(b'"', &bytes[at..]) {
+        at += found;
+        let Some(start) = dialect.cell_start(&bytes[..at]) else {
+            at += 1;
+            continue;
+        };
+        if start < at {
+            queue.extend(&bytes[fed..start]);
+            fed = at;
+        }
+        at += quoted_length(&bytes[at..]).unwrap_or(bytes.len() - at);
+    }
+    queue.extend(&bytes[fed..]);
+    queue.push_back(b'\n');
+}

@@ -1,0 +1,169 @@
+//! The first rows of a file, and the delimiter that they show.
+
+use super::records::{Dialect, End, Record, Records, Splitter};
+use super::source::Source;
+use crate::diagnostic::Result;
+use crate::read::numbers;
+use crate::read::origin::{Origin, mend};
+use crate::read::words::clean;
+
+const SAMPLE_ROWS: usize = 300;
+/// Wide files are sampled by fewer rows.
+const SAMPLE_CELLS: usize = 20_000;
+const FEWEST_ROWS: usize = 40;
+
+/// A record that is not blank.
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+    /// Where the next record starts: its byte and its line.
+    pub next: (usize, usize),
+    pub is_utf8: bool,
+    /// Whether a space follows a delimiter, as in a sentence.
+    pub is_spaced: bool,
+}
+
+impl Row {
+    pub fn new(record: &Record, next: (usize, usize), splitter: &mut Splitter) -> Row {
+        let cells = splitter.split(record);
+        Row {
+            line: record.line,
+            cells: cells.iter().map(|cell| clean(&String::from_utf8_lossy(cell))).collect(),
+            next,
+            is_utf8: str::from_utf8(record.bytes).is_ok(),
+            is_spaced: cells.iter().skip(1).any(|cell| cell.starts_with(b" ")),
+        }
+    }
+
+    pub fn cell(&self, place: usize) -> &str {
+        self.cells.get(place).map_or("", String::as_str)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    /// How many cells there are up to the last one that is filled.
+    pub fn extent(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+}
+
+pub struct Sample {
+    pub dialect: Dialect,
+    pub rows: Vec<Row>,
+}
+
+impl Sample {
+    pub fn of(source: &Source, origin: &Origin, sheet: Option<Dialect>) -> Result<Sample> {
+        let mut buffer = Vec::new();
+        let mut length = 1 << 16;
+        loop {
+            let head = Head::new(source.read(0, length, &mut buffer)?, length >= source.len(), origin);
+            if sheet.is_none() {
+                head.refuse_binary()?;
+            }
+            let dialect = sheet.unwrap_or_else(|| Dialect { delimiter: head.delimiter(), is_sheet: false });
+            let rows = head.rows(dialect, SAMPLE_ROWS);
+            if head.is_whole || rows.len() >= FEWEST_ROWS || (length > 1 << 24 && rows.len() > 1) {
+                return Ok(Sample { dialect, rows });
+            }
+            length *= 4;
+        }
+    }
+}
+
+/// The commonest number of cells, and how many rows have it. The larger wins a tie.
+pub fn usual_width(rows: &[Row]) -> (usize, usize) {
+    let mut widths: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
+    widths.sort_unstable();
+    widths.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).max_by_key(|(_, count)| *count).unwrap_or((0, 0))
+}
+
+/// The start of a file, from the first line that could be its header.
+struct Head<'a> {
+    bytes: &'a [u8],
+    offset: usize,
+    line: usize,
+    is_whole: bool,
+    /// From a line such as `sep=;`.
+    declared: Option<u8>,
+    origin: &'a Origin,
+}
+
+impl<'a> Head<'a> {
+    fn new(whole: &'a [u8], is_whole: bool, origin: &'a Origin) -> Head<'a> {
+        let mut bytes = whole.strip_prefix("\u{feff}".as_bytes()).unwrap_or(whole);
+        let first = bytes.split(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or(bytes);
+        let declared = match first.strip_prefix(b"\"").unwrap_or(first).split_at_checked(4) {
+            Some((key, [mark, rest @ ..])) if key.eq_ignore_ascii_case(b"sep=") => {
+                rest.iter().all(|byte| byte == mark || b"\" ".contains(byte)).then_some(*mark)
+            }
+            _ => None,
+        };
+        let skipped = origin.options.skip.unwrap_or(0).max(usize::from(declared.is_some()));
+        let mut line = 1;
+        while line <= skipped && !bytes.is_empty() {
+            let end = memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len() - 1);
+            bytes = &bytes[end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }..];
+            line += 1;
+        }
+        Head { bytes, offset: whole.len() - bytes.len(), line, is_whole, declared, origin }
+    }
+
+    fn refuse_binary(&self) -> Result<()> {
+        let start = &self.bytes[..self.bytes.len().min(64)];
+        if start.starts_with(b"version https://git-lfs") {
+            let error = self.origin.error_on_line(1, "is a pointer to Git LFS, not the data");
+            return Err(error.hint("run `git lfs pull`"));
+        }
+        if start.iter().filter(|byte| **byte == 0).count() > 2 || start.starts_with(b"<stata_dta>") {
+            let error = self.origin.error_on_line(self.line, "is not UTF-8 text");
+            let advice = "if it is a Stata, Excel or Parquet file, give it the extension .dta, .xlsx or .parquet";
+            return Err(error.hint(mend("if it is UTF-16", "encoding: utf-16le")).hint(advice));
+        }
+        Ok(())
+    }
+
+    fn rows(&self, dialect: Dialect, most: usize) -> Vec<Row> {
+        let (mut records, mut splitter) = (Records::new(self.bytes, dialect, self.line), Splitter::new(dialect));
+        let (mut rows, mut cell_count) = (Vec::new(), 0);
+        while let Some(record) = records.next() {
+            let is_cut = record.end == End::Quotes || (!self.is_whole && records.offset == self.bytes.len());
+            if is_cut || rows.len() == most || (cell_count > SAMPLE_CELLS && rows.len() >= FEWEST_ROWS) {
+                break;
+            }
+            if !dialect.is_blank(&record) && !self.origin.options.drop_lines.contains(&record.line) {
+                let row = Row::new(&record, (self.offset + records.offset, records.line), &mut splitter);
+                cell_count += row.cells.len();
+                rows.push(row);
+            }
+        }
+        rows
+    }
+
+    /// The delimiter that splits the most rows alike. Commas lose a tie, as they also stand in numbers and prose.
+    fn delimiter(&self) -> u8 {
+        if let Some(delimiter) = self.origin.options.delimiter.or(self.declared) {
+            return delimiter;
+        }
+        let rows = |delimiter| self.rows(Dialect { delimiter, is_sheet: false }, FEWEST_ROWS);
+        let present = b",|;\t".iter().filter(|delimiter| memchr::memchr(**delimiter, self.bytes).is_some());
+        let scored = present.map(|delimiter| (*delimiter, rows(*delimiter))).filter_map(|(delimiter, mut rows)| {
+            rows.retain(|row| row.cells.len() > 1 && row.extent() > 0);
+            // Tabs that only pad cells separate nothing.
+            let is_padding = rows.iter().all(|row| row.filled().count() == 1 && row.filled().all(|c| c.contains(',')));
+            (!is_padding).then(|| (usual_width(&rows).1, rows.len(), delimiter))
+        });
+        let best = scored.max_by_key(|(alike, split, _)| alike + 2 * split).map_or(b',', |(.., delimiter)| delimiter);
+        if best == b',' && is_one_column_with_commas(&rows(b';')) { b';' } else { best }
+    }
+}
+
+fn is_one_column_with_commas(rows: &[Row]) -> bool {
+    let Some((header, rows)) = rows.split_first() else { return false };
+    let mut with_commas = rows.iter().flat_map(Row::filled).filter(|cell| cell.contains(',')).peekable();
+    !header.cell(0).contains(',')
+        && with_commas.peek().is_some()
+        && with_commas.all(|cell| numbers::parse(cell, b',', None).is_some())
+}

@@ -1,0 +1,192 @@
+//! Parses chosen columns out of a file's chunks.
+
+use memchr::memchr;
+use rayon::prelude::*;
+
+use super::chunks::{Chunk, is_row};
+use super::header::Shape;
+use super::records::{Dialect, End, Record, Records, Splitter};
+use super::sample::Row;
+use super::source::Source;
+use crate::control::Control;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::frame::{Column, MISSING};
+use crate::read::cells::{self, MISSING_WORDS, Notation};
+use crate::read::numbers::{EXACT_LIMIT, is_whole};
+use crate::read::origin::{Origin, Reader, mend};
+use crate::read::sink::{Raw, Sink, fill};
+use crate::read::words::Words;
+
+pub struct Table {
+    pub origin: Origin,
+    pub source: Source,
+    pub dialect: Dialect,
+    pub notation: Notation,
+    pub shape: Shape,
+    pub chunks: Vec<Chunk>,
+    /// Each column's place in a record.
+    pub cell_places: Vec<usize>,
+    /// For each column, whether the first rows show more than plain numbers.
+    pub has_text: Vec<bool>,
+}
+
+impl Reader for Table {
+    fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Columns that turn out to hold more than plain numbers are read again, as text.
+    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Result<Column>>> {
+        let mut columns = self.parse(places, |place| self.has_text[place], control)?;
+        let is_spoiled = |at: &usize| matches!(columns[*at], Raw::Numbers { is_spoiled: true, .. });
+        let spoiled: Vec<usize> = (0..places.len()).filter(is_spoiled).collect();
+        if !spoiled.is_empty() {
+            let again: Vec<usize> = spoiled.iter().map(|at| places[*at]).collect();
+            for (at, texts) in spoiled.into_iter().zip(self.parse(&again, |_| true, control)?) {
+                columns[at] = texts;
+            }
+        }
+        Ok(columns.into_par_iter().zip(places).map(|(raw, place)| self.column(raw, *place)).collect())
+    }
+}
+
+impl Table {
+    fn column(&self, raw: Raw, place: usize) -> Result<Column> {
+        let field = self.origin.field(place);
+        match raw {
+            Raw::Numbers { values, .. } => Ok(Column::from_numbers(values)),
+            Raw::Texts { codes, texts } => {
+                let missing = if field.is_among(&self.origin.options.text) { &[] } else { MISSING_WORDS };
+                cells::column(Words::new(field, codes, texts.into_texts(), missing)?, self.notation)
+            }
+        }
+    }
+
+    /// Every row's shape is checked, whichever columns are read.
+    fn parse(&self, places: &[usize], is_text: impl Fn(usize) -> bool, control: &Control) -> Result<Vec<Raw>> {
+        let mut columns: Vec<Raw> = places.iter().map(|at| Raw::new(is_text(*at), self.origin.row_count)).collect();
+        let wanted: Vec<usize> = places.iter().map(|place| self.cell_places[*place]).collect();
+        let sizes: Vec<usize> = self.chunks.iter().map(|chunk| chunk.row_count).collect();
+        let progress = control.progress(&format!("reading {}", self.origin.title()), sizes.len() as u64);
+        fill(&mut columns, &sizes, |chunk, sinks, buffer: &mut Vec<u8>| {
+            control.proceed()?;
+            let mut splitter = Splitter::new(self.dialect);
+            for (row, record) in self.records(&self.chunks[chunk], buffer)?.enumerate() {
+                if record.is_quoted || !self.parse_plain(record.bytes, &wanted, sinks, row) {
+                    self.parse_any(&record, &wanted, sinks, row, &mut splitter)?;
+                }
+            }
+            progress.advance(1);
+            Ok(())
+        })?;
+        Ok(columns)
+    }
+
+    fn records<'a>(&'a self, chunk: &Chunk, buffer: &'a mut Vec<u8>) -> Result<impl Iterator<Item = Record<'a>>> {
+        let bytes = self.source.read(chunk.bytes.start, chunk.bytes.len(), buffer)?;
+        let records = Records::new(bytes, self.dialect, chunk.first_line);
+        Ok(records.filter(|record| is_row(record, self.dialect, &self.origin.options.drop_lines)).take(chunk.row_count))
+    }
+
+    pub fn last_row(&self) -> Result<Option<Row>> {
+        let (Some(chunk), mut buffer) = (self.chunks.last(), Vec::new()) else { return Ok(None) };
+        let last = self.records(chunk, &mut buffer)?.last();
+        Ok(last.map(|record| Row::new(&record, (0, 0), &mut Splitter::new(self.dialect))))
+    }
+
+    /// The fast way, for a record with no quotes and the usual width, in which a number's own end is its cell's.
+    /// Says whether the record was such.
+    fn parse_plain(&self, record: &[u8], wanted: &[usize], sinks: &mut [Sink], row: usize) -> bool {
+        let delimiter = self.dialect.delimiter;
+        let has_point = self.notation.has_point();
+        let (mut start, mut place) = (0, 0);
+        for (wanted, sink) in wanted.iter().zip(sinks) {
+            let Some(mut rest) = record.get(start..) else { return false };
+            if place < *wanted {
+                let Some(end) = memchr::memchr_iter(delimiter, rest).nth(wanted - place - 1) else { return false };
+                (start, rest) = (start + end + 1, &rest[end + 1..]);
+            }
+            let length = if let Sink::Numbers { values, .. } = sink
+                && has_point
+                && let Ok((value, length)) = fast_float2::parse_partial::<f64, _>(rest)
+                && rest.get(length).is_none_or(|next| *next == delimiter)
+                && value.abs() < EXACT_LIMIT
+            {
+                values[row] = value;
+                length
+            } else {
+                let length = memchr(delimiter, rest).unwrap_or(rest.len());
+                self.put(&rest[..length], sink, row);
+                length
+            };
+            (start, place) = (start + length + 1, wanted + 1);
+        }
+        let rest = record.get(start..);
+        let width = place + rest.map_or(0, |rest| 1 + memchr::memchr_iter(delimiter, rest).count());
+        let trailing = record.iter().rev().take_while(|byte| **byte == delimiter).count();
+        self.fits(width, width - trailing)
+    }
+
+    fn parse_any(
+        &self,
+        record: &Record,
+        wanted: &[usize],
+        sinks: &mut [Sink],
+        row: usize,
+        splitter: &mut Splitter,
+    ) -> Result<()> {
+        let cells = splitter.split(record);
+        let trailing = cells.iter().rev().take_while(|cell| cell.trim_ascii().is_empty()).count();
+        if !self.fits(cells.len(), cells.len() - trailing) {
+            return Err(self.ragged(record, cells.len()));
+        }
+        for (place, sink) in wanted.iter().zip(sinks) {
+            self.put(cells.get(*place).unwrap_or_default(), sink, row);
+        }
+        Ok(())
+    }
+
+    /// `extent` counts up to the last cell that is filled.
+    fn fits(&self, width: usize, extent: usize) -> bool {
+        let Shape { columns, exact } = self.shape;
+        self.dialect.is_sheet || (extent <= columns && exact.map_or(width >= columns, |exact| width == exact))
+    }
+
+    fn put(&self, cell: &[u8], sink: &mut Sink, row: usize) {
+        let cell = cell.trim_ascii();
+        match sink {
+            Sink::Texts { codes, texts } => codes[row] = texts.code(cell),
+            Sink::Numbers { is_spoiled: true, .. } => {}
+            Sink::Numbers { values, is_spoiled } => {
+                match str::from_utf8(cell).ok().and_then(|cell| self.number(cell)) {
+                    Some(value) => values[row] = value,
+                    None => *is_spoiled = true,
+                }
+            }
+        }
+    }
+
+    /// The value of a cell that is a plain number or missing, whatever the rest of its column holds.
+    pub fn number(&self, cell: &str) -> Option<f64> {
+        if cell.is_empty() || MISSING_WORDS.contains(&cell) || self.origin.options.missing.iter().any(|it| it == cell) {
+            return Some(MISSING);
+        }
+        self.notation.parse(cell).filter(|value| !(*value >= EXACT_LIMIT && is_whole(cell)))
+    }
+
+    fn ragged(&self, record: &Record, width: usize) -> Diagnostic {
+        let expected = self.shape.exact.unwrap_or(self.shape.columns);
+        let cells = if width == 1 { "cell" } else { "cells" };
+        let error =
+            self.origin.error_on_line(record.line, format!("has {width} {cells}, but the table has {expected}"));
+        let cause = match record.end {
+            _ if width > expected => "a cell that holds the delimiter must be in quotes",
+            End::Input => "the file ends in the middle of this line, so it may be cut off",
+            _ => "every row needs a cell for each column, even an empty one",
+        };
+        error
+            .hint(cause)
+            .hint(mend("to leave the line out", format!("drop_lines: [{}]", record.line)))
+            .hint("if the header or the delimiter was mistaken, set `skip` or `delimiter`")
+    }
+}

@@ -1,0 +1,112 @@
+//! Fills columns from the parts of a file in parallel, each part writing straight into its own rows.
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use crate::diagnostic::Result;
+use crate::frame::MISSING_CODE;
+
+/// Gives each distinct text a code, in order of appearance.
+#[derive(Default)]
+pub struct Dictionary(IndexSet<Box<[u8]>, FxBuildHasher>);
+
+impl Dictionary {
+    pub fn code(&mut self, text: &[u8]) -> u32 {
+        self.0.get_index_of(text).unwrap_or_else(|| self.0.insert_full(text.into()).0) as u32
+    }
+
+    pub fn into_texts(self) -> Vec<Box<[u8]>> {
+        self.0.into_iter().collect()
+    }
+}
+
+pub enum Raw {
+    /// `is_spoiled` if some cell was no plain number.
+    Numbers {
+        values: Vec<f64>,
+        is_spoiled: bool,
+    },
+    Texts {
+        codes: Vec<u32>,
+        texts: Dictionary,
+    },
+}
+
+/// One part's rows of one column.
+pub enum Sink<'a> {
+    Numbers { values: &'a mut [f64], is_spoiled: bool },
+    Texts { codes: &'a mut [u32], texts: Dictionary },
+}
+
+impl Raw {
+    pub fn new(is_text: bool, rows: usize) -> Raw {
+        if is_text {
+            Raw::Texts { codes: vec![0; rows], texts: Dictionary::default() }
+        } else {
+            Raw::Numbers { values: vec![0.0; rows], is_spoiled: false }
+        }
+    }
+}
+
+/// Runs `read` on each part, whose rows `part_sizes` counts. Of several errors, the first in the file is returned.
+pub fn fill<Scratch: Default>(
+    columns: &mut [Raw],
+    part_sizes: &[usize],
+    read: impl Fn(usize, &mut [Sink], &mut Scratch) -> Result<()> + Sync,
+) -> Result<()> {
+    let mut parts: Vec<Vec<Sink>> = part_sizes.iter().map(|_| Vec::with_capacity(columns.len())).collect();
+    let mut totals = Vec::new();
+    for column in columns {
+        let parts = parts.iter_mut();
+        totals.push(match column {
+            Raw::Numbers { values, is_spoiled } => {
+                let pieces = parts.zip(split(values, part_sizes));
+                pieces.for_each(|(sinks, values)| sinks.push(Sink::Numbers { values, is_spoiled: false }));
+                Total::Spoiled(is_spoiled)
+            }
+            Raw::Texts { codes, texts } => {
+                let pieces = parts.zip(split(codes, part_sizes));
+                pieces.for_each(|(sinks, codes)| sinks.push(Sink::Texts { codes, texts: Dictionary::default() }));
+                Total::Texts(texts)
+            }
+        });
+    }
+    // Working in batches bounds the memory that the parts' own dictionaries take.
+    let batch_size = 16 * rayon::current_num_threads();
+    for (batch, parts) in parts.chunks_mut(batch_size).enumerate() {
+        let numbered = parts.par_iter_mut().enumerate();
+        let outcomes = numbered
+            .map_init(Scratch::default, |scratch, (part, sinks)| read(batch * batch_size + part, sinks, scratch));
+        outcomes.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
+        for sinks in parts {
+            totals.iter_mut().zip(std::mem::take(sinks)).for_each(|(total, sink)| total.add(sink));
+        }
+    }
+    Ok(())
+}
+
+fn split<'a, T>(mut whole: &'a mut [T], sizes: &[usize]) -> impl Iterator<Item = &'a mut [T]> {
+    sizes.iter().map_while(move |size| whole.split_off_mut(..*size))
+}
+
+/// What a column gathers from its parts, besides their rows.
+enum Total<'a> {
+    Spoiled(&'a mut bool),
+    Texts(&'a mut Dictionary),
+}
+
+impl Total<'_> {
+    fn add(&mut self, sink: Sink) {
+        match (self, sink) {
+            (Total::Spoiled(any), Sink::Numbers { is_spoiled, .. }) => **any |= is_spoiled,
+            (Total::Texts(all), Sink::Texts { codes, texts }) => {
+                let shared: Vec<u32> = texts.0.into_iter().map(|text| all.0.insert_full(text).0 as u32).collect();
+                for code in codes {
+                    *code = shared.get(*code as usize).copied().unwrap_or(MISSING_CODE);
+                }
+            }
+            _ => {}
+        }
+    }
+}
