@@ -116,9 +116,10 @@ impl Matrix {
         Matrix::product(Matrix::product(bread, self.view()).view(), bread.transpose()).mirrored()
     }
 
-    /// The dot product of `vector` with each column.
+    /// The dot product of `vector`, which is often mostly zeros, with each column.
     pub fn dots(&self, vector: &[f64]) -> Vec<f64> {
-        (0..self.columns).map(|index| dot(self.column(index), vector)).collect()
+        let used: Vec<usize> = (0..self.rows.min(vector.len())).filter(|&row| vector[row] != 0.0).collect();
+        (0..self.columns).map(|column| used.iter().map(|&row| self[(row, column)] * vector[row]).sum()).collect()
     }
 
     /// For a symmetric matrix, each eigenvector whose eigenvalue is negative, times the root of that value's size.

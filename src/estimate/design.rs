@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::absorb::Effects;
-use super::dense::Matrix;
+use super::dense::{Matrix, vectorised};
 use super::failure::{Result, proceed};
 use super::problem::CHUNK_ROWS;
 use super::{Problem, Source};
@@ -47,7 +47,10 @@ impl<'a> Design<'a> {
         for (index, source) in self.columns.iter().enumerate() {
             source.fill(start, chunk.column_mut(index));
         }
-        self.effects.subtract(&self.problem.absorbed, start, chunk);
+        vectorised(
+            #[inline(always)]
+            || self.effects.subtract(&self.problem.absorbed, start, chunk),
+        );
         if let Some(weights) = self.problem.weights {
             let mut roots = [0.0; CHUNK_ROWS];
             roots.iter_mut().zip(&weights[start..start + rows]).for_each(|(root, weight)| *root = weight.sqrt());

@@ -13,7 +13,7 @@ pub enum Family {
     Probit,
 }
 
-/// What one row adds to a scoring step.
+/// What one row adds to a step of Newton's method.
 pub(super) struct Contribution {
     pub deviance: f64,
     /// The derivative of the log-likelihood by the linear predictor.

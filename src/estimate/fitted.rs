@@ -34,7 +34,7 @@ pub struct Fit {
     pub absorbed_parameters: usize,
     /// The weighted sum of squared residuals, or a generalised model's deviance.
     pub deviance: f64,
-    /// For a generalised model, these two describe the last scoring step.
+    /// For a generalised model, these two describe the weighted regression at the maximum.
     pub(super) solution: Solution,
     pub(super) working: Option<Working>,
 }

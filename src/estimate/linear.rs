@@ -42,7 +42,7 @@ pub fn solve(problem: &Problem, tolerance: &dyn Fn(usize) -> f64, control: &Cont
     };
     let floors: Vec<f64> = (0..response).map(floor).chain([f64::INFINITY]).collect();
     let (basis, places, projections) = if problem.endogenous.is_empty() && problem.instruments.is_empty() {
-        (one_stage(&design, gram, &floors)?, (0..response).collect(), None)
+        (one_stage(&design, gram, &raw_squares, &floors)?, (0..response).collect(), None)
     } else {
         two_stages(&design, &gram, &floors)?
     };
@@ -71,13 +71,13 @@ fn check_range(design: &Design, squares: &[f64]) -> Result<()> {
     Ok(())
 }
 
-fn one_stage(design: &Design, gram: Matrix, floors: &[f64]) -> Result<Basis> {
+fn one_stage(design: &Design, gram: Matrix, squares: &[f64], floors: &[f64]) -> Result<Basis> {
     let mut basis = Basis::of(design, None, gram, floors)?;
     let is_cheap = design.problem.rows() * design.width() < 100_000;
     // Absorbing has rounded the data already, and a likelihood's iterations correct themselves.
     let is_exact = design.problem.absorbed.is_empty() && design.problem.family == Family::Gaussian;
     if is_exact && basis.growth.is_some_and(|growth| is_cheap || growth > 1e8) {
-        refine(design, &mut basis)?;
+        refine(design, squares, &mut basis)?;
     }
     Ok(basis)
 }

@@ -1,7 +1,7 @@
 //! Numbers only: least squares, absorption, instruments, generalised models, covariances and distributions.
 //!
-//! A [`Problem`] borrows its columns and [`fit`] reads them in chunks, so the data are never copied. A [`Fit`] holds no
-//! rows either: whatever needs them again, such as a [`Covariance`], takes the same problem a second time.
+//! A [`Problem`] borrows its columns and [`fit`] reads them in chunks, so the data are never copied. A [`Fit`] keeps no
+//! columns either: whatever needs them again, such as a [`Covariance`], takes the same problem a second time.
 //! A *gradient* is a linear combination of coefficients, with one entry a regressor, dropped ones included.
 
 mod absorb;

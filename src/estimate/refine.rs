@@ -34,7 +34,8 @@ impl Wide {
 }
 
 /// Improves the response's remainder, which holds the coefficients, and its sum of squares.
-pub fn refine(design: &Design, basis: &mut Basis) -> Result<()> {
+/// `squares` are the columns' own sums of squares.
+pub fn refine(design: &Design, squares: &[f64], basis: &mut Basis) -> Result<()> {
     const MOST_STEPS: usize = 4;
     let (response, orthonormal) = (design.width() - 1, basis.orthonormal());
     // Roots of weights would round the data, so the weights go in by themselves.
@@ -50,6 +51,13 @@ pub fn refine(design: &Design, basis: &mut Basis) -> Result<()> {
             add_scaled(&mut correction, *step, orthonormal.column(index));
         }
         add_scaled(remainder, -1.0, &correction);
+        // In an exact fit a zero would otherwise only shrink, and seem significant beside a standard error of 0.
+        let negligible = 1e-24 * squares[response].sqrt();
+        for (value, square) in remainder[..response].iter_mut().zip(squares) {
+            if value.abs() * square.sqrt() < negligible {
+                *value = 0.0;
+            }
+        }
         basis.squares[response] = (square - dot(&steps, &steps)).max(0.0);
         if correction.iter().zip(&*remainder).all(|(change, value)| change.abs() <= 1e-11 * value.abs()) {
             break;

@@ -43,11 +43,11 @@ pub struct Effects(Vec<Vec<Vec<Lanes>>>);
 
 impl Effects {
     /// Demeans a chunk whose first row is `start`.
+    #[inline(always)]
     pub fn subtract(&self, factors: &[Factor], start: usize, chunk: &mut Matrix) {
         for (panel, columns) in self.0.iter().zip(chunk.values.chunks_mut(LANES * chunk.rows)) {
             let sums = &mut [ZERO; CHUNK_ROWS][..chunk.rows];
             for (factor, effects) in factors.iter().zip(panel) {
-                let effects = &effects[..];
                 for (sum, &code) in sums.iter_mut().zip(&factor.codes[start..]) {
                     accumulate(sum, 1.0, effects[code as usize]);
                 }

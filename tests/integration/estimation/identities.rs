@@ -151,3 +151,11 @@ fn the_thread_count_changes_no_bit() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn an_exact_fit_has_exact_coefficients() {
+    let x = [(0..50).map(f64::from).collect(), Draws::new(1).uniform(50, 0.0, 1.0)];
+    let y: Vec<f64> = x[0].iter().map(|x| 3.0 + 2.0 * x).collect();
+    let fit = estimate(&Problem::new(&y, with_intercept(&x)));
+    assert_eq!((fit.coefficients, fit.deviance), (vec![3.0, 2.0, 0.0], 0.0));
+}
