@@ -4,6 +4,7 @@ use super::Errors;
 use super::scores::{Scores, Sums};
 use crate::estimate::dense::{Matrix, add_scaled};
 use crate::estimate::failure::{Failure, Result};
+use crate::estimate::problem::CHUNK_ROWS;
 use crate::estimate::{Factor, Fit};
 
 #[derive(Default)]
@@ -73,6 +74,7 @@ fn newey_west(scores: &Scores, order: &[u32], lag: usize) -> Result<Meat> {
     // Windows that hold every row add nothing, since the scores sum to zero.
     let (series, width) = (&by_group[0], lag.saturating_add(1).min(order.len()));
     let (mut window, mut windows) = (vec![0.0; scores.rank], Matrix::zeros(scores.rank, 0));
+    let mut matrix = Matrix::zeros(scores.rank, scores.rank);
     for time in 0..order.len() + width - 1 {
         if time < order.len() {
             add_scaled(&mut window, 1.0, series.column(time));
@@ -81,6 +83,11 @@ fn newey_west(scores: &Scores, order: &[u32], lag: usize) -> Result<Meat> {
             add_scaled(&mut window, -1.0, series.column(time - width));
         }
         windows.push_column(window.iter().copied());
+        if windows.columns == CHUNK_ROWS {
+            matrix.add_outer(windows.view());
+            windows.reshape(scores.rank, 0);
+        }
     }
-    Ok(Meat { matrix: windows.outer(), exact_rows, ..Meat::default() }.times(1.0 / (lag as f64 + 1.0)))
+    matrix.add_outer(windows.view());
+    Ok(Meat { matrix: matrix.mirrored(), exact_rows, ..Meat::default() }.times(1.0 / (lag as f64 + 1.0)))
 }

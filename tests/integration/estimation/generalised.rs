@@ -97,3 +97,37 @@ fn an_outlier_is_not_separation() {
     assert_close(&fit.coefficients, &[0.5_f64.ln(), 4.0_f64.ln()], 1e-9);
     assert_close(&[fit.log_likelihood(&problem)], &[2.0 * (4.0_f64 / 27.0).ln()], 1e-9);
 }
+
+/// The rows that are left once no more are separated.
+fn unseparated(family: Family, y: &[f64], x: &[f64], codes: &[Vec<u32>; 2], absorb: bool) -> Vec<usize> {
+    let mut left: Vec<usize> = (0..y.len()).collect();
+    loop {
+        let [y, x] = [y, x].map(|column| left.iter().map(|&row| column[row]).collect::<Vec<_>>());
+        let [a, b] = codes.each_ref().map(|codes| left.iter().map(|&row| codes[row]).collect::<Vec<_>>());
+        let mut problem = Problem { family, ..Problem::new(&y, vec![Source::Values(&x)]) };
+        if absorb {
+            problem.absorbed = vec![factor(&a), factor(&b)];
+        } else {
+            problem.regressors.extend([dummies(&a), dummies(&b)].concat());
+        }
+        match fit(&problem, &Control::default()) {
+            Ok(_) | Err(Failure::NoRows) => return left,
+            Err(Failure::Separated { rows, .. }) => rows.into_iter().rev().for_each(|row| _ = left.remove(row)),
+            Err(failure) => panic!("{failure:?}"),
+        }
+    }
+}
+
+#[test]
+fn in_sparse_panels_the_separated_rows_depend_on_neither_link_nor_method() {
+    let mut separated = 0;
+    for seed in 0..12 {
+        let mut draws = Draws::new(seed);
+        let (x, codes) = (draws.uniform(90, -1.0, 1.0), [draws.codes(90, 16), draws.codes(90, 12)]);
+        let y: Vec<f64> = draws.uniform(90, -1.5, 1.5).iter().zip(&x).map(|(noise, x)| f64::from(noise < x)).collect();
+        let left = unseparated(Family::Logit, &y, &x, &codes, false);
+        assert_eq!(unseparated(Family::Probit, &y, &x, &codes, true), left);
+        separated += 90 - left.len();
+    }
+    assert!(separated > 0);
+}
