@@ -11,7 +11,7 @@ fn named() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("colors.txt").lines().filter_map(|line| line.split_once(' '))
 }
 
-/// What the parser is given for a colour: a name that both LaTeX and browsers know, or else `#rrggbb`.
+/// What the parser is given for a colour: a name that both LaTeX and browsers know, or else `rrggbb`.
 pub fn settle(model: Option<&str>, written: &str, defined: &BTreeMap<String, Rgb>) -> Result<String> {
     const SHARED: [&str; 10] =
         ["black", "blue", "brown", "gray", "green", "magenta", "orange", "purple", "red", "teal"];
@@ -19,7 +19,7 @@ pub fn settle(model: Option<&str>, written: &str, defined: &BTreeMap<String, Rgb
         return Ok(written.to_owned());
     }
     let [red, green, blue] = parse(model, written, defined)?;
-    Ok(format!("#{red:02x}{green:02x}{blue:02x}"))
+    Ok(format!("{red:02x}{green:02x}{blue:02x}"))
 }
 
 /// A colour of the parse tree.

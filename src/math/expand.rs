@@ -1,7 +1,7 @@
 //! Replaces the author's macros by what they stand for, so that a formula needs nothing but itself.
 
 use super::macros::{Definition, Macros};
-use super::token::{Placed, Stream, spell, tokenize};
+use super::token::{Placed, Stream, Token, spell, tokenize};
 use super::{color, vocabulary};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -18,11 +18,39 @@ pub fn expand(tokens: Vec<Placed>, macros: &mut Macros) -> Result<Vec<Placed>> {
     while let Some(next) = expander.stream.next() {
         expander.step(next)?;
     }
-    let output = expander.output;
+    let output = escape_in_text(expander.output);
     if macros.get(ROW_STRETCH) != stretch.as_ref() && output.iter().any(|placed| !placed.is(' ')) {
         macros.set(ROW_STRETCH, stretch);
     }
     Ok(output)
+}
+
+/// MathJax shows `\text{course_eval}` and `\text{# of rooms}` as typed, and authors rely on it.
+fn escape_in_text(mut tokens: Vec<Placed>) -> Vec<Placed> {
+    // Whether each open group is text. A dollar sign switches within its group.
+    let mut is_text = vec![false];
+    let mut follows_text_command = false;
+    for placed in &mut tokens {
+        let now = is_text.last() == Some(&true);
+        match placed.token {
+            Token::Char('{') => is_text.push(now || follows_text_command),
+            Token::Char('}') => drop(is_text.pop()),
+            Token::Char('$') if let Some(last) = is_text.last_mut() => *last = !now,
+            Token::Char(sign @ ('_' | '#' | '&')) if now => placed.token = Token::Command(format!("\\{sign}").into()),
+            Token::Char('^') if now => placed.token = Token::Command("\\textasciicircum".into()),
+            Token::Command(ref name)
+                if matches!(&**name, "\\(" | "\\)")
+                    && let Some(last) = is_text.last_mut() =>
+            {
+                *last = !now
+            }
+            _ => {}
+        }
+        follows_text_command = placed.command().is_some_and(|name| {
+            (name.starts_with("\\text") && !matches!(name, "\\textcolor" | "\\textstyle")) || name == "\\mbox"
+        });
+    }
+    tokens
 }
 
 struct Expander<'a> {

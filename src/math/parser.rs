@@ -11,6 +11,8 @@ use katex::{KatexContext, ParseError, Settings, StrictMode, StrictSetting};
 use super::packages::{COMMANDS, FUNCTIONS};
 use crate::diagnostic::{Diagnostic, Result};
 
+pub const LARGEST_LENGTH_IN_EM: f64 = 100.0;
+
 pub fn context() -> &'static KatexContext {
     static CONTEXT: LazyLock<KatexContext> = LazyLock::new(|| {
         let mut context = KatexContext::default();
@@ -30,7 +32,6 @@ pub fn context() -> &'static KatexContext {
 pub fn settings(is_display: bool) -> Settings {
     // The parser's own macros count too: a `\,` is four expansions.
     const MOST_EXPANSIONS: usize = 100_000;
-    const LARGEST_LENGTH_IN_EM: f64 = 100.0;
     Settings::builder()
         .display_mode(is_display)
         .strict(StrictSetting::Mode(StrictMode::Ignore))

@@ -2,6 +2,7 @@
 
 mod html;
 mod plain;
+pub(super) mod typst;
 
 pub use html::{html, web_fonts};
 use katex::parser::parse_node::{AnyParseNode as Node, ParseNodeArray};

@@ -1,5 +1,20 @@
 //! The PDF, through Typst.
+//!
+//! Each chapter is written as a Typst file of calls to the functions in `templates/typst/`, with all text in strings.
 
+mod fonts;
+mod glyphs;
+mod places;
+mod sources;
+mod world;
+mod writer;
+
+use typst::foundations::Smart;
+use typst_layout::PagedDocument;
+use typst_pdf::PdfOptions;
+
+use self::fonts::Fonts;
+use self::world::World;
 use super::OutputFile;
 use crate::book::tree::Book;
 use crate::diagnostic::Diagnostic;
@@ -7,16 +22,62 @@ use crate::project::Templates;
 
 /// Keeps fonts and Typst's work between builds.
 #[derive(Default)]
-pub struct Cache {}
+pub struct Cache {
+    fonts: Option<Fonts>,
+    parsed: world::Parsed,
+    has_run: bool,
+}
 
 impl Cache {
     /// `None` after an error.
     pub fn render(
         &mut self,
-        _book: &Book,
-        _templates: &Templates,
-        _diagnostics: &mut Vec<Diagnostic>,
+        book: &Book,
+        templates: &Templates,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<OutputFile> {
+        let mut found = Vec::new();
+        let bytes = self.compile(book, templates, &mut found);
+        // Forgets whatever the last two builds did not use.
+        if std::mem::replace(&mut self.has_run, true) {
+            comemo::evict(2);
+        }
+        let has_failed = found.iter().any(Diagnostic::is_failure);
+        diagnostics.append(&mut found);
+        bytes.filter(|_| !has_failed).map(|bytes| OutputFile::new(format!("{}.pdf", book.name), bytes))
+    }
+
+    fn compile(&mut self, book: &Book, templates: &Templates, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<u8>> {
+        let known = self.fonts.take().filter(|fonts| fonts.are_for(&book.fonts));
+        let (fonts, ()) = rayon::join(|| known.unwrap_or_else(|| Fonts::load(&book.fonts)), world::prepare_library);
+        let fonts = self.fonts.insert(fonts);
+        diagnostics.extend(fonts.errors(&book.fonts));
+
+        let files = sources::write(book, templates, fonts, diagnostics)?;
+        let world = World::new(&files, fonts, &mut self.parsed);
+        let compiled = typst::compile::<PagedDocument>(&world);
+        let options = PdfOptions { creator: Smart::Custom(Some("repgen".into())), ..PdfOptions::default() };
+        let exported = compiled.output.and_then(|document| {
+            diagnostics.extend(glyphs::missing(&document, &files, fonts));
+            typst_pdf::pdf(&document, &options)
+        });
+        let problems = compiled.warnings.iter().chain(exported.as_ref().err().into_iter().flatten());
+        diagnostics.extend(problems.filter_map(|problem| places::translate(problem, &world)));
+        exported.ok()
+    }
+}
+
+// INTERIM
+impl Diagnostic {
+    fn on_text(self, _: impl Into<String>) -> Self {
+        self
+    }
+}
+impl Templates {
+    fn names(&self, folder: &str) -> Vec<&str> {
+        Templates::embedded(folder).into_iter().map(|(name, _)| name).collect()
+    }
+    fn source(&self, _: &str) -> Option<&crate::project::Source> {
         None
     }
 }

@@ -1,0 +1,128 @@
+//! The book and the templates as the files that Typst compiles.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use bytes::Bytes;
+use minijinja::{Value, context};
+use rayon::prelude::*;
+
+use super::fonts::Fonts;
+use super::writer::{Labels, Mark, Writer, Written};
+use crate::book::tree::Book;
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::project::{Source, Templates};
+use crate::render::html::plain;
+use crate::render::math::typst::string;
+
+pub const MAIN: &str = "main.typ";
+
+pub type Files = BTreeMap<String, File>;
+
+pub enum File {
+    Chapter {
+        text: String,
+        marks: Vec<Mark>,
+    },
+    /// With the project's own file, if it replaces the built-in one.
+    Template {
+        text: String,
+        origin: Option<Source>,
+    },
+    Image {
+        bytes: Bytes,
+        span: Span,
+    },
+}
+
+impl File {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            File::Chapter { text, .. } | File::Template { text, .. } => Some(text),
+            File::Image { .. } => None,
+        }
+    }
+}
+
+pub fn write(book: &Book, templates: &Templates, fonts: &Fonts, diagnostics: &mut Vec<Diagnostic>) -> Option<Files> {
+    let labels = Labels::of(book);
+    let chapters = (0..book.chapters.len()).into_par_iter().map(|index| Writer::chapter(book, index, &labels));
+    let chapters: Vec<Written> = chapters.collect();
+    let front = Writer::front_matter(book, &labels);
+    let document = document_arguments(book, fonts).unwrap_or_else(|error| {
+        diagnostics.push(error);
+        String::new()
+    });
+    let chapter_name = |index: usize| format!("chapter-{}.typ", index + 1);
+    let variables = context! {
+        document,
+        front => &front.text,
+        chapters => (0..chapters.len()).map(|index| string(&chapter_name(index))).collect::<Vec<_>>(),
+        contents => chapters.iter().flat_map(|chapter| chapter.contents.clone()).collect::<Vec<_>>(),
+    };
+
+    let mut files = Files::new();
+    for (index, written) in chapters.into_iter().chain([front]).enumerate() {
+        diagnostics.extend(written.diagnostics);
+        files.extend(written.images);
+        if index < book.chapters.len() {
+            files.insert(chapter_name(index), File::Chapter { text: written.text, marks: written.marks });
+        }
+    }
+    match render_templates(book, templates, &variables) {
+        Ok(rendered) => files.extend(rendered),
+        Err(error) => {
+            diagnostics.push(error);
+            return None;
+        }
+    }
+    Some(files)
+}
+
+fn render_templates(book: &Book, templates: &Templates, variables: &Value) -> Result<Files> {
+    let (main, unused) = if book.is_article { ("article.typ", "book.typ") } else { ("book.typ", "article.typ") };
+    let environment = templates.environment();
+    let mut files = Files::new();
+    for name in templates.names("typst") {
+        let Some(short) = name.strip_prefix("typst/").filter(|short| *short != unused) else { continue };
+        let text = match short.ends_with(".typ") {
+            true => environment.get_template(name).and_then(|template| template.render(variables)),
+            false => Ok(templates.text(name).unwrap_or_default().to_owned()),
+        };
+        let file = File::Template {
+            text: text.map_err(|error| templates.diagnostic(&error))?,
+            origin: templates.source(name).cloned(),
+        };
+        files.insert(if short == main { MAIN } else { short }.to_owned(), file);
+    }
+    Ok(files)
+}
+
+/// The arguments of `set-up` in `page.typ`.
+fn document_arguments(book: &Book, fonts: &Fonts) -> Result<String> {
+    let title = plain::text(&book.front.title);
+    let title = string(if title.is_empty() { &book.name } else { &title });
+    let authors: String = book.front.authors.iter().map(|author| string(author) + ", ").collect();
+    let families: String = fonts.project_families().iter().map(|family| string(family) + ", ").collect();
+    let mut arguments = format!("title: {title}, authors: ({authors}), fonts: ({families})");
+
+    let is_code =
+        |code: &&str, longest| (2..=longest).contains(&code.len()) && code.bytes().all(|b| b.is_ascii_alphabetic());
+    let mut codes = book.lang.split(['-', '_']);
+    arguments.extend(codes.next().filter(|code| is_code(code, 3)).map(|lang| format!(", lang: \"{lang}\"")));
+    arguments.extend(codes.find(|code| is_code(code, 2)).map(|region| format!(", region: \"{region}\"")));
+    if let Some(paper) = &book.paper {
+        arguments += &format!(", paper: {}", string(&paper_name(&paper.value).map_err(|error| error.at(paper.span))?));
+    }
+    Ok(arguments)
+}
+
+/// Typst's name for a paper, which may be written as for LaTeX.
+fn paper_name(written: &str) -> Result<String> {
+    let name = written.to_lowercase();
+    let name = name.trim_end_matches("paper");
+    let names = [name.to_owned(), format!("us-{name}"), format!("iso-{name}")];
+    names.into_iter().find(|name| typst::layout::Paper::from_str(name).is_ok()).ok_or_else(|| {
+        Diagnostic::error(format!("unknown paper `{written}`")).suggest(name, ["a4", "a5", "b5", "letter", "legal"])
+    })
+}

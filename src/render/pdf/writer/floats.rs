@@ -1,0 +1,79 @@
+//! Figures and images, and the captions and notes around them and around tables.
+
+use bytes::Bytes;
+
+use super::{Writer, optional, tables};
+use crate::book::tree::{Float, FloatContent, Image, Length, Node, NodeKind};
+use crate::diagnostic::Span;
+use crate::render::math::typst::string;
+use crate::render::pdf::sources::File;
+use crate::render::svg::{self, Medium};
+
+impl Writer<'_> {
+    pub(super) fn float(&mut self, float: &Float) {
+        let (anchor, name) = (self.anchor(float.id.as_deref()), optional(float.name.as_deref()));
+        let kind = if float.caption_first { "table" } else { "image" };
+        let (is_first, may_break) = (float.caption_first, may_break(float));
+        self.push(&format!("#float(kind: {kind}, anchor: {anchor}, name: {name}, "));
+        self.push(&format!("caption-first: {is_first}, breakable: {may_break}, "));
+        self.argument("caption", &float.caption);
+        if !matches!(float.content, FloatContent::Table(_)) {
+            self.argument("notes", &float.notes);
+        }
+        self.push(")[");
+        match &float.content {
+            FloatContent::Table(table) => self.table(table, &float.notes),
+            FloatContent::Image(image) => self.image("picture", image),
+            FloatContent::Figure(figure) => {
+                let path = self.store(svg::draw(figure, Medium::Print).into(), self.span);
+                self.push(&format!("#picture({path}, alt: {}, width: 100%)", string(&figure.alt)));
+            }
+            FloatContent::Nodes { columns: columns @ 2.., body } => {
+                self.side_by_side(&vec![1; body.len().clamp(1, *columns)], body)
+            }
+            FloatContent::Nodes { body, .. } => {
+                self.push("#set align(start)\n");
+                self.nodes(body);
+            }
+        }
+        self.push("]");
+    }
+
+    /// `function` is `image`, or `picture` for one that stands alone.
+    pub(super) fn image(&mut self, function: &str, image: &Image) {
+        let path = self.store(image.asset.bytes.clone(), image.span);
+        let mut call = format!("#{function}({path}");
+        if !image.alt.is_empty() {
+            call += &format!(", alt: {}", string(&image.alt));
+        }
+        for (name, length) in [("width", image.width), ("height", image.height)] {
+            match length {
+                Some(Length::Percent(percent)) if percent > 0.0 => call += &format!(", {name}: {percent:.2}%"),
+                Some(Length::Points(points)) if points > 0.0 => call += &format!(", {name}: {points:.2}pt"),
+                _ => {}
+            }
+        }
+        self.marked(image.span, false, |writer| writer.push(&(call + ")")));
+    }
+
+    /// The name has no extension, so that Typst goes by what the file holds.
+    fn store(&mut self, bytes: Bytes, span: Span) -> String {
+        let name = format!("image-{:032x}", xxhash_rust::xxh3::xxh3_128(&bytes));
+        let path = string(&format!("/{name}"));
+        self.written.images.entry(name).or_insert(File::Image { bytes, span });
+        path
+    }
+}
+
+/// Whether it might be too tall to keep on one page.
+fn may_break(float: &Float) -> bool {
+    let is_picture = |node: &Node| match &node.kind {
+        NodeKind::Float(inner) => matches!(inner.content, FloatContent::Figure(_) | FloatContent::Image(_)),
+        _ => false,
+    };
+    match &float.content {
+        FloatContent::Table(table) => tables::is_long(table),
+        FloatContent::Nodes { columns, body } => body.len() > *columns || !body.iter().all(is_picture),
+        FloatContent::Figure(_) | FloatContent::Image(_) => false,
+    }
+}

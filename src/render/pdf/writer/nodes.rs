@@ -1,0 +1,195 @@
+//! Paragraphs, and the blocks that hold them.
+
+use super::inlines::{breakable, classes};
+use super::{Writer, labels, optional};
+use crate::book::tree::{Attributes, Format, Inline, Inlines, Node, NodeKind, Numbering, Reference, Theorem};
+use crate::render::math::typst::string;
+
+impl Writer<'_> {
+    pub(super) fn nodes(&mut self, nodes: &[Node]) {
+        let outer = self.span;
+        self.depth += 1;
+        for (index, node) in nodes.iter().enumerate() {
+            // A list within a tight list's item stays close under its text.
+            let is_close = index > 0 && matches!(nodes[index - 1].kind, NodeKind::Plain(_));
+            if index > 0 && !(is_close && matches!(node.kind, NodeKind::List { .. })) {
+                self.push("\n\n");
+            }
+            self.span = node.span;
+            self.marked(node.span, false, |writer| writer.node(&node.kind));
+        }
+        self.depth -= 1;
+        self.span = outer;
+    }
+
+    fn node(&mut self, kind: &NodeKind) {
+        match kind {
+            NodeKind::Heading { level, id, number, listed, text } => {
+                self.heading(*level, id, number.as_deref(), *listed, text)
+            }
+            NodeKind::Paragraph(text) if let [Inline::Image(image)] = text.as_slice() => {
+                self.push("#align(center)[");
+                self.image("picture", image);
+                self.push("]");
+            }
+            NodeKind::Paragraph(text) | NodeKind::Plain(text) => self.inlines(text),
+            NodeKind::List { start, numbering, items } => self.list(*start, *numbering, items),
+            NodeKind::Definitions(entries) => self.definitions(entries),
+            NodeKind::Quote(body) => self.container("quote(block: true)", body),
+            NodeKind::Listing { language, code } => self.listing(language.as_deref(), code),
+            NodeKind::Rule => self.push("#divider"),
+            // Unlike a page break, this works inside a box too.
+            NodeKind::PageBreak => self.push("#colbreak(weak: true)"),
+            NodeKind::Float(float) => self.float(float),
+            NodeKind::Theorem(theorem) => self.theorem(theorem),
+            NodeKind::Callout { kind, id, title, body, .. } => {
+                let (kind, anchor) = (format!("{kind:?}").to_lowercase(), self.anchor(id.as_deref()));
+                self.push(&format!("#callout(kind: \"{kind}\", anchor: {anchor}, "));
+                self.argument("title", title);
+                self.push(")");
+                self.body(body);
+            }
+            NodeKind::Interpretation(paragraphs) => {
+                self.push("#interpretation[");
+                for paragraph in paragraphs {
+                    self.inlines(paragraph);
+                    self.push("\n\n");
+                }
+                self.push("]");
+            }
+            NodeKind::Note(text) => {
+                self.push("#small-print");
+                self.content(text);
+            }
+            NodeKind::Bibliography(references) => self.references(references),
+            NodeKind::Div { attributes, body } => self.div(attributes, body),
+            NodeKind::Only(Format::Pdf, body) => self.nodes(body),
+            NodeKind::Raw(Format::Pdf, markup) => self.raw(&format!("\n{markup}\n")),
+            NodeKind::Only(Format::Html, _) | NodeKind::Raw(Format::Html, _) => {}
+        }
+    }
+
+    fn container(&mut self, function: &str, body: &[Node]) {
+        self.push(&format!("#{function}["));
+        self.nodes(body);
+        self.push("\n\n]");
+    }
+
+    fn heading(&mut self, depth: u8, id: &str, number: Option<&str>, is_listed: bool, text: &[Inline]) {
+        let (anchor, depth) = (self.anchor(Some(id)), depth.clamp(1, 6));
+        if is_listed && anchor != "none" {
+            self.list_in_contents(id, depth as i8, number, text);
+        }
+        let running = match depth {
+            1 => format!("#running({}, {})", self.running, self.echo(number, text)),
+            _ => String::new(),
+        };
+        let (level, number) = (self.level + depth, optional(number));
+        self.push(&format!("#section({depth}, {level}, number: {number}, listed: {is_listed})[#{anchor}{running}"));
+        self.inlines(text);
+        self.push("]");
+    }
+
+    fn list(&mut self, start: Option<u64>, numbering: Numbering, items: &[Vec<Node>]) {
+        let is_tight = !items.iter().flatten().any(|node| matches!(node.kind, NodeKind::Paragraph(_)));
+        let pattern = match numbering {
+            Numbering::Decimal => "1.",
+            Numbering::LowerAlpha => "a.",
+            Numbering::UpperAlpha => "A.",
+            Numbering::LowerRoman => "i.",
+            Numbering::UpperRoman => "I.",
+        };
+        self.push(&match start {
+            Some(start) => format!("#enum(start: {start}, numbering: \"{pattern}\", tight: {is_tight}"),
+            None => format!("#list(tight: {is_tight}"),
+        });
+        for item in items {
+            self.push(", ");
+            self.body(item);
+        }
+        self.push(")");
+    }
+
+    fn definitions(&mut self, entries: &[(Inlines, Vec<Node>)]) {
+        self.push("#terms(tight: false");
+        for (term, body) in entries {
+            self.push(", terms.item");
+            self.content(term);
+            self.body(body);
+        }
+        self.push(")");
+    }
+
+    fn listing(&mut self, language: Option<&str>, code: &str) {
+        const LONGEST_WORD: usize = 90;
+        let code = code.trim_end_matches('\n');
+        let longest = code.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+        let language = optional(language.map(str::to_lowercase).as_deref());
+        self.push(&format!(
+            "#listing({}, language: {language}, longest-line: {longest})",
+            breakable(code, LONGEST_WORD)
+        ));
+    }
+
+    fn theorem(&mut self, theorem: &Theorem) {
+        let first = theorem.body.first().map(|first| &first.kind);
+        let runs_in =
+            matches!(first, Some(NodeKind::Paragraph(text)) if !matches!(text.first(), Some(Inline::Equation(_))));
+        let (kind, name, anchor) = (theorem.kind, string(&theorem.name), self.anchor(theorem.id.as_deref()));
+        self.push(&format!("#theorem(kind: \"{kind}\", name: {name}, runs-in: {runs_in}, anchor: {anchor}, "));
+        self.argument("title", &theorem.title);
+        self.push(")");
+        self.body(&theorem.body);
+    }
+
+    fn references(&mut self, references: &[Reference]) {
+        self.push("#references(");
+        for reference in references {
+            let anchor = self.anchor_named(Some(labels::name("", &reference.id)));
+            self.push(&format!("\n({anchor}, "));
+            if reference.marker.is_empty() {
+                self.push("none")
+            } else {
+                self.content(&reference.marker)
+            }
+            self.push(", ");
+            self.content(&reference.text);
+            self.push("),");
+        }
+        self.push(")");
+    }
+
+    fn div(&mut self, attributes: &Attributes, body: &[Node]) {
+        let anchor = self.anchor(attributes.id.as_deref());
+        self.push(&format!("#{anchor}"));
+        let has = |name: &str| attributes.classes.iter().any(|class| class == name);
+        if has("landscape") && self.depth == 1 {
+            self.container("page(flipped: true)", body);
+        } else if has("columns") && !body.is_empty() {
+            self.side_by_side(&body.iter().map(column_width).collect::<Vec<_>>(), body);
+        } else {
+            self.container(&format!("div({})", classes(attributes)), body);
+        }
+    }
+
+    /// Nodes in a grid whose columns share the width as `shares` do.
+    pub(super) fn side_by_side(&mut self, shares: &[u32], nodes: &[Node]) {
+        self.push(&format!(
+            "#side-by-side(({})",
+            shares.iter().map(|share| format!("{share}fr, ")).collect::<String>()
+        ));
+        for node in nodes {
+            self.push(", ");
+            self.body(std::slice::from_ref(node));
+        }
+        self.push(")");
+    }
+}
+
+/// The percentage in a column's `width`.
+fn column_width(node: &Node) -> u32 {
+    const HALF: u32 = 50;
+    let NodeKind::Div { attributes, .. } = &node.kind else { return HALF };
+    let width = attributes.pairs.iter().find(|(key, _)| key == "width");
+    width.and_then(|(_, value)| value.strip_suffix('%')?.parse().ok()).filter(|percent| *percent > 0).unwrap_or(HALF)
+}

@@ -1,0 +1,22 @@
+// A book. Each variable is already a Typst value, or a list of arguments.
+
+#import "prelude.typ": *
+
+#show: set-up.with({{ document }})
+
+#title-page({{ front }})
+
+#set page(numbering: "i")
+#counter(page).update(1)
+#running([Contents], none, opens: true)
+#chapter-title(1, title: [Contents])
+{% for entry in contents %}
+#contents-entry({{ entry.target }}, {{ entry.depth }}, {{ entry.number }}, {{ entry.title }})
+{%- endfor %}
+
+#set page(numbering: "1")
+#counter(page).update(1)
+{% for chapter in chapters %}
+#pagebreak(weak: true)
+#include {{ chapter }}
+{% endfor %}

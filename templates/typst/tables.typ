@@ -1,0 +1,139 @@
+// Tables in the manner of a journal.
+//
+// A column has `align`, the `words` that cannot wrap and the shapes of its `numbers`. A row is an array of cells. A
+// cell has `x`, `span`, `verdict` and `lines`; a line is content, or a number as (whole, fraction, marks).
+
+#import "theme.typ": *
+#import "blocks.typ": small-print
+
+#let table-size = 0.88 * text-size
+#let gaps = (roomy: 1.5 * table-size, tight: 0.75 * table-size)
+// A table shrinks to no less than this, and past that is split by columns.
+#let smallest = 0.76
+#let split-scale = 0.88
+
+#let after-point(fraction, marks) = fraction + if marks != "" { super(typographic: false, size: 0.75em, baseline: -0.25em, marks) }
+#let widest(items) = calc.max(0pt, ..items.map(item => measure(item).width))
+
+// How wide each column is with nothing wrapped (`full`), and how narrow it may become (`least`).
+#let measured(columns, head, body) = {
+  let texts(rows) = {
+    let found = columns.map(_ => ())
+    for row in rows { for cell in row { if cell.span == 1 { found.at(cell.x) += cell.lines.filter(line => type(line) == content) } } }
+    found.map(widest)
+  }
+  let sizes = columns.zip(texts(head), texts(body)).enumerate().map(((x, (column, head, body))) => {
+    let whole = widest(column.numbers.map(number => number.first()))
+    let rest = widest(column.numbers.map(number => after-point(..number.slice(1))))
+    let full = calc.max(whole + rest, head, body)
+    let least = calc.max(whole + rest, widest(column.words), calc.min(body, if x == 0 { 12 } else { 7 } * table-size))
+    (whole: whole, rest: rest, full: full, least: calc.min(least, full), align: column.align)
+  })
+  for cell in (head + body).sum(default: ()).filter(cell => cell.span > 1) {
+    let covered = range(cell.x, cell.x + cell.span)
+    let needed = widest(cell.lines.map(line => if type(line) == array { line.join() } else { line }))
+    for (key, wanted) in (full: needed, least: calc.min(needed, 8 * table-size)) {
+      let lacking = wanted - covered.map(x => sizes.at(x).at(key)).sum() - (cell.span - 1) * gaps.tight
+      if lacking > 0pt { for x in covered { sizes.at(x).at(key) += lacking / cell.span } }
+    }
+  }
+  sizes
+}
+
+#let total(sizes, key, gap) = sizes.map(size => size.at(key) + gap).sum()
+
+// Widths for at least `floor` and at most `room`: gaps close first, then text wraps, then the type shrinks.
+#let fitted(sizes, floor, room) = {
+  let (full, least) = ("full", "least").map(key => total(sizes, key, gaps.tight))
+  if full <= room {
+    let width = calc.min(room, calc.max(floor, total(sizes, "full", gaps.roomy)))
+    let gap = calc.min(gaps.roomy, gaps.tight + (width - full) / sizes.len())
+    let spare = (width - total(sizes, "full", gap)) / sizes.len()
+    return (widths: sizes.map(size => size.full + gap + spare), gap: gap, factor: 1)
+  }
+  let factor = calc.min(1, room / least)
+  let share = if least < room { (room - least) / (full - least) } else { 0 }
+  let widths = sizes.map(size => (size.least + (size.full - size.least) * share + gaps.tight) * factor)
+  (widths: widths, gap: gaps.tight * factor, factor: factor)
+}
+
+// Runs of columns that each fit the page beside the first column, about equally full.
+#let runs(sizes, room) = {
+  let all = total(sizes, "least", gaps.tight)
+  if all * smallest <= room or sizes.len() < 3 { return (range(sizes.len()),) }
+  let first = sizes.first().least + gaps.tight
+  let free = calc.max(room / split-scale - first, table-size)
+  let even = (all - first) / calc.ceil((all - first) / free)
+  let (found, used) = ((), free)
+  for x in range(1, sizes.len()) {
+    let width = sizes.at(x).least + gaps.tight
+    if used + width > free or used + width / 2 > even { found.push((0,)); used = 0pt }
+    found.last().push(x)
+    used += width
+  }
+  found
+}
+
+#let draw(shown, sizes, head, sections, fit) = {
+  let line-of(line, cell) = if type(line) != array { line } else if cell.span > 1 { line.first() + after-point(..line.slice(1)) } else {
+    let (whole, rest) = sizes.at(cell.x)
+    let slack = 0.01pt
+    box(width: whole * fit.factor + slack, align(right, line.first()))
+    box(width: rest * fit.factor + slack, align(left, after-point(..line.slice(1))))
+  }
+  let cells(row, is-head: false) = for cell in row {
+    let span = if cell.span == 1 { int(cell.x in shown) } else { shown.filter(x => cell.x <= x and x < cell.x + cell.span).len() }
+    if span == 0 { continue }
+    let body = cell.lines.map(line => line-of(line, cell)).join(linebreak())
+    let is-spanning = cell.span > 1 and (is-head or cell.x > 0)
+    if is-head and is-spanning and body != none { body = block(width: 100%, stroke: (bottom: 0.3pt), outset: (bottom: 0.42em), body) }
+    (table.cell(
+      colspan: span,
+      align: if is-spanning { center } else { sizes.at(cell.x).align } + if is-head { bottom } else { top },
+      fill: if cell.verdict != none { verdict-colors.at(cell.verdict) },
+      breakable: cell.is-long,
+      body,
+    ),)
+  }
+  let rule(weight) = table.hline(stroke: weight)
+  set text(size: table-size * fit.factor)
+  table(
+    columns: fit.widths,
+    stroke: none,
+    inset: (x: fit.gap / 2 - 0.05pt, y: 0.46em),
+    table.header(rule(0.8pt), ..head.map(cells.with(is-head: true)).join(), ..if head != () { (rule(0.45pt),) }),
+    ..for (index, section) in sections.enumerate() {
+      if index > 0 { (rule(0.3pt),) }
+      if section.heading != none {
+        (table.header(level: 2, repeat: false, table.cell(colspan: shown.len(), align: left, emph(section.heading))),)
+      }
+      section.rows.map(cells).join()
+    },
+    rule(0.8pt),
+  )
+}
+
+#let booktabs(columns: (), head: (), sections: (), notes: none) = {
+  set text(size: table-size, number-width: "tabular", hyphenate: false, overhang: false)
+  set par(justify: false, leading: 0.5em)
+  layout(room => {
+    let sizes = measured(columns, head, sections.map(section => section.rows).sum(default: ()))
+    let headings = widest(sections.map(section => section.heading)) + gaps.roomy
+    // Notes run at the table's width, so a narrow table is let out for them.
+    let floor = calc.max(headings, calc.min(0.62 * room.width, 0.5 * widest((notes,))))
+    let parts = runs(sizes, room.width)
+    for (index, shown) in parts.enumerate() {
+      let fit = fitted(shown.map(x => sizes.at(x)), if parts.len() > 1 { room.width } else { floor }, room.width)
+      if index > 0 { block(above: 1.6em, below: 0.7em, sticky: true, emph[Continued]) }
+      let is-last = index == parts.len() - 1
+      align(center, block(width: fit.widths.sum(), spacing: 0pt, {
+        draw(shown, sizes, head, sections, fit)
+        if is-last and notes != none {
+          set par(justify: true)
+          set text(number-width: auto, hyphenate: auto)
+          block(above: 0.75em, width: 100%, inset: (x: fit.gap / 2), align(left, small-print(notes)))
+        }
+      }))
+    }
+  })
+}

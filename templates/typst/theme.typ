@@ -1,0 +1,22 @@
+// Faces, colours and measures. Every other template takes them from here.
+
+#let serif = "Libertinus Serif"
+#let mono-font = "DejaVu Sans Mono"
+#let math-font = "New Computer Modern Math"
+
+#let text-size = 11pt
+#let margins = (x: 14.5%, top: 10.5%, bottom: 10.5%)
+
+#let accent-color = rgb("#8c2d1c")
+#let muted = rgb("#5f5a52")
+#let shade = rgb("#f6f4ef")
+#let hairline = rgb("#d5d0c4")
+
+#let callout-colors = (
+  note: rgb("#23578c"),
+  tip: rgb("#2c6638"),
+  important: rgb("#a82a24"),
+  warning: rgb("#855400"),
+  caution: rgb("#6c3d91"),
+)
+#let verdict-colors = (matches: rgb("#e3f1e2"), close: rgb("#fbf1d5"), differs: rgb("#fbe2de"))

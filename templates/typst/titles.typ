@@ -1,0 +1,102 @@
+// Titles, headings and the table of contents. Their numbers arrive settled.
+
+#import "theme.typ": *
+#import "page.typ": capitals
+
+#let ragged(body) = {
+  set par(justify: false, leading: 0.55em)
+  set text(hyphenate: false)
+  body
+}
+
+#let ornament = line(length: 4em, stroke: 0.7pt + accent-color)
+
+#let abstract(body) = if body != none {
+  block(inset: (x: 3em), above: 2.2em, below: 2.4em, width: 100%, {
+    set text(size: 0.93em)
+    block(sticky: true, below: 0.9em, width: 100%, align(center, capitals[Abstract]))
+    body + parbreak()
+  })
+}
+
+#let title-page(title: none, subtitle: none, authors: (), date: none, summary: none) = {
+  page(header: none, footer: none, numbering: none, {
+    v(2fr)
+    align(center, ragged({
+      if title != none { block(text(size: 28pt, [#show std.title: set text(size: 28pt, weight: "regular"); #std.title(title)])) }
+      if subtitle != none { block(above: 2em, text(size: 16pt, style: "italic", fill: muted, subtitle)) }
+      block(above: 3em, below: 3em, ornament)
+      for author in authors { block(spacing: 1em, text(size: 14pt, author)) }
+    }))
+    v(1fr)
+    abstract(summary)
+    v(2fr)
+    align(center, text(fill: muted, date))
+  })
+}
+
+#let byline(authors, date) = {
+  if authors != () { block(above: 1.5em, text(size: 1.08em, authors.join(", ", last: " and "))) }
+  if date != none { block(above: 1em, text(fill: muted, date)) }
+}
+
+#let title-block(title: none, subtitle: none, authors: (), date: none, summary: none) = {
+  show std.title: set text(size: 21pt, weight: "regular")
+  if title != none or subtitle != none or authors != () or date != none {
+    block(width: 100%, below: 2.6em, inset: (top: 1.5em), align(center, ragged({
+      if title != none { std.title(title) }
+      if subtitle != none { block(above: 1.3em, text(size: 1.25em, style: "italic", fill: muted, subtitle)) }
+      byline(authors, date)
+    })))
+  }
+  abstract(summary)
+}
+
+#let part(anchor, title) = page(header: none, footer: none, {
+  show heading: set text(size: 24pt, weight: "regular")
+  v(1fr)
+  anchor
+  align(center, heading(level: 1, title) + block(above: 2.5em, ornament))
+  v(2fr)
+})
+
+// `kicker` is "Chapter 2" or "Appendix A". The number is in the heading only for the bookmark.
+#let chapter-title(level, kicker: none, number: none, title: none, subtitle: none, authors: (), date: none, summary: none) = {
+  block(width: 100%, inset: (top: 4.5em), below: 2.8em, ragged({
+    if kicker != none { block(below: 1.3em, text(size: 1.15em, capitals(kicker))) }
+    show heading: set text(size: 23pt, weight: "regular")
+    show heading: it => block(above: 0pt, title)
+    heading(level: level, if number != none { number + " " } + title)
+    if subtitle != none { block(above: 1.3em, text(size: 1.25em, style: "italic", fill: muted, subtitle)) }
+    byline(authors, date)
+    block(above: 1.7em, ornament)
+  }))
+  abstract(summary)
+}
+
+// `depth` 1 is the first level below a chapter's title; `level` also counts chapters and parts.
+#let section(depth, level, number: none, listed: true, body) = {
+  let (size, above, below) = ((1.3, 2.1, 1.05), (1.1, 1.75, 0.9), (1, 1.5, 0.8)).at(calc.min(depth, 3) - 1)
+  show heading: set text(size: size * text-size)
+  show heading: set text(style: "italic") if depth >= 3
+  show heading: set text(weight: "regular") if depth >= 4
+  show heading: set block(above: above * text-size, below: below * text-size)
+  let number = if number != none { text(fill: accent-color, number + " ") + h(0.45em) }
+  heading(level: level, outlined: listed, bookmarked: true, number + body)
+}
+
+// `depth` is -1 for a part, 0 for a chapter, and then as for sections.
+#let contents-entry(target, depth, number, title) = {
+  let page = context counter(page).at(target).first()
+  set par(justify: false)
+  if depth < 0 { return block(above: 2.2em, below: 1em, sticky: true, link(target, text(size: 1.1em, capitals(title)))) }
+  let (indent, hang) = ((0em, 1.7em), (1.7em, 2.4em), (4.1em, 3.1em)).at(depth)
+  set text(weight: "semibold") if depth == 0
+  set text(size: 0.95em) if depth == 2
+  let dots = if depth == 0 { h(1fr) } else { box(width: 1fr, inset: (left: 0.4em), repeat(text(fill: muted)[.], gap: 0.45em)) }
+  let hang = if number == none { 0em } else { hang }
+  block(above: if depth == 0 { 1.35em } else { 0.68em }, below: 0.68em, inset: (left: indent + hang), link(target, {
+    if number != none { h(-hang) + box(width: hang, number) }
+    title + dots + box(width: 2em, align(right, page))
+  }))
+}
