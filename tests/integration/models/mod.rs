@@ -1,1 +1,54 @@
-//! models
+//! `{regress}`, through the binary.
+
+mod block;
+mod factors;
+mod formulas;
+mod identities;
+mod nist;
+mod reference;
+mod sample;
+mod uncertainty;
+
+use serde_json::Value;
+
+use crate::harness::Project;
+
+fn fence(opening: &str, body: &str) -> String {
+    format!("```{{{opening}}}\n{body}\n```\n\n")
+}
+
+/// One model `m`, shown as nothing unless `keys` say otherwise.
+fn regress(keys: &str) -> String {
+    let show = if keys.contains("show:") { "" } else { "\nshow: none" };
+    fence(if keys.contains("models:") { "regress" } else { "regress m" }, &format!("{keys}{show}"))
+}
+
+/// A chapter on a file of `tests/data`, as the data set `d`.
+fn on_file(file: &str, blocks: &str) -> Project {
+    Project::chapter(&(fence("data d", &format!("file: {file}")) + blocks)).data(file)
+}
+
+/// A chapter on a small table, whose rows are parted by spaces.
+fn on_rows(rows: &str, blocks: &str) -> Project {
+    Project::chapter(&(fence("data d", "file: d.csv") + blocks)).file("d.csv", rows.replace(' ', "\n") + "\n")
+}
+
+fn compute(values: &[(&str, &str)]) -> String {
+    let lines: String = values.iter().map(|(name, expression)| format!("\n  {name}: {expression}")).collect();
+    fence("compute", &format!("values:{lines}"))
+}
+
+#[track_caller]
+fn term<'a>(model: &'a Value, name: &str) -> &'a Value {
+    let found = model["terms"].as_array().unwrap().iter().find(|term| term["name"] == name);
+    found.unwrap_or_else(|| panic!("no `{name}` among {:?}", names(model)))
+}
+
+fn names(model: &Value) -> Vec<&str> {
+    model["terms"].as_array().unwrap().iter().map(|term| term["name"].as_str().unwrap()).collect()
+}
+
+#[track_caller]
+fn estimate(model: &Value, name: &str) -> f64 {
+    term(model, name)["estimate"].as_f64().unwrap()
+}
