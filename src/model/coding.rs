@@ -70,7 +70,7 @@ impl Selection<'_> {
         let factors = codings().enumerate().filter(|(_, coding)| matches!(coding, Coding::Factor { .. }));
         let widest = factors.map(|(place, coding)| (coding.width(), place)).max();
         let reserve = |columns: f64| {
-            let levels = self.absorbed.iter().map(|groups| groups.count).sum();
+            let levels = self.absorbed.iter().map(|groups| groups.count()).sum();
             let job = || format!("a design of {rows} rows and {columns:.0} columns");
             control.reserve(bytes_needed(rows, columns, levels), job).map_err(|error| blame(error, plan, widest))?;
             match widest {

@@ -77,7 +77,7 @@ impl Model {
     pub fn is_deficient(&self) -> bool {
         !self.fit.dropped.is_empty()
             || self.residual_df() == 0.0
-            || self.design.clusters.iter().any(|groups| groups.count < 2)
+            || self.design.clusters.iter().any(|groups| groups.count() < 2)
     }
 
     /// The places of the coefficients that `m[term]` names: one, all of a factor's, or none.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::groups::Groups;
 use super::layout::Layout;
 use super::selection::Selection;
 use super::{Coefficient, Errors, Part, Spec};
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::estimate::{self, Fill, Problem, Source};
+use crate::expr::Groups;
 use crate::frame::Column;
 
 #[derive(Debug)]
@@ -52,7 +52,7 @@ impl Design {
             instruments: regressors.split_off(self.layout.coefficient_count),
             regressors,
             endogenous: if self.layout.endogenous.is_empty() { 0..0 } else { self.layout.endogenous.clone() },
-            absorbed: self.absorbed.iter().map(Groups::factor).collect(),
+            absorbed: self.absorbed.iter().map(factor_of).collect(),
             weights: self.weights.as_deref().map(Vec::as_slice),
             offset: self.offset.as_deref().map(Vec::as_slice),
             family: spec.method.family(),
@@ -68,12 +68,16 @@ impl Design {
             Errors::Hc2 => estimate::Errors::Hc2,
             Errors::Hc3 => estimate::Errors::Hc3,
             Errors::Cluster(_) => match self.clusters.get(1) {
-                Some(second) => estimate::Errors::TwoWay(self.clusters[0].factor(), second.factor()),
-                None => estimate::Errors::Cluster(self.clusters[0].factor()),
+                Some(second) => estimate::Errors::TwoWay(factor_of(&self.clusters[0]), factor_of(second)),
+                None => estimate::Errors::Cluster(factor_of(&self.clusters[0])),
             },
             Errors::NeweyWest { lag, .. } => estimate::Errors::NeweyWest { order: &self.time_order, lag },
         }
     }
+}
+
+pub fn factor_of(groups: &Groups) -> estimate::Factor<'_> {
+    estimate::Factor { codes: groups.ids(), levels: groups.count() }
 }
 
 /// A design's columns over some rows: the sample's, or those of profiles.

@@ -72,7 +72,9 @@ impl Fitted for Model {
             Measure::Rss => self.rss(),
             Measure::LogLikelihood => self.log_likelihood(),
             Measure::DfResidual => Some(self.residual_df()),
-            Measure::Clusters => self.design.clusters.iter().map(|groups| groups.count).min().map(|count| count as f64),
+            Measure::Clusters => {
+                self.design.clusters.iter().map(|groups| groups.count()).min().map(|count| count as f64)
+            }
         }
     }
 

@@ -22,6 +22,8 @@ pub enum Refusal {
     Inestimable(Diagnostic),
 }
 
+pub type Attempt<T> = std::result::Result<T, Refusal>;
+
 impl From<Diagnostic> for Refusal {
     fn from(diagnostic: Diagnostic) -> Refusal {
         Refusal::Fault(diagnostic)
@@ -54,11 +56,7 @@ impl Plan {
     }
 
     /// The estimates alone. Their covariance is computed when something asks for it.
-    pub fn estimate(
-        self: &Arc<Self>,
-        frame: Arc<Frame>,
-        scope: &dyn Scope,
-    ) -> std::result::Result<Arc<Model>, Refusal> {
+    pub fn estimate(self: &Arc<Self>, frame: Arc<Frame>, scope: &dyn Scope) -> Attempt<Arc<Model>> {
         let mut selection = Selection::new(self, &frame, scope)?;
         selection.check_types()?;
         selection.check_finite(self.absorbed.iter().flatten().copied().chain([self.regressand]))?;
@@ -86,11 +84,7 @@ impl Plan {
 
     /// Leaves out separated rows until the likelihood has a maximum. Also gives the places of the coefficients that
     /// would have been infinite.
-    fn solve(
-        &self,
-        selection: &mut Selection,
-        control: &Control,
-    ) -> std::result::Result<(Design, Fit, Vec<usize>), Refusal> {
+    fn solve(&self, selection: &mut Selection, control: &Control) -> Attempt<(Design, Fit, Vec<usize>)> {
         let mut first_layout = None;
         let mut separating = Vec::new();
         loop {
@@ -184,7 +178,7 @@ impl Plan {
         let error = Diagnostic::error(format!("the sample of `{}` has only one cluster", self.name))
             .hint("clustered errors need two or more, and are reliable only with dozens");
         let Errors::Cluster(ways) = &self.spec.errors else { return error };
-        let lone = ways.iter().zip(&design.clusters).find(|(_, groups)| groups.count < 2);
+        let lone = ways.iter().zip(&design.clusters).find(|(_, groups)| groups.count() < 2);
         lone.into_iter().fold(error, |error, (way, _)| error.at(way.variables[0].span))
     }
 }

@@ -57,7 +57,7 @@ impl Model {
 
     /// The number of groups of each absorbed effect.
     pub fn absorbed_groups(&self) -> Vec<usize> {
-        self.design.absorbed.iter().map(|groups| groups.count).collect()
+        self.design.absorbed.iter().map(|groups| groups.count()).collect()
     }
 
     pub(super) fn is_least_squares(&self) -> bool {

@@ -9,7 +9,6 @@ mod design;
 mod fitted;
 mod fitting;
 mod formula;
-mod groups;
 mod layout;
 mod measures;
 mod plan;

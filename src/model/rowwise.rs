@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{At, Result};
 use crate::expr::{Env, Scope, Value};
-use crate::frame::{Frame, Variable};
+use crate::frame::{Column, Frame, Variable};
 use crate::syntax::{Expr, ExprKind};
 
 /// With `by`, these too read the whole data set: a lag may reach a row outside the sample.
@@ -32,11 +32,11 @@ impl RowWise {
             return Ok(inner);
         }
         let name: Arc<str> = expr.as_name().cloned().unwrap_or_else(|| expr.to_string().into());
-        let column = Env::new(scope, Some(&self.frame)).column(&inner).at(expr.span)?;
-        Arc::make_mut(&mut self.frame).put(Variable::new(name.clone(), column));
+        let column = Env::new(scope, Some(&self.frame)).column(&inner).at(expr.span);
         if is_group_summary(&inner) {
             self.group_summaries.push((name.clone(), inner));
         }
+        Arc::make_mut(&mut self.frame).put(outcome_as_variable(&name, column));
         Ok(Expr { kind: ExprKind::Name(name), span: expr.span })
     }
 
@@ -66,6 +66,11 @@ impl RowWise {
         });
         failure.map_or(Ok(lifted), Err)
     }
+}
+
+/// An error surfaces only if the variable is read.
+pub fn outcome_as_variable(name: &Arc<str>, column: Result<Column>) -> Variable {
+    Variable::combined(name.clone(), &[], move |_| column.clone())
 }
 
 fn is_group_summary(expr: &Expr) -> bool {

@@ -45,10 +45,12 @@ impl Sample {
     }
 
     pub(super) fn record(&mut self, reason: Reason, rows: usize) {
-        match self.losses.iter_mut().find(|loss| loss.reason == reason) {
-            Some(loss) => loss.rows += rows,
-            None if rows > 0 => self.losses.push(Loss { reason, rows }),
-            None => {}
+        let Some(loss) = self.losses.iter_mut().find(|loss| loss.reason.is_like(&reason)) else {
+            return self.losses.extend((rows > 0).then_some(Loss { reason, rows }));
+        };
+        loss.rows += rows;
+        if let (Reason::Missing(known), Reason::Missing(more)) = (&mut loss.reason, reason) {
+            known.extend(more);
         }
     }
 
@@ -75,6 +77,11 @@ impl Loss {
 }
 
 impl Reason {
+    /// The same reason, whichever variables are missing.
+    pub fn is_like(&self, other: &Reason) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+    }
+
     /// Literal text that can follow a count of rows.
     pub fn describe(&self) -> String {
         const NAMED: usize = 6;

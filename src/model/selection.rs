@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::groups::Groups;
-use super::rowwise::RowWise;
+use super::design::factor_of;
+use super::fitting::Attempt;
+use super::rowwise::{RowWise, outcome_as_variable};
 use super::spec::joined;
 use super::{Loss, Plan, Reason, Refusal, Sample};
 use crate::diagnostic::{At, Diagnostic, Result};
 use crate::estimate;
-use crate::expr::{Env, Scope};
-use crate::frame::{Column, Frame, MISSING_CODE, Variable};
+use crate::expr::{Env, Groups, Scope};
+use crate::frame::{Column, Frame, MISSING_CODE};
 use crate::syntax::Expr;
 
 /// One of a plan's variables, in the sample.
@@ -54,11 +55,13 @@ pub struct Selection<'a> {
     pub frame: Arc<Frame>,
     pub variables: Vec<Evaluated>,
     pub absorbed: Vec<Groups>,
+    /// Why a variable could not be evaluated. The cause may be in a row that is about to be left out.
+    fault: Option<Diagnostic>,
 }
 
 impl<'a> Selection<'a> {
     /// Applies the subset, and leaves out the rows with a missing value or a weight of zero.
-    pub fn new(plan: &'a Plan, frame: &Arc<Frame>, scope: &'a dyn Scope) -> std::result::Result<Self, Refusal> {
+    pub fn new(plan: &'a Plan, frame: &Arc<Frame>, scope: &'a dyn Scope) -> Attempt<Self> {
         let mut sample = Sample::whole(frame.row_count());
         if let Some(subset) = &plan.spec.subset {
             let kept = Env::new(scope, Some(frame)).rows_where(subset).at(subset.span)?;
@@ -74,12 +77,25 @@ impl<'a> Selection<'a> {
         });
         let lifted = lifted.collect::<Result<_>>()?;
         let frame = sample.of(&data.frame);
-        let mut selection =
-            Selection { plan, scope, data, lifted, sample, frame, variables: Vec::new(), absorbed: Vec::new() };
+        let mut selection = Selection {
+            plan,
+            scope,
+            data,
+            lifted,
+            sample,
+            frame,
+            variables: Vec::new(),
+            absorbed: Vec::new(),
+            fault: None,
+        };
         selection.require_rows()?;
         selection.evaluate(None)?;
-        selection.drop_incomplete()?;
-        Ok(selection)
+        loop {
+            let had_fault = selection.fault.is_some();
+            if !(selection.drop_incomplete()? && had_fault) {
+                return selection.fault.take().map_or(Ok(selection), |fault| Err(fault.into()));
+            }
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -95,26 +111,30 @@ impl<'a> Selection<'a> {
     /// than become missing: bins cut at the sample's minimum would otherwise lose one more row each time.
     fn evaluate(&mut self, before: Option<(&Frame, &[Option<Expr>])>) -> Result<()> {
         for (name, summary) in &self.data.group_summaries {
-            let fresh = Env::new(self.scope, Some(&self.frame)).column(summary).at(summary.span)?;
-            let old = before.filter(|_| fresh.missing_count() > 0).and_then(|(frame, _)| frame.get(name).cloned());
-            Arc::make_mut(&mut self.frame).put(old.unwrap_or_else(|| Variable::new(name.clone(), fresh)));
+            let fresh = Env::new(self.scope, Some(&self.frame)).column(summary).at(summary.span);
+            let old = before.and_then(|(frame, _)| frame.get(name)).filter(|old| old.column().is_ok());
+            let old = old.filter(|_| fresh.as_ref().is_ok_and(|fresh| fresh.missing_count() > 0)).cloned();
+            Arc::make_mut(&mut self.frame).put(old.unwrap_or_else(|| outcome_as_variable(name, fresh)));
         }
-        let mut variables = Vec::with_capacity(self.lifted.len());
-        for (place, (written, lifted)) in self.plan.variables.values().zip(&self.lifted).enumerate() {
-            let mut variable = self.evaluate_one(written, lifted.as_ref())?;
-            if let Some(old) = before.and_then(|(_, frozen)| frozen[place].as_ref())
-                && variable.columns[0].missing_count() > 0
-            {
-                variable = self.evaluate_one(written, Some(old))?;
-            }
-            variables.push(variable);
-        }
+        let mut fault = None;
+        let variables = self.plan.variables.values().zip(&self.lifted).enumerate().map(|(place, (written, lifted))| {
+            let old = before.and_then(|(_, frozen)| frozen[place].as_ref());
+            let variable = self.evaluate_one(written, lifted.as_ref()).and_then(|fresh| match old {
+                Some(old) if fresh.missing_count() > 0 => self.evaluate_one(written, Some(old)),
+                _ => Ok(fresh),
+            });
+            variable.unwrap_or_else(|error| {
+                fault.get_or_insert(error);
+                Evaluated { columns: vec![Column::from_numbers(Vec::new())], frozen: None, is_clean: true }
+            })
+        });
+        let mut variables: Vec<Evaluated> = variables.collect();
         let scan = |variable: &mut Evaluated| variable.is_clean = variable.columns.iter().all(is_clean);
         match self.count() {
             ..100_000 => variables.iter_mut().for_each(scan),
             _ => variables.par_iter_mut().for_each(scan),
         }
-        self.variables = variables;
+        (self.variables, self.fault) = (variables, fault);
         self.scope.control().proceed()
     }
 
@@ -125,13 +145,14 @@ impl<'a> Selection<'a> {
             _ => {
                 let lifted = lifted.unwrap_or(written);
                 let frozen = env.freeze(lifted).at(written.span)?.unwrap_or_else(|| lifted.clone());
-                (env.columns(&frozen).at(written.span)?, Some(frozen))
+                // Where the two are the same, the author's has the spans.
+                (env.columns(if frozen == *lifted { lifted } else { &frozen }).at(written.span)?, Some(frozen))
             }
         };
         Ok(Evaluated { columns, frozen, is_clean: false })
     }
 
-    fn drop_incomplete(&mut self) -> std::result::Result<(), Refusal> {
+    fn drop_incomplete(&mut self) -> Attempt<bool> {
         let counted = self.plan.variables.keys().zip(&self.variables).filter(|(_, variable)| !variable.is_clean);
         let gappy: Vec<_> = counted
             .map(|(name, variable)| (name, variable, variable.missing_count()))
@@ -139,45 +160,44 @@ impl<'a> Selection<'a> {
             .collect();
         let weights = self.plan.weights.and_then(|weights| self.variables[weights].columns[0].numbers());
         if gappy.is_empty() && weights.is_none() {
-            return Ok(());
+            return Ok(false);
         }
         let (mut missing, mut weightless) = (Vec::new(), Vec::new());
         for row in 0..self.count() {
             if gappy.iter().any(|(_, variable, _)| variable.is_missing(row)) {
                 missing.push(row);
-            } else if weights.is_some_and(|weights| weights[row] == 0.0) {
+            } else if weights.is_some_and(|weights| weights.get(row) == Some(&0.0)) {
                 weightless.push(row);
             }
         }
         let reason = Reason::Missing(gappy.iter().map(|(name, _, count)| (Arc::clone(name), *count)).collect());
-        self.lose(&[(reason, missing), (Reason::ZeroWeight, weightless)], Constants::Recomputed).map(drop)
+        self.lose(&[(reason, missing), (Reason::ZeroWeight, weightless)], Constants::Recomputed)
     }
 
     /// Finds the absorbed groups, and leaves out the rows that those alone fit perfectly.
-    pub fn prune(&mut self, constants: Constants) -> std::result::Result<(), Refusal> {
+    pub fn prune(&mut self, constants: Constants) -> Attempt<()> {
         while !self.plan.absorbed.is_empty() {
             self.absorbed = self.plan.absorbed.iter().map(|variables| self.groups(variables)).collect();
-            let factors: Vec<_> = self.absorbed.iter().map(Groups::factor).collect();
+            let factors: Vec<_> = self.absorbed.iter().map(factor_of).collect();
             let pruned = estimate::prune(&factors, self.numbers(self.plan.regressand), self.plan.spec.method.family());
             if !self
                 .lose(&[(Reason::Singleton, pruned.singletons), (Reason::Separated, pruned.separated)], constants)?
             {
                 break;
             }
+            self.fault.take().map_or(Ok(()), Err)?;
         }
         Ok(())
     }
 
     pub fn groups(&self, variables: &[usize]) -> Groups {
-        Groups::crossing(variables.iter().flat_map(|&variable| &self.variables[variable].columns))
+        let keys: Vec<Column> =
+            variables.iter().flat_map(|&variable| self.variables[variable].columns.clone()).collect();
+        Groups::of(&keys, self.count())
     }
 
     /// Leaves out the rows at these places, and says whether there were any.
-    pub fn lose(
-        &mut self,
-        losses: &[(Reason, Vec<usize>)],
-        constants: Constants,
-    ) -> std::result::Result<bool, Refusal> {
+    pub fn lose(&mut self, losses: &[(Reason, Vec<usize>)], constants: Constants) -> Attempt<bool> {
         if losses.iter().all(|(_, rows)| rows.is_empty()) {
             return Ok(false);
         }
@@ -204,7 +224,7 @@ impl<'a> Selection<'a> {
         Ok(true)
     }
 
-    fn require_rows(&self) -> std::result::Result<(), Refusal> {
+    fn require_rows(&self) -> Attempt<()> {
         if self.sample.rows().len() > 0 {
             return Ok(());
         }

@@ -51,7 +51,7 @@ impl Model {
     }
 
     pub fn error_facts(&self) -> ErrorFacts {
-        let clusters = self.design.clusters.iter().map(|groups| groups.count).collect();
+        let clusters = self.design.clusters.iter().map(|groups| groups.count()).collect();
         let Ok(covariance) = self.covariance() else { return ErrorFacts { clusters, ..Default::default() } };
         let kept = (0..self.coefficients().len()).filter(|&place| !self.lacks(place));
         let rows = kept.filter_map(|place| covariance.rests_on(&self.unit(place)));

@@ -1,11 +1,10 @@
 //! Refuses values that a model cannot take, and says where they are.
 
+use super::Method;
+use super::fitting::Attempt;
 use super::selection::Selection;
-use super::{Method, Refusal};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::frame::{Cell, Column};
-
-type Checked = std::result::Result<(), Refusal>;
 
 impl Selection<'_> {
     /// Each variable has the type that its role needs.
@@ -34,7 +33,7 @@ impl Selection<'_> {
     }
 
     /// These variables hold no `log(0)`, `log(-1)` or `1/0`.
-    pub fn check_finite(&self, variables: impl Iterator<Item = usize>) -> Checked {
+    pub fn check_finite(&self, variables: impl Iterator<Item = usize>) -> Attempt<()> {
         for variable in variables.filter(|&variable| !self.variables[variable].is_clean) {
             let hint = match variable == self.plan.regressand && self.plan.spec.method == Method::Ols {
                 true => {
@@ -50,7 +49,7 @@ impl Selection<'_> {
     }
 
     /// The weights and the regressand lie where the method needs them.
-    pub fn check_ranges(&self) -> Checked {
+    pub fn check_ranges(&self) -> Attempt<()> {
         if let Some(weights) = self.plan.weights {
             let hint = "weights must be zero or more; leave those rows out with `subset`";
             self.refuse_rows(weights, self.numbers(weights), |weight| weight < 0.0, "is negative", hint)?;
@@ -77,7 +76,7 @@ impl Selection<'_> {
         is_bad: impl Fn(f64) -> bool,
         fault: &str,
         hint: &str,
-    ) -> Checked {
+    ) -> Attempt<()> {
         let Some(first) = values.iter().position(|&value| is_bad(value)) else { return Ok(()) };
         let (name, expr) = self.plan.variable(variable);
         let row = self.frame.rows().describe(first);

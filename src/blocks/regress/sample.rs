@@ -1,6 +1,5 @@
 //! Shows how a data set's rows became a model's sample.
 
-use std::mem::discriminant;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -48,7 +47,7 @@ pub fn table(models: &[Arc<Model>], context: &Context) -> Exhibit {
 }
 
 fn lost(model: &Model, reason: &Reason) -> usize {
-    let losses = model.sample.losses.iter().filter(|loss| discriminant(&loss.reason) == discriminant(reason));
+    let losses = model.sample.losses.iter().filter(|loss| loss.reason.is_like(reason));
     losses.map(|loss| loss.rows).sum()
 }
 

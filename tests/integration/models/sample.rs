@@ -47,6 +47,16 @@ fn invalid_numbers_are_errors_inside_the_sample_only() {
 }
 
 #[test]
+fn an_invalid_number_in_a_row_that_is_lost_anyway_spoils_no_summary() {
+    let keys = "models:
+  scaled: y ~ scale(log(x))
+  compared: y ~ I(log(x) > 1)
+  grouped: { formula: y ~ I(log(x) - mean(log(x), by = g)), subset: x > 0 }";
+    let models = &on_rows("y,x,g 2,1,a ,0,a 3,2,a 1,4,b 5,5,b 6,,b", &regress(keys)).results()["models"];
+    assert!(["scaled", "compared", "grouped"].iter().all(|name| models[name]["nobs"] == 4));
+}
+
+#[test]
 fn weights_and_outcomes_out_of_range_are_errors() {
     let keys = "formula: y ~ x\nmodels:\n  a: { weights: x }\n  b: { formula: x ~ y, method: poisson }\n  c: { method: logit }";
     let run = on_rows("y,x 2,1 0,2 3,-1 1,4", &regress(keys)).errors();
