@@ -39,6 +39,12 @@ impl<'a> Algebra<'a> {
         Algebra { frame, dot, variables: IndexMap::new(), intercept: true, is_removing: false, products: 0 }
     }
 
+    /// Counts the regressand as the first variable, as R does.
+    pub fn after(mut self, regressand: &Expr) -> Self {
+        self.variables.insert(identity(regressand, self.frame), regressand.clone());
+        self
+    }
+
     /// The terms by ascending order of interaction, and otherwise as they came.
     pub fn expand(mut self, right_side: &Expr) -> Result<Expansion> {
         let mut sets: Vec<Vec<usize>> = self.terms(right_side)?.into_iter().collect();

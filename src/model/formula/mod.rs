@@ -54,9 +54,10 @@ impl Formula {
         }
         let mut formula = Formula::from_parts(parts.extending(Parts::of(base)?), frame)?;
         // R writes the result out and reads it again, which can turn `a:b` into `b:a`.
-        let mut seen = IndexSet::new();
+        let mut seen = IndexSet::from([formula.regressand.to_string()]);
         for term in &mut formula.terms {
-            term.variables.sort_by_cached_key(|variable| seen.insert_full(variable.to_string()).0);
+            seen.extend(term.variables.iter().map(Expr::to_string));
+            term.variables.sort_by_key(|variable| seen.get_index_of(&variable.to_string()));
         }
         Ok(formula)
     }
@@ -68,7 +69,7 @@ impl Formula {
                 .hint("write `y ~ x` in full; `. ~ . + z` extends a block's `formula` from within its `models`"));
         }
         let dot = if has_dot(&parts.terms) { other_columns(&parts, frame) } else { Vec::new() };
-        let right = Algebra::new(frame, &dot).expand(&parts.terms)?;
+        let right = Algebra::new(frame, &dot).after(&parts.regressand).expand(&parts.terms)?;
         let (endogenous, instruments) = match &parts.first_stage {
             Some((endogenous, instruments)) => (plain_terms(endogenous, frame)?, plain_terms(instruments, frame)?),
             None => Default::default(),
