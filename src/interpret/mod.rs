@@ -1,5 +1,41 @@
 //! Predictive interpretations: choose the comparisons, compute them, word them.
+//!
+//! Every statement is a weighted sum of predictions at profiles of the original variables. `reading` finds those
+//! variables, `choose` picks the profiles, `compute` gives the numbers, and `word` hands them to `templates/prose/`.
 
+mod choose;
+mod compute;
+mod equation;
+mod outline;
+mod predictor;
+mod reading;
+mod request;
 mod statement;
+mod word;
 
+use std::sync::Arc;
+
+pub use equation::fitted_equation;
+pub use predictor::{Prediction, Predictor};
+pub use request::{Assignment, Request, Typed};
 pub use statement::{Kind, Scale, Statement, WeightedProfile};
+
+use crate::diagnostic::Result;
+use crate::model::Model;
+use crate::project::Templates;
+use reading::Reading;
+
+/// Statements in the order that they are read. A paragraph is their texts in a row.
+pub type Paragraphs = Vec<Vec<Statement>>;
+
+/// Only a request or a project's own template can make this fail.
+pub fn interpret(model: &Arc<Model>, request: &Request, templates: &Templates) -> Result<Paragraphs> {
+    let sample = request.rows.as_deref().unwrap_or(model.sample_frame());
+    let mut reading = match Reading::new(model, sample, &request.named(sample)) {
+        Ok(reading) => reading,
+        Err(_) if request.is_default() => return word::nothing_to_say(model, templates),
+        Err(error) => return Err(error.detached()),
+    };
+    let wishes = request.resolve(&mut reading)?;
+    word::paragraphs(&reading, &outline::outline(&reading, &wishes), templates)
+}

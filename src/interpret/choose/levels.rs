@@ -1,0 +1,82 @@
+//! Comparisons between the levels of a factor, a dummy or a set of dummies.
+
+use super::{Chooser, Claim, Form, MOST_LEVELS, MOST_TRIES, Plan, Role};
+use crate::interpret::reading::{Change, Levels, Profile, Setting};
+
+/// The most differences to state for one variable across the values of another.
+const MOST_DIFFERENCES: usize = 6;
+
+impl Chooser<'_> {
+    pub(super) fn levels(&self, place: usize, levels: &Levels, only: Option<usize>, may_tabulate: bool) -> Plan {
+        let all = self.reading.variables[place].contrasting();
+        let listed = self.wishes.at.get(&place).filter(|values| values.len() > 1);
+        let settings = match (only, listed) {
+            (Some(level), _) if level != levels.reference => vec![all[0], Setting::Level(level)],
+            (_, Some(listed)) => listed.clone(),
+            _ if all.len() > MOST_LEVELS => return self.range(place, &all),
+            _ => all,
+        };
+        let pairs: Vec<[Setting; 2]> = settings[1..].iter().map(|setting| [settings[0], *setting]).collect();
+        let mut plan = Plan::default();
+        let Some(&first) = pairs.first() else { return plan };
+        let mut conditions = self.conditions(&mut plan.lead, place, first);
+        if pairs.len() > 1 && pairs.len() * conditions.len() > MOST_DIFFERENCES && self.listed(place).is_empty() {
+            (conditions, plan.lead.extremes_of) = (vec![Vec::new()], None);
+        }
+        plan.lead.has_reference = pairs.len() > 1;
+        self.compare(&mut plan, Form::Contrast, place, &pairs, &conditions);
+        if let ([pair], [before, after]) = (&pairs[..], &conditions[..])
+            && let [(other, _)] = before[..]
+            && self.reading.variables[other].is_binary()
+        {
+            self.two_by_two(&mut plan, [place, other], *pair, [before, after], may_tabulate);
+        } else if let Some(claim) = plan.claims.first().filter(|_| self.is_whole_model(1)) {
+            plan.claims.insert(0, group(&claim.profiles[0], vec![place]));
+        }
+        plan
+    }
+
+    /// Whether this many variables are all there is, so that their groups' predictions can stand for the intercept.
+    fn is_whole_model(&self, variables: usize) -> bool {
+        self.gives_levels() && self.base.len() == variables && self.wishes.at.is_empty()
+    }
+
+    /// Puts the four predictions before the two differences, and the difference of differences after them.
+    fn two_by_two(&self, plan: &mut Plan, places: [usize; 2], pair: [Setting; 2], conditions: [&Change; 2], tabulate: bool) {
+        let cell = |condition: &Change, side| [&condition[..], &[(places[0], side)]].concat();
+        let changes: Vec<Change> = conditions.iter().flat_map(|condition| pair.map(|side| cell(condition, side))).collect();
+        let Some(profiles) = self.profiles(&changes) else { return };
+        if tabulate && self.gives_levels() {
+            let rest = (0..self.base.len()).filter(|place| !places.contains(place));
+            let given: Vec<usize> = places.into_iter().chain(rest).collect();
+            plan.claims.splice(0..0, profiles.iter().map(|profile| group(profile, given.clone())));
+        }
+        plan.claims.push(self.claim(Form::Double, profiles, places.into()));
+    }
+
+    /// The lowest level against the highest.
+    fn range(&self, place: usize, settings: &[Setting]) -> Plan {
+        let ranked = self.ranked(settings, |setting| [vec![(place, self.base[place])], vec![(place, setting)]]);
+        let mut plan = Plan::default();
+        plan.lead.depends_on.clone_from(&self.reading.variables[place].partners);
+        let whole = ranked.len() == settings.len();
+        let (Some(&lowest), Some(&highest)) = (ranked.first(), ranked.last()) else { return plan };
+        if whole {
+            self.compare(&mut plan, Form::Range, place, &[[lowest, highest]], &[Vec::new()]);
+        }
+        // The extremes are unknown or never meet, so any two levels that do must serve.
+        for &other in settings.iter().filter(|other| **other != self.base[place]).take(MOST_TRIES) {
+            if plan.claims.is_empty() && (ranked.contains(&other) || ranked.len() < 2) {
+                self.compare(&mut plan, Form::Contrast, place, &[[self.base[place], other]], &[Vec::new()]);
+            }
+        }
+        if let Some(claim) = plan.claims.first().filter(|_| self.is_whole_model(1)).cloned() {
+            plan.claims.extend(claim.profiles.iter().map(|profile| group(profile, vec![place])));
+        }
+        plan
+    }
+}
+
+fn group(profile: &Profile, given: Vec<usize>) -> Claim {
+    Claim { form: Form::Prediction(Role::Group), profiles: vec![profile.clone()], varied: Vec::new(), given }
+}

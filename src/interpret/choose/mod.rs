@@ -1,0 +1,244 @@
+//! Picks the profiles that are worth comparing.
+
+mod levels;
+mod numbers;
+
+use super::reading::{Change, Measure, Profile, Reading, Setting, Shape, changed};
+use super::request::Wishes;
+
+/// With more levels than this, only the lowest and the highest are named.
+const MOST_LEVELS: usize = 6;
+/// How many levels to try, from each end of a ranking, for one that can be compared.
+const MOST_TRIES: usize = 12;
+
+/// A weighted sum of predictions that a sentence will report.
+#[derive(Clone)]
+pub struct Claim {
+    pub form: Form,
+    /// One profile; or from and to; or from and to, and from and to again at another value of a second variable.
+    pub profiles: Vec<Profile>,
+    /// The variables in which the profiles differ.
+    pub varied: Vec<usize>,
+    /// The other variables whose values the sentence must name.
+    pub given: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Prediction(Role),
+    /// A difference that is the same wherever it starts.
+    Step(Step),
+    Contrast,
+    /// From the lowest of many levels to the highest.
+    Range,
+    Double,
+    Turn { is_peak: bool },
+}
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Mean,
+    Zero,
+    Typical,
+    Chosen,
+    Group,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Step {
+    Units(f64),
+    Percent(f64),
+}
+
+/// The claims about one variable, and what a reader must know to follow them.
+#[derive(Default)]
+pub struct Plan {
+    pub claims: Vec<Claim>,
+    pub lead: Lead,
+    /// A comparison that was left out because the sample lacks its groups.
+    pub unmatched: Option<Claim>,
+}
+
+#[derive(Clone, Default)]
+pub struct Lead {
+    /// The variables on whose values the difference depends, itself included.
+    pub depends_on: Vec<usize>,
+    /// Of this many levels of the other variable, only those with the least and the greatest difference follow.
+    pub extremes_of: Option<usize>,
+    /// Several levels are compared with one.
+    pub has_reference: bool,
+}
+
+pub struct Chooser<'a> {
+    reading: &'a Reading,
+    wishes: &'a Wishes,
+    /// The typical profile, with the author's values.
+    pub base: Profile,
+    pinned: Change,
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(reading: &'a Reading, wishes: &'a Wishes) -> Chooser<'a> {
+        let pinned = wishes.pinned();
+        let possible = reading.possible(&reading.typical, std::slice::from_ref(&pinned)).and_then(|mut one| one.pop());
+        let base = possible.unwrap_or_else(|| changed(&reading.typical, &pinned));
+        Chooser { reading, wishes, base, pinned }
+    }
+
+    /// `only` restricts a set of dummies to one of them. `may_tabulate` allows the four predictions of a two-by-two.
+    pub fn variable(&self, place: usize, only: Option<usize>, may_tabulate: bool) -> Plan {
+        match &self.reading.variables[place].shape {
+            Shape::Number(spread) => self.numbers(place, spread),
+            Shape::Levels(levels) => self.levels(place, levels, only, may_tabulate),
+        }
+    }
+
+    /// Fixed effects hide every level, and undoing a log would not give the mean.
+    fn gives_levels(&self) -> bool {
+        !self.reading.has_fixed_effects() && !matches!(self.reading.outcome.measure, Measure::Log(_))
+    }
+
+    /// The predictions at the author's values; else at zero if the data reach it; else at typical values.
+    pub fn baseline(&self) -> Plan {
+        let given: Vec<usize> = (0..self.reading.variables.len()).collect();
+        let claim = |role, profile| {
+            let mut given = given.clone();
+            given.sort_by_key(|place| !self.wishes.at.contains_key(place));
+            Claim { form: Form::Prediction(role), profiles: vec![profile], varied: Vec::new(), given }
+        };
+        let claims = if self.reading.has_fixed_effects() {
+            Vec::new()
+        } else if given.is_empty() {
+            vec![claim(Role::Mean, Vec::new())]
+        } else if !self.wishes.at.is_empty() {
+            let changes = self.wishes.crossed(&self.wishes.at.keys().copied().collect::<Vec<_>>());
+            changes.iter().map(|change| claim(Role::Chosen, changed(&self.base, change))).collect()
+        } else if self.gives_levels() {
+            vec![self.zeros().map_or_else(|| claim(Role::Typical, self.base.clone()), |zero| claim(Role::Zero, zero))]
+        } else {
+            Vec::new()
+        };
+        Plan { claims, ..Plan::default() }
+    }
+
+    /// The profile that the intercept predicts for, if it lies within the data.
+    fn zeros(&self) -> Option<Profile> {
+        let zero = |variable: &super::reading::Variable| match &variable.shape {
+            Shape::Levels(levels) => Some(Setting::Level(levels.reference)),
+            Shape::Number(spread) => (spread.quantile(0.0) <= 0.0 && 0.0 <= spread.quantile(1.0)).then_some(Setting::Number(0.0)),
+        };
+        let profile: Profile = self.reading.variables.iter().map(zero).collect::<Option<_>>()?;
+        let prediction = self.reading.predict(std::slice::from_ref(&profile)).ok()?.pop()?;
+        let is_intercept = self.reading.model.coefficients().first()?.parts.is_empty()
+            && prediction.gradient().ok()?[1..].iter().all(|entry| *entry == 0.0);
+        (is_intercept && !self.reading.needs_profile() && self.reading.has_row_near(&profile)).then_some(profile)
+    }
+
+    /// The author's own comparison.
+    pub fn custom(&self, sides: &[Change; 2]) -> Plan {
+        let places = || sides.iter().flatten().map(|(place, _)| *place);
+        let shared: Change = places().map(|place| (place, self.base[place])).collect();
+        let changes = sides.each_ref().map(|side| merged(&shared, side));
+        let profiles = self.profiles(&changes).unwrap_or_else(|| self.regardless(&changes));
+        let mut varied: Vec<usize> = places().filter(|&place| profiles[0][place] != profiles[1][place]).collect();
+        varied.sort_unstable();
+        varied.dedup();
+        let mut claim = self.claim(Form::Contrast, profiles, varied);
+        claim.given.extend(places().filter(|place| !claim.varied.contains(place)));
+        claim.given.sort_unstable();
+        claim.given.dedup();
+        Plan { claims: vec![claim], ..Plan::default() }
+    }
+
+    /// Profiles that all occur and agree in all else. An author's own values may leave the data.
+    fn profiles(&self, changes: &[Change]) -> Option<Vec<Profile>> {
+        let changes: Vec<Change> = changes.iter().map(|change| merged(&self.pinned, change)).collect();
+        let pins_levels = self.pinned.iter().any(|(_, setting)| setting.level().is_some());
+        self.reading.possible(&self.base, &changes).or_else(|| pins_levels.then(|| self.regardless(&changes)))
+    }
+
+    fn regardless(&self, changes: &[Change]) -> Vec<Profile> {
+        changes.iter().map(|change| changed(&self.base, change)).collect()
+    }
+
+    fn claim(&self, form: Form, profiles: Vec<Profile>, varied: Vec<usize>) -> Claim {
+        let is_partner = |place: &usize| varied.iter().any(|own| self.reading.variables[*own].partners.contains(place));
+        let is_unusual = |place: &usize| {
+            profiles[0][*place] != self.base[*place] || self.wishes.at.get(place).is_some_and(|values| values.len() > 1)
+        };
+        let matters = |place: &usize| is_partner(place) || (self.reading.needs_profile() && is_unusual(place));
+        let given = (0..self.base.len()).filter(|place| !varied.contains(place)).filter(matters).collect();
+        Claim { form, profiles, varied, given }
+    }
+
+    /// Adds a claim for each pair of a variable's settings under each condition, with one base for all if there is one.
+    fn compare(&self, plan: &mut Plan, form: Form, place: usize, pairs: &[[Setting; 2]], conditions: &[Change]) {
+        let sides = conditions.iter().flat_map(|condition| pairs.iter().flatten().map(move |side| (condition, *side)));
+        let changes: Vec<Change> = sides.map(|(condition, side)| merged(condition, &[(place, side)])).collect();
+        let together = self.profiles(&changes);
+        for (index, pair) in changes.chunks(2).enumerate() {
+            let shared = together.as_ref().map(|profiles| profiles[2 * index..][..2].to_vec());
+            match shared.or_else(|| self.profiles(pair)) {
+                Some(profiles) => plan.claims.push(self.claim(form, profiles, vec![place])),
+                None => plan.unmatched = Some(self.claim(form, self.regardless(pair), vec![place])),
+            }
+        }
+    }
+
+    /// The partner whose values to go through: one with levels if there is one, and never one that the author fixed.
+    fn moderator(&self, place: usize) -> Option<usize> {
+        let variables = &self.reading.variables;
+        let free = variables[place].partners.iter().copied().filter(|other| !self.wishes.at.contains_key(other));
+        free.min_by_key(|&other| (!variables[other].is_binary(), variables[other].levels().is_none()))
+    }
+
+    /// The variables for which the author lists several values, if a difference in `place` depends on them.
+    fn listed(&self, place: usize) -> Vec<usize> {
+        let partners = &self.reading.variables[place].partners;
+        let matters = |other: &usize| *other != place && (self.reading.needs_profile() || partners.contains(other));
+        self.wishes.at.iter().filter(|(other, values)| values.len() > 1 && matters(other)).map(|(other, _)| *other).collect()
+    }
+
+    /// The values of other variables at which to state the difference `pair` in `place`.
+    fn conditions(&self, lead: &mut Lead, place: usize, pair: [Setting; 2]) -> Vec<Change> {
+        lead.depends_on.extend(&self.reading.variables[place].partners);
+        let listed = self.listed(place);
+        let Some(other) = self.moderator(place).filter(|_| listed.is_empty()) else {
+            return self.wishes.crossed(&listed);
+        };
+        let settings = self.reading.variables[other].contrasting();
+        if settings.len() <= MOST_LEVELS {
+            return settings.into_iter().map(|setting| vec![(other, setting)]).collect();
+        }
+        lead.extremes_of = Some(settings.len());
+        let sides = |setting: Setting| pair.map(|side| vec![(other, setting), (place, side)]);
+        let ranked = self.ranked(&settings, sides);
+        let exists = |setting: &&Setting| self.profiles(&sides(**setting)).is_some();
+        let ends = [ranked.iter().take(MOST_TRIES).find(exists), ranked.iter().rev().take(MOST_TRIES).find(exists)];
+        let mut conditions: Vec<Change> = ends.into_iter().flatten().map(|setting| vec![(other, *setting)]).collect();
+        conditions.dedup();
+        if conditions.is_empty() { vec![Vec::new()] } else { conditions }
+    }
+
+    /// The settings whose difference between two sides is estimable, from the least difference up.
+    fn ranked(&self, settings: &[Setting], sides: impl Fn(Setting) -> [Change; 2]) -> Vec<Setting> {
+        const AT_ONCE: usize = 64;
+        let mut ranked = Vec::new();
+        for chunk in settings.chunks(AT_ONCE) {
+            let changes: Vec<Change> = chunk.iter().flat_map(|setting| sides(*setting)).collect();
+            let predictions = self.reading.predict(&self.regardless(&changes)).unwrap_or_default();
+            let differences = predictions.chunks(2).map(|pair| super::compute::difference(self.reading, pair));
+            let estimable = differences.zip(chunk).filter(|(difference, _)| difference.is_estimable());
+            ranked.extend(estimable.map(|(difference, setting)| (difference.value, *setting)));
+        }
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.into_iter().map(|(_, setting)| setting).collect()
+    }
+}
+
+/// Both changes, with the second prevailing.
+fn merged(first: &[(usize, Setting)], second: &[(usize, Setting)]) -> Change {
+    let all: indexmap::IndexMap<usize, Setting> = first.iter().chain(second).copied().collect();
+    all.into_iter().collect()
+}

@@ -1,0 +1,101 @@
+//! Predictions at typical values of the original variables, for plots.
+
+use std::sync::Arc;
+
+use super::reading::{Level, Measure, Named, Reading, Setting, Shape, changed};
+use super::request::{locate, setting_for};
+use super::{compute, Scale};
+use crate::diagnostic::{Result, Spanned};
+use crate::frame::Cell;
+use crate::model::Model;
+
+/// A model as a function of its original variables: `age`, where the formula has `age + agesq`.
+pub struct Predictor {
+    reading: Reading,
+}
+
+/// On the scale of the regressand: a log stays a log, and a probability lies between 0 and 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prediction {
+    pub value: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+impl Predictor {
+    /// `varied` names the columns that the caller will set. A derived one among them is then not seen through, unless
+    /// its source is in the model too.
+    pub fn new(model: &Arc<Model>, varied: &[Arc<str>]) -> Result<Predictor> {
+        let named = Named { columns: varied.into(), valued: varied.into() };
+        Ok(Predictor { reading: Reading::new(model, model.sample_frame(), &named).map_err(|error| error.detached())? })
+    }
+
+    /// Every original variable in the formula's order, with its typical value.
+    pub fn typical(&self) -> Vec<(Arc<str>, Cell)> {
+        self.reading.cells(&self.reading.typical).into_iter().collect()
+    }
+
+    /// Whether the variable has levels, and so no values between them.
+    pub fn is_discrete(&self, name: &Spanned<String>) -> Result<bool> {
+        Ok(self.reading.variables[locate(&self.reading, name)?.1].levels().is_some())
+    }
+
+    /// The variable's levels, or `count` evenly spaced values over its range in the sample.
+    pub fn grid(&self, name: &Spanned<String>, count: usize) -> Result<Vec<Cell>> {
+        self.values(name, |spread| {
+            let (min, max) = spread.range();
+            (0..count).map(|step| min + (max - min) * step as f64 / (count.max(2) - 1) as f64).collect()
+        })
+    }
+
+    /// The variable's levels, or a round low and high value.
+    pub fn contrasting(&self, name: &Spanned<String>) -> Result<Vec<Cell>> {
+        self.values(name, |spread| spread.low_and_high().into())
+    }
+
+    fn values(&self, name: &Spanned<String>, numbers: impl Fn(&super::reading::Spread) -> Vec<f64>) -> Result<Vec<Cell>> {
+        let (original, place) = locate(&self.reading, name)?;
+        let cells = |values: Vec<f64>| values.into_iter().map(|value| self.reading.original(original).cell_of(value));
+        let cell = |level: &Level| match level {
+            Level::Value(cell) | Level::Bin(_, cell) => Some(cell.clone()),
+            Level::Members(_) => None,
+        };
+        Ok(match &self.reading.variables[place].shape {
+            Shape::Number(spread) => cells(numbers(spread)).collect(),
+            Shape::Levels(levels) => {
+                let own: Option<Vec<Cell>> = levels.all[..levels.observed].iter().map(cell).collect();
+                own.unwrap_or_else(|| cells(vec![0.0, 1.0]).collect())
+            }
+        })
+    }
+
+    /// The prediction for each of `values` of one variable, with `others` as given and the rest typical. It is `None`
+    /// where it is not estimable, as it never is with fixed effects.
+    pub fn along(
+        &mut self,
+        name: &Spanned<String>,
+        values: &[Cell],
+        others: &[(Spanned<String>, Cell)],
+    ) -> Result<Vec<Option<Prediction>>> {
+        let fixed = others.iter().map(|(name, cell)| self.setting(name, cell)).collect::<Result<Vec<_>>>()?;
+        let possible = self.reading.possible(&self.reading.typical, std::slice::from_ref(&fixed));
+        let base = possible.and_then(|mut one| one.pop()).unwrap_or_else(|| changed(&self.reading.typical, &fixed));
+        let profiles = values.iter().map(|cell| Ok(changed(&base, &[self.setting(name, cell)?])));
+        let profiles = profiles.collect::<Result<Vec<_>>>()?;
+        let is_hidden = self.reading.has_fixed_effects() || self.reading.outcome.measure == Measure::Index;
+        let prediction = |link| {
+            let number = compute::prediction(&self.reading, link).filter(|n| !is_hidden && n.value.is_finite())?;
+            let unit = if number.scale == Scale::PercentagePoints { 100.0 } else { 1.0 };
+            Some(Prediction { value: number.value / unit, interval: number.interval.map(|ends| ends.map(|end| end / unit)) })
+        };
+        Ok(self.reading.predict(&profiles).map_err(|error| error.detached())?.iter().map(prediction).collect())
+    }
+
+    fn setting(&mut self, name: &Spanned<String>, cell: &Cell) -> Result<(usize, Setting)> {
+        let (original, place) = locate(&self.reading, name)?;
+        let setting = match (self.reading.variables[place].spread(), cell.number()) {
+            (Some(_), Some(value)) => Setting::Number(value),
+            _ => setting_for(&mut self.reading, original, place, cell, None).map_err(|error| error.at(name.span))?,
+        };
+        Ok((place, setting))
+    }
+}

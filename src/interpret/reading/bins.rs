@@ -1,0 +1,136 @@
+//! A column that the model sees only through tests, such as `cut(age, 3)` or `education > 12`, has a level for each
+//! set of values that the tests cannot tell apart.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::spread::roundest_between;
+use super::{Level, Levels, Original, evaluate};
+use crate::diagnostic::Result;
+use crate::frame::{Cell, Column, Frame, Variable};
+use crate::syntax::{Expr, ExprKind};
+
+/// A longer list of values reads worse than "any other".
+const LISTED: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Class {
+    Between(Option<Bound>, Option<Bound>),
+    Among(Vec<Cell>),
+    /// Whatever the other levels are not.
+    Rest,
+    /// Only an example describes it.
+    Like,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Bound {
+    pub value: f64,
+    pub included: bool,
+}
+
+struct Bin {
+    /// The tests' results, as one number that is least for the model's reference.
+    key: u64,
+    /// Its first few distinct values: one more than are ever listed.
+    values: Vec<Cell>,
+    min: f64,
+    max: f64,
+}
+
+pub fn levels(original: &Original, tests: &[Expr]) -> Result<Levels> {
+    let (mut bins, mut codes) = sort_into_bins(original, tests)?;
+    let mut order: Vec<usize> = (0..bins.len()).collect();
+    order.sort_by(|&a, &b| bins[a].min.total_cmp(&bins[b].min).then(bins[a].key.cmp(&bins[b].key)));
+    let mut places = vec![0; bins.len()];
+    order.iter().enumerate().for_each(|(place, &bin)| places[bin] = place as u32);
+    codes.iter_mut().for_each(|code| *code = places[*code as usize]);
+    bins.sort_by(|a, b| a.min.total_cmp(&b.min).then(a.key.cmp(&b.key)));
+
+    let constants = constants_in(tests);
+    let is_ordered = bins.windows(2).all(|pair| pair[0].max < pair[1].min) && bins.iter().all(|bin| bin.min <= bin.max);
+    let edge = |place: usize| Some(edge_between(bins.get(place.checked_sub(1)?)?, bins.get(place)?, &constants));
+    let large = bins.iter().filter(|bin| bin.values.len() > LISTED).count();
+    let level = |(place, bin): (usize, &Bin)| {
+        let class = match bin.values.len() {
+            1 => return Level::Value(bin.values[0].clone()),
+            _ if is_ordered => {
+                Class::Between(edge(place).map(|edge| Bound { included: !edge.included, ..edge }), edge(place + 1))
+            }
+            2..=LISTED => {
+                let mut values = bin.values.clone();
+                values.sort_by(Cell::level_order);
+                Class::Among(values)
+            }
+            _ if large == 1 => Class::Rest,
+            _ => Class::Like,
+        };
+        Level::Bin(class, bin.values[0].clone())
+    };
+    let reference = (0..bins.len()).min_by_key(|&place| bins[place].key).unwrap_or(0);
+    Ok(Levels::new(bins.iter().enumerate().map(level).collect(), Arc::new(codes), reference))
+}
+
+/// Where the tests change their answers, from the least such value up. Each bound belongs to the values below it or not.
+pub fn edges(original: &Original, tests: &[Expr]) -> Vec<Bound> {
+    let upper = |level: Level| match level {
+        Level::Bin(Class::Between(_, upper), _) => upper,
+        Level::Value(cell) => cell.number().map(|value| Bound { value, included: true }),
+        _ => None,
+    };
+    levels(original, tests).map_or(Vec::new(), |levels| levels.all.into_iter().filter_map(upper).collect())
+}
+
+fn sort_into_bins(original: &Original, tests: &[Expr]) -> Result<(Vec<Bin>, Vec<u32>)> {
+    let mut frame = Frame::new("bins", original.column.len());
+    frame.put(Variable::new(original.name.clone(), original.column.clone()));
+    let mut keys = vec![0u64; original.column.len()];
+    for test in tests {
+        let results = evaluate(test, &frame)?.to_factor();
+        let radix = results.levels.len() as u64 + 1;
+        let digits = results.codes.iter().map(|&code| u64::from(code).min(radix - 1));
+        keys.iter_mut().zip(digits).for_each(|(key, digit)| *key = key.wrapping_mul(radix).wrapping_add(digit));
+    }
+    let mut bins: IndexMap<u64, Bin, FxBuildHasher> = IndexMap::default();
+    let code = |(row, key): (usize, u64)| {
+        let entry = bins.entry(key);
+        let code = entry.index() as u32;
+        let blank = || Bin { key, values: Vec::new(), min: f64::INFINITY, max: f64::NEG_INFINITY };
+        entry.or_insert_with(blank).add(&original.column, row);
+        code
+    };
+    let codes = keys.into_iter().enumerate().map(code).collect();
+    Ok((bins.into_values().collect(), codes))
+}
+
+impl Bin {
+    fn add(&mut self, column: &Column, row: usize) {
+        if let Some(values) = column.numbers() {
+            (self.min, self.max) = (self.min.min(values[row]), self.max.max(values[row]));
+        }
+        if self.values.len() <= LISTED {
+            let cell = column.cell(row);
+            if !self.values.contains(&cell) {
+                self.values.push(cell);
+            }
+        }
+    }
+}
+
+fn constants_in(tests: &[Expr]) -> Vec<f64> {
+    let numbers = tests.iter().flat_map(Expr::parts).filter_map(|part| match part.kind {
+        ExprKind::Number(value) => Some(value),
+        _ => None,
+    });
+    // A frozen mean has too many digits to quote.
+    numbers.filter(|value| value.to_string().len() <= 8).collect()
+}
+
+/// The upper bound of `below`: the author's own constant if it lies in the gap, else a round number there.
+fn edge_between(below: &Bin, above: &Bin, constants: &[f64]) -> Bound {
+    let typed = constants.iter().copied().find(|value| (below.max..=above.min).contains(value));
+    let value = typed.unwrap_or_else(|| roundest_between(below.max, above.min));
+    Bound { value, included: value < above.min }
+}

@@ -1,0 +1,236 @@
+//! What an author asks of an interpretation, checked against the model.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::reading::{Change, Level, Named, Original, Reading, Setting, Shape, changed};
+use crate::diagnostic::{Diagnostic, Result, Spanned};
+use crate::frame::{Cell, Column, Frame, date};
+
+/// The most profiles that the lists in `at` may combine into.
+const MOST_PROFILES: usize = 24;
+
+/// The default is the interpretation that `{regress}` shows.
+#[derive(Default)]
+pub struct Request {
+    pub variables: Option<Vec<Spanned<String>>>,
+    pub at: Vec<Assignment>,
+    /// `from` and `to`.
+    pub compare: Option<Spanned<[Vec<Assignment>; 2]>>,
+    /// Rows of the model's sample frame, if typical values should come from only some.
+    pub rows: Option<Arc<Frame>>,
+}
+
+pub struct Assignment {
+    pub name: Spanned<String>,
+    pub values: Vec<Typed>,
+}
+
+/// A value as typed. It is read as the name of a level or as a date if it can be, and else as an expression.
+pub struct Typed {
+    pub text: Spanned<String>,
+    pub evaluated: Result<Cell>,
+}
+
+/// A request in terms of a [`Reading`].
+#[derive(Default)]
+pub struct Wishes {
+    /// Each with a level, if only one of a set of dummies was named. `None` leaves the choice open.
+    pub variables: Option<Vec<(usize, Option<usize>)>>,
+    pub at: IndexMap<usize, Vec<Setting>>,
+    pub compare: Option<[Change; 2]>,
+}
+
+impl Wishes {
+    /// The first value of each variable in `at`.
+    pub fn pinned(&self) -> Change {
+        self.at.iter().map(|(place, settings)| (*place, settings[0])).collect()
+    }
+
+    /// Every combination of the values that `at` gives to these variables.
+    pub fn crossed(&self, places: &[usize]) -> Vec<Change> {
+        places.iter().fold(vec![Vec::new()], |changes, place| {
+            let extended = |change: &Change| {
+                self.at[place].iter().map(|setting| [&change[..], &[(*place, *setting)]].concat()).collect::<Vec<_>>()
+            };
+            changes.iter().flat_map(extended).collect()
+        })
+    }
+}
+
+impl Request {
+    pub(super) fn is_default(&self) -> bool {
+        self.variables.is_none() && self.at.is_empty() && self.compare.is_none() && self.rows.is_none()
+    }
+
+    fn assignments(&self) -> impl Iterator<Item = &Assignment> {
+        self.at.iter().chain(self.compare.iter().flat_map(|sides| sides.value.iter().flatten()))
+    }
+
+    pub(super) fn named(&self, sample: &Frame) -> Named {
+        let column = |name: &Spanned<String>| Some(sample.get_in_any_case(&name.value)?.name.clone());
+        let valued: Vec<Arc<str>> = self.assignments().filter_map(|given| column(&given.name)).collect();
+        Named { columns: self.variables.iter().flatten().filter_map(column).chain(valued.clone()).collect(), valued }
+    }
+
+    pub(super) fn resolve(&self, reading: &mut Reading) -> Result<Wishes> {
+        let mut wishes = Wishes { at: settings(reading, &self.at)?, ..Wishes::default() };
+        let count = wishes.at.values().fold(1usize, |count, settings| count.saturating_mul(settings.len()));
+        if count > MOST_PROFILES {
+            let message = format!("`at` makes {count} profiles, and at most {MOST_PROFILES} can be put in words");
+            return Err(Diagnostic::error(message).at(self.at[0].name.span).hint("a `predictions` plot can show more"));
+        }
+        if let Some(compare) = &self.compare {
+            wishes.compare = Some(sides(reading, compare, &wishes.pinned())?);
+        }
+        wishes.variables = match &self.variables {
+            Some(names) => {
+                let found = names.iter().map(|name| spoken(reading, name)).collect::<Result<Vec<_>>>()?;
+                Some(found.concat().into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect())
+            }
+            None => self.compare.as_ref().map(|_| Vec::new()),
+        };
+        Ok(wishes)
+    }
+}
+
+fn sides(reading: &mut Reading, compare: &Spanned<[Vec<Assignment>; 2]>, pinned: &Change) -> Result<[Change; 2]> {
+    let mut side = |assignments: &[Assignment]| -> Result<Change> {
+        if let Some(extra) = assignments.iter().find_map(|given| given.values.get(1)) {
+            return Err(Diagnostic::error("`compare` takes one value for each variable").at(extra.text.span));
+        }
+        Ok(settings(reading, assignments)?.into_iter().map(|(place, settings)| (place, settings[0])).collect())
+    };
+    let [from, to] = [side(&compare.value[0])?, side(&compare.value[1])?];
+    let base = changed(&reading.typical, pinned);
+    if changed(&base, &from) == changed(&base, &to) {
+        let hint = "give a variable one value in `from` and another in `to`";
+        return Err(Diagnostic::error("`from` and `to` describe the same group").at(compare.span).hint(hint));
+    }
+    Ok([from, to])
+}
+
+/// The variables that a name in `variables` stands for.
+fn spoken(reading: &Reading, name: &Spanned<String>) -> Result<Vec<(usize, Option<usize>)>> {
+    let entry = |(original, place): (usize, usize)| {
+        let member = reading.variables[place].levels().and_then(|all| all.place_of(&Level::Members(vec![original])));
+        (place, member)
+    };
+    let error = match locate(reading, name) {
+        Ok(found) => return Ok(vec![entry(found)]),
+        Err(error) => error,
+    };
+    let mut regressors = reading.model.regressors().iter();
+    let places = match regressors.position(|regressor| is_spelled(&regressor.name, &name.value)) {
+        Some(regressor) => reading.variables_of(regressor),
+        None => reading.sources_of(&name.value).iter().filter_map(|source| Some(reading.find(source)?.1)).collect(),
+    };
+    if places.is_empty() { Err(error) } else { Ok(places.into_iter().map(|place| (place, None)).collect()) }
+}
+
+fn is_spelled(known: &str, typed: &str) -> bool {
+    let letters = |text: &str| text.replace([' ', '`'], "").to_lowercase();
+    letters(known) == letters(typed)
+}
+
+/// The places of the original with this name, and of its variable.
+pub(super) fn locate(reading: &Reading, name: &Spanned<String>) -> Result<(usize, usize)> {
+    let typed = &name.value;
+    let alike = || reading.find(reading.original_names().find(|known| is_spelled(known, typed))?);
+    if let Some(found) = reading.find(typed).or_else(alike) {
+        return Ok(found);
+    }
+    let model = &reading.model;
+    let sources: Vec<String> = reading.sources_of(typed).iter().map(|source| format!("`{source}`")).collect();
+    let mut absorbed = model.spec.formula.absorbed.iter().flat_map(|effect| &effect.variables);
+    let error = if !sources.is_empty() {
+        let sources = sources.join(" and ");
+        Diagnostic::error(format!("`{typed}` follows from {sources}, so it takes no value of its own"))
+            .hint(format!("name {sources} instead"))
+    } else if absorbed.any(|effect| is_spelled(&effect.to_string(), typed)) {
+        Diagnostic::error(format!("`{typed}` is a fixed effect of `{}`, so comparisons stay within it", model.name))
+            .hint(format!("to compare its levels, put `factor({typed})` among the regressors"))
+    } else {
+        Diagnostic::error(format!("the predictions of `{}` do not depend on `{typed}`", model.name))
+            .suggest(typed, reading.original_names())
+    };
+    Err(error.at(name.span))
+}
+
+fn settings(reading: &mut Reading, assignments: &[Assignment]) -> Result<IndexMap<usize, Vec<Setting>>> {
+    let mut all: IndexMap<usize, Vec<Setting>> = IndexMap::new();
+    for Assignment { name, values } in assignments {
+        let (original, place) = locate(reading, name)?;
+        if values.is_empty() {
+            return Err(Diagnostic::error(format!("`{}` needs a value", name.value)).at(name.span));
+        }
+        let earlier = all.get(&place).map_or(vec![None], |settings| settings.iter().copied().map(Some).collect());
+        let mut settings = Vec::new();
+        for (typed, earlier) in values.iter().flat_map(|typed| earlier.iter().map(move |earlier| (typed, *earlier))) {
+            let cell = read_value(reading, original, place, typed)?;
+            settings.push(setting_for(reading, original, place, &cell, earlier).map_err(|e| e.at(typed.text.span))?);
+        }
+        all.insert(place, settings);
+    }
+    Ok(all)
+}
+
+fn read_value(reading: &Reading, original: usize, place: usize, typed: &Typed) -> Result<Cell> {
+    let Original { name, codebook, column } = reading.original(original);
+    let text = typed.text.value.as_str();
+    let levels = reading.variables[place].levels().into_iter().flat_map(|levels| &levels.all[..levels.observed]);
+    let values = levels.filter_map(|level| if let Level::Value(cell) = level { Some(cell) } else { None });
+    let names = codebook.levels.iter().map(|(cell, name)| (name.clone(), cell));
+    let known: Vec<(String, &Cell)> = values.map(|cell| (cell.to_string(), cell)).chain(names).collect();
+    let find = |text: &str| known.iter().find(|(name, _)| name == text).map(|(_, cell)| (*cell).clone());
+    let as_date = date::parse(text).filter(|_| matches!(column, Column::Date(_))).map(Cell::Date);
+    let computed = || match (typed.evaluated.as_ref().ok()?, column) {
+        (cell, Column::Factor(_)) | (cell @ Cell::Text(_), _) => find(&cell.to_string()),
+        (Cell::Number(_), Column::Date(_)) => None,
+        (cell, _) => Some(reading.original(original).cell_of(cell.number().filter(|value| value.is_finite())?)),
+    };
+    find(text).or(as_date).or_else(computed).ok_or_else(|| match (&typed.evaluated, column) {
+        _ if !known.is_empty() => Diagnostic::error(format!("`{name}` is never `{text}` in the model's sample"))
+            .at(typed.text.span)
+            .suggest(text, known.iter().map(|(name, _)| name)),
+        (_, Column::Date(_)) => Diagnostic::error(format!("`{name}` takes a date such as 2020-03-31")).at(typed.text.span),
+        (Err(error), _) => error.clone().at(typed.text.span),
+        _ => Diagnostic::error(format!("`{name}` takes a finite number, not `{text}`")).at(typed.text.span),
+    })
+}
+
+/// `earlier` is what other dummies of the same set have already asked for.
+pub(super) fn setting_for(
+    reading: &mut Reading,
+    original: usize,
+    place: usize,
+    cell: &Cell,
+    earlier: Option<Setting>,
+) -> Result<Setting> {
+    let name = reading.original(original).name.clone();
+    let refusal = |reason: &str| Diagnostic::error(format!("the model has no prediction where `{name}` is {cell}{reason}"));
+    let variable = &mut reading.variables[place];
+    let setting = match &mut variable.shape {
+        Shape::Number(_) => Setting::Number(cell.number().ok_or_else(|| refusal(""))?),
+        Shape::Levels(levels) if variable.originals.len() == 1 => Setting::Level(levels.admit(Level::Value(cell.clone()))),
+        Shape::Levels(levels) => {
+            let mut members = match earlier.and_then(Setting::level).map(|level| &levels.all[level]) {
+                Some(Level::Members(members)) => members.clone(),
+                _ => Vec::new(),
+            };
+            match cell.number() {
+                Some(1.0) => members.push(original),
+                Some(0.0) => {}
+                _ => return Err(refusal(", since it is one of a set of 0/1 columns")),
+            }
+            members.sort_unstable();
+            Setting::Level(levels.admit(Level::Members(members)))
+        }
+    };
+    match reading.predict(&[changed(&reading.typical, &[(place, setting)])]) {
+        Ok(predictions) if predictions.iter().all(|prediction| prediction.value.is_finite()) => Ok(setting),
+        Ok(_) => Err(refusal("")),
+        Err(error) => Err(refusal(&format!(": {}", error.message))),
+    }
+}
