@@ -31,7 +31,7 @@ impl Chooser<'_> {
         {
             self.two_by_two(&mut plan, [place, other], *pair, [before, after], may_tabulate);
         } else if let Some(claim) = plan.claims.first().filter(|_| self.is_whole_model(1)) {
-            plan.claims.insert(0, group(&claim.profiles[0], vec![place]));
+            plan.claims.insert(0, prediction(Role::Group, &claim.profiles[0], vec![place]));
         }
         plan
     }
@@ -41,7 +41,7 @@ impl Chooser<'_> {
         self.gives_levels() && self.base.len() == variables && self.wishes.at.is_empty()
     }
 
-    /// Puts the four predictions before the two differences, and the difference of differences after them.
+    /// Puts its two predictions before each difference, and the difference of differences last.
     fn two_by_two(&self, plan: &mut Plan, places: [usize; 2], pair: [Setting; 2], conditions: [&Change; 2], tabulate: bool) {
         let cell = |condition: &Change, side| [&condition[..], &[(places[0], side)]].concat();
         let changes: Vec<Change> = conditions.iter().flat_map(|condition| pair.map(|side| cell(condition, side))).collect();
@@ -49,7 +49,11 @@ impl Chooser<'_> {
         if tabulate && self.gives_levels() {
             let rest = (0..self.base.len()).filter(|place| !places.contains(place));
             let given: Vec<usize> = places.into_iter().chain(rest).collect();
-            plan.claims.splice(0..0, profiles.iter().map(|profile| group(profile, given.clone())));
+            let row = |pair: &[Profile]| {
+                let [from, to] = [0, 1].map(|side| prediction(Role::Cell, &pair[side], given.clone()));
+                [from, to, self.claim(Form::Contrast, pair.into(), vec![places[0]])]
+            };
+            plan.claims = profiles.chunks(2).flat_map(row).collect();
         }
         plan.claims.push(self.claim(Form::Double, profiles, places.into()));
     }
@@ -71,12 +75,12 @@ impl Chooser<'_> {
             }
         }
         if let Some(claim) = plan.claims.first().filter(|_| self.is_whole_model(1)).cloned() {
-            plan.claims.extend(claim.profiles.iter().map(|profile| group(profile, vec![place])));
+            plan.claims.extend(claim.profiles.iter().map(|profile| prediction(Role::Group, profile, vec![place])));
         }
         plan
     }
 }
 
-fn group(profile: &Profile, given: Vec<usize>) -> Claim {
-    Claim { form: Form::Prediction(Role::Group), profiles: vec![profile.clone()], varied: Vec::new(), given }
+fn prediction(role: Role, profile: &Profile, given: Vec<usize>) -> Claim {
+    Claim { form: Form::Prediction(role), profiles: vec![profile.clone()], varied: Vec::new(), given }
 }

@@ -42,7 +42,10 @@ pub enum Role {
     Zero,
     Typical,
     Chosen,
+    /// One level of the model's only variable.
     Group,
+    /// One of the four groups of a two-by-two, whose variables come first in `given`.
+    Cell,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -159,11 +159,6 @@ impl Reading {
         self.resolved.regressors[regressor].names().iter().filter_map(|name| Some(self.find(name)?.1)).collect()
     }
 
-    /// The original that a regressor is, when it is nothing more.
-    pub fn plain_original(&self, regressor: usize) -> Option<&Original> {
-        self.resolved.originals.get(self.resolved.regressors[regressor].as_name()?)
-    }
-
     pub fn has_fixed_effects(&self) -> bool {
         !self.model.spec.formula.absorbed.is_empty()
     }

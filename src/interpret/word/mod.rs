@@ -1,0 +1,143 @@
+//! Hands each finding to a macro of `templates/prose/sentences.jinja`. No word of any language is written here.
+
+mod amounts;
+mod notes;
+mod sentence;
+mod terms;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use minijinja::value::Serde;
+use minijinja::{Environment, State, Value, context};
+use serde::{Deserialize, Serialize};
+
+use super::choose::{Claim, Form, Role};
+use super::compute::{self, Number};
+use super::outline::Paragraph;
+use super::reading::{Level, Reading};
+use super::{Kind, Paragraphs, Scale, Statement, WeightedProfile};
+use crate::diagnostic::Result;
+use crate::model::Model;
+use crate::project::Templates;
+use amounts::Style;
+
+const SENTENCES: &str = "prose/sentences.jinja";
+const STYLE: &str = "prose/style.jinja";
+
+type Rendered<T> = std::result::Result<T, minijinja::Error>;
+
+/// The compiled templates.
+struct Prose {
+    fingerprint: u64,
+    environment: Environment<'static>,
+    style: Style,
+}
+
+impl Prose {
+    /// Compiles them once, and again only when a project's own change.
+    fn shared(templates: &Templates) -> Rendered<Arc<Prose>> {
+        static LATEST: Mutex<Option<Arc<Prose>>> = Mutex::new(None);
+        let fingerprint = templates.fingerprint("prose/");
+        let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(prose) = latest.as_ref().filter(|prose| prose.fingerprint == fingerprint) {
+            return Ok(prose.clone());
+        }
+        let environment = templates.environment();
+        let style = environment.get_template(STYLE)?.render_captured(())?.state().lookup("style").unwrap_or_default();
+        let style = Style::deserialize(style).map_err(|error| {
+            minijinja::Error::new(error.kind(), format!("`style` in {STYLE}: {}", error.detail().unwrap_or_default()))
+        })?;
+        Ok(latest.insert(Arc::new(Prose { fingerprint, environment, style })).clone())
+    }
+
+    fn with_macros<T>(&self, model: impl Serialize, speak: impl FnOnce(&mut State) -> Rendered<T>) -> Rendered<T> {
+        let context = context! { model => Value::from(Serde(model)) };
+        self.environment.get_template(SENTENCES)?.render_captured(context)?.with_state_mut(|state| speak(state))
+    }
+}
+
+/// A template's line breaks and indentation mean nothing.
+fn say(state: &mut State, sentence: &str, view: impl Serialize) -> Rendered<String> {
+    let text = state.call_macro(sentence, &[Value::from(Serde(view))])?;
+    Ok(text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// Turns what a reading holds into what templates see.
+struct Viewer<'a> {
+    reading: &'a Reading,
+    style: &'a Style,
+}
+
+pub fn paragraphs(reading: &Reading, outline: &[Paragraph], templates: &Templates) -> Result<Paragraphs> {
+    let worded = Prose::shared(templates).and_then(|prose| {
+        let viewer = Viewer { reading, style: &prose.style };
+        prose.with_macros(viewer.model(outline), |state| {
+            outline.iter().map(|paragraph| viewer.paragraph(paragraph, state)).collect()
+        })
+    });
+    worded.map_err(|error| templates.diagnostic(&error))
+}
+
+/// For a model whose variables could not be read.
+pub fn nothing_to_say(model: &Model, templates: &Templates) -> Result<Paragraphs> {
+    let text = Prose::shared(templates)
+        .and_then(|prose| prose.with_macros(terms::Rows::of(model), |state| say(state, "nothing", ())));
+    Ok(vec![vec![note(text.map_err(|error| templates.diagnostic(&error))?)]])
+}
+
+fn note(text: String) -> Statement {
+    let (estimate, low, high) = (None, None, None);
+    Statement { kind: Kind::Note, variable: None, scale: Scale::Units, profiles: Vec::new(), estimate, low, high, text }
+}
+
+impl Viewer<'_> {
+    fn paragraph(&self, paragraph: &Paragraph, state: &mut State) -> Rendered<Vec<Statement>> {
+        let mut statements = Vec::new();
+        for (place, (claim, number)) in paragraph.findings.iter().enumerate() {
+            let (sentence, kind) = match claim.form {
+                Form::Prediction(_) => ("prediction", Kind::Prediction),
+                Form::Step(_) => ("step", Kind::Difference),
+                Form::Contrast => ("contrast", Kind::Difference),
+                Form::Range => ("extremes", Kind::Difference),
+                Form::Double => ("difference_of_differences", Kind::DifferenceOfDifferences),
+                Form::Turn { .. } => ("turning_point", Kind::TurningPoint),
+            };
+            let text = say(state, sentence, self.sentence(paragraph, place))?;
+            statements.push(self.statement(kind, claim, number, text));
+        }
+        for remark in &paragraph.notes {
+            let (sentence, view) = self.note(remark);
+            statements.push(note(say(state, sentence, view)?));
+        }
+        statements.retain(|statement| !statement.text.is_empty());
+        Ok(statements)
+    }
+
+    fn statement(&self, kind: Kind, claim: &Claim, number: &Number, text: String) -> Statement {
+        let weighted = claim.profiles.iter().zip(compute::weights(claim.profiles.len()));
+        let place = match claim.form {
+            Form::Prediction(Role::Group | Role::Cell) => claim.given.first(),
+            _ => claim.varied.first(),
+        };
+        Statement {
+            kind,
+            variable: place.map(|&place| self.column_varied(claim, place)),
+            scale: number.scale,
+            profiles: weighted.map(|(at, &weight)| WeightedProfile { weight, at: self.reading.cells(at) }).collect(),
+            estimate: Some(number.value),
+            low: number.interval.map(|[low, _]| low),
+            high: number.interval.map(|[_, high]| high),
+            text,
+        }
+    }
+
+    /// Among a set of dummies, the one that the claim is about.
+    fn column_varied(&self, claim: &Claim, place: usize) -> Arc<str> {
+        let levels = self.reading.variables[place].levels();
+        let member = claim.profiles.iter().rev().find_map(|profile| match &levels?.all[profile[place].level()?] {
+            Level::Members(members) => members.first(),
+            _ => None,
+        });
+        member.map_or(self.reading.lead(place), |&member| self.reading.original(member)).name.clone()
+    }
+}

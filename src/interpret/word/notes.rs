@@ -1,0 +1,111 @@
+//! Notes, as templates see them.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::Viewer;
+use super::terms::Term;
+use crate::interpret::outline::Note;
+use crate::model::{self, Dropped, Piece};
+
+const MOST_LISTED: usize = 5;
+
+#[derive(Default, Serialize)]
+pub struct NoteView {
+    /// What the note is about, and how many there are in all.
+    terms: Vec<Term>,
+    count: usize,
+    /// The instruments, or the terms that a dropped one depends on.
+    others: Vec<Term>,
+    other_count: usize,
+    /// Why a term was dropped: `collinear`, `constant`, `zero` or `separated`.
+    reason: Option<&'static str>,
+    /// Whether the fixed effects, or the intercept, take part in that.
+    absorbed: bool,
+    has_lone_rows: bool,
+}
+
+impl NoteView {
+    fn about(terms: impl ExactSizeIterator<Item = Term>) -> NoteView {
+        NoteView { count: terms.len(), terms: terms.take(MOST_LISTED).collect(), ..NoteView::default() }
+    }
+
+    fn and(self, others: impl ExactSizeIterator<Item = Term>) -> NoteView {
+        NoteView { other_count: others.len(), others: others.take(MOST_LISTED).collect(), ..self }
+    }
+}
+
+impl Viewer<'_> {
+    /// The name of the note's macro, and its argument.
+    pub(super) fn note(&self, note: &Note) -> (&'static str, NoteView) {
+        let model = &self.reading.model;
+        let about = |places: &[usize]| NoteView::about(places.iter().map(|&place| self.variable(place)));
+        let counted = |count: usize| NoteView { count, ..NoteView::default() };
+        match note {
+            Note::Instruments => {
+                let formula = &model.spec.formula;
+                let [endogenous, instruments] = [&formula.endogenous, &formula.instruments].map(|terms| terms.iter().map(|term| self.term(term)));
+                ("instruments", NoteView::about(endogenous).and(instruments))
+            }
+            Note::Averages => {
+                let groups = (0..model.coefficients().len()).filter(|&place| model.dropped(place).is_none());
+                ("averages", counted(groups.count()))
+            }
+            Note::Geometric => ("geometric_means", counted(0)),
+            Note::Means => ("means", counted(0)),
+            Note::Weights => ("weights", counted(0)),
+            Note::Dropped(coefficients) => ("dropped", self.dropped(coefficients)),
+            Note::MoreDropped(count) => ("more_dropped", counted(*count)),
+            Note::Inestimable(places) => ("inestimable", about(places)),
+            Note::Unmatched(places) => ("unmatched", about(places)),
+            Note::Outside(places) => ("outside", about(places)),
+            Note::NoInterval => {
+                ("no_interval", NoteView { has_lone_rows: !model.error_facts().unit_leverage.is_empty(), ..counted(0) })
+            }
+            Note::Omitted(count) => ("omitted", counted(*count)),
+            Note::Nothing => ("nothing", counted(0)),
+        }
+    }
+
+    fn term(&self, term: &model::Term) -> Term {
+        match &term.variables[..] {
+            [variable] => self.expression(variable),
+            _ => Term::of_formula(term),
+        }
+    }
+
+    fn dropped(&self, places: &[usize]) -> NoteView {
+        let model = &self.reading.model;
+        let reasons: Vec<Dropped> = places.iter().filter_map(|&place| model.dropped(place)).collect();
+        let (mut with, mut absorbed) = (IndexSet::new(), false);
+        for reason in &reasons {
+            if let Dropped::Collinear { with: columns, absorbed: by_effects } = reason {
+                with.extend(columns.iter().map(|&column| model.coefficients()[column].term));
+                absorbed |= by_effects;
+            }
+        }
+        let is_constant = with.shift_remove(&None) && with.is_empty();
+        let reason = match reasons.first() {
+            Some(Dropped::Separated) => "separated",
+            _ if is_constant => "constant",
+            _ if with.is_empty() && !absorbed => "zero",
+            _ => "collinear",
+        };
+        let terms: Vec<&model::Term> = model.spec.formula.regressor_terms().collect();
+        let others: Vec<usize> = with.into_iter().flatten().collect();
+        let view = NoteView::about(places.iter().map(|&place| self.coefficient(place)));
+        NoteView { reason: Some(reason), absorbed, ..view.and(others.iter().map(|&term| self.term(terms[term]))) }
+    }
+
+    /// By its label if it is a plain column, and else as the table names it.
+    fn coefficient(&self, place: usize) -> Term {
+        let coefficient = &self.reading.model.coefficients()[place];
+        match &coefficient.parts[..] {
+            [part] if part.piece == Piece::Whole => {
+                let expr = &self.reading.model.regressors()[part.regressor].expr;
+                self.expression(expr)
+            }
+            _ => Term::of_formula(&coefficient.name),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! One finding and its place in the paragraph, as templates see it.
+
+use serde::Serialize;
+
+use super::Viewer;
+use super::amounts::{Amount, Difference, Unit, UnitKind};
+use super::terms::{Condition, Term};
+use crate::frame::{Cell, Column};
+use crate::interpret::Scale;
+use crate::interpret::choose::{Claim, Form, Lead, Role, Step};
+use crate::interpret::compute::Number;
+use crate::interpret::outline::Paragraph;
+use crate::interpret::reading::{Measure, Profile, Subject};
+
+/// The most variables that a sentence lists.
+const MOST_NAMED: usize = 8;
+const MOST_SAME: usize = 5;
+
+#[derive(Default, Serialize)]
+pub struct Sentence {
+    /// Its place among the paragraph's sentences of the same form, from 0.
+    index: usize,
+    /// Whether a prediction or a comparison has come before it in the paragraph.
+    follows: bool,
+    /// How many of its profiles have just had their predictions stated.
+    predicted: usize,
+    /// Whether `given` differs from that of the comparison before.
+    is_new_setting: bool,
+    lead: Option<LeadView>,
+    variable: Option<Term>,
+    level_count: Option<usize>,
+    from: Vec<Condition>,
+    to: Vec<Condition>,
+    /// The second variable's two values, in a difference of differences.
+    across: Vec<Condition>,
+    given: Vec<Condition>,
+    /// How many more values are typical, and unlisted.
+    more_given: usize,
+    /// The variables that the groups share, unless there are too many to list.
+    same: Vec<Term>,
+    same_count: usize,
+    step: Option<Amount>,
+    difference: Option<Difference>,
+    role: Option<Role>,
+    /// A prediction, or the place of a turning point.
+    value: Option<Amount>,
+    turn: Option<Turn>,
+}
+
+#[derive(Serialize)]
+struct LeadView {
+    on_itself: bool,
+    on: Vec<Term>,
+    more: usize,
+    extremes_of: Option<usize>,
+    has_reference: bool,
+}
+
+#[derive(Serialize)]
+struct Turn {
+    is_peak: bool,
+    share_above: f64,
+}
+
+impl Viewer<'_> {
+    pub(super) fn sentence(&self, paragraph: &Paragraph, place: usize) -> Sentence {
+        let (claim, number) = &paragraph.findings[place];
+        let earlier = || paragraph.findings[..place].iter().rev().map(|(claim, _)| claim);
+        let is_alike = |other: &&Claim| std::mem::discriminant(&other.form) == std::mem::discriminant(&claim.form);
+        let setting = |claim: &Claim| claim.given.iter().map(|&given| (given, claim.profiles[0][given])).collect::<Vec<_>>();
+        let is_own = |other: &&Claim| matches!(other.form, Form::Prediction(_)) && claim.profiles.contains(&other.profiles[0]);
+        let given = &claim.given[..claim.given.len().min(MOST_NAMED)];
+        let mut sentence = Sentence {
+            index: earlier().filter(is_alike).count(),
+            follows: place > 0,
+            predicted: earlier().take_while(is_own).count(),
+            is_new_setting: earlier().find(is_alike).is_none_or(|before| setting(before) != setting(claim)),
+            given: self.conditions(given, &claim.profiles[0]),
+            more_given: claim.given.len() - given.len(),
+            variable: claim.varied.first().map(|&place| self.variable(place)),
+            ..Sentence::default()
+        };
+        match claim.form {
+            Form::Prediction(role) => (sentence.role, sentence.value) = (Some(role), Some(self.prediction(number))),
+            Form::Turn { is_peak } => self.add_turn(&mut sentence, claim.varied[0], number, is_peak),
+            _ => self.add_comparison(&mut sentence, claim, number),
+        }
+        if place == 0 && !claim.varied.is_empty() {
+            sentence.lead = Some(self.lead(&paragraph.lead, claim.varied[0]));
+        }
+        sentence
+    }
+
+    fn conditions(&self, places: &[usize], profile: &Profile) -> Vec<Condition> {
+        places.iter().map(|&place| self.condition(place, profile[place])).collect()
+    }
+
+    fn lead(&self, lead: &Lead, own: usize) -> LeadView {
+        let others = || lead.depends_on.iter().filter(|place| **place != own);
+        LeadView {
+            on_itself: lead.depends_on.contains(&own),
+            on: others().take(MOST_SAME).map(|&place| self.variable(place)).collect(),
+            more: others().skip(MOST_SAME).count(),
+            extremes_of: lead.extremes_of,
+            has_reference: lead.has_reference,
+        }
+    }
+
+    fn add_comparison(&self, sentence: &mut Sentence, claim: &Claim, number: &Number) {
+        let place = claim.varied[0];
+        let compared = if claim.form == Form::Double { &claim.varied[..1] } else { &claim.varied };
+        sentence.from = self.conditions(compared, &claim.profiles[0]);
+        sentence.to = self.conditions(compared, &claim.profiles[1]);
+        if claim.form == Form::Double {
+            let other = claim.varied[1];
+            sentence.across = [0, 2].map(|side| self.condition(other, claim.profiles[side][other])).into();
+        }
+        let is_shared = |other: &usize| !claim.varied.contains(other) && !claim.given.contains(other);
+        let same: Vec<usize> = (0..self.reading.variables.len()).filter(is_shared).collect();
+        sentence.same_count = same.len();
+        if same.len() <= MOST_SAME {
+            sentence.same = same.into_iter().map(|other| self.variable(other)).collect();
+        }
+        sentence.level_count = self.reading.variables[place].levels().map(|levels| levels.observed);
+        sentence.step = match claim.form {
+            Form::Step(Step::Units(size)) => Some(self.style.exact(size, size, &self.unit(place))),
+            Form::Step(Step::Percent(size)) => Some(self.style.exact(size, size, &Unit::of_kind(UnitKind::Relative))),
+            _ => None,
+        };
+        let slope = if number.scale == Scale::Units { self.reading.outcome.slope } else { 1.0 };
+        let interval = number.interval.map(|ends| ends.map(|end| end / slope));
+        sentence.difference = Some(self.style.difference(number.value / slope, interval, &self.outcome_unit(number)));
+    }
+
+    fn outcome_unit(&self, number: &Number) -> Unit {
+        let outcome = &self.reading.outcome;
+        match (number.scale, &outcome.subject, outcome.measure) {
+            (Scale::Percent, ..) => Unit::of_kind(UnitKind::Relative),
+            (Scale::PercentagePoints, ..) => Unit::of_kind(UnitKind::Percent),
+            (_, Subject::Column(_, codebook), Measure::Units | Measure::Mean) => self.style.unit(codebook.units.as_deref()),
+            _ => Unit::of_kind(UnitKind::Plain),
+        }
+    }
+
+    fn prediction(&self, number: &Number) -> Amount {
+        let outcome = &self.reading.outcome;
+        let convert = |value: f64| (value - outcome.shift) / outcome.slope;
+        let width = match number.scale {
+            Scale::PercentagePoints => number.value.abs().min((100.0 - number.value).abs()).clamp(0.01, 10.0) * 3.0,
+            _ => self.reading.regressand_width() / outcome.slope,
+        };
+        let interval = number.interval.map(|ends| ends.map(convert));
+        self.style.location(convert(number.value), interval, width, &self.outcome_unit(number))
+    }
+
+    fn add_turn(&self, sentence: &mut Sentence, place: usize, number: &Number, is_peak: bool) {
+        let Some(spread) = self.reading.variables[place].spread() else { return };
+        let mut amount = self.style.location(number.value, number.interval, spread.width, &self.unit(place));
+        if let Column::Date(_) = self.reading.lead(place).column {
+            let day = |value: f64| Cell::Date(value.round()).to_string();
+            (amount.number, amount.interval) = (day(number.value), number.interval.map(|ends| ends.map(day)));
+        }
+        sentence.value = Some(amount);
+        sentence.turn = Some(Turn { is_peak, share_above: spread.share_above(number.value) });
+    }
+}

@@ -1,0 +1,261 @@
+//! The model, its variables and their values, as templates see them.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Viewer;
+use super::amounts::{Amount, Unit, UnitKind};
+use crate::frame::{Cell, Codebook, Column};
+use crate::interpret::choose::{Form, Role};
+use crate::interpret::outline::Paragraph;
+use crate::interpret::reading::{
+    Bound, Class, Level, Measure, Original, Setting, Subject, argument_of, bare, is_zero_or_one, tidy,
+};
+use crate::model::Model;
+use crate::syntax::{Expr, ExprKind};
+
+/// A column, an expression, a ratio or a set of dummies.
+#[derive(Default, Serialize)]
+pub struct Term {
+    /// The label, or else the name.
+    title: String,
+    is_labelled: bool,
+    /// Whether the document gave the label, and not the data file.
+    is_authored: bool,
+    is_formula: bool,
+    /// For a variable with two values: what each is called.
+    pair: Option<[String; 2]>,
+    /// A set's dummies, or a ratio's two sides.
+    members: Vec<Term>,
+}
+
+/// One variable's value in a profile.
+#[derive(Serialize)]
+pub struct Condition {
+    variable: Term,
+    #[serde(flatten)]
+    value: Value,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Value {
+    Number { amount: Amount },
+    Level { code: String, name: Option<String>, group: Option<String> },
+    Between { lower: Option<Edge>, upper: Option<Edge> },
+    Among { names: Vec<String> },
+    Rest,
+    Like { example: String },
+    Missing,
+    /// None of a set's dummies is 1.
+    Neither,
+    /// Several of them are.
+    Several { names: Vec<Term> },
+}
+
+#[derive(Serialize)]
+struct Edge {
+    amount: Amount,
+    included: bool,
+}
+
+#[derive(Serialize)]
+pub struct Rows {
+    singular: Option<String>,
+    plural: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct ModelView {
+    #[serde(flatten)]
+    rows: Rows,
+    outcome: Term,
+    /// The regressand as the formula has it.
+    regressand: Term,
+    measure: &'static str,
+    /// What a 1 means, for a 0/1 regressand.
+    event: Option<Condition>,
+    method: String,
+    /// The confidence level in percent.
+    level: String,
+    within: Vec<Vec<Term>>,
+    weights: Option<Term>,
+    is_instrumented: bool,
+    variable_count: usize,
+    /// Whether comparisons hold only at a profile, which the opening has stated.
+    at_profile: bool,
+}
+
+impl Rows {
+    pub fn of(model: &Model) -> Rows {
+        let names = model.frame.observation.clone();
+        Rows { singular: names.clone().map(|names| names.singular), plural: names.map(|names| names.plural) }
+    }
+}
+
+impl Term {
+    pub fn of_column(name: &Arc<str>, codebook: &Codebook) -> Term {
+        let label = codebook.label.clone().filter(|label| !label.trim().is_empty());
+        let is_labelled = label.is_some();
+        let title = label.unwrap_or_else(|| name.to_string());
+        Term { title, is_labelled, is_authored: codebook.label_is_authored, ..Term::default() }
+    }
+
+    pub fn of_formula(text: impl ToString) -> Term {
+        Term { title: text.to_string(), is_formula: true, ..Term::default() }
+    }
+
+    fn of_subject(subject: &Subject) -> Term {
+        match subject {
+            Subject::Column(name, codebook) => Term::of_column(name, codebook),
+            Subject::Ratio(sides) => Term { members: sides.iter().map(Term::of_subject).collect(), ..Term::default() },
+            Subject::Formula(expr) => Term::of_formula(expr),
+        }
+    }
+}
+
+fn level_of(codebook: &Codebook, cell: &Cell) -> Value {
+    let find = |cell: &Cell| (codebook.level_name(cell).map(str::to_owned), codebook.group_phrase(cell).map(str::to_owned));
+    let (name, group) = match (find(cell), cell.number()) {
+        ((None, None), Some(number)) => find(&Cell::Number(number)),
+        (found, _) => found,
+    };
+    if *cell == Cell::Missing { Value::Missing } else { Value::Level { code: cell.to_string(), name, group } }
+}
+
+fn name_of(codebook: &Codebook, cell: &Cell) -> String {
+    codebook.level_name(cell).map_or_else(|| cell.to_string(), str::to_owned)
+}
+
+impl Viewer<'_> {
+    pub(super) fn model(&self, outline: &[Paragraph]) -> ModelView {
+        let (model, outcome) = (&self.reading.model, &self.reading.outcome);
+        let measure = match outcome.measure {
+            Measure::Units => "units",
+            Measure::Log(_) => "log",
+            Measure::Mean => "mean",
+            Measure::Probability if is_zero_or_one(model) => "probability",
+            Measure::Probability => "share",
+            Measure::Index => "index",
+        };
+        let event = match &outcome.written {
+            Subject::Column(name, codebook) if matches!(measure, "probability" | "index") => {
+                Some(Condition { variable: Term::of_column(name, codebook), value: level_of(codebook, &Cell::Number(1.0)) })
+            }
+            _ => None,
+        };
+        let mut claims = outline.iter().flat_map(|paragraph| &paragraph.findings);
+        let states_profile = claims.any(|(claim, _)| matches!(claim.form, Form::Prediction(Role::Typical | Role::Chosen)));
+        let effects = model.spec.formula.absorbed.iter();
+        ModelView {
+            rows: Rows::of(model),
+            outcome: Term::of_subject(&outcome.subject),
+            regressand: Term::of_subject(&outcome.written),
+            measure,
+            event,
+            method: model.spec.method.to_string(),
+            level: self.plain(tidy(100.0 * model.spec.level, 10)),
+            within: effects.map(|effect| effect.variables.iter().map(|expr| self.expression(expr)).collect()).collect(),
+            weights: model.spec.weights.as_ref().map(|expr| self.expression(expr)),
+            is_instrumented: !model.spec.formula.instruments.is_empty(),
+            variable_count: self.reading.variables.len(),
+            at_profile: self.reading.needs_profile() && self.reading.variables.len() > 1 && states_profile,
+        }
+    }
+
+    /// A number with no units.
+    pub(super) fn plain(&self, value: f64) -> String {
+        self.style.exact(value, 1.0, &Unit::of_kind(UnitKind::Plain)).number
+    }
+
+    /// A column, perhaps in `factor()`, by its label, and anything else as it is spelled.
+    pub(super) fn expression(&self, expr: &Expr) -> Term {
+        let inner = bare(argument_of(expr, &["factor", "as.factor"]).unwrap_or(expr));
+        match &inner.kind {
+            ExprKind::Name(name) if let Some(column) = self.reading.model.frame.get_in_any_case(name) => {
+                Term::of_column(&column.name, &column.codebook)
+            }
+            _ => Term::of_formula(inner),
+        }
+    }
+
+    fn column(&self, original: &Original) -> Term {
+        let is_formula = self.reading.model.frame.get(&original.name).is_none();
+        Term { is_formula, ..Term::of_column(&original.name, &original.codebook) }
+    }
+
+    fn dummy(&self, original: usize) -> Term {
+        let original = self.reading.original(original);
+        let pair = [0.0, 1.0].map(|value| name_of(&original.codebook, &original.cell_of(value)));
+        Term { pair: Some(pair), ..self.column(original) }
+    }
+
+    pub(super) fn variable(&self, place: usize) -> Term {
+        let (variable, original) = (&self.reading.variables[place], self.reading.lead(place));
+        if variable.originals.len() > 1 {
+            return Term { members: variable.originals.iter().map(|&member| self.dummy(member)).collect(), ..Term::default() };
+        }
+        let pair = match variable.levels().map(|levels| &levels.all[..levels.observed]) {
+            Some([Level::Value(first), Level::Value(second)]) => {
+                Some([first, second].map(|cell| name_of(&original.codebook, cell)))
+            }
+            _ => None,
+        };
+        Term { pair, ..self.column(original) }
+    }
+
+    pub(super) fn unit(&self, place: usize) -> Unit {
+        let original = self.reading.lead(place);
+        let unit = self.style.unit(original.codebook.units.as_deref());
+        let title = original.codebook.label.as_deref().unwrap_or(&original.name).to_lowercase();
+        let is_called_year = self.style.years.iter().any(|word| title.contains(word));
+        let looks_like_years = match (self.reading.variables[place].spread(), original.column.cell(0)) {
+            (Some(spread), _) => spread.looks_like_years() && (is_called_year || unit.is_blank()),
+            (None, first) => is_called_year && first.number().is_some_and(|value| (1500.0..=2200.0).contains(&value)),
+        };
+        match original.column {
+            Column::Date(_) => Unit::of_kind(UnitKind::Day),
+            _ if looks_like_years => Unit::of_kind(UnitKind::Year),
+            _ => unit,
+        }
+    }
+
+    /// A value of a numeric variable.
+    pub(super) fn amount(&self, place: usize, value: f64) -> Amount {
+        let width = self.reading.variables[place].spread().map_or(value.abs(), |spread| spread.width);
+        let mut amount = self.style.exact(value, width, &self.unit(place));
+        if let date @ Cell::Date(_) = self.reading.lead(place).cell_of(value) {
+            amount.number = date.to_string();
+        }
+        amount
+    }
+
+    pub(super) fn condition(&self, place: usize, setting: Setting) -> Condition {
+        let codebook = &self.reading.lead(place).codebook;
+        let edge = |bound: &Option<Bound>| bound.map(|Bound { value, included }| Edge { amount: self.amount(place, value), included });
+        let level = self.reading.variables[place].levels().zip(setting.level()).map(|(levels, level)| &levels.all[level]);
+        let value = match level {
+            None => Value::Number { amount: self.amount(place, setting.number().unwrap_or_default()) },
+            Some(Level::Value(Cell::Number(value))) if codebook.units.is_some() && codebook.levels.is_empty() && codebook.groups.is_empty() => {
+                Value::Number { amount: self.amount(place, *value) }
+            }
+            Some(Level::Value(cell)) => level_of(codebook, cell),
+            Some(Level::Bin(Class::Between(lower, upper), _)) => Value::Between { lower: edge(lower), upper: edge(upper) },
+            Some(Level::Bin(Class::Among(cells), _)) => {
+                Value::Among { names: cells.iter().map(|cell| name_of(codebook, cell)).collect() }
+            }
+            Some(Level::Bin(Class::Rest, _)) => Value::Rest,
+            Some(Level::Bin(Class::Like, cell)) => Value::Like { example: name_of(codebook, cell) },
+            Some(Level::Members(members)) => match members[..] {
+                [] => Value::Neither,
+                [member] => {
+                    let original = self.reading.original(member);
+                    return Condition { variable: self.dummy(member), value: level_of(&original.codebook, &original.cell_of(1.0)) };
+                }
+                _ => Value::Several { names: members.iter().map(|&member| self.dummy(member)).collect() },
+            },
+        };
+        Condition { variable: self.variable(place), value }
+    }
+}
