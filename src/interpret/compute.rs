@@ -42,22 +42,16 @@ fn on_scale(estimate: &Estimate, scale: Scale, convert: impl Fn(f64) -> f64) -> 
     })
 }
 
-fn response(reading: &Reading, link: &Estimate) -> Estimate {
-    let (mean, slope) = reading.model.spec.method.inverse_link(link.value);
-    link.chain(mean, slope)
-}
-
 /// On the regressand's scale, with a probability in percent.
 pub fn prediction(reading: &Reading, link: &Estimate) -> Option<Number> {
-    let method = reading.model.spec.method;
     let is_probability = reading.outcome.measure == Measure::Probability;
     let (scale, times) = if is_probability { (Scale::PercentagePoints, 100.0) } else { (Scale::Units, 1.0) };
-    let symmetric = on_scale(&response(reading, link), scale, |value| times * value)?;
+    let symmetric = on_scale(&reading.model.response(link), scale, |value| times * value)?;
     let is_bounded = reading.needs_profile() || reading.outcome.measure == Measure::Mean;
     match symmetric.interval {
         // An interval on the link's scale cannot pass the bounds that the symmetric one did.
         Some([low, high]) if is_bounded && (low < 0.0 || is_probability && high > 100.0) => {
-            on_scale(link, scale, |value| times * method.inverse_link(value).0)
+            on_scale(link, scale, |value| times * reading.model.response(&link.chain(value, 1.0)).value)
         }
         _ => Some(symmetric),
     }
@@ -69,7 +63,7 @@ pub fn difference(reading: &Reading, links: &[Estimate]) -> Estimate {
         return &difference(reading, &links[2..]) - &difference(reading, &links[..2]);
     }
     if reading.needs_profile() {
-        &response(reading, &links[1]) - &response(reading, &links[0])
+        &reading.model.response(&links[1]) - &reading.model.response(&links[0])
     } else {
         &links[1] - &links[0]
     }

@@ -141,7 +141,9 @@ fn expression(expr: &Expr) -> Tex {
             let argument = expression(&arguments[0].value);
             match &**function {
                 "sqrt" => argument.between(r"\sqrt{", "}", 2),
-                log if LOGS.contains(&log) => argument.between(&format!(r"\log_{{{}}}(", &log[3..]).replace("_{}", ""), ")", 6),
+                log if LOGS.contains(&log) => {
+                    argument.between(&format!(r"\log_{{{}}}(", &log[3..]).replace("_{}", ""), ")", 6)
+                }
                 _ => Tex::literal(function).then(argument.between("(", ")", 2)),
             }
         }

@@ -134,7 +134,8 @@ impl Draft {
     /// The notes that belong at the end of a paragraph of numbers.
     fn add_remarks(&mut self, reading: &Reading) {
         let is_saturated = !reading.variables.is_empty() && reading.is_saturated();
-        let has_percent = |paragraph: &&mut Paragraph| paragraph.findings.iter().any(|(_, n)| n.scale == Scale::Percent);
+        let has_percent =
+            |paragraph: &&mut Paragraph| paragraph.findings.iter().any(|(_, n)| n.scale == Scale::Percent);
         if let Some(paragraph) = self.paragraphs.iter_mut().find(has_percent).filter(|_| !is_saturated) {
             paragraph.notes.push(if reading.outcome.measure == Measure::Mean { Note::Means } else { Note::Geometric });
         }
@@ -160,7 +161,9 @@ impl Draft {
             notes.extend(outside(reading, &self.claims().flat_map(|claim| &claim.profiles).collect::<Vec<_>>()));
         }
         let mut numbers = self.paragraphs.iter().flat_map(|paragraph| &paragraph.findings);
-        notes.extend(numbers.any(|(_, number)| number.interval.is_none() && number.value != 0.0).then_some(Note::NoInterval));
+        notes.extend(
+            numbers.any(|(_, number)| number.interval.is_none() && number.value != 0.0).then_some(Note::NoInterval),
+        );
         let omitted = estimated(reading).filter(|place| !self.covered.contains(place)).count();
         notes.extend((wishes.variables.is_none() && omitted > 0).then_some(Note::Omitted(omitted)));
         notes

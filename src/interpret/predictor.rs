@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::reading::{Level, Measure, Named, Reading, Setting, Shape, changed};
 use super::request::{locate, setting_for};
-use super::{compute, Scale};
+use super::{Scale, compute};
 use crate::diagnostic::{Result, Spanned};
 use crate::frame::Cell;
 use crate::model::Model;
@@ -52,7 +52,11 @@ impl Predictor {
         self.values(name, |spread| spread.low_and_high().into())
     }
 
-    fn values(&self, name: &Spanned<String>, numbers: impl Fn(&super::reading::Spread) -> Vec<f64>) -> Result<Vec<Cell>> {
+    fn values(
+        &self,
+        name: &Spanned<String>,
+        numbers: impl Fn(&super::reading::Spread) -> Vec<f64>,
+    ) -> Result<Vec<Cell>> {
         let (original, place) = locate(&self.reading, name)?;
         let cells = |values: Vec<f64>| values.into_iter().map(|value| self.reading.original(original).cell_of(value));
         let cell = |level: &Level| match level {
@@ -85,7 +89,10 @@ impl Predictor {
         let prediction = |link| {
             let number = compute::prediction(&self.reading, link).filter(|n| !is_hidden && n.value.is_finite())?;
             let unit = if number.scale == Scale::PercentagePoints { 100.0 } else { 1.0 };
-            Some(Prediction { value: number.value / unit, interval: number.interval.map(|ends| ends.map(|end| end / unit)) })
+            Some(Prediction {
+                value: number.value / unit,
+                interval: number.interval.map(|ends| ends.map(|end| end / unit)),
+            })
         };
         Ok(self.reading.predict(&profiles).map_err(|error| error.detached())?.iter().map(prediction).collect())
     }

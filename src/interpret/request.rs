@@ -194,7 +194,9 @@ fn read_value(reading: &Reading, original: usize, place: usize, typed: &Typed) -
         _ if !known.is_empty() => Diagnostic::error(format!("`{name}` is never `{text}` in the model's sample"))
             .at(typed.text.span)
             .suggest(text, known.iter().map(|(name, _)| name)),
-        (_, Column::Date(_)) => Diagnostic::error(format!("`{name}` takes a date such as 2020-03-31")).at(typed.text.span),
+        (_, Column::Date(_)) => {
+            Diagnostic::error(format!("`{name}` takes a date such as 2020-03-31")).at(typed.text.span)
+        }
         (Err(error), _) => error.clone().at(typed.text.span),
         _ => Diagnostic::error(format!("`{name}` takes a finite number, not `{text}`")).at(typed.text.span),
     })
@@ -209,11 +211,14 @@ pub(super) fn setting_for(
     earlier: Option<Setting>,
 ) -> Result<Setting> {
     let name = reading.original(original).name.clone();
-    let refusal = |reason: &str| Diagnostic::error(format!("the model has no prediction where `{name}` is {cell}{reason}"));
+    let refusal =
+        |reason: &str| Diagnostic::error(format!("the model has no prediction where `{name}` is {cell}{reason}"));
     let variable = &mut reading.variables[place];
     let setting = match &mut variable.shape {
         Shape::Number(_) => Setting::Number(cell.number().ok_or_else(|| refusal(""))?),
-        Shape::Levels(levels) if variable.originals.len() == 1 => Setting::Level(levels.admit(Level::Value(cell.clone()))),
+        Shape::Levels(levels) if variable.originals.len() == 1 => {
+            Setting::Level(levels.admit(Level::Value(cell.clone())))
+        }
         Shape::Levels(levels) => {
             let mut members = match earlier.and_then(Setting::level).map(|level| &levels.all[level]) {
                 Some(Level::Members(members)) => members.clone(),

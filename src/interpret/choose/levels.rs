@@ -42,9 +42,17 @@ impl Chooser<'_> {
     }
 
     /// Puts its two predictions before each difference, and the difference of differences last.
-    fn two_by_two(&self, plan: &mut Plan, places: [usize; 2], pair: [Setting; 2], conditions: [&Change; 2], tabulate: bool) {
+    fn two_by_two(
+        &self,
+        plan: &mut Plan,
+        places: [usize; 2],
+        pair: [Setting; 2],
+        conditions: [&Change; 2],
+        tabulate: bool,
+    ) {
         let cell = |condition: &Change, side| [&condition[..], &[(places[0], side)]].concat();
-        let changes: Vec<Change> = conditions.iter().flat_map(|condition| pair.map(|side| cell(condition, side))).collect();
+        let changes: Vec<Change> =
+            conditions.iter().flat_map(|condition| pair.map(|side| cell(condition, side))).collect();
         let Some(profiles) = self.profiles(&changes) else { return };
         if tabulate && self.gives_levels() {
             let rest = (0..self.base.len()).filter(|place| !places.contains(place));

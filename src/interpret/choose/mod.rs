@@ -32,7 +32,9 @@ pub enum Form {
     /// From the lowest of many levels to the highest.
     Range,
     Double,
-    Turn { is_peak: bool },
+    Turn {
+        is_peak: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
@@ -129,7 +131,9 @@ impl<'a> Chooser<'a> {
     fn zeros(&self) -> Option<Profile> {
         let zero = |variable: &super::reading::Variable| match &variable.shape {
             Shape::Levels(levels) => Some(Setting::Level(levels.reference)),
-            Shape::Number(spread) => (spread.quantile(0.0) <= 0.0 && 0.0 <= spread.quantile(1.0)).then_some(Setting::Number(0.0)),
+            Shape::Number(spread) => {
+                (spread.quantile(0.0) <= 0.0 && 0.0 <= spread.quantile(1.0)).then_some(Setting::Number(0.0))
+            }
         };
         let profile: Profile = self.reading.variables.iter().map(zero).collect::<Option<_>>()?;
         let prediction = self.reading.predict(std::slice::from_ref(&profile)).ok()?.pop()?;
@@ -200,7 +204,12 @@ impl<'a> Chooser<'a> {
     fn listed(&self, place: usize) -> Vec<usize> {
         let partners = &self.reading.variables[place].partners;
         let matters = |other: &usize| *other != place && (self.reading.needs_profile() || partners.contains(other));
-        self.wishes.at.iter().filter(|(other, values)| values.len() > 1 && matters(other)).map(|(other, _)| *other).collect()
+        self.wishes
+            .at
+            .iter()
+            .filter(|(other, values)| values.len() > 1 && matters(other))
+            .map(|(other, _)| *other)
+            .collect()
     }
 
     /// The values of other variables at which to state the difference `pair` in `place`.

@@ -28,6 +28,10 @@ impl Step {
 impl Chooser<'_> {
     pub(super) fn numbers(&self, place: usize, spread: &Spread) -> Plan {
         let mut plan = Plan::default();
+        if let (value, true) = (spread.quantile(0.0), spread.quantile(0.0) == spread.quantile(1.0)) {
+            let beyond = [value, value + 1.0].map(|value| vec![(place, Setting::Number(value))]);
+            return Plan { unmatched: Some(self.claim(Form::Contrast, self.regardless(&beyond), vec![place])), ..plan };
+        }
         let is_curved = self.is_curved(place, spread);
         let step = self.step(place, spread, is_curved);
         let is_alone = self.base.len() == 1;
@@ -47,7 +51,13 @@ impl Chooser<'_> {
         };
         pairs.dedup();
         let pairs: Vec<[Setting; 2]> = pairs.into_iter().map(|pair| pair.map(Setting::Number)).collect();
-        self.compare(&mut plan, if names_start { Form::Contrast } else { Form::Step(step) }, place, &pairs, &conditions);
+        self.compare(
+            &mut plan,
+            if names_start { Form::Contrast } else { Form::Step(step) },
+            place,
+            &pairs,
+            &conditions,
+        );
         if is_curved {
             self.add_turns(&mut plan, place, spread, pairs.len());
         }
@@ -78,7 +88,8 @@ impl Chooser<'_> {
         let point = |share: f64| if by_ratio { min * (max / min).powf(share) } else { min + share * (max - min) };
         // A curve may be multiplied by a partner that is zero in the base profile.
         let partners = variable.partners.iter().take(8);
-        let others = partners.filter_map(|&other| Some(vec![(other, *self.reading.variables[other].contrasting().last()?)]));
+        let others =
+            partners.filter_map(|&other| Some(vec![(other, *self.reading.variables[other].contrasting().last()?)]));
         [Vec::new()].into_iter().chain(others).any(|condition: Change| {
             let base = changed(&self.base, &condition);
             let at = |quarter: u8| changed(&base, &[(place, Setting::Number(point(f64::from(quarter) / 4.0)))]);
@@ -96,7 +107,8 @@ impl Chooser<'_> {
             true => [edge.value, step.after(edge.value)],
             false => [step.before(edge.value), edge.value],
         });
-        let mut pairs: Vec<[f64; 2]> = across.filter(|[from, to]| min <= *from && *to <= max).take(MOST_JUMPS).collect();
+        let mut pairs: Vec<[f64; 2]> =
+            across.filter(|[from, to]| min <= *from && *to <= max).take(MOST_JUMPS).collect();
         if pairs.is_empty() {
             pairs.push(middle);
         }

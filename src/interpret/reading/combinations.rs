@@ -38,7 +38,8 @@ impl Combinations {
 
     /// Those with the same discrete values as `row`.
     pub fn probe_rows_like(&self, variables: &[Variable], row: usize) -> impl Iterator<Item = usize> {
-        let is_alike = move |other: &usize| discrete(variables).all(|(_, levels)| levels.code(*other) == levels.code(row));
+        let is_alike =
+            move |other: &usize| discrete(variables).all(|(_, levels)| levels.code(*other) == levels.code(row));
         self.probe.iter().copied().filter(is_alike)
     }
 

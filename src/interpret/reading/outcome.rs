@@ -52,7 +52,8 @@ impl Outcome {
         let regressand = &model.spec.formula.regressand;
         let frozen = model.frozen(regressand);
         let written = subject(frozen.as_name().map_or(regressand, |_| &frozen), frame);
-        let own = |measure| Outcome { measure, subject: written.clone(), written: written.clone(), shift: 0.0, slope: 1.0 };
+        let own =
+            |measure| Outcome { measure, subject: written.clone(), written: written.clone(), shift: 0.0, slope: 1.0 };
         let seen = see_through(&frozen, frame, |sources| sources == 1);
         let converted = |measure| {
             let (name, shift, slope) = as_line(&seen, frame)?;

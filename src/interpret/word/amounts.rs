@@ -98,7 +98,8 @@ impl Style {
         };
         let after = |start: &str| {
             let rest = units.get(start.len()..).filter(|_| units[..start.len()].to_lowercase() == start)?;
-            (rest.is_empty() || rest.starts_with(' ')).then(|| Some(rest.trim().to_owned()).filter(|rest| !rest.is_empty()))
+            (rest.is_empty() || rest.starts_with(' '))
+                .then(|| Some(rest.trim().to_owned()).filter(|rest| !rest.is_empty()))
         };
         if let Some(name) = self.percents.iter().find_map(|word| after(word)) {
             return Unit { factor: 1.0, name, kind: UnitKind::Percent };

@@ -44,7 +44,8 @@ impl Viewer<'_> {
         match note {
             Note::Instruments => {
                 let formula = &model.spec.formula;
-                let [endogenous, instruments] = [&formula.endogenous, &formula.instruments].map(|terms| terms.iter().map(|term| self.term(term)));
+                let [endogenous, instruments] =
+                    [&formula.endogenous, &formula.instruments].map(|terms| terms.iter().map(|term| self.term(term)));
                 ("instruments", NoteView::about(endogenous).and(instruments))
             }
             Note::Averages => {

@@ -67,8 +67,10 @@ impl Viewer<'_> {
         let (claim, number) = &paragraph.findings[place];
         let earlier = || paragraph.findings[..place].iter().rev().map(|(claim, _)| claim);
         let is_alike = |other: &&Claim| std::mem::discriminant(&other.form) == std::mem::discriminant(&claim.form);
-        let setting = |claim: &Claim| claim.given.iter().map(|&given| (given, claim.profiles[0][given])).collect::<Vec<_>>();
-        let is_own = |other: &&Claim| matches!(other.form, Form::Prediction(_)) && claim.profiles.contains(&other.profiles[0]);
+        let setting =
+            |claim: &Claim| claim.given.iter().map(|&given| (given, claim.profiles[0][given])).collect::<Vec<_>>();
+        let is_own =
+            |other: &&Claim| matches!(other.form, Form::Prediction(_)) && claim.profiles.contains(&other.profiles[0]);
         let given = &claim.given[..claim.given.len().min(MOST_NAMED)];
         let mut sentence = Sentence {
             index: earlier().filter(is_alike).count(),
@@ -137,7 +139,9 @@ impl Viewer<'_> {
         match (number.scale, &outcome.subject, outcome.measure) {
             (Scale::Percent, ..) => Unit::of_kind(UnitKind::Relative),
             (Scale::PercentagePoints, ..) => Unit::of_kind(UnitKind::Percent),
-            (_, Subject::Column(_, codebook), Measure::Units | Measure::Mean) => self.style.unit(codebook.units.as_deref()),
+            (_, Subject::Column(_, codebook), Measure::Units | Measure::Mean) => {
+                self.style.unit(codebook.units.as_deref())
+            }
             _ => Unit::of_kind(UnitKind::Plain),
         }
     }

@@ -41,17 +41,32 @@ pub struct Condition {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Value {
-    Number { amount: Amount },
-    Level { code: String, name: Option<String>, group: Option<String> },
-    Between { lower: Option<Edge>, upper: Option<Edge> },
-    Among { names: Vec<String> },
+    Number {
+        amount: Amount,
+    },
+    Level {
+        code: String,
+        name: Option<String>,
+        group: Option<String>,
+    },
+    Between {
+        lower: Option<Edge>,
+        upper: Option<Edge>,
+    },
+    Among {
+        names: Vec<String>,
+    },
     Rest,
-    Like { example: String },
+    Like {
+        example: String,
+    },
     Missing,
     /// None of a set's dummies is 1.
     Neither,
     /// Several of them are.
-    Several { names: Vec<Term> },
+    Several {
+        names: Vec<Term>,
+    },
 }
 
 #[derive(Serialize)]
@@ -116,7 +131,8 @@ impl Term {
 }
 
 fn level_of(codebook: &Codebook, cell: &Cell) -> Value {
-    let find = |cell: &Cell| (codebook.level_name(cell).map(str::to_owned), codebook.group_phrase(cell).map(str::to_owned));
+    let find =
+        |cell: &Cell| (codebook.level_name(cell).map(str::to_owned), codebook.group_phrase(cell).map(str::to_owned));
     let (name, group) = match (find(cell), cell.number()) {
         ((None, None), Some(number)) => find(&Cell::Number(number)),
         (found, _) => found,
@@ -140,13 +156,15 @@ impl Viewer<'_> {
             Measure::Index => "index",
         };
         let event = match &outcome.written {
-            Subject::Column(name, codebook) if matches!(measure, "probability" | "index") => {
-                Some(Condition { variable: Term::of_column(name, codebook), value: level_of(codebook, &Cell::Number(1.0)) })
-            }
+            Subject::Column(name, codebook) if matches!(measure, "probability" | "index") => Some(Condition {
+                variable: Term::of_column(name, codebook),
+                value: level_of(codebook, &Cell::Number(1.0)),
+            }),
             _ => None,
         };
         let mut claims = outline.iter().flat_map(|paragraph| &paragraph.findings);
-        let states_profile = claims.any(|(claim, _)| matches!(claim.form, Form::Prediction(Role::Typical | Role::Chosen)));
+        let states_profile =
+            claims.any(|(claim, _)| matches!(claim.form, Form::Prediction(Role::Typical | Role::Chosen)));
         let effects = model.spec.formula.absorbed.iter();
         ModelView {
             rows: Rows::of(model),
@@ -194,7 +212,10 @@ impl Viewer<'_> {
     pub(super) fn variable(&self, place: usize) -> Term {
         let (variable, original) = (&self.reading.variables[place], self.reading.lead(place));
         if variable.originals.len() > 1 {
-            return Term { members: variable.originals.iter().map(|&member| self.dummy(member)).collect(), ..Term::default() };
+            return Term {
+                members: variable.originals.iter().map(|&member| self.dummy(member)).collect(),
+                ..Term::default()
+            };
         }
         let pair = match variable.levels().map(|levels| &levels.all[..levels.observed]) {
             Some([Level::Value(first), Level::Value(second)]) => {
@@ -233,15 +254,22 @@ impl Viewer<'_> {
 
     pub(super) fn condition(&self, place: usize, setting: Setting) -> Condition {
         let codebook = &self.reading.lead(place).codebook;
-        let edge = |bound: &Option<Bound>| bound.map(|Bound { value, included }| Edge { amount: self.amount(place, value), included });
-        let level = self.reading.variables[place].levels().zip(setting.level()).map(|(levels, level)| &levels.all[level]);
+        let edge = |bound: &Option<Bound>| {
+            bound.map(|Bound { value, included }| Edge { amount: self.amount(place, value), included })
+        };
+        let level =
+            self.reading.variables[place].levels().zip(setting.level()).map(|(levels, level)| &levels.all[level]);
         let value = match level {
             None => Value::Number { amount: self.amount(place, setting.number().unwrap_or_default()) },
-            Some(Level::Value(Cell::Number(value))) if codebook.units.is_some() && codebook.levels.is_empty() && codebook.groups.is_empty() => {
+            Some(Level::Value(Cell::Number(value)))
+                if codebook.units.is_some() && codebook.levels.is_empty() && codebook.groups.is_empty() =>
+            {
                 Value::Number { amount: self.amount(place, *value) }
             }
             Some(Level::Value(cell)) => level_of(codebook, cell),
-            Some(Level::Bin(Class::Between(lower, upper), _)) => Value::Between { lower: edge(lower), upper: edge(upper) },
+            Some(Level::Bin(Class::Between(lower, upper), _)) => {
+                Value::Between { lower: edge(lower), upper: edge(upper) }
+            }
             Some(Level::Bin(Class::Among(cells), _)) => {
                 Value::Among { names: cells.iter().map(|cell| name_of(codebook, cell)).collect() }
             }
@@ -251,7 +279,10 @@ impl Viewer<'_> {
                 [] => Value::Neither,
                 [member] => {
                     let original = self.reading.original(member);
-                    return Condition { variable: self.dummy(member), value: level_of(&original.codebook, &original.cell_of(1.0)) };
+                    return Condition {
+                        variable: self.dummy(member),
+                        value: level_of(&original.codebook, &original.cell_of(1.0)),
+                    };
                 }
                 _ => Value::Several { names: members.iter().map(|&member| self.dummy(member)).collect() },
             },

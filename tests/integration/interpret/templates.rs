@@ -1,0 +1,43 @@
+//! A project's own wording.
+
+use super::{assert_says, project, regress, statements, statements_of, words};
+use crate::harness::{files_below, repository, text_of};
+
+#[test]
+fn a_project_words_a_model_in_french() {
+    let keys = "variables:\n  totsc4: { units: points }\n  percap: { label: revenu, units: milliers de dollars }";
+    let blocks = "```{regress m}\nformula: totsc4 ~ percap + I(percap^2)\nshow: none\n```\n\n\
+                  ```{interpret}\nmodel: m\nat: { percap: 15 }\n```\n";
+    let project = project("mcas.csv", keys, blocks);
+    for (name, text) in files_below(&repository().join("tests/fixtures/interpret/french")) {
+        project.write(&format!("templates/prose/{name}"), text);
+    }
+    assert_eq!(
+        words(&statements_of(&project.results(), "m")),
+        "À 16 000 dollars de revenu, la prévision est plus haute de 3,0 points qu'à 15 000 (intervalle à 95 % : 2,5 à \
+         3,5). Les prévisions culminent vers 33 900 dollars."
+    );
+}
+
+#[test]
+fn the_number_style_can_be_replaced_alone() {
+    let style = std::fs::read_to_string(repository().join("templates/prose/style.jinja")).unwrap();
+    let project = project("TeachingRatings.csv", "", &regress("m", "course_eval ~ female"))
+        .file("templates/prose/style.jinja", style.replace(r#""decimal": ".""#, r#""decimal": "·""#));
+    assert_says(&statements_of(&project.results(), "m"), "of 4·07.");
+}
+
+#[test]
+fn a_broken_template_is_an_error_at_its_line() {
+    let project = project("TeachingRatings.csv", "", &regress("m", "course_eval ~ 1"))
+        .file("templates/prose/sentences.jinja", "{% macro prediction(s) %}\n{{ s.valeu.number }}\n{% endmacro %}");
+    project.errors().says("sentences.jinja:2");
+}
+
+#[test]
+fn labels_stay_literal() {
+    let label = "<b>*x*</b> {{ 7 * 7 }} $a$ @fig-a";
+    let keys = format!("variables:\n  age:\n    label: {label}");
+    assert_says(&statements("TeachingRatings.csv", &keys, "course_eval ~ age"), label);
+    assert!(text_of(&project("TeachingRatings.csv", &keys, &regress("m", "course_eval ~ age")).page()).contains(label));
+}

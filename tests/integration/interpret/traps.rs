@@ -1,0 +1,190 @@
+//! Readings that are tempting and wrong. Expected numbers are from R's `lm` and `glm`, or from algebra.
+
+use serde_json::{Value, json};
+
+use super::{
+    assert_predictive, assert_says, codebook, differences, project, regress, statements, statements_of, words,
+};
+use crate::harness::{Project, assert_close};
+
+fn described(file: &str, body: &str) -> Vec<Value> {
+    statements(file, &codebook(file).unwrap(), body)
+}
+
+fn profiles(statements: &[Value]) -> impl Iterator<Item = &Value> {
+    statements.iter().flat_map(|statement| statement["profiles"].as_array().unwrap()).map(|profile| &profile["at"])
+}
+
+fn of_table(csv: &str, keys: &str, body: &str) -> Vec<Value> {
+    let chapter = format!("```{{data d}}\nfile: d.csv\n{keys}\n```\n\n{}", regress("m", body));
+    statements_of(&Project::chapter(&chapter).file("d.csv", csv).results(), "m")
+}
+
+#[test]
+fn two_groups_are_named_and_their_profiles_recorded() {
+    let said = described("TeachingRatings.csv", "course_eval ~ female");
+    assert_eq!(
+        words(&said),
+        "Courses taught by men have a predicted course evaluation of 4.07 points. For courses taught by women the \
+         prediction is 0.17 points lower (95% interval: 0.07 to 0.27 lower). These are the two groups' averages."
+    );
+    let profiles = json!([{ "weight": -1, "at": { "female": 0 } }, { "weight": 1, "at": { "female": 1 } }]);
+    assert_eq!(differences(&said, "female")[0]["profiles"], profiles);
+}
+
+#[test]
+fn a_percent_is_exact_in_the_base_of_its_log() {
+    for log in ["log", "log10", "log2"] {
+        let said = described("ceosal1.csv", &format!("{log}(salary) ~ log(sales) + finance"));
+        assert_close(&differences(&said, "sales")[0]["estimate"], 2.46, 3e-3);
+        assert_says(
+            &said,
+            "Among CEOs with the same finance status, those with 10 percent higher firm sales have a predicted salary \
+             about 2.5 percent higher (95% interval: 1.9 to 3.1). Percentages compare geometric means.",
+        );
+        assert!(said.iter().all(|statement| statement["kind"] != "prediction"), "a level by undoing the log");
+    }
+}
+
+#[test]
+fn the_intercept_is_read_only_where_the_data_reach_zero() {
+    let prediction = |said: Vec<Value>| said.into_iter().find(|statement| statement["kind"] == "prediction").unwrap();
+    let logged = prediction(described("ceosal1.csv", "salary ~ log(sales)"));
+    assert!(logged["profiles"][0]["at"]["sales"].as_f64().unwrap() > 1000.0);
+    assert_eq!(prediction(described("TeachingRatings.csv", "course_eval ~ beauty"))["profiles"][0]["at"]["beauty"], 0);
+}
+
+#[test]
+fn the_linear_term_of_a_quadratic_is_not_a_slope() {
+    let results =
+        project("mcas.csv", &codebook("mcas.csv").unwrap(), &regress("m", "totsc4 ~ percap + I(percap^2)")).results();
+    let [linear, square] = [1, 2].map(|term| results["models"]["m"]["terms"][term]["estimate"].as_f64().unwrap());
+    let said = statements_of(&results, "m");
+    assert_eq!(differences(&said, "percap").len(), 3);
+    for difference in differences(&said, "percap") {
+        let start = difference["profiles"][0]["at"]["percap"].as_f64().unwrap();
+        assert_close(&difference["estimate"], linear + square * (2.0 * start + 1.0), 1e-9);
+    }
+    let turn = said.iter().find(|statement| statement["kind"] == "turning_point").unwrap();
+    assert_close(&turn["estimate"], -linear / (2.0 * square), 1e-8);
+    assert_says(&said, "The predicted difference depends on the level of income.");
+    assert_says(&said, "peak at about 33,900 dollars");
+    assert_says(&said, "which few districts exceed");
+
+    let short = described("mcas.csv", "totsc4 ~ percap + I(percap^2)\nsubset: percap < 18");
+    assert!(short.iter().all(|statement| statement["kind"] != "turning_point"), "{}", words(&short));
+}
+
+#[test]
+fn a_factor_names_its_reference() {
+    assert_says(&statements("CPS1985.csv", "", "wage ~ age + sector"), "than those whose sector is construction");
+    let keys = "variables:\n  sector: { reference: other }";
+    assert_says(&statements("CPS1985.csv", keys, "wage ~ age + sector"), "than those whose sector is other");
+}
+
+#[test]
+fn small_numbers_are_rescaled_and_never_get_an_exponent() {
+    let keys = "variables:\n  pay: { units: millions of dollars }\n  sales: { units: millions of dollars, step: 1 }";
+    let csv = "pay,sales\n1.0,0\n1.18,1000\n1.32,2000\n1.52,3000\n";
+    assert_says(
+        &of_table(csv, keys, "pay ~ sales"),
+        "1 million dollars higher have a predicted pay about 170 dollars higher",
+    );
+    assert_says(&of_table(csv, "variables:\n  sales: { step: 1 }", "pay ~ sales"), "about 0.00017 units higher");
+}
+
+#[test]
+fn an_interaction_is_read_within_the_data() {
+    let said = described("TeachingRatings.csv", "course_eval ~ beauty * age");
+    assert_predictive(&said);
+    assert!(profiles(&said).all(|at| (29.0..=73.0).contains(&at["age"].as_f64().unwrap())));
+    let beauty = differences(&said, "beauty");
+    assert!(beauty.len() == 2 && beauty.iter().all(|difference| difference["estimate"].as_f64().unwrap() > 0.0));
+}
+
+#[test]
+fn an_offset_counts() {
+    let said = described("Fatalities.csv", "fatal ~ beertax + log(pop) + offset(log(pop))\nmethod: poisson");
+    assert_close(&differences(&said, "pop")[0]["estimate"], 9.4, 6e-3);
+}
+
+#[test]
+fn exclusive_dummies_are_never_both_one() {
+    let said = statements("card.csv", "", "lwage ~ educ + momdad14 + sinmom14");
+    assert_eq!(differences(&said, "sinmom14").len(), 1);
+    assert!(profiles(&said).all(|at| at["momdad14"] == 0 || at["sinmom14"] == 0));
+}
+
+#[test]
+fn derived_columns_read_as_their_formulas() {
+    let derived = "steps:\n  - derive:\n      agesq: age^2\n      lw: log(wage)";
+    let direct = statements("CPS1985.csv", "", "log(wage) ~ age + I(age^2)");
+    assert_eq!(words(&statements("CPS1985.csv", derived, "lw ~ age + agesq")), words(&direct));
+}
+
+#[test]
+fn a_files_own_square_is_recognised() {
+    let direct = statements("card.csv", "", "lwage ~ educ + exper + I(exper^2)");
+    assert_eq!(words(&statements("card.csv", "", "lwage ~ educ + expersq + exper")), words(&direct));
+}
+
+#[test]
+fn a_labelled_column_stands_alone_unless_its_source_is_there() {
+    let keys =
+        "steps:\n  - derive: { bn: sales / 1000 }\nvariables:\n  bn: { label: net sales, units: billions of dollars }";
+    assert_says(&statements("ceosal1.csv", keys, "salary ~ bn"), "whose net sales are 1 billion dollars higher");
+    assert!(profiles(&statements("ceosal1.csv", keys, "salary ~ bn + I(sales^2)")).all(|at| at["bn"].is_null()));
+}
+
+#[test]
+fn what_is_not_estimable_gets_no_number() {
+    let said = statements("card.csv", "", "lwage ~ educ + exper + age + IQ");
+    assert_says(&said, "age is dropped: it cannot be separated from educ and exper");
+    assert!(["educ", "exper", "age"].iter().all(|name| differences(&said, name).is_empty()));
+    assert_eq!(differences(&said, "IQ").len(), 1);
+    let number = |at: &Value, name: &str| at[name].as_f64().unwrap();
+    assert!(profiles(&said).all(|at| number(at, "age") == number(at, "educ") + number(at, "exper") + 6.0));
+}
+
+#[test]
+fn a_contrast_that_rests_on_one_row_gets_no_interval() {
+    let said = statements("CPS1985.csv", "", "log(wage) ~ education + experience + age");
+    let education = differences(&said, "education")[0];
+    assert!(education["low"].is_null() && !education["text"].as_str().unwrap().contains("interval"));
+    assert_says(&said, "rests on a single observation");
+}
+
+#[test]
+fn years_dates_and_shares_have_their_own_words() {
+    let row = |n: u32| {
+        format!(
+            "{},{},{}-{:02}-15,{}\n",
+            50 + n * 7 % 11,
+            1971 + n * 13 % 29,
+            2000 + n / 12,
+            n % 12 + 1,
+            f64::from(n * 5 % 17) / 20.0
+        )
+    };
+    let csv = format!("y,year,date,urban\n{}", (0..60).map(row).collect::<String>());
+    let said = of_table(&csv, "variables:\n  urban: { label: urban share, units: share }", "y ~ year + date + urban");
+    for text in ["10 years later", "365 days later", "10 percentage points higher", "in 1985", "date is 2002-"] {
+        assert_says(&said, text);
+    }
+}
+
+#[test]
+fn degenerate_models_still_get_true_words() {
+    let csv = "y,x,same,id\n1,1,5,a\n3,2,5,b\n5,3,5,c\n7,4,5,d\n";
+    for formula in
+        ["y ~ x", "y ~ same", "y ~ 0 + same", "y ~ id", "same ~ x", "y ~ 0 + offset(x) + same", "y ~ I(x > 9)"]
+    {
+        let said = of_table(csv, "", formula);
+        assert!(
+            !said.is_empty() && !["NaN", "inf", "none"].iter().any(|word| words(&said).contains(word)),
+            "{}",
+            words(&said)
+        );
+        assert!(differences(&said, "same").is_empty(), "{formula}");
+    }
+}
