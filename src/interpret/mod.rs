@@ -20,7 +20,7 @@ pub use predictor::{Prediction, Predictor};
 pub use request::{Assignment, Request, Typed};
 pub use statement::{Kind, Scale, Statement, WeightedProfile};
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Model;
 use crate::project::Templates;
 use reading::Reading;
@@ -29,13 +29,18 @@ use reading::Reading;
 pub type Paragraphs = Vec<Vec<Statement>>;
 
 /// Only a request or a project's own template can make this fail.
-pub fn interpret(model: &Arc<Model>, request: &Request, templates: &Templates) -> Result<Paragraphs> {
+pub fn interpret(
+    model: &Arc<Model>,
+    request: &Request,
+    templates: &Templates,
+    report: &dyn Fn(Diagnostic),
+) -> Result<Paragraphs> {
     let sample = request.rows.as_deref().unwrap_or(model.sample_frame());
     let mut reading = match Reading::new(model, sample, &request.named(sample)) {
         Ok(reading) => reading,
         Err(_) if request.is_default() => return word::nothing_to_say(model, templates),
         Err(error) => return Err(error.detached()),
     };
-    let wishes = request.resolve(&mut reading)?;
+    let wishes = request.resolve(&mut reading, report)?;
     word::paragraphs(&reading, &outline::outline(&reading, &wishes), templates)
 }

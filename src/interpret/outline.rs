@@ -101,8 +101,10 @@ impl Draft {
 
     fn add_variables(&mut self, reading: &Reading, wishes: &Wishes, chooser: &Chooser) {
         let all = || estimated(reading).map(|place| (place, None)).take(MOST_ATTEMPTS).collect();
+        // Leaving out just one variable would save no words.
+        let most = MOST_VARIABLES + usize::from(estimated(reading).count() == MOST_VARIABLES + 1);
         for (place, only) in wishes.variables.clone().unwrap_or_else(all) {
-            if wishes.variables.is_none() && self.paragraphs.len() == MOST_VARIABLES {
+            if wishes.variables.is_none() && self.paragraphs.len() == most {
                 break;
             }
             let in_double = |claim: &Claim| claim.form == Form::Double && claim.varied.contains(&place);

@@ -74,12 +74,22 @@ impl Request {
         Named { columns: self.variables.iter().flatten().filter_map(column).chain(valued.clone()).collect(), valued }
     }
 
-    pub(super) fn resolve(&self, reading: &mut Reading) -> Result<Wishes> {
+    /// Reports each name or value that is wrong, and then fails quietly.
+    fn check(&self, reading: &mut Reading, report: &dyn Fn(Diagnostic)) -> Result<()> {
+        let mut errors: Vec<Diagnostic> =
+            self.variables.iter().flatten().filter_map(|name| spoken(reading, name).err()).collect();
+        errors.extend(self.assignments().filter_map(|given| settings(reading, std::slice::from_ref(given)).err()));
+        let outcome = if errors.is_empty() { Ok(()) } else { Err(Diagnostic::quiet()) };
+        errors.into_iter().for_each(report);
+        outcome
+    }
+
+    pub(super) fn resolve(&self, reading: &mut Reading, report: &dyn Fn(Diagnostic)) -> Result<Wishes> {
+        self.check(reading, report)?;
         let mut wishes = Wishes { at: settings(reading, &self.at)?, ..Wishes::default() };
         let count = wishes.at.values().fold(1usize, |count, settings| count.saturating_mul(settings.len()));
         if count > MOST_PROFILES {
-            let message = format!("`at` makes {count} profiles, and at most {MOST_PROFILES} can be put in words");
-            return Err(Diagnostic::error(message).at(self.at[0].name.span).hint("a `predictions` plot can show more"));
+            return Err(too_many(count).at(self.at[0].name.span));
         }
         if let Some(compare) = &self.compare {
             wishes.compare = Some(sides(reading, compare, &wishes.pinned())?);
@@ -93,6 +103,11 @@ impl Request {
         };
         Ok(wishes)
     }
+}
+
+fn too_many(count: usize) -> Diagnostic {
+    Diagnostic::error(format!("this makes {count} profiles, and at most {MOST_PROFILES} can be put in words"))
+        .hint("a `predictions` plot can show more")
 }
 
 fn sides(reading: &mut Reading, compare: &Spanned<[Vec<Assignment>; 2]>, pinned: &Change) -> Result<[Change; 2]> {
@@ -170,6 +185,9 @@ fn settings(reading: &mut Reading, assignments: &[Assignment]) -> Result<IndexMa
         for (typed, earlier) in values.iter().flat_map(|typed| earlier.iter().map(move |earlier| (typed, *earlier))) {
             let cell = read_value(reading, original, place, typed)?;
             settings.push(setting_for(reading, original, place, &cell, earlier).map_err(|e| e.at(typed.text.span))?);
+        }
+        if settings.len() > MOST_PROFILES {
+            return Err(too_many(settings.len()).at(name.span));
         }
         all.insert(place, settings);
     }

@@ -95,7 +95,7 @@ fn evaluate(field: &Field, env: Env) -> Result<Cell> {
 }
 
 fn add_interpretation(model: &Arc<Model>, request: &Request, context: &Context, shown: &mut Shown) -> Result<()> {
-    let paragraphs = interpret::interpret(model, request, context.templates())?;
+    let paragraphs = interpret::interpret(model, request, context.templates(), &|error| context.report(error))?;
     let text = |statements: &Vec<Statement>| {
         Rich::text(statements.iter().map(|statement| statement.text.as_str()).collect::<Vec<_>>().join(" "))
     };

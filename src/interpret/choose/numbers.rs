@@ -71,7 +71,8 @@ impl Chooser<'_> {
         if let Some(size) = percent.filter(|_| uses.logged && !uses.plain && min > 0.0) {
             return Step::Percent(size);
         }
-        let reach = if is_curved { 1.0 } else { 1.5 };
+        // Where the slope varies, a long step would blur it.
+        let reach = [1.5, 1.0, 0.5][if is_curved { 2 } else { usize::from(self.reading.needs_profile()) }];
         let days = [3650.0, 365.0, 30.0, 7.0, 1.0].into_iter().find(|days| *days <= reach * spread.width);
         let days = days.filter(|_| matches!(original.column, Column::Date(_)));
         Step::Units(original.codebook.step.or(days).unwrap_or_else(|| spread.round_step(reach)))

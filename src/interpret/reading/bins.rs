@@ -19,13 +19,13 @@ const LISTED: usize = 4;
 pub enum Class {
     Between(Option<Bound>, Option<Bound>),
     Among(Vec<Cell>),
-    /// Whatever the other levels are not.
-    Rest,
+    /// Whatever the other levels are not. It lists them if they are few.
+    Rest(Vec<Cell>),
     /// Only an example describes it.
     Like,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bound {
     pub value: f64,
     pub included: bool,
@@ -64,7 +64,11 @@ pub fn levels(original: &Original, tests: &[Expr]) -> Result<Levels> {
                 values.sort_by(Cell::level_order);
                 Class::Among(values)
             }
-            _ if large == 1 => Class::Rest,
+            _ if large == 1 => {
+                let small = bins.iter().filter(|other| other.key != bin.key);
+                let others: Vec<Cell> = small.flat_map(|other| other.values.clone()).collect();
+                Class::Rest(if others.len() <= LISTED { others } else { Vec::new() })
+            }
             _ => Class::Like,
         };
         Level::Bin(class, bin.values[0].clone())

@@ -16,6 +16,8 @@ pub struct Style {
     percents: Vec<String>,
     shares: Vec<String>,
     pub years: Vec<String>,
+    /// Titles for functions of a column, in which `{x}` is the column and `{by}` its grouping.
+    pub functions: std::collections::BTreeMap<String, String>,
 }
 
 /// A codebook's units, without their multiple.
@@ -163,7 +165,8 @@ impl Style {
         let spans_zero = interval.is_some_and(|[low, high]| low < 0.0 && 0.0 < high);
         let interval = interval.map(|ends| {
             let [low, high] = ends.map(|end| (end * factor).abs());
-            let coarse = if spans_zero { decimals_of_difference(low.max(high)) } else { decimals };
+            let widest = low.max(high);
+            let coarse = decimals.min(decimals_for(widest, if size < widest / 10.0 { 2 } else { 3 }));
             let ends = if value < 0.0 && !spans_zero { [high, low] } else { [low, high] };
             self.ends(ends, coarse, unit, |end| end != 0.0)
         });

@@ -72,7 +72,13 @@ pub fn paragraphs(reading: &Reading, outline: &[Paragraph], templates: &Template
     let worded = Prose::shared(templates).and_then(|prose| {
         let viewer = Viewer { reading, style: &prose.style };
         prose.with_macros(viewer.model(outline), |state| {
-            outline.iter().map(|paragraph| viewer.paragraph(paragraph, state)).collect()
+            let compares = |paragraph: &Paragraph| paragraph.findings.iter().any(|(claim, _)| !claim.varied.is_empty());
+            let first = outline.iter().position(compares);
+            outline
+                .iter()
+                .enumerate()
+                .map(|(place, part)| viewer.paragraph(part, Some(place) == first, state))
+                .collect()
         })
     });
     worded.map_err(|error| templates.diagnostic(&error))
@@ -91,7 +97,7 @@ fn note(text: String) -> Statement {
 }
 
 impl Viewer<'_> {
-    fn paragraph(&self, paragraph: &Paragraph, state: &mut State) -> Rendered<Vec<Statement>> {
+    fn paragraph(&self, paragraph: &Paragraph, is_first: bool, state: &mut State) -> Rendered<Vec<Statement>> {
         let mut statements = Vec::new();
         for (place, (claim, number)) in paragraph.findings.iter().enumerate() {
             let (sentence, kind) = match claim.form {
@@ -102,7 +108,7 @@ impl Viewer<'_> {
                 Form::Double => ("difference_of_differences", Kind::DifferenceOfDifferences),
                 Form::Turn { .. } => ("turning_point", Kind::TurningPoint),
             };
-            let text = say(state, sentence, self.sentence(paragraph, place))?;
+            let text = say(state, sentence, self.sentence(paragraph, place, is_first))?;
             statements.push(self.statement(kind, claim, number, text));
         }
         for remark in &paragraph.notes {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Viewer;
 use super::terms::Term;
 use crate::interpret::outline::Note;
-use crate::model::{self, Dropped, Piece};
+use crate::model::{self, Dropped};
 
 const MOST_LISTED: usize = 5;
 
@@ -20,8 +20,9 @@ pub struct NoteView {
     other_count: usize,
     /// Why a term was dropped: `collinear`, `constant`, `zero` or `separated`.
     reason: Option<&'static str>,
-    /// Whether the fixed effects, or the intercept, take part in that.
+    /// Whether the fixed effects take part in that, and the term's other columns.
     absorbed: bool,
+    with_own_term: bool,
     has_lone_rows: bool,
 }
 
@@ -93,20 +94,15 @@ impl Viewer<'_> {
             _ => "collinear",
         };
         let terms: Vec<&model::Term> = model.spec.formula.regressor_terms().collect();
+        let own = model.coefficients()[places[0]].term;
+        let with_own_term = with.shift_remove(&own);
         let others: Vec<usize> = with.into_iter().flatten().collect();
-        let view = NoteView::about(places.iter().map(|&place| self.coefficient(place)));
-        NoteView { reason: Some(reason), absorbed, ..view.and(others.iter().map(|&term| self.term(terms[term]))) }
-    }
-
-    /// By its label if it is a plain column, and else as the table names it.
-    fn coefficient(&self, place: usize) -> Term {
-        let coefficient = &self.reading.model.coefficients()[place];
-        match &coefficient.parts[..] {
-            [part] if part.piece == Piece::Whole => {
-                let expr = &self.reading.model.regressors()[part.regressor].expr;
-                self.expression(expr)
-            }
-            _ => Term::of_formula(&coefficient.name),
-        }
+        let is_whole = model.coefficients().iter().filter(|other| other.term == own).count() == places.len();
+        let view = match own.filter(|_| is_whole) {
+            Some(term) => NoteView::about([self.term(terms[term])].into_iter()),
+            None => NoteView::about(places.iter().map(|&place| Term::of_formula(&model.coefficients()[place].name))),
+        };
+        let others = others.iter().map(|&term| self.term(terms[term]));
+        NoteView { reason: Some(reason), absorbed, with_own_term, ..view.and(others) }
     }
 }

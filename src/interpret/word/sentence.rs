@@ -22,6 +22,7 @@ pub struct Sentence {
     index: usize,
     /// Whether a prediction or a comparison has come before it in the paragraph.
     follows: bool,
+    in_first_paragraph: bool,
     /// How many of its profiles have just had their predictions stated.
     predicted: usize,
     /// Whether `given` differs from that of the comparison before.
@@ -60,10 +61,13 @@ struct LeadView {
 struct Turn {
     is_peak: bool,
     share_above: f64,
+    /// Whether its interval is wider than the data.
+    is_vague: bool,
 }
 
 impl Viewer<'_> {
-    pub(super) fn sentence(&self, paragraph: &Paragraph, place: usize) -> Sentence {
+    /// `is_first` says that no earlier paragraph has made a comparison.
+    pub(super) fn sentence(&self, paragraph: &Paragraph, place: usize, is_first: bool) -> Sentence {
         let (claim, number) = &paragraph.findings[place];
         let earlier = || paragraph.findings[..place].iter().rev().map(|(claim, _)| claim);
         let is_alike = |other: &&Claim| std::mem::discriminant(&other.form) == std::mem::discriminant(&claim.form);
@@ -75,6 +79,7 @@ impl Viewer<'_> {
         let mut sentence = Sentence {
             index: earlier().filter(is_alike).count(),
             follows: place > 0,
+            in_first_paragraph: is_first,
             predicted: earlier().take_while(is_own).count(),
             is_new_setting: earlier().find(is_alike).is_none_or(|before| setting(before) != setting(claim)),
             given: self.conditions(given, &claim.profiles[0]),
@@ -165,6 +170,8 @@ impl Viewer<'_> {
             (amount.number, amount.interval) = (day(number.value), number.interval.map(|ends| ends.map(day)));
         }
         sentence.value = Some(amount);
-        sentence.turn = Some(Turn { is_peak, share_above: spread.share_above(number.value) });
+        let is_vague =
+            number.interval.is_some_and(|[low, high]| high - low > spread.quantile(1.0) - spread.quantile(0.0));
+        sentence.turn = Some(Turn { is_peak, share_above: spread.share_above(number.value), is_vague });
     }
 }

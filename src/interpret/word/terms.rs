@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Viewer;
 use super::amounts::{Amount, Unit, UnitKind};
+use crate::diagnostic::Span;
 use crate::frame::{Cell, Codebook, Column};
 use crate::interpret::choose::{Form, Role};
 use crate::interpret::outline::Paragraph;
@@ -13,7 +14,7 @@ use crate::interpret::reading::{
     Bound, Class, Level, Measure, Original, Setting, Subject, argument_of, bare, is_zero_or_one, tidy,
 };
 use crate::model::Model;
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::{self, Expr, ExprKind};
 
 /// A column, an expression, a ratio or a set of dummies.
 #[derive(Default, Serialize)]
@@ -24,6 +25,7 @@ pub struct Term {
     /// Whether the document gave the label, and not the data file.
     is_authored: bool,
     is_formula: bool,
+    has_groups: bool,
     /// For a variable with two values: what each is called.
     pair: Option<[String; 2]>,
     /// A set's dummies, or a ratio's two sides.
@@ -56,7 +58,9 @@ enum Value {
     Among {
         names: Vec<String>,
     },
-    Rest,
+    Rest {
+        names: Vec<String>,
+    },
     Like {
         example: String,
     },
@@ -114,7 +118,8 @@ impl Term {
         let label = codebook.label.clone().filter(|label| !label.trim().is_empty());
         let is_labelled = label.is_some();
         let title = label.unwrap_or_else(|| name.to_string());
-        Term { title, is_labelled, is_authored: codebook.label_is_authored, ..Term::default() }
+        let has_groups = !codebook.groups.is_empty();
+        Term { title, is_labelled, has_groups, is_authored: codebook.label_is_authored, ..Term::default() }
     }
 
     pub fn of_formula(text: impl ToString) -> Term {
@@ -194,13 +199,35 @@ impl Viewer<'_> {
             ExprKind::Name(name) if let Some(column) = self.reading.model.frame.get_in_any_case(name) => {
                 Term::of_column(&column.name, &column.codebook)
             }
-            _ => Term::of_formula(inner),
+            _ => self.function(inner).map_or_else(|| Term::of_formula(inner), |(term, _)| term),
         }
     }
 
+    /// A lag or a group mean of a column in words, and that column's codebook.
+    fn function(&self, expr: &Expr) -> Option<(Term, Arc<Codebook>)> {
+        let ExprKind::Call(function, arguments) = &expr.kind else { return None };
+        let (first, rest) = arguments.split_first()?;
+        let source = self.reading.model.frame.get_in_any_case(first.value.as_name()?)?;
+        let is_simple = rest.iter().all(|argument| matches!(argument.name.as_deref(), Some("time" | "by")));
+        let pattern = self.style.functions.get(&**function).filter(|_| is_simple)?;
+        let by = rest.iter().find(|argument| argument.name.as_deref() == Some("by"));
+        let by = by.map(|argument| self.expression(&argument.value).title).unwrap_or_default();
+        let pieces: Vec<String> = pattern.split("{x}").map(|piece| piece.replace("{by}", &by)).collect();
+        Some((
+            Term { title: pieces.join(source.label()), is_labelled: true, ..Term::default() },
+            source.codebook.clone(),
+        ))
+    }
+
+    /// The part of the formula that an original stands for, if it is not a column of the data.
+    fn spelled(&self, original: &Original) -> Option<Expr> {
+        let is_column = self.reading.model.frame.get(&original.name).is_some();
+        if is_column { None } else { syntax::parse(&original.name, Span::NOWHERE).ok() }
+    }
+
     fn column(&self, original: &Original) -> Term {
-        let is_formula = self.reading.model.frame.get(&original.name).is_none();
-        Term { is_formula, ..Term::of_column(&original.name, &original.codebook) }
+        let plain = || Term::of_column(&original.name, &original.codebook);
+        self.spelled(original).map_or_else(plain, |expr| self.expression(&expr))
     }
 
     fn dummy(&self, original: usize) -> Term {
@@ -228,7 +255,8 @@ impl Viewer<'_> {
 
     pub(super) fn unit(&self, place: usize) -> Unit {
         let original = self.reading.lead(place);
-        let unit = self.style.unit(original.codebook.units.as_deref());
+        let source = self.spelled(original).and_then(|expr| self.function(&expr)).map(|(_, codebook)| codebook);
+        let unit = self.style.unit(source.as_ref().unwrap_or(&original.codebook).units.as_deref());
         let title = original.codebook.label.as_deref().unwrap_or(&original.name).to_lowercase();
         let is_called_year = self.style.years.iter().any(|word| title.contains(word));
         let looks_like_years = match (self.reading.variables[place].spread(), original.column.cell(0)) {
@@ -259,6 +287,7 @@ impl Viewer<'_> {
         };
         let level =
             self.reading.variables[place].levels().zip(setting.level()).map(|(levels, level)| &levels.all[level]);
+        let names = |cells: &[Cell]| cells.iter().map(|cell| name_of(codebook, cell)).collect();
         let value = match level {
             None => Value::Number { amount: self.amount(place, setting.number().unwrap_or_default()) },
             Some(Level::Value(Cell::Number(value)))
@@ -270,10 +299,8 @@ impl Viewer<'_> {
             Some(Level::Bin(Class::Between(lower, upper), _)) => {
                 Value::Between { lower: edge(lower), upper: edge(upper) }
             }
-            Some(Level::Bin(Class::Among(cells), _)) => {
-                Value::Among { names: cells.iter().map(|cell| name_of(codebook, cell)).collect() }
-            }
-            Some(Level::Bin(Class::Rest, _)) => Value::Rest,
+            Some(Level::Bin(Class::Among(cells), _)) => Value::Among { names: names(cells) },
+            Some(Level::Bin(Class::Rest(cells), _)) => Value::Rest { names: names(cells) },
             Some(Level::Bin(Class::Like, cell)) => Value::Like { example: name_of(codebook, cell) },
             Some(Level::Members(members)) => match members[..] {
                 [] => Value::Neither,

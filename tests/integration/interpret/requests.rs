@@ -92,6 +92,11 @@ fn slips_are_errors_that_say_what_to_do() {
     ] {
         asked("card.csv", formula, keys).build("json").fails().says(message).says("chapter.md:");
     }
+    asked("card.csv", formula, "variables: edcu\nat: { epxer: 1 }")
+        .build("json")
+        .fails()
+        .says("`educ`?")
+        .says("`exper`?");
     asked("CPS1985.csv", "wage ~ sector", "at: { sector: manufactoring }")
         .build("json")
         .fails()
