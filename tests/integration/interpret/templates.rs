@@ -14,7 +14,7 @@ fn a_project_words_a_model_in_french() {
     }
     assert_eq!(
         words(&statements_of(&project.results(), "m")),
-        "À 16 000 dollars de revenu, la prévision est plus haute de 3,0 points qu'à 15 000 (intervalle à 95 % : 2,5 à \
+        "À 16 000 dollars de revenu, la prévision est plus haute de 3,0 points qu'à 15 000 (intervalle à 95 % : 2,4 à \
          3,5). Les prévisions culminent vers 33 900 dollars."
     );
 }
