@@ -10,6 +10,8 @@ pub mod watch;
 
 pub mod build;
 
+pub mod provenance;
+
 pub mod lock;
 
 pub mod render;

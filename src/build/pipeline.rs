@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, FileId};
 use crate::engine::{self, Results, Work};
 use crate::project::{Config, Inputs, Templates};
 use crate::render::{OutputFile, html, journal, json, pdf};
-use crate::{book, document};
+use crate::{book, document, provenance};
 
 /// For every thread that runs a stage: long formulas and chains of names recurse. Pages are committed only when used.
 pub const STACK_SIZE: usize = 64 << 20;
@@ -99,7 +99,12 @@ impl Builder {
         diagnostics.extend(results.diagnostics());
         self.control.proceed()?;
 
-        let book = self.book.assemble(&config, &documents, &results, inputs, diagnostics);
+        let write = |listed: &[book::Listed]| provenance::appendix(&results, inputs, listed);
+        let asks =
+            |document: &Arc<document::Document>| document.front.meta("provenance").is_some_and(|flag| flag == "true");
+        let has_appendix = config.provenance || !config.is_book && documents.iter().any(asks);
+        let appendix = has_appendix.then_some(&write as book::AppendixWriter);
+        let book = self.book.assemble_with(&config, &documents, &results, inputs, appendix, diagnostics);
         inspect(&Analysis { config: &config, results: &results, inputs }, diagnostics);
         if self.options.formats.contains(&Format::Json) {
             built.rendered.push(Rendered { format: Format::Json, files: vec![json::file(&results)] });

@@ -234,8 +234,7 @@ impl Inputs {
             before.file.restamp(stamp);
             return Ok(Snapshot { is_settled, ..before.clone() });
         }
-        let file =
-            DataFile { path: path.clone(), length: stamp.length, version, on_disk, stamp: Arc::new(stamp.into()) };
+        let file = DataFile::new(path.clone(), on_disk, stamp, version);
         Ok(Snapshot { file, is_settled, bytes, decoded: None })
     }
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
@@ -64,10 +64,15 @@ pub struct DataFile {
     pub version: u64,
     pub(super) on_disk: PathBuf,
     /// Shared, so that a column loaded on demand survives a `touch`.
-    pub(super) stamp: Arc<Mutex<Stamp>>,
+    stamp: Arc<Mutex<Stamp>>,
+    sha256: Arc<OnceLock<Result<String>>>,
 }
 
 impl DataFile {
+    pub(super) fn new(path: InputPath, on_disk: PathBuf, stamp: Stamp, version: u64) -> DataFile {
+        DataFile { path, length: stamp.length, version, on_disk, stamp: Arc::new(stamp.into()), sha256: Arc::default() }
+    }
+
     /// A new handle with its own position. Fails if the file has changed since it was first seen.
     pub fn open(&self) -> Result<File> {
         if !fs::metadata(&self.on_disk).is_ok_and(|metadata| self.has_stamp(Stamp::of(&metadata))) {
@@ -87,6 +92,10 @@ impl DataFile {
     }
 
     pub fn sha256(&self) -> Result<String> {
+        self.sha256.get_or_init(|| self.compute_sha256()).clone()
+    }
+
+    fn compute_sha256(&self) -> Result<String> {
         let mut hasher = Sha256::new();
         stream(self.open()?, |chunk| hasher.update(chunk)).map_err(|error| unreadable(&self.path, &error))?;
         Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
