@@ -90,11 +90,21 @@ pub struct Diagnostic {
     /// Other places that take part, each with a label.
     pub related: Vec<(Span, String)>,
     pub data_place: Option<Box<DataPlace>>,
+    /// The text to point at, if the span holds it.
+    pub focus: Option<Box<str>>,
 }
 
 impl Diagnostic {
     fn new(severity: Severity, message: String) -> Self {
-        Diagnostic { severity, message, span: Span::NOWHERE, hints: Vec::new(), related: Vec::new(), data_place: None }
+        Diagnostic {
+            severity,
+            message,
+            span: Span::NOWHERE,
+            hints: Vec::new(),
+            related: Vec::new(),
+            data_place: None,
+            focus: None,
+        }
     }
 
     pub fn error(message: impl Into<String>) -> Self {
@@ -129,6 +139,12 @@ impl Diagnostic {
 
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
         self.related.push((span, label.into()));
+        self
+    }
+
+    /// Narrows the span to the first `text` in it, for a stage that knows only the paragraph.
+    pub fn on_text(mut self, text: impl Into<String>) -> Self {
+        self.focus = Some(text.into().into());
         self
     }
 

@@ -83,7 +83,8 @@ impl<'a> Writer<'a> {
         let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
         let (beside, elsewhere): (Vec<_>, Vec<_>) =
             diagnostic.related.iter().partition(|(span, _)| span.file == diagnostic.span.file);
-        let mut marks = vec![(AnnotationKind::Primary, diagnostic.span, "")];
+        let span = self.focused(diagnostic).unwrap_or(diagnostic.span);
+        let mut marks = vec![(AnnotationKind::Primary, span, "")];
         marks.extend(beside.iter().map(|(span, label)| (AnnotationKind::Context, *span, label.as_str())));
         group = group.elements(self.snippet(&marks));
         for (span, label) in elsewhere {
@@ -96,9 +97,15 @@ impl<'a> Writer<'a> {
         Report {
             is_error: diagnostic.is_failure(),
             summary: [&diagnostic.message].into_iter().chain(&diagnostic.hints).cloned().collect::<Vec<_>>().join("\n"),
-            position: self.sources.position(diagnostic.span),
+            position: self.sources.position(span),
             styled: Renderer::styled().render(&[group]),
         }
+    }
+
+    fn focused(&self, diagnostic: &Diagnostic) -> Option<Span> {
+        let (focus, (_, text)) = (diagnostic.focus.as_deref()?, self.sources.get(diagnostic.span.file)?);
+        let start = text.get(diagnostic.span.range())?.find(focus)?;
+        Some(diagnostic.span.slice(start..start + focus.len()))
     }
 
     /// Marks in one file.

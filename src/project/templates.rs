@@ -1,6 +1,7 @@
 //! The embedded templates, with a project's own files in front of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
@@ -62,6 +63,17 @@ impl Templates {
             Some(source) => Some(&source.text),
             None => EMBEDDED.get_file(name)?.contents_utf8(),
         }
+    }
+
+    /// The project's own template of that name.
+    pub fn source(&self, name: &str) -> Option<&Source> {
+        self.overrides.get(name)
+    }
+
+    /// The built-in templates below a folder, and the project's own, sorted.
+    pub fn names(&self, folder: &str) -> BTreeSet<&str> {
+        let own = self.overrides.keys().map(String::as_str).filter(|name| Path::new(name).starts_with(folder));
+        Templates::embedded(folder).into_iter().map(|(name, _)| name).chain(own).collect()
     }
 
     /// Changes when an override whose name starts with `prefix` does.

@@ -3,7 +3,7 @@
 use crate::build::{DATA, MODEL};
 use crate::harness::{Project, Run};
 
-/// Its lock is in format 1, with figures worked out by hand.
+/// Its lock is in format 1, with the figures that R gives.
 fn locked() -> Project {
     Project::copy_of("tests/fixtures/lock")
 }

@@ -1,0 +1,105 @@
+//! After any edits, a build that reuses its caches equals one that starts afresh.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use repgen::build::{Builder, Format, Options, Rendered, Reports, STACK_SIZE};
+use repgen::control::Control;
+use repgen::project::{Inputs, Location};
+
+use crate::harness::Project;
+
+/// Each swaps one text for the other, whichever the file has.
+const SWAPS: &[(&str, &str, &str)] = &[
+    ("one.md", "First words.", "## A section\n\nOther\nwords [@card1995, p. 3]."),
+    ("one.md", "# One {#sec-one}", "# Uno {#sec-one .unnumbered}"),
+    ("one.md", "formula: y ~ x", "formula: log(y) ~ x"),
+    ("one.md", "formula: ", "se: cluster(g)\nformula:  "),
+    ("one.md", ". + g", ". + gg"),
+    ("one.md", "title: Short", "title: $\\beta$ alone"),
+    ("one.md", "```{regress}\n", "```{regress}\n# moved down\n"),
+    ("one.md", "label: tbl-m", "label: tbl-n"),
+    ("one.md", "caption: Two", "captoin: Two"),
+    ("one.md", "k: 2", "k: twice"),
+    ("one.md", "x * k", "x * 3"),
+    ("one.md", "{data d}", "{data e}"),
+    ("one.md", "label: dose", "label: amount, units: grams"),
+    ("one.md", "data/d.csv", "data/../data/d.csv\nmissing: [9]"),
+    ("two.md", "See ", "```{regress m}\ndata: d\nformula: y ~ 1\n```\n\nLook at "),
+    ("two.md", "[m, long]", "[long, m, nobody]"),
+    ("two.md", "{summary}\ndata: d\nof: y\nby: g", "{plot}\ndata: d\nx: x\ny: y"),
+    ("two.md", "@eq-line", "@card1995 and `= mean(d$z)`"),
+    ("_part.md", "a + b x$$", "1$$ {#eq-first}\n\n$$\\nosuch$$"),
+    ("macros.tex", "\\E}{\\mathbb", "\\F}{\\mathbf"),
+    ("macros.tex", "{E}}", "{P}}"),
+    ("refs.bib", "1995}", "1993}"),
+    ("refs.bib", "card1995", "card1993"),
+    ("data/d.csv", "5,12", "5,13"),
+    ("data/d.csv", "4,9", "4,n/q"),
+    ("dot.svg", "r=\"5\"", "r=\"6\""),
+    ("repgen.toml", "\"one.md\", \"two.md\"", "\"two.md\", \"one.md\""),
+    ("repgen.toml", "title = \"Watched\"", "provenance = true"),
+    ("repgen.toml", "macros = ", "macros  "),
+    ("templates/html/custom.css", "plain", "fancy"),
+];
+
+/// Each is deleted if it is there, and otherwise written.
+const TOGGLED: &[&str] = &["_part.md", "data/d.csv", "dot.svg", "refs.bib", "templates/html/head.html"];
+
+fn apply(project: &Project, edit: usize) {
+    if let Some((file, one, other)) = SWAPS.get(edit) {
+        let Ok(text) = std::fs::read_to_string(project.path(file)) else { return };
+        let (from, to) = if text.contains(other) { (other, one) } else { (one, other) };
+        return project.write(file, text.replacen(from, to, 1));
+    }
+    let file = TOGGLED[edit - SWAPS.len()];
+    if std::fs::remove_file(project.path(file)).is_err() {
+        let original = std::fs::read(crate::harness::repository().join("tests/fixtures/watch").join(file));
+        project.write(file, original.unwrap_or(b"<meta name=\"added\">".to_vec()));
+    }
+}
+
+fn builder(project: &Project) -> Builder {
+    let inputs = Inputs::of(Location::find(&project.path(""), None).unwrap(), true);
+    Builder::new(inputs, Options { formats: vec![Format::Html, Format::Json], memory: None }, Control::default())
+}
+
+fn build(builder: &mut Builder) -> (String, Vec<Rendered>) {
+    builder.inputs.begin_build();
+    let built = builder.build(|_, _| {});
+    (
+        Reports::new(&built.diagnostics, &builder.inputs.sources(), &builder.inputs.location().folder).plain(),
+        built.rendered,
+    )
+}
+
+/// An edit marked to be undone is, one step later, so that errors get mended as well as made.
+fn check(edits: &[(usize, bool)]) {
+    let project = Project::copy_of("tests/fixtures/watch");
+    let mut incremental = builder(&project);
+    assert_eq!(build(&mut incremental).0, "");
+    let steps = edits.chunks(2).flat_map(|pair| pair.iter().chain(pair.iter().filter(|(_, is_undone)| *is_undone)));
+    for (step, (edit, _)) in steps.enumerate() {
+        apply(&project, *edit);
+        let ((reports, output), (clean_reports, clean_output)) =
+            (build(&mut incremental), build(&mut builder(&project)));
+        assert_eq!(reports, clean_reports, "after step {step}");
+        let files = |output: &[Rendered]| output.iter().flat_map(|group| group.files.clone()).collect::<Vec<_>>();
+        assert_eq!(files(&output).len(), files(&clean_output).len());
+        for (file, clean) in files(&output).iter().zip(files(&clean_output)) {
+            assert!(*file == clean, "{} differs after step {step}", file.path);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 16, max_shrink_iters: 60, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn any_sequence_of_edits_gives_what_a_clean_build_gives(
+        edits in prop::collection::vec((0..SWAPS.len() + TOGGLED.len(), prop::bool::weighted(0.7)), 4..14)
+    ) {
+        std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || check(&edits)).unwrap().join().unwrap();
+    }
+}
