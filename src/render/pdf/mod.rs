@@ -66,18 +66,3 @@ impl Cache {
         exported.ok()
     }
 }
-
-// INTERIM
-impl Diagnostic {
-    fn on_text(self, _: impl Into<String>) -> Self {
-        self
-    }
-}
-impl Templates {
-    fn names(&self, folder: &str) -> Vec<&str> {
-        Templates::embedded(folder).into_iter().map(|(name, _)| name).collect()
-    }
-    fn source(&self, _: &str) -> Option<&crate::project::Source> {
-        None
-    }
-}
