@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 pub use appendix::{Appendix, AppendixPart, Listed};
 use rustc_hash::FxHashMap;
+pub use words::word;
 
 use crate::diagnostic::Diagnostic;
 use crate::document::Document;
