@@ -204,20 +204,19 @@ impl Planner {
     }
 
     fn free_stem(&self, wanted: &str) -> String {
-        free_name(wanted, |stem| self.settings.paths.iter().any(|path| path.stem().eq_ignore_ascii_case(stem)))
+        free_name(wanted, &mut 0, |stem| self.settings.paths.iter().any(|path| path.stem().eq_ignore_ascii_case(stem)))
     }
 }
 
-/// `wanted`, or else the first of `wanted-1`, `wanted-2`, … that is not taken.
-pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut name = wanted.to_owned();
-    for count in 1.. {
+/// The first of `wanted`, `wanted-1`, `wanted-2`, … that is not taken, after the `tried` that are known to be.
+pub fn free_name(wanted: &str, tried: &mut usize, is_taken: impl Fn(&str) -> bool) -> String {
+    loop {
+        let name = if *tried == 0 { wanted.into() } else { format!("{wanted}-{tried}") };
+        *tried += 1;
         if !is_taken(&name) {
-            break;
+            return name;
         }
-        name = format!("{wanted}-{count}");
     }
-    name
 }
 
 /// a, b, … z, aa, ab, …, from 1.

@@ -122,7 +122,7 @@ fn without_fonts(value: &str) -> String {
     ["{\\em ", "{\\it ", "{\\bf ", "{\\sc ", "{\\tt "].iter().fold(value, |value, switch| value.replace(switch, "{"))
 }
 
-/// Turns the stand-ins in a work's rendered text back into words.
+/// Turns the stand-ins in a work's rendered text back into words, and tidies its punctuation.
 pub fn restore(inlines: &mut Inlines, year_in_words: Option<&str>) {
     for inline in inlines {
         match inline {
@@ -137,6 +137,10 @@ pub fn restore(inlines: &mut Inlines, year_in_words: Option<&str>) {
                         .find_map(|and| before.trim_end().strip_suffix(and));
                     let names = names.unwrap_or(before).trim_end_matches([',', ' ']);
                     *text = format!("{names} et al.{}", after.strip_prefix('.').unwrap_or(after));
+                }
+                // An empty month leaves its space behind, as in "24 : 369".
+                if let Some(at) = text.find(" : ").filter(|at| text[..*at].ends_with(|c: char| c.is_ascii_digit())) {
+                    text.remove(at);
                 }
                 if text.contains("”.") {
                     *text = text.replace(".”.", ".”").replace("?”.", "?”");

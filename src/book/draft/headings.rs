@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Drafter;
 use crate::book::index::Label;
+use crate::book::plan::free_name;
 use crate::book::tree::NodeKind;
 use crate::diagnostic::{Span, Spanned};
 use crate::document::ast::{self, Heading};
@@ -81,8 +82,10 @@ impl Drafter<'_, '_> {
     fn heading_id(&mut self, heading: &Heading, span: Span) -> Spanned<String> {
         let id = heading.attributes.id.clone().unwrap_or_else(|| {
             let wanted = automatic_id(&ast::plain_text(&heading.text));
-            let repeats = *self.sections.repeats.entry(wanted.clone()).and_modify(|count| *count += 1).or_default();
-            self.free_id(&if repeats == 0 { wanted } else { format!("{wanted}-{repeats}") })
+            let mut repeats = self.sections.repeats.get(&wanted).copied().unwrap_or(0);
+            let id = free_name(&wanted, &mut repeats, |id| self.is_taken(id));
+            self.sections.repeats.insert(wanted, repeats);
+            id
         });
         Spanned::new(id, span)
     }

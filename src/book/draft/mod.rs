@@ -245,7 +245,7 @@ impl<'a, 'r> Drafter<'a, 'r> {
         let Some(works) = self.bibliography() else { return };
         if !is_headed {
             let text = vec![Inline::Text(self.word("references").into())];
-            let id = self.free_id("references");
+            let id = plan::free_name("references", &mut 0, |id| self.is_taken(id));
             body.push(Node {
                 span: Span::NOWHERE,
                 kind: NodeKind::Heading { level: 1, id, number: None, listed: true, text },

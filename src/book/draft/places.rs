@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Drafter;
 use crate::book::index::{Definition, Label, Lookup, Place, repeated};
-use crate::book::plan::free_name;
+
 use crate::book::tree::{Format, Inline, Inlines, Target};
 use crate::diagnostic::{Span, Spanned};
 use crate::document::ast::ReferenceForm;
@@ -56,11 +56,8 @@ impl Drafter<'_, '_> {
         }
     }
 
-    pub(super) fn free_id(&self, wanted: &str) -> String {
-        let is_taken = |id: &str| {
-            self.outline.places.contains_key(id) || self.document.is_some_and(|document| document.ids.contains(id))
-        };
-        free_name(wanted, is_taken)
+    pub(super) fn is_taken(&self, id: &str) -> bool {
+        self.outline.places.contains_key(id) || self.document.is_some_and(|document| document.ids.contains(id))
     }
 
     /// The next number of its kind, as in "2.1".

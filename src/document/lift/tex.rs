@@ -80,26 +80,24 @@ pub fn balanced(text: &str, open: u8, close: u8) -> Option<usize> {
 
 /// Where the formula that `text` starts with meets `delimiter`, outside inline values and `\text{…}`.
 pub fn closing(text: &str, delimiter: &str) -> Option<usize> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    let mut may_skip = true;
+    /// How far to look for the end of those, which keeps the search linear when they have none.
+    const REACH: usize = 1000;
+    let mut at = 0;
     loop {
-        at += memchr::memchr3(b'$', b'\\', b'`', bytes.get(at..)?)?;
-        let rest = &text[at..];
+        at += memchr::memchr3(b'$', b'\\', b'`', &text.as_bytes()[at..])?;
+        let rest = &text[at..text.floor_char_boundary(at + REACH)];
         if rest.starts_with(delimiter) {
             return Some(at);
         }
         let name = control_sequence(rest);
-        let skipped = match bytes[at] {
-            b'`' if delimiter == "$" && !starts_value(rest) && !rest.starts_with("``") && is_code(rest) => return None,
-            b'`' if may_skip && starts_value(rest) => code_span(rest).map(|(_, length)| length),
-            b'\\' if may_skip && holds_text(name) && rest[name.len()..].starts_with('{') => {
-                balanced(&rest[name.len()..], b'{', b'}').map(|length| name.len() + length)
-            }
-            b'`' => Some(rest.bytes().take_while(|byte| *byte == b'`').count()),
-            _ => Some(name.len().max(1)),
+        let ticks = rest.bytes().take_while(|byte| *byte == b'`').count();
+        at += match ticks {
+            0 if holds_text(name) => name.len() + balanced(&rest[name.len()..], b'{', b'}').unwrap_or(0),
+            0 => name.len().max(1),
+            _ if starts_value(rest) => code_span(rest).map_or(ticks, |(_, length)| length),
+            1 if delimiter == "$" && is_code(rest) => return None,
+            _ => ticks,
         };
-        may_skip &= skipped.is_some();
-        at += skipped.unwrap_or(1);
     }
 }
 

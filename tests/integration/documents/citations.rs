@@ -1,0 +1,98 @@
+//! The expected Chicago text is that of Pandoc 3.8's citeproc.
+
+use super::spelling::{inlines, keys};
+use super::{Assembled, article, assemble, book};
+use repgen::book::tree::NodeKind;
+
+pub const WORKS: &str = r#"
+@string{j = "Journal of Tests"}
+% @article{commented, out}
+@article{ab, author = {Ames, Ann and Bell, Bo}, title = {On means}, journal = j, year = 2005, volume = 2, pages = {1--9}}
+@book{ab2, author = {Ames, Ann and Bell, Bo}, title = {Variances}, publisher = {Press}, year = {2005}}
+@techreport{c, author = {Cole, Cy and others}, title = {On \emph{slopes}}, institution = {The Bureau}, year = {forthcoming}}
+@incollection{d, author = {D{\"u}rr, Di}, title = {Ranks}, booktitle = {Handbook}, publisher = {Press}, year = 1995}
+@article{broken, title = {Never closed, year = 2000
+@phdthesis{e, author = {Eck, Ed}, title = {Essays}, school = {The Institute}, year = 2001}
+"#;
+
+fn cite(settings: &str, text: &str) -> Assembled {
+    assemble(&article(&format!("---\nbibliography: r.bib\n{settings}\n---\n{text}")).file("r.bib", WORKS))
+}
+
+fn first_paragraph(settings: &str, text: &str) -> String {
+    cite(settings, text).clean().text(0).split(" / H1").next().unwrap().into()
+}
+
+#[test]
+fn every_form_of_citation_is_pandocs() {
+    for (source, expected) in [
+        ("@ab says", "Ames and Bell (2005) says"),
+        ("@ab [p. 3; @d]", "Ames and Bell (2005, 3; Dürr 1995)"),
+        ("[-@ab, 12]", "(2005, 12)"),
+        (
+            "[see @d, pp. 3-5, and *passim*; also @e, chap. 1]",
+            "(see Dürr 1995, 3–5, and Emphasis(passim); also Eck 2001, chap. 1)",
+        ),
+        ("[@ab; @ab2]", "(Ames and Bell 2005a, 2005b)"),
+        ("[@c] [@{d}, Table I].", "(Cole et al. forthcoming) (Dürr 1995, Table I)."),
+    ] {
+        assert_eq!(first_paragraph("", source), expected);
+    }
+}
+
+#[test]
+fn the_bibliography_prints_what_the_entries_say() {
+    let assembled = cite("nocite: '@c, @d, @e'", "@ab").clean();
+    assert_eq!(assembled.text(0), "Ames and Bell (2005) / H1(References #references) / Works(ab c d e)");
+    let NodeKind::Bibliography(works) = &assembled.book.chapters[0].body[2].kind else { panic!() };
+    let works: Vec<String> = works.iter().map(|work| inlines(&work.text)).collect();
+    assert_eq!(works[0], "Ames, Ann, and Bo Bell. 2005. “On Means.” Emphasis(Journal of Tests) 2: 1–9.");
+    assert!(works[1].ends_with(" The Bureau.") && works[3].ends_with(" The Institute."), "{works:?}");
+    assert_eq!(works[2], "Dürr, Di. 1995. “Ranks.” In Emphasis(Handbook). Press.");
+}
+
+#[test]
+fn other_styles_number_or_make_footnotes() {
+    assert_eq!(first_paragraph("csl: ieee", "[@e] and @d, not [@e, p. 2]"), "[1] and D. Dürr [2], not [1, p. 2]");
+    assert_eq!(first_paragraph("csl: apa", "[@ab] and @d"), "(Ames & Bell, 2005) and Dürr (1995)");
+    let noted = first_paragraph("csl: chicago-notes", "So [@ab2]. Then");
+    assert!(noted.starts_with("So.Note1(Ann Ames and Bo Bell, ") && noted.ends_with(" Then"), "{noted}");
+}
+
+#[test]
+fn a_csl_file_is_read() {
+    let style = r#"<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">
+        <info><title>Titles</title><id>titles</id><updated>2020-01-01T00:00:00+00:00</updated></info>
+        <citation><layout prefix="«" suffix="»"><text variable="title"/></layout></citation></style>"#;
+    let project = article("---\nbibliography: r.bib\ncsl: t.csl\n---\n[@e]").file("r.bib", WORKS).file("t.csl", style);
+    assert_eq!(assemble(&project).clean().text(0), "«Essays»");
+    project.write("t.csl", "<style>");
+    assemble(&project).reports(&["error chapter.md:3:6 this file is not a CSL style"]);
+}
+
+#[test]
+fn a_books_bibliography_goes_where_it_is_asked_for_or_else_last() {
+    let assembled =
+        |last: &str| assemble(&book("bibliography = 'r.bib'", &["@e", "@d", last]).file("r.bib", WORKS)).clean();
+    let unplaced = assembled("# End");
+    assert_eq!((unplaced.book.chapters[3].stem.as_str(), unplaced.text(3).as_str()), ("references", "Works(d e)"));
+    assert_eq!(keys(&unplaced.book.chapters[0].cited), "e");
+    for (last, expected) in
+        [("# Works\n::: {#refs}\n:::\nafter", "Div#refs(Works(d e)) / after"), ("# References {-}", "Works(d e)")]
+    {
+        let placed = assembled(last);
+        assert_eq!((placed.book.chapters.len(), placed.text(2).as_str()), (3, expected));
+    }
+}
+
+#[test]
+fn only_what_is_cited_must_be_sound() {
+    cite("", "[@ab3] @broken @commented").reports(&[
+        "error chapter.md:5:2 the bibliography has no `ab3`; did you mean `ab`?",
+        "error r.bib:8:1 cannot read the entry `broken`",
+        "error chapter.md:5:16 the bibliography has no `commented`",
+    ]);
+    assemble(&article("---\nbibliography: gone.bib\n---\nNothing cited.")).clean();
+    assemble(&article("---\nbibliography: gone.bib\n---\n@a @b")).reports(&["error chapter.md:2:15"]);
+    assemble(&article("@handle [@key]")).reports(&["warning chapter.md:1:1 `@handle`", "error chapter.md:1:10 `@key`"]);
+}
