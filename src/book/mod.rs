@@ -42,20 +42,8 @@ pub type AppendixWriter<'a> = &'a dyn Fn(&[Listed]) -> Appendix;
 
 impl Cache {
     /// `documents` are the chapters and appendices of `config.contents`, in order. Their own diagnostics, and the
-    /// engine's, are not repeated here.
+    /// engine's, are not repeated here. A generated `appendix` comes after the others.
     pub fn assemble(
-        &mut self,
-        config: &Config,
-        documents: &[Arc<Document>],
-        results: &Results,
-        inputs: &Inputs,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Book {
-        self.assemble_with(config, documents, results, inputs, None, diagnostics)
-    }
-
-    /// Like [`Cache::assemble`], with a generated appendix after the others.
-    pub fn assemble_with(
         &mut self,
         config: &Config,
         documents: &[Arc<Document>],

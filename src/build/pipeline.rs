@@ -104,7 +104,7 @@ impl Builder {
             |document: &Arc<document::Document>| document.front.meta("provenance").is_some_and(|flag| flag == "true");
         let has_appendix = config.provenance || !config.is_book && documents.iter().any(asks);
         let appendix = has_appendix.then_some(&write as book::AppendixWriter);
-        let book = self.book.assemble_with(&config, &documents, &results, inputs, appendix, diagnostics);
+        let book = self.book.assemble(&config, &documents, &results, inputs, appendix, diagnostics);
         inspect(&Analysis { config: &config, results: &results, inputs }, diagnostics);
         if self.options.formats.contains(&Format::Json) {
             built.rendered.push(Rendered { format: Format::Json, files: vec![json::file(&results)] });
