@@ -1,0 +1,109 @@
+//! Two keys: one down the side and one across the top.
+
+use super::Summary;
+use super::differences::{self, Contrast, Means};
+use super::keys::{Key, Keys};
+use super::layout::{self, across, blank, numeral, row, section, text};
+use super::series::Series;
+use super::statistic::{Group, Statistic, Style};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::exhibit::table::{Cell, Row};
+use crate::exhibit::{Rich, Table, number};
+
+pub fn table(summary: &Summary, keys: &Keys, of: &[Series]) -> Result<Table<Rich>> {
+    if !keys.fit_across() {
+        let error = format!("`{}` has too many values to head the columns of a table", keys.keys[1].label);
+        return Err(Diagnostic::error(error).hint("put it first in `by`, or group it with `cut`"));
+    }
+    let cross = Cross { keys, down: &keys.keys[0], along: &keys.keys[1] };
+    if of.is_empty() {
+        return Ok(cross.counts());
+    }
+    let contrasts = if summary.differences.is_some() { differences::contrasts(cross.along)? } else { Vec::new() };
+    let mut sections = Vec::new();
+    for series in of {
+        summary.scope.control().proceed()?;
+        let (mut groups, style) = (keys.split(series), Style::of(series, summary));
+        for statistic in summary.group_stats() {
+            let cells = cross.cells(|group| match group {
+                Some(group) => statistic.cell(&mut groups[group], style),
+                None => statistic.cell(&mut Group::default(), style),
+            });
+            let rows = match summary.differences.as_ref().filter(|_| statistic == Statistic::Mean) {
+                Some(errors) => cross.with_differences(
+                    cells,
+                    &contrasts,
+                    &Means::fit(summary, keys, series, errors, style.decimals)?,
+                )?,
+                None => cross
+                    .rows(cells.into_iter().map(|cells| cells.into_iter().chain(contrasts.iter().map(|_| blank())))),
+            };
+            let is_plain_count = statistic == Statistic::Count && of.len() == 1 && !sections.is_empty();
+            let heading =
+                if is_plain_count { "Count".into() } else { format!("{} of {}", statistic.heading(), series.label) };
+            sections.push(section(Some(heading), rows));
+        }
+    }
+    Ok(layout::table(1, cross.head(contrasts.iter().map(|(heading, _)| heading.as_str())), sections))
+}
+
+struct Cross<'a> {
+    keys: &'a Keys,
+    down: &'a Key,
+    along: &'a Key,
+}
+
+impl Cross<'_> {
+    fn head<'a>(&self, margins: impl Iterator<Item = &'a str> + Clone) -> Vec<Row<Rich>> {
+        let names = &self.along.level_names;
+        vec![
+            row([blank(), across(&self.along.label, names.len())], margins.clone().map(|_| blank())),
+            row([text(&self.down.label)], names.iter().map(|name| text(name)).chain(margins.map(text))),
+        ]
+    }
+
+    /// `cell` is given the group, if any row has that pair of levels.
+    fn cells<T>(&self, mut cell: impl FnMut(Option<usize>) -> T) -> Vec<Vec<T>> {
+        let line = |down| (0..self.along.level_names.len()).map(|along| cell(self.keys.find(&[down, along]))).collect();
+        (0..self.down.level_names.len()).map(line).collect()
+    }
+
+    fn rows(&self, lines: impl Iterator<Item = impl Iterator<Item = Cell<Rich>>>) -> Vec<Row<Rich>> {
+        self.down.level_names.iter().zip(lines).map(|(name, cells)| row([text(name)], cells)).collect()
+    }
+
+    fn counts(&self) -> Table<Rich> {
+        let counts = self.cells(|group| group.map_or(0, |group| self.keys.sizes[group]));
+        let totals =
+            (0..self.along.level_names.len()).map(|along| counts.iter().map(|line| line[along]).sum()).collect();
+        let with_total = |line: Vec<usize>| {
+            let total = line.iter().sum();
+            line.into_iter().chain([total]).map(|count| numeral(&number::count(count)))
+        };
+        let last = section(None, vec![row([text("Total")], with_total(totals))]);
+        let body = section(None, self.rows(counts.into_iter().map(with_total)));
+        layout::table(1, self.head(["Total"].into_iter()), vec![body, last])
+    }
+
+    fn with_differences(
+        &self,
+        cells: Vec<Vec<Cell<Rich>>>,
+        contrasts: &[(String, Contrast)],
+        means: &Means,
+    ) -> Result<Vec<Row<Rich>>> {
+        let crossed = |down: &Contrast, along: &Contrast| {
+            means.cells(down.iter().flat_map(|(i, a)| along.iter().map(move |(j, b)| (vec![*i, *j], a * b))))
+        };
+        let margin = |down: &Contrast| contrasts.iter().map(|(_, along)| crossed(down, along)).collect::<Vec<_>>();
+        let mut rows = Vec::new();
+        for (level, (name, cells)) in self.down.level_names.iter().zip(cells).enumerate() {
+            let cells = cells.into_iter().map(|mean| [mean, blank()]);
+            rows.extend(differences::rows(text(name), cells.chain(margin(&vec![(level, 1.0)]))));
+        }
+        for (heading, down) in differences::contrasts(self.down)? {
+            let cells = (0..self.along.level_names.len()).map(|level| crossed(&down, &vec![(level, 1.0)]));
+            rows.extend(differences::rows(text(&heading), cells.chain(margin(&down))));
+        }
+        Ok(rows)
+    }
+}

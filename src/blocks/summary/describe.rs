@@ -1,0 +1,59 @@
+//! A row of statistics for each variable.
+
+use super::Summary;
+use super::layout::{self, blank, numeral, row, section, text};
+use super::series::{MOST_LEVELS, Series};
+use super::statistic::{Group, Statistic, Style};
+use crate::diagnostic::Result;
+use crate::exhibit::table::Row;
+use crate::exhibit::{Rich, Table, number};
+
+pub fn table(summary: &Summary, series: &[Series]) -> Result<Table<Rich>> {
+    let stats = summary.stats.as_deref().unwrap_or(&Statistic::USUAL);
+    let (mut rows, mut has_shares) = (Vec::new(), false);
+    for one in series {
+        summary.scope.control().proceed()?;
+        if one.column.numbers().is_some() {
+            let mut group = Group { present: one.present(), missing: 0 };
+            group.missing = one.column.len() - group.present.len();
+            let style = Style::of(one, summary);
+            rows.push(row([text(&one.label)], stats.iter().map(|statistic| statistic.cell(&mut group, style))));
+        } else {
+            let labels = labels(one, stats, summary.digits.unwrap_or(3));
+            has_shares |= labels.len() > 1 && stats.contains(&Statistic::Mean);
+            rows.extend(labels);
+        }
+    }
+    let head = row([blank()], stats.iter().map(|statistic| text(&statistic.heading())));
+    let mut table = layout::table(1, vec![head], vec![section(None, rows)]);
+    table.notes.extend(has_shares.then(|| Rich::text("The mean of a category is its share.")));
+    Ok(table)
+}
+
+/// A row for a column of text, and one for each of its labels if they are few.
+fn labels(series: &Series, stats: &[Statistic], decimals: usize) -> Vec<Row<Rich>> {
+    let factor = series.column.to_factor();
+    let counts = factor.counts();
+    let present: usize = counts.iter().sum();
+    let count = |count| numeral(&number::count(count));
+    let is_listed = counts.len() <= MOST_LEVELS;
+    let label = if is_listed {
+        series.label.clone()
+    } else {
+        format!("{} ({} labels)", series.label, number::count(counts.len()))
+    };
+    let whole = stats.iter().map(|statistic| match statistic {
+        Statistic::Count => count(present),
+        Statistic::Missing => count(series.column.len() - present),
+        _ => blank(),
+    });
+    let levels = factor.levels.iter().zip(&counts).filter(|_| is_listed).map(|(level, rows)| {
+        let cells = stats.iter().map(|statistic| match statistic {
+            Statistic::Count | Statistic::Sum => count(*rows),
+            Statistic::Mean => numeral(&number::fixed(*rows as f64 / present as f64, decimals)),
+            _ => blank(),
+        });
+        row([text(&format!("\u{2003}{}", series.level_name(level)))], cells)
+    });
+    [row([text(&label)], whole)].into_iter().chain(levels).collect()
+}

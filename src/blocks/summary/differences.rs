@@ -1,0 +1,100 @@
+//! Differences of group means, with the standard errors of the regression on a dummy for each group.
+
+use std::sync::Arc;
+
+use super::Summary;
+use super::keys::{Key, Keys};
+use super::layout::{blank, numeral};
+use super::series::Series;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::exhibit::table::{Cell, Row};
+use crate::exhibit::{Rich, number};
+use crate::expr::Estimate;
+use crate::frame::{self, Column, Factor, Frame, MISSING_CODE, Variable};
+use crate::model::{Errors, Formula, Model, Spec};
+use crate::syntax::Expr;
+
+/// Each level with its weight.
+pub type Contrast = Vec<(usize, f64)>;
+
+/// Each later level less the first, with its heading.
+pub fn contrasts(key: &Key) -> Result<Vec<(String, Contrast)>> {
+    let names = &key.level_names;
+    if names.len() < 2 {
+        return Err(Diagnostic::error(format!(
+            "`{}` has only one value, so there is no difference to show",
+            key.label
+        )));
+    }
+    let heading = |level: usize| {
+        if names.len() == 2 { "Difference".into() } else { format!("{} − {}", names[level], names[0]) }
+    };
+    Ok((1..names.len()).map(|level| (heading(level), vec![(level, 1.0), (0, -1.0)])).collect())
+}
+
+pub struct Means<'a> {
+    keys: &'a Keys,
+    /// For each group that has a value.
+    estimates: Vec<Option<Estimate>>,
+    decimals: usize,
+}
+
+impl<'a> Means<'a> {
+    pub fn fit(summary: &Summary, keys: &'a Keys, series: &Series, errors: &Errors, decimals: usize) -> Result<Self> {
+        // The regression's own columns need names that hide none of those that `se` may read.
+        let (outcome, group) = (format!("{} ", series.name), "the groups of by ");
+        let levels = Arc::new((0..keys.levels.len()).map(|id| frame::Cell::Number(id as f64)).collect::<Vec<_>>());
+        let groups =
+            |codes| Variable::new(group, Column::Factor(Factor { codes: Arc::new(codes), levels: levels.clone() }));
+        let mut data = Frame::clone(&summary.frame);
+        data.insert(Variable::new(&*outcome, Column::from_numbers(series.values().to_vec())));
+        data.insert(groups(keys.ids.clone()));
+        let spec =
+            Spec { errors: errors.clone(), ..Spec::new(Formula::additive(Expr::name(outcome), [Expr::name(group)])) };
+        let model = Model::fit("differences", spec, Arc::new(data), summary.scope)?;
+
+        let mut estimates = vec![None; keys.levels.len()];
+        let sample = model.sample_frame().find(group)?.column()?.to_factor();
+        let fitted: Vec<u32> =
+            sample.levels.iter().map(|id| id.number().map_or(MISSING_CODE, |id| id as u32)).collect();
+        let mut profiles = Frame::new("", fitted.len());
+        profiles.insert(groups(fitted.clone()));
+        for (id, mean) in fitted.into_iter().zip(model.predict_link(&profiles)?) {
+            estimates[id as usize] = Some(mean);
+        }
+        Ok(Means { keys, estimates, decimals })
+    }
+
+    /// A weighted sum of the means at these levels, and its standard error. Both are blank if a group is empty.
+    pub fn cells(&self, terms: impl Iterator<Item = (Vec<usize>, f64)>) -> [Cell<Rich>; 2] {
+        let terms =
+            terms.map(|(levels, weight)| Some(self.estimates[self.keys.find(&levels)?].as_ref()?.scaled(weight)));
+        let add = |a: Estimate, b: Estimate| a.combine(&b, a.value + b.value, [1.0, 1.0]);
+        let Some(sum) = terms.collect::<Option<Vec<_>>>().and_then(|terms| terms.into_iter().reduce(add)) else {
+            return [blank(), blank()];
+        };
+        let se = sum.se().map_or(blank(), |se| numeral(&format!("({})", number::fixed(se, self.decimals))));
+        [numeral(&number::fixed(sum.value, self.decimals)), se]
+    }
+}
+
+/// A row of estimates, and the row of their standard errors beneath it.
+pub fn rows(label: Cell<Rich>, cells: impl IntoIterator<Item = [Cell<Rich>; 2]>) -> [Row<Rich>; 2] {
+    let (above, below) = [[label, blank()]].into_iter().chain(cells).map(|[above, below]| (above, below)).unzip();
+    [Row::new(above), Row { cells: below, continues: true }]
+}
+
+pub fn note(errors: &Errors) -> Rich {
+    let kind = match errors {
+        Errors::Classical => "classical standard errors".into(),
+        Errors::Cluster(ways) => {
+            let ways: Vec<String> = ways.iter().map(ToString::to_string).collect();
+            format!("standard errors clustered by {}", ways.join(" and "))
+        }
+        Errors::NeweyWest { lag, .. } => format!("Newey–West standard errors (lag {lag})"),
+        robust => format!("robust standard errors ({})", robust.to_string().to_uppercase()),
+    };
+    Rich::text(format!(
+        "Each difference subtracts the first group. In parentheses: {kind} from the saturated regression."
+    ))
+}

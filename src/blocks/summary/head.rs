@@ -1,0 +1,62 @@
+//! The first rows, as the data set holds them.
+
+use super::Summary;
+use super::layout::{self, numeral, row, section, text};
+use super::series::{Series, exact_decimals};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::body::Field;
+use crate::exhibit::table::{self, Align};
+use crate::exhibit::{Rich, Table, number};
+use crate::frame::{Cell, Column};
+
+const USUAL_ROWS: usize = 6;
+const MOST_ROWS: usize = 5_000;
+/// Unless `of` lists more.
+const MOST_COLUMNS: usize = 12;
+
+/// A number of rows, or true or false.
+pub fn row_count(field: &Field) -> Result<Option<usize>> {
+    match field.flag().map(|is_shown| if is_shown { USUAL_ROWS } else { 0 }).or_else(|_| field.count())? {
+        0 => Ok(None),
+        count @ ..=MOST_ROWS => Ok(Some(count)),
+        _ => Err(Diagnostic::error(format!("`head` shows at most {MOST_ROWS} rows")).at(field.span)),
+    }
+}
+
+pub fn table(summary: &Summary, of: Option<&[Series]>, count: usize) -> Result<Table<Rich>> {
+    let frame = &summary.frame;
+    let series = of.map_or_else(|| Series::all(frame, MOST_COLUMNS), |of| Ok(of.to_vec()))?;
+    if series.is_empty() {
+        return Err(Diagnostic::error(format!("`{}` has no columns to show", frame.name)));
+    }
+    let count = count.min(frame.row_count());
+    let decimals: Vec<usize> = series.iter().map(|one| decimals(one, count, summary.digits)).collect();
+    let line = |at| row([], series.iter().zip(&decimals).map(|(one, decimals)| cell(one.column.cell(at), *decimals)));
+    let head = row([], series.iter().map(|one| text(&one.name)));
+    let mut table = layout::table(0, vec![head], vec![section(None, (0..count).map(line).collect())]);
+    for (align, one) in table.columns.iter_mut().zip(&series) {
+        *align = if let Column::Factor(_) = one.column { Align::Left } else { *align };
+    }
+    if count < frame.row_count() {
+        table.notes.push(Rich::text(format!("The first {count} of {}.", summary.counted(frame.row_count()))));
+    }
+    if of.is_none() && series.len() < frame.variables().len() {
+        table.notes.push(Rich::text(format!("The first {} of {} columns.", series.len(), frame.variables().len())));
+    }
+    Ok(table)
+}
+
+/// As many as the rows need, up to four significant digits of the largest.
+fn decimals(series: &Series, count: usize, digits: Option<usize>) -> usize {
+    let values = || series.values().iter().take(count).filter(|value| value.is_finite());
+    let needed = values().map(|value| exact_decimals(*value)).max().unwrap_or(0);
+    let largest = values().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+    if needed == 0 { 0 } else { digits.unwrap_or(needed.min(number::decimals_for(largest, 4).max(2))) }
+}
+
+fn cell(cell: Cell, decimals: usize) -> table::Cell<Rich> {
+    match cell {
+        Cell::Number(value) => numeral(&number::fixed(value, decimals)),
+        other => text(&other.to_string()),
+    }
+}

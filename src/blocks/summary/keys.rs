@@ -1,0 +1,102 @@
+//! The groups that `by` makes.
+
+use std::sync::Arc;
+
+use super::Summary;
+use super::series::Series;
+use super::statistic::Group;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::exhibit::Rich;
+use crate::expr::Groups;
+use crate::frame::{Column, Factor, MISSING_CODE};
+
+pub const MOST_GROUPS: usize = 5_000;
+/// The most levels that are set side by side.
+const MOST_ACROSS: usize = 12;
+
+pub struct Key {
+    pub label: String,
+    /// Any reference level comes first.
+    pub level_names: Vec<String>,
+}
+
+pub struct Keys {
+    pub keys: Vec<Key>,
+    /// Each row's group, or [`MISSING_CODE`] where a key is missing.
+    pub ids: Vec<u32>,
+    /// Each group's level in each key. Groups are sorted by these.
+    pub levels: Vec<Vec<usize>>,
+    pub sizes: Vec<usize>,
+}
+
+impl Keys {
+    /// `by` is not empty.
+    pub fn new(by: &[Series]) -> Result<Keys> {
+        let factors: Vec<Factor> = by.iter().map(reference_first).collect();
+        let columns: Vec<Column> = factors.iter().cloned().map(Column::Factor).collect();
+        let groups = Groups::of(&columns, columns[0].len());
+        if groups.count() > MOST_GROUPS {
+            let error = format!("`by` makes {} groups, past the limit of {MOST_GROUPS} for a table", groups.count());
+            return Err(Diagnostic::error(error).hint("to group a continuous variable, use `cut(x, 5)`"));
+        }
+        let (mut levels, mut kept) = (Vec::new(), Vec::new());
+        for row in groups.first_rows() {
+            let codes = factors.iter().map(|factor| factor.codes[row as usize]);
+            let is_known = codes.clone().all(|code| code != MISSING_CODE);
+            kept.push(if is_known { levels.len() as u32 } else { MISSING_CODE });
+            levels.extend(is_known.then(|| codes.map(|code| code as usize).collect()));
+        }
+        if levels.is_empty() {
+            return Err(Diagnostic::error("`by` is missing in every row"));
+        }
+        let ids: Vec<u32> = groups.ids().iter().map(|id| kept[*id as usize]).collect();
+        let mut sizes = vec![0; levels.len()];
+        ids.iter().filter(|id| **id != MISSING_CODE).for_each(|id| sizes[*id as usize] += 1);
+        let key = |(series, factor): (&Series, &Factor)| Key {
+            label: series.label.clone(),
+            level_names: factor.levels.iter().map(|level| series.level_name(level)).collect(),
+        };
+        Ok(Keys { keys: by.iter().zip(&factors).map(key).collect(), ids, levels, sizes })
+    }
+
+    /// Whether the last key's levels can head columns.
+    pub fn fit_across(&self) -> bool {
+        self.keys.last().is_some_and(|key| key.level_names.len() <= MOST_ACROSS)
+    }
+
+    /// The group with these levels, if any row has them.
+    pub fn find(&self, levels: &[usize]) -> Option<usize> {
+        self.levels.binary_search_by(|other| other[..].cmp(levels)).ok()
+    }
+
+    pub fn split(&self, series: &Series) -> Vec<Group> {
+        let mut groups = vec![Group::default(); self.levels.len()];
+        for (id, value) in self.ids.iter().zip(series.values()) {
+            match groups.get_mut(*id as usize) {
+                Some(group) if value.is_nan() => group.missing += 1,
+                Some(group) => group.present.push(*value),
+                None => {}
+            }
+        }
+        groups
+    }
+
+    pub fn missing_note(&self, summary: &Summary) -> Option<Rich> {
+        let missing = self.ids.len() - self.sizes.iter().sum::<usize>();
+        let labels: Vec<&str> = self.keys.iter().map(|key| key.label.as_str()).collect();
+        let note = format!("Left out: {} with no value for {}.", summary.counted(missing), labels.join(" or "));
+        (missing > 0).then(|| Rich::text(note))
+    }
+}
+
+fn reference_first(series: &Series) -> Factor {
+    let mut factor = series.column.to_factor();
+    let reference = factor.levels.iter().position(|level| Some(level) == series.codebook.reference.as_ref());
+    if let Some(reference) = reference {
+        Arc::make_mut(&mut factor.levels)[..=reference].rotate_right(1);
+        for code in Arc::make_mut(&mut factor.codes).iter_mut().filter(|code| **code as usize <= reference) {
+            *code = (*code + 1) % (reference as u32 + 1);
+        }
+    }
+    factor
+}

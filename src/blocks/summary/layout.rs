@@ -1,0 +1,35 @@
+//! The parts of a summary's table.
+
+use crate::exhibit::table::{Align, Cell, Content, Row, Section};
+use crate::exhibit::{Rich, Table, number};
+
+pub fn text(text: &str) -> Cell<Rich> {
+    Cell::new(Content::Text(Rich::text(text)))
+}
+
+pub fn numeral(text: &str) -> Cell<Rich> {
+    Cell::new(Content::Number(number::numeral(text)))
+}
+
+pub fn blank() -> Cell<Rich> {
+    Cell::new(Content::Empty)
+}
+
+pub fn across(heading: &str, span: usize) -> Cell<Rich> {
+    Cell { span, ..text(heading) }
+}
+
+pub fn row(first: impl IntoIterator<Item = Cell<Rich>>, rest: impl IntoIterator<Item = Cell<Rich>>) -> Row<Rich> {
+    Row::new(first.into_iter().chain(rest).collect())
+}
+
+pub fn section(heading: Option<String>, rows: Vec<Row<Rich>>) -> Section<Rich> {
+    Section { heading: heading.map(Rich::text), rows }
+}
+
+/// The first `stubs` columns name the rows.
+pub fn table(stubs: usize, head: Vec<Row<Rich>>, sections: Vec<Section<Rich>>) -> Table<Rich> {
+    let width: usize = head.last().map_or(0, |row| row.cells.iter().map(|cell| cell.span).sum());
+    let columns = (0..width).map(|at| if at < stubs { Align::Left } else { Align::Center }).collect();
+    Table { columns, head, sections, notes: Vec::new() }
+}

@@ -1,0 +1,138 @@
+//! The statistics that `stats` can name.
+
+use super::Summary;
+use super::layout::{blank, numeral, text};
+use super::series::{Series, exact_decimals};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::body::Field;
+use crate::exhibit::table::Cell;
+use crate::exhibit::{Rich, number};
+use crate::expr::statistics::{mean, quantile, standard_deviation, sum, variance};
+use crate::frame::{Column, date};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Statistic {
+    Count,
+    Missing,
+    Mean,
+    Sd,
+    Variance,
+    /// Of the mean.
+    Se,
+    Sum,
+    Iqr,
+    /// From 0 to 100.
+    Percentile(f64),
+}
+
+use Statistic::*;
+
+const NAMES: [(&str, Statistic); 13] = [
+    ("count", Count),
+    ("n", Count),
+    ("nobs", Count),
+    ("missing", Missing),
+    ("mean", Mean),
+    ("sd", Sd),
+    ("var", Variance),
+    ("se", Se),
+    ("sum", Sum),
+    ("iqr", Iqr),
+    ("min", Percentile(0.0)),
+    ("median", Percentile(50.0)),
+    ("max", Percentile(100.0)),
+];
+
+/// The values of one variable in one group.
+#[derive(Clone, Default)]
+pub struct Group {
+    pub present: Vec<f64>,
+    pub missing: usize,
+}
+
+/// How one variable's numbers are written.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub decimals: usize,
+    is_date: bool,
+    /// Whether the author's `digits` apply to every number.
+    is_set: bool,
+    is_whole: bool,
+}
+
+impl Style {
+    pub fn of(series: &Series, summary: &Summary) -> Style {
+        Style {
+            decimals: summary.digits.unwrap_or_else(|| series.decimals()),
+            is_date: matches!(series.column, Column::Date(_)),
+            is_set: summary.digits.is_some(),
+            is_whole: series.values().iter().all(|value| value.is_nan() || value.fract() == 0.0),
+        }
+    }
+}
+
+impl Statistic {
+    pub const USUAL: [Statistic; 7] = [Count, Missing, Mean, Sd, Percentile(0.0), Percentile(50.0), Percentile(100.0)];
+
+    pub fn list(field: &Field) -> Result<Vec<Statistic>> {
+        let names = field.texts()?;
+        if names.is_empty() {
+            return Err(Diagnostic::error("expected at least one statistic").at(field.span));
+        }
+        let statistic = |typed: &crate::diagnostic::Spanned<String>| {
+            let name = typed.value.to_lowercase();
+            let percent = name.strip_prefix('p').and_then(|it| it.parse().ok()).filter(|it| (0.0..=100.0).contains(it));
+            let known = NAMES.iter().find(|(known, _)| *known == name).map(|(_, statistic)| *statistic);
+            known.or(percent.map(Percentile)).ok_or_else(|| {
+                let known = NAMES.iter().map(|(name, _)| *name).chain(["p25", "p75"]);
+                Diagnostic::error(format!("unknown statistic `{}`", typed.value)).at(typed.span).suggest(&name, known)
+            })
+        };
+        names.iter().map(statistic).collect()
+    }
+
+    pub fn heading(self) -> String {
+        match self {
+            Count => "N",
+            Missing => "Missing",
+            Mean => "Mean",
+            Sd => "SD",
+            Variance => "Variance",
+            Se => "SE",
+            Sum => "Sum",
+            Iqr => "IQR",
+            Percentile(0.0) => "Min",
+            Percentile(50.0) => "Median",
+            Percentile(100.0) => "Max",
+            Percentile(percent) => return format!("{percent}%"),
+        }
+        .into()
+    }
+
+    /// Blank where the group is too small to have the statistic.
+    pub fn cell(self, group: &mut Group, style: Style) -> Cell<Rich> {
+        let values = &mut group.present[..];
+        let value = match self {
+            Count => return numeral(&number::count(values.len())),
+            Missing => return numeral(&number::count(group.missing)),
+            _ if values.is_empty() => return blank(),
+            Mean => mean(values),
+            Sd => standard_deviation(values),
+            Variance => variance(values),
+            Se => (variance(values) / values.len() as f64).sqrt(),
+            Sum => sum(values),
+            Iqr => quantile(values, 0.75) - quantile(values, 0.25),
+            Percentile(percent) => quantile(values, percent / 100.0),
+        };
+        let decimals = match self {
+            _ if value.is_nan() => return blank(),
+            Mean | Percentile(_) if style.is_date => return text(&date::spell(value.floor())),
+            Sum | Iqr | Percentile(_) if style.is_whole && value.fract() == 0.0 => 0,
+            _ if style.is_set => style.decimals,
+            Sum | Iqr | Percentile(_) if style.is_whole => exact_decimals(value).min(2),
+            Sd | Variance | Se if value != 0.0 => style.decimals.max(number::decimals_for(value, 2).min(12)),
+            _ => style.decimals,
+        };
+        numeral(&number::fixed(value, decimals))
+    }
+}
