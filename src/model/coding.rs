@@ -8,6 +8,7 @@ use super::{Coding, Plan};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::estimate::bytes_needed;
+use crate::expr::Groups;
 use crate::frame::{Cell, Column, Factor};
 use crate::syntax::{Expr, ExprKind};
 
@@ -58,7 +59,7 @@ impl Selection<'_> {
         column.is_some_and(|column| column.codebook.reference.as_ref() == Some(level))
     }
 
-    pub fn layout(&self, coded: &[Vec<Column>], control: &Control) -> Result<Arc<Layout>> {
+    pub fn layout(&self, coded: &[Vec<Column>], clusters: &[Groups], control: &Control) -> Result<Arc<Layout>> {
         let plan = self.plan;
         let codings = || coded.iter().map(|columns| coding_of(columns));
         let is_same =
@@ -70,7 +71,9 @@ impl Selection<'_> {
         let factors = codings().enumerate().filter(|(_, coding)| matches!(coding, Coding::Factor { .. }));
         let widest = factors.map(|(place, coding)| (coding.width(), place)).max();
         let reserve = |columns: f64| {
-            let levels = self.absorbed.iter().map(|groups| groups.count()).sum();
+            // Two-way and Newey–West errors hold a score for each row.
+            let scores = if plan.time.is_some() || plan.clusters.len() > 1 { rows } else { 0 };
+            let levels = scores + self.absorbed.iter().chain(clusters).map(Groups::count).sum::<usize>();
             let job = || format!("a design of {rows} rows and {columns:.0} columns");
             control.reserve(bytes_needed(rows, columns, levels), job).map_err(|error| blame(error, plan, widest))?;
             match widest {

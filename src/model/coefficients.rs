@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::formula::identity;
 use super::layout::INTERCEPT;
-use super::{Coefficient, Model, Plan, Regressor};
-use crate::estimate::Fit;
+use super::{Coefficient, Model, Regressor};
 use crate::expr::Estimate;
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
@@ -20,13 +19,7 @@ pub enum Dropped {
 }
 
 impl Model {
-    /// Absorbed effects hide the intercept. It then comes last, as if dropped, so that a gradient can tell a level,
-    /// which depends on it, from a difference, which does not.
-    pub(super) fn values_of(fit: &Fit, plan: &Plan) -> Vec<f64> {
-        fit.coefficients.iter().copied().chain((!plan.absorbed.is_empty()).then_some(0.0)).collect()
-    }
-
-    /// A gradient without its entry for a hidden intercept.
+    /// A gradient without the entry that a prediction adds for an intercept hidden in fixed effects.
     pub(super) fn slopes<'a>(&self, gradient: &'a [f64]) -> &'a [f64] {
         &gradient[..self.coefficients().len()]
     }
@@ -39,7 +32,7 @@ impl Model {
         const ROUNDING: f64 = 1e-9;
         let slopes = self.slopes(gradient);
         let needs_level = gradient.get(slopes.len()).is_some_and(|level| {
-            let size = slopes.iter().zip(&self.values).map(|(slope, value)| (slope * value).abs()).sum::<f64>();
+            let size = slopes.iter().zip(&self.fit.coefficients).map(|(slope, value)| (slope * value).abs()).sum::<f64>();
             level.abs() > ROUNDING * size.max(1e-3)
         });
         !needs_level && self.fit.is_estimable(slopes)
@@ -61,7 +54,7 @@ impl Model {
     }
 
     pub(super) fn lacks(&self, place: usize) -> bool {
-        place >= self.coefficients().len() || self.fit.is_dropped(place) || self.separated.contains(&place)
+        self.fit.is_dropped(place) || self.separated.contains(&place)
     }
 
     pub fn dropped(&self, coefficient: usize) -> Option<Dropped> {

@@ -27,12 +27,13 @@ impl Design {
     pub fn new(selection: &Selection, control: &Control) -> Result<Design> {
         let plan = selection.plan;
         let coded = selection.coded();
-        let layout = selection.layout(&coded, control)?;
         let offsets = plan.offsets.iter().map(|&offset| selection.numbers(offset).clone());
         let cluster = |way: &Vec<usize>| match plan.absorbed.iter().position(|effect| effect == way) {
             Some(effect) => selection.absorbed[effect].clone(),
             None => selection.groups(way),
         };
+        let clusters: Vec<Groups> = plan.clusters.iter().map(cluster).collect();
+        let layout = selection.layout(&coded, &clusters, control)?;
         Ok(Design {
             matrix: Matrix::new(&layout.columns, coded),
             layout,
@@ -40,7 +41,7 @@ impl Design {
             weights: plan.weights.map(|weights| selection.numbers(weights).clone()),
             offset: offsets.reduce(|sum, offset| Arc::new(sum.iter().zip(offset.iter()).map(|(a, b)| a + b).collect())),
             absorbed: selection.absorbed.clone(),
-            clusters: plan.clusters.iter().map(cluster).collect(),
+            clusters,
             time_order: plan.time.map_or(Ok(Vec::new()), |time| selection.time_order(time))?,
         })
     }

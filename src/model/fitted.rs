@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::layout::INTERCEPT;
 use super::spec::joined;
 use super::{Grouping, Model};
 use crate::diagnostic::{Diagnostic, Result};
@@ -20,11 +19,11 @@ impl Fitted for Model {
     }
 
     fn coefficients(&self) -> &[f64] {
-        &self.values
+        &self.fit.coefficients
     }
 
     fn coefficient_name(&self, place: usize) -> &str {
-        self.design.layout.coefficients().get(place).map_or(INTERCEPT, |coefficient| &coefficient.name)
+        &self.design.layout.columns[place].name
     }
 
     fn is_dropped(&self, place: usize) -> bool {

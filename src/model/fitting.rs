@@ -73,7 +73,6 @@ impl Plan {
             sample_frame: selection.frame,
             frozen: selection.variables.into_iter().map(|variable| variable.frozen).collect(),
             frame,
-            values: Model::values_of(&fit, self),
             design,
             fit,
             separated,

@@ -52,8 +52,6 @@ pub struct Model {
     frozen: Vec<Option<Expr>>,
     design: Design,
     fit: Fit,
-    /// One for each entry of a gradient.
-    values: Vec<f64>,
     /// The places of the coefficients that would be infinite.
     separated: Vec<usize>,
     covariance: OnceLock<Result<Covariance, Failure>>,

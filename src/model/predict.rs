@@ -85,8 +85,15 @@ impl Model {
     /// A prediction for each row of `at`; missing where a value is.
     pub(super) fn predictions(&self, at: &Frame) -> Result<Vec<f64>> {
         let family = self.spec.method.family();
-        let links = self.links(&self.profiles(at)?).into_iter();
-        Ok(links.map(|link| if link.is_nan() { link } else { family.mean_and_slope(link).0 }).collect())
+        let profiles = self.profiles(at)?;
+        let links = self.links(&profiles);
+        let sources = profiles.matrix.sources(self.coefficients());
+        let is_arbitrary = |row: usize| !links[row].is_nan() && !self.can_estimate(&self.design_row(&sources, row));
+        if !self.fit.dropped.is_empty() && (0..links.len()).any(is_arbitrary) {
+            return Err(Diagnostic::error(format!("`{}` cannot predict at these values", self.name))
+                .hint("the answer would depend on which of its collinear terms was dropped"));
+        }
+        Ok(links.into_iter().map(|link| if link.is_nan() { link } else { family.mean_and_slope(link).0 }).collect())
     }
 
     /// Of the prediction for the first row of `at`.
@@ -150,7 +157,7 @@ impl Model {
     fn links(&self, profiles: &Profiles) -> Vec<f64> {
         let mut sums = vec![0.0; profiles.offsets.len()];
         let mut values = sums.clone();
-        for (source, coefficient) in profiles.matrix.sources(self.coefficients()).iter().zip(&self.values) {
+        for (source, coefficient) in profiles.matrix.sources(self.coefficients()).iter().zip(&self.fit.coefficients) {
             source.fill(0, &mut values);
             sums.iter_mut().zip(&values).for_each(|(sum, value)| *sum += coefficient * value);
         }
@@ -160,9 +167,10 @@ impl Model {
             .collect()
     }
 
-    /// With absorbed effects it ends in a 1, for the level that they hide.
+    /// With absorbed effects it ends in one more 1, for the intercept that they hide. A gradient can then tell a level,
+    /// which depends on that, from a difference, which does not.
     fn design_row(&self, sources: &[Source], row: usize) -> Vec<f64> {
-        let mut values = vec![1.0; self.values.len()];
+        let mut values = vec![1.0; sources.len() + usize::from(!self.plan.absorbed.is_empty())];
         sources.iter().zip(values.chunks_mut(1)).for_each(|(source, value)| source.fill(row, value));
         values
     }

@@ -48,6 +48,16 @@ fn a_level_that_the_sample_lacks_has_no_prediction() {
 }
 
 #[test]
+fn an_empty_cell_has_no_prediction() {
+    let project = |sector: &str| {
+        let prediction = format!("predict(m, a = c(\"p\", \"q\"), b = \"{sector}\")");
+        on_rows("y,a,b 1,p,r 3,p,r 5,q,r 9,p,s", &(regress("formula: y ~ a * b") + &compute(&[("v", &prediction)])))
+    };
+    assert_close(&project("r").results()["values"]["v"]["value"][1], 5.0, 1e-12);
+    project("s").errors().says("cannot predict at these values");
+}
+
+#[test]
 fn numbers_with_a_stray_word_are_no_factor() {
     let rows: String =
         (1..40).map(|row| if row == 7 { " 7,refused".into() } else { format!(" {row},{}", row * row) }).collect();
