@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use indexmap::IndexSet;
 
 use crate::diagnostic::{Diagnostic, Severity, Span};
-use crate::project::{InputPath, Position, Sources};
+use crate::project::{InputPath, Position, Sources, working_folder};
 
 const MOST_SHOWN: usize = 100;
 
@@ -42,7 +42,7 @@ impl Reports {
             (!found.is_failure(), sources.get(found.span.file).map(|(path, _)| path), found.span.start)
         });
         let errors = sorted.iter().filter(|found| found.is_failure()).count();
-        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_else(|_| folder.to_owned());
+        let here = working_folder();
         let writer = Writer { sources, folder, here: &here };
         let mut shown: Vec<Report> = sorted.iter().take(MOST_SHOWN).map(|found| writer.report(found)).collect();
         shown.sort_by_key(|report| report.is_error);
@@ -50,8 +50,8 @@ impl Reports {
     }
 
     /// For a failure that belongs to no source.
-    pub fn of(error: Diagnostic, folder: &Path) -> Reports {
-        Reports::new(&[error], &Sources::default(), folder)
+    pub fn of(error: Diagnostic) -> Reports {
+        Reports::new(&[error], &Sources::default(), &working_folder())
     }
 
     pub fn styled(&self) -> String {

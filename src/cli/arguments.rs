@@ -55,6 +55,9 @@ pub enum Command {
         /// The shell that will load the script
         shell: clap_complete::Shell,
     },
+    /// Print repgen's licence, and the notices of the fonts and styles inside it
+    #[command(alias = "licenses")]
+    Licences,
 }
 
 #[derive(Debug, Args)]

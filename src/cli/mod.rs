@@ -3,6 +3,7 @@
 mod arguments;
 mod build;
 mod inspect;
+mod licences;
 mod new;
 mod terminal;
 mod watch;
@@ -11,9 +12,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::build::{STACK_SIZE, finish_writing_and_exit};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::project::{Inputs, Location};
+use crate::build::{Reports, STACK_SIZE, finish_writing_and_exit};
+use crate::diagnostic::{Diagnostic, FileId, Result};
+use crate::project::{Inputs, working_folder};
 use arguments::{Arguments, Command};
 
 const INTERRUPTED: i32 = 130;
@@ -23,7 +24,7 @@ pub fn main() -> ExitCode {
     _ = ctrlc::set_handler(|| finish_writing_and_exit(INTERRUPTED));
     let outcome = on_large_stacks(|| run(command));
     outcome.unwrap_or_else(|error| {
-        terminal::show(&crate::build::Reports::of(error, ".".as_ref()), None);
+        terminal::show(&Reports::of(error), None);
         ExitCode::FAILURE
     })
 }
@@ -42,12 +43,13 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Lock(project) => return build::lock(&project),
         Command::Watch(arguments) => watch::watch(&arguments)?,
         Command::Inspect { file, options } => {
-            let (folder, name) = Location::split(&file)?;
             // The user, not a document, names this file, so it may be anywhere.
-            let root = folder.ancestors().last().unwrap_or(&folder).to_owned();
-            let file = Inputs::new(folder, root).data_file(&name)?;
+            let here = working_folder();
+            let inputs = Inputs::new(here.clone(), here.ancestors().last().unwrap_or(&here).to_owned());
+            let file = inputs.data_file(&inputs.resolve(FileId::NOWHERE, &file.to_string_lossy())?)?;
             anstream::print!("{}", inspect::report(&file, &options, &terminal::control())?);
         }
+        Command::Licences => anstream::print!("{}", licences::text()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "repgen", &mut script);

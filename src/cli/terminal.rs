@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::build::{Report, Reports};
 use crate::control::Control;
-use crate::project::{InputPath, Location};
+use crate::project::{InputPath, Location, working_folder};
 
 pub fn control() -> Control {
     Control { shows_progress: std::io::stderr().is_terminal(), ..Control::default() }
@@ -26,8 +26,8 @@ fn annotation(report: &Report, location: Option<&Location>) -> String {
     let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let place = report.position.as_ref().zip(location).map(|(position, location)| {
         let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|path| PathBuf::from(path).canonicalize().ok());
-        let top = location.repository().map(PathBuf::from).or(workspace).or_else(|| std::env::current_dir().ok());
-        let path = InputPath::between(&top.unwrap_or_default(), &location.folder.join(position.path.as_str()));
+        let top = location.repository().map(PathBuf::from).or(workspace).unwrap_or_else(working_folder);
+        let path = InputPath::between(&top, &location.folder.join(position.path.as_str()));
         let file = escape(path.as_str()).replace(':', "%3A").replace(',', "%2C");
         format!(" file={file},line={},col={}", position.line, position.column)
     });

@@ -47,7 +47,7 @@ impl Location {
     }
 
     /// A file named on the command line, as its folder and its name there.
-    pub fn split(file: &Path) -> Result<(PathBuf, InputPath)> {
+    fn split(file: &Path) -> Result<(PathBuf, InputPath)> {
         let folder = absolute(&Path::new(".").join(file.parent().unwrap_or(file)))?;
         let name = InputPath::between(&folder, &folder.join(file.file_name().unwrap_or_default()));
         Ok((folder, name))
@@ -86,6 +86,11 @@ impl Location {
             None => Diagnostic::error(format!("no file `{path}`")).hint("a path is relative to the file that names it"),
         }
     }
+}
+
+/// Spelled as a [`Location`]'s folders are.
+pub fn working_folder() -> PathBuf {
+    fs::canonicalize(".").unwrap_or_default()
 }
 
 fn repository_of(folder: &Path) -> Option<&Path> {

@@ -11,7 +11,7 @@ mod templates;
 
 pub use config::{Config, Entry};
 pub use inputs::{Inputs, Source};
-pub use location::{CONFIG_FILE, Location};
+pub use location::{CONFIG_FILE, Location, working_folder};
 pub use path::InputPath;
 pub use settings::parse_memory;
 pub use sources::{Position, Sources};

@@ -16,6 +16,7 @@ mod math;
 mod models;
 mod pdf;
 mod plots;
+mod projects;
 mod provenance;
 mod simulate;
 mod summary;
