@@ -1,6 +1,7 @@
 //! Tables, figures and prose that blocks show, with no output format in mind.
 
 pub mod figure;
+pub mod label;
 pub mod number;
 mod rich;
 pub mod table;

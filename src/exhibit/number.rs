@@ -27,6 +27,29 @@ pub fn not_finite() -> Diagnostic {
     Diagnostic::error("this value is infinite or undefined").hint("look for `log(0)`, `log(-1)` or a division by zero")
 }
 
+/// The decimals that suit a table's number: three, or more for a small one and fewer for a large one. An estimate is
+/// judged with its standard error.
+pub fn table_decimals(value: f64, se: Option<f64>) -> usize {
+    // An exact fit leaves only rounding error for a standard error.
+    let se = se.filter(|se| *se > 1e-9 * value.abs());
+    let (size, spread) = (value.abs().max(se.unwrap_or(0.0)), se.unwrap_or(value.abs()));
+    match () {
+        () if size == 0.0 => 3,
+        () if spread >= 100.0 => decimals_for(spread, 4),
+        () if spread < 0.001 => decimals_for(spread, 2),
+        () => decimals_for(size, 2).max(3),
+    }
+}
+
+/// Like [`fixed`], but a power of ten replaces more decimals than anyone would count.
+pub fn tabular(value: f64, decimals: usize) -> String {
+    if decimals > 14 && value.abs() < 1e-12 { significant(value, 3) } else { fixed(value, decimals) }
+}
+
+pub fn p_value(p: f64) -> String {
+    if p < 0.001 { "<0.001".into() } else { fixed(p, 3) }
+}
+
 /// Splits a formatted number, with any brackets around it, where it lines up in a table.
 pub fn numeral(text: &str) -> Numeral {
     let first_digit = text.find(|character: char| character.is_ascii_digit()).unwrap_or(text.len());

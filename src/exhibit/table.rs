@@ -1,5 +1,7 @@
 //! A table in the manner of a journal: a head, sections between rules, and notes.
 
+use super::{Rich, number};
+
 /// `T` is the kind of text: `Rich` from blocks, and resolved inlines in the book.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table<T> {
@@ -65,15 +67,58 @@ pub enum Verdict {
     Differs,
 }
 
+impl<T> Section<T> {
+    pub fn new(rows: Vec<Row<T>>) -> Self {
+        Section { heading: None, rows }
+    }
+}
+
 impl<T> Cell<T> {
     pub fn new(content: Content<T>) -> Self {
         Cell { content, span: 1, verdict: None }
+    }
+
+    pub fn empty() -> Self {
+        Cell::new(Content::Empty)
+    }
+
+    /// A number that is already formatted, with any brackets around it.
+    pub fn number(formatted: &str) -> Self {
+        Cell::new(Content::Number(number::numeral(formatted)))
+    }
+
+    pub fn count(count: usize) -> Self {
+        Cell::number(&number::count(count))
+    }
+
+    pub fn spanning(self, span: usize) -> Self {
+        Cell { span, ..self }
+    }
+}
+
+impl Cell<Rich> {
+    pub fn rich(text: Rich) -> Self {
+        Cell::new(Content::Text(text))
+    }
+
+    /// Literal text.
+    pub fn text(text: impl Into<String>) -> Self {
+        Cell::rich(Rich::text(text))
     }
 }
 
 impl<T> Row<T> {
     pub fn new(cells: Vec<Cell<T>>) -> Self {
         Row { cells, continues: false }
+    }
+
+    pub fn labelled(label: Cell<T>, cells: impl IntoIterator<Item = Cell<T>>) -> Self {
+        Row::new([label].into_iter().chain(cells).collect())
+    }
+
+    /// An unlabelled row that continues the one above.
+    pub fn beneath(cells: impl IntoIterator<Item = Cell<T>>) -> Self {
+        Row { continues: true, ..Row::labelled(Cell::empty(), cells) }
     }
 
     fn map<U>(&self, convert: &mut impl FnMut(&T) -> U) -> Row<U> {
@@ -91,6 +136,12 @@ impl<T> Row<T> {
 }
 
 impl<T> Table<T> {
+    /// A column of labels, and then `count` centred ones. Sections with no rows are left out.
+    pub fn labelled(count: usize, head: Vec<Row<T>>, mut sections: Vec<Section<T>>, notes: Vec<T>) -> Self {
+        sections.retain(|section| !section.rows.is_empty());
+        Table { columns: [vec![Align::Left], vec![Align::Center; count]].concat(), head, sections, notes }
+    }
+
     /// Converts every text, in reading order.
     pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Table<U> {
         let head = self.head.iter().map(|row| row.map(&mut convert)).collect();

@@ -19,7 +19,7 @@ mod value;
 mod vector;
 
 pub use fitted::{Fitted, Measure, has_term, places_of_term};
-pub use functions::function_names;
+pub use functions::{follows_rows, function_names, takes_model};
 pub use groups::Groups;
 pub use random::Random;
 pub use uncertain::{Estimate, Inference};

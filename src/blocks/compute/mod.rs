@@ -1,6 +1,46 @@
-//! `{compute}`.
+//! `{compute}`: gives names to values, and may show them with their uncertainty.
 
-use super::Kind;
+mod setting;
+mod shown;
 
-pub const KIND: Kind =
-    Kind { name: "compute", bare_key: None, definer: None, show_keys: &[], show: |_, _| Ok(Default::default()) };
+pub(super) use self::setting::{Setting, is_model, names_model};
+use super::{Block, Context, Definer, Kind, Role};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
+use crate::document::body::Field;
+use crate::expr::{Env, Value};
+use crate::frame::Column;
+
+pub const KIND: Kind = Kind {
+    name: "compute",
+    bare_key: Some("values"),
+    definer: Some(Definer { role: Role::Value, keys: &["values"], names, define }),
+    show_keys: &[&["show", "digits", "rename"]],
+    show: shown::show,
+};
+
+/// A block with a name of its own may hold just one expression.
+fn entries(block: &Block) -> Result<Vec<(Spanned<String>, Field)>> {
+    let values = block.body.require("values")?;
+    match &block.name {
+        Some(name) if !values.is_map() => Ok(vec![(name.clone(), values.clone())]),
+        _ => Ok(values.map().map_err(|error| error.hint("each value is written `name: expression`"))?.entries),
+    }
+}
+
+fn names(block: &Block) -> Result<Vec<Spanned<String>>> {
+    Ok(entries(block)?.into_iter().map(|(name, _)| name).collect())
+}
+
+fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
+    let (_, field) = entries(block)?.into_iter().find(|(key, _)| key.value == name).ok_or_else(Diagnostic::quiet)?;
+    let expr = field.expr_or_text()?;
+    let value = Setting::of(block, context).evaluate(&expr)?;
+    let env = Env::new(context.scope(), None);
+    match &value {
+        Value::Column(Column::Number(values) | Column::Logical(values)) => env.require_valid(values, &expr)?,
+        Value::Estimate(estimate) => env.require_valid(&[estimate.value], &expr)?,
+        Value::Model(_) | Value::Frame(_) => return Err(value.mismatch("a value")).at(expr.span),
+        Value::Column(_) | Value::Test(_) => {}
+    }
+    Ok(value)
+}

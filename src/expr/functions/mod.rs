@@ -135,3 +135,8 @@ pub fn call(env: &Env, expr: &Expr) -> Result<Value> {
     let call = Call::of(env, expr).ok_or_else(Diagnostic::quiet)??;
     (call.function.run)(&call)
 }
+
+/// Whether the function's first argument is a model.
+pub fn takes_model(name: &str) -> bool {
+    get(name).is_some_and(|function| function.parameters.first().is_some_and(|first| first.ends_with("model")))
+}

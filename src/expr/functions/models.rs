@@ -75,20 +75,7 @@ fn has(call: &Call) -> Result<Value> {
     let model = model(call)?;
     let mut terms = call.rest.iter().flat_map(|argument| argument.value.operands(BinaryOp::Add)).peekable();
     terms.peek().ok_or_else(|| call.misuse("needs a term"))?;
-    let mut has_all = true;
-    for term in terms.filter(|term| !has_term(&*model, term)) {
-        has_all = false;
-        // A misspelt name would otherwise read as a confident "No".
-        let is_known =
-            |name: &str| name.eq_ignore_ascii_case("intercept") || model.data().get_in_any_case(name).is_some();
-        if let Some(name) = term
-            .as_name()
-            .filter(|name| !is_known(name) && call.env.frame.is_none_or(|frame| frame.get(name).is_none()))
-        {
-            model.data().find(name).at(term.span)?;
-        }
-    }
-    Ok(Value::logical(has_all))
+    Ok(Value::logical(terms.all(|term| has_term(&*model, term))))
 }
 
 /// The coefficients of `model[term]`, of which there is at least one.
@@ -104,7 +91,8 @@ fn places(model: &dyn Fitted, term: &Expr) -> Result<Vec<usize>> {
             error.hint(format!("it is absorbed as a fixed effect; `factor({term})` as a regressor has coefficients"))
         );
     }
-    Err(error.suggest(&typed, (0..model.coefficients().len()).map(|place| index_of(model, place))))
+    let estimated = (0..model.coefficients().len()).filter(|place| !model.is_dropped(*place));
+    Err(error.suggest(&typed, estimated.map(|place| index_of(model, place))))
 }
 
 /// What to type between the brackets for this coefficient.

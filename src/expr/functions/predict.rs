@@ -11,6 +11,7 @@ use crate::expr::compare::dates_of;
 use crate::expr::vector::{common_length, map_levels};
 use crate::expr::{Env, Estimate, Fitted, Value};
 use crate::frame::{Cell, Column, Frame, MISSING, Variable, is_missing};
+use crate::syntax::Expr;
 
 pub fn predict(call: &Call) -> Result<Value> {
     let model = model_in(&call.env, call.expr("the model")?)?;
@@ -23,7 +24,8 @@ pub fn predict(call: &Call) -> Result<Value> {
     for name in &predictors {
         profile.supply(name, &mut lacking)?;
     }
-    if let Some((name, (span, _))) = profile.given.iter().find(|(_, (_, is_used))| !is_used) {
+    let is_absorbed = |name: &Arc<str>| model.absorbs(&Expr::name(name.clone()));
+    if let Some((name, (span, _))) = profile.given.iter().find(|(name, (_, is_used))| !is_used && !is_absorbed(name)) {
         let error = Diagnostic::error(format!("the predictions of `{}` do not depend on `{name}`", model.name()));
         return Err(error.suggest(name, if lacking.is_empty() { &predictors } else { &lacking }).at(*span));
     }

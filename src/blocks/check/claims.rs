@@ -1,0 +1,92 @@
+//! Statements about the results that must be true.
+
+use crate::blocks::compute::{Setting, names_model};
+use crate::blocks::table::Columns;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::body::{Field, Map};
+use crate::exhibit::table::{Align, Cell, Row, Section, Verdict};
+use crate::exhibit::{Rich, Run, Table, number};
+use crate::expr::Value;
+use crate::frame::{Column, is_missing};
+use crate::syntax::{Expr, ExprKind};
+
+/// A claim that holds.
+pub struct Claim {
+    label: Rich,
+    /// What its computed sides came to.
+    found: Vec<String>,
+}
+
+/// A claim is a condition, or `its wording: a condition`. One that names `model` must hold for each of the `columns`.
+pub fn verified(body: &Map, columns: &Columns, setting: Setting) -> Result<Vec<Claim>> {
+    let mut typed: Vec<(Option<Rich>, Field)> = Vec::new();
+    for item in body.read("claims", Field::list)?.unwrap_or_default() {
+        match item.is_map() {
+            true => {
+                typed.extend(item.map()?.entries.into_iter().map(|(words, field)| (Some(Rich::markdown(words)), field)))
+            }
+            false => typed.push((None, item)),
+        }
+    }
+    setting.context.all(typed.into_iter().map(|(label, field)| {
+        let claim = field.expr()?;
+        let is_for_each = names_model(&claim) && columns.iter().any(Option::is_some);
+        let models = if is_for_each { columns.iter().flatten().map(Some).collect() } else { vec![None] };
+        let found = models.into_iter().map(|model| verify(&claim, Setting { is_claim: true, model, ..setting }));
+        let found = setting.context.all(found)?.into_iter().flatten().collect();
+        Ok(Claim { label: label.unwrap_or_else(|| Rich(vec![Run::Code(claim.to_string())])), found })
+    }))
+}
+
+fn verify(claim: &Expr, setting: Setting) -> Result<Option<String>> {
+    let value = setting.evaluate(claim)?;
+    let sides = sides(claim, setting);
+    let whose = setting.model.map(|model| format!(" for `{}`", model.name)).unwrap_or_default();
+    let error = match &value {
+        Value::Column(Column::Logical(answers)) => match answers[..] {
+            [1.0] => {
+                let found: Vec<String> = sides.iter().map(|(_, value)| number::plain(*value)).collect();
+                return Ok((!found.is_empty()).then(|| found.join(" and ")));
+            }
+            [0.0] => Diagnostic::error(format!("the claim `{claim}` is false{whose}")),
+            [answer] if is_missing(answer) => Diagnostic::error(format!("this claim rests on a missing value{whose}")),
+            [_] => number::not_finite(),
+            _ => Diagnostic::error(format!("this claim has {} answers", answers.len()))
+                .hint("wrap it in `all(…)` or `any(…)`"),
+        },
+        other => other.mismatch("a condition").hint("a claim compares things, as in `m[x] > 0`"),
+    };
+    let hints =
+        sides.iter().map(|(side, value)| format!("`{side}` is {}", number::significant(*value, 10).replace('−', "-")));
+    Err(hints.fold(error.at(claim.span), Diagnostic::hint))
+}
+
+/// The sides of a comparison that are computed numbers.
+fn sides<'a>(claim: &'a Expr, setting: Setting) -> Vec<(&'a Expr, f64)> {
+    let ExprKind::Binary(op, left, right) = &claim.without_parens().kind else { return Vec::new() };
+    let value = |side: &'a Expr| {
+        let number = match setting.evaluate(side).ok()? {
+            Value::Estimate(estimate) => estimate.without_noise(),
+            other => other.as_number()?,
+        };
+        number.is_finite().then_some((side, number))
+    };
+    [&**left, right]
+        .into_iter()
+        .filter(|side| op.is_comparison() && !side.names().is_empty())
+        .filter_map(value)
+        .collect()
+}
+
+pub fn table(claims: Vec<Claim>, source: Option<Rich>) -> Table<Rich> {
+    let row = |claim: Claim| {
+        let verdict = Cell { verdict: Some(Verdict::Matches), ..Cell::text("holds") };
+        Row::labelled(Cell::rich(claim.label), [Cell::text(claim.found.join("; ")), verdict])
+    };
+    Table {
+        columns: vec![Align::Left, Align::Center, Align::Center],
+        head: vec![Row::new(["Claim", "Found", "Verdict"].map(Cell::text).into())],
+        sections: vec![Section::new(claims.into_iter().map(row).collect())],
+        notes: source.into_iter().collect(),
+    }
+}

@@ -1,0 +1,171 @@
+//! Compares each published row with its results, and holds the author to the list of known differences.
+
+use super::published::{Printed, Published};
+use crate::blocks::compute::{Setting, is_model};
+use crate::blocks::table::{Columns, Outcome, evaluate_cell, statistic_label};
+use crate::diagnostic::{At, Diagnostic, Result, Span, Spanned};
+use crate::document::body::{Field, Map};
+use crate::exhibit::table::Verdict;
+use crate::exhibit::{Rich, Run, label, number};
+use crate::expr::{Value, places_of_term};
+use crate::frame::{MISSING, is_missing};
+use crate::syntax::{Expr, ExprKind, parse};
+
+/// A row of `published`.
+pub struct Line {
+    pub label: Rich,
+    pub cells: Vec<Option<Compared>>,
+    /// Why it differs.
+    pub reason: Option<Spanned<String>>,
+}
+
+pub struct Compared {
+    pub value: Pair,
+    pub se: Option<Pair>,
+    span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pair {
+    pub printed: Printed,
+    pub result: f64,
+    pub verdict: Verdict,
+}
+
+impl Compared {
+    pub fn verdict(&self) -> Verdict {
+        self.se.map_or(self.value.verdict, |se| se.verdict.max(self.value.verdict))
+    }
+
+    /// The value, with any standard error in parentheses.
+    fn spelled(&self, spell: impl Fn(Pair) -> String) -> String {
+        spell(self.value) + &self.se.map(|se| format!(" ({})", spell(se))).unwrap_or_default()
+    }
+}
+
+/// A map's entries, under the expressions that their keys spell.
+struct ByRow(Vec<(Expr, Field)>);
+
+impl ByRow {
+    fn read(body: &Map, key: &str, setting: Setting) -> Result<ByRow> {
+        let entries = body.read(key, Field::map)?.into_iter().flat_map(|map| map.entries);
+        setting.context.all(entries.map(|(key, field)| Ok((parse(&key.value, key.span)?, field)))).map(ByRow)
+    }
+
+    fn get(&self, row: &Expr) -> Option<&(Expr, Field)> {
+        self.0.iter().find(|(key, _)| key == row)
+    }
+}
+
+pub fn lines(body: &Map, columns: &Columns, setting: Setting) -> Result<Vec<Line>> {
+    let context = setting.context;
+    let [published, differs, names] = ["published", "differs", "rename"].map(|key| ByRow::read(body, key, setting));
+    let (published, differs, names) = (published?, differs?, names?);
+    if let Some(field) = body.get("published").filter(|_| published.0.is_empty()) {
+        return Err(Diagnostic::error("`published` is empty")
+            .at(field.span)
+            .hint("a row is `model[x]: [1.42 (0.14)]`"));
+    }
+    for (stray, _) in differs.0.iter().chain(&names.0).filter(|(row, _)| published.get(row).is_none()) {
+        let error = Diagnostic::error(format!("`published` has no row `{stray}`")).at(stray.span);
+        context.report(error.suggest(&stray.to_string(), published.0.iter().map(|(row, _)| row.to_string())));
+    }
+    let within = body.read("within", Field::count)?.unwrap_or(0);
+    context.all(published.0.iter().map(|(row, field)| {
+        let cells = compare_row(row, field, columns, within, setting)?;
+        let reason = account_for(row, &cells, differs.get(row), columns, setting)?;
+        let name = names.get(row).map(|(_, name)| name.text()).transpose()?;
+        Ok(Line { label: name.map_or_else(|| label_of(row, columns), Rich::markdown), cells, reason })
+    }))
+}
+
+fn compare_row(
+    row: &Expr,
+    field: &Field,
+    columns: &Columns,
+    within: usize,
+    setting: Setting,
+) -> Result<Vec<Option<Compared>>> {
+    let items = field.texts()?;
+    if items.len() != columns.len() {
+        let error = match columns {
+            [None] => Diagnostic::error(format!("without `models` a row has one value, but this has {}", items.len())),
+            _ => Diagnostic::error(format!("this row has {} values for {} models", items.len(), columns.len())),
+        };
+        return Err(error.at(field.span).hint("`NA` skips a cell, and a number with commas goes in quotes"));
+    }
+    let published = setting.context.all(items.iter().map(Published::read))?;
+    let compare = |column: usize, published: &Published| {
+        let outcome = evaluate_cell(row, column, columns, setting)?;
+        let (value, se) = results(outcome, published, row).at(items[column].span)?;
+        let pair = |printed: Printed, result| Pair { printed, result, verdict: printed.verdict(result, within) };
+        Ok(Compared {
+            value: pair(published.value, value),
+            se: published.se.map(|printed| pair(printed, se)),
+            span: items[column].span,
+        })
+    };
+    let cells = published.iter().enumerate();
+    cells
+        .map(|(column, published)| published.as_ref().map(|published| compare(column, published)).transpose())
+        .collect()
+}
+
+/// The value and its standard error, each missing when there is none.
+fn results(outcome: Outcome, published: &Published, row: &Expr) -> Result<(f64, f64)> {
+    let Outcome::Found(value) = outcome else { return Ok((MISSING, MISSING)) };
+    let number = value.to_number().at(row.span)?;
+    match value {
+        _ if !number.is_finite() && !is_missing(number) => Err(number::not_finite().at(row.span)),
+        Value::Estimate(estimate) => Ok((number, published.se.and_then(|_| estimate.se().ok()).unwrap_or(MISSING))),
+        _ if published.se.is_some() => Err(Diagnostic::error(format!("`{row}` has no standard error to compare"))
+            .hint("only a function of a model's coefficients has one; otherwise check it in a row of its own")),
+        _ => Ok((number, MISSING)),
+    }
+}
+
+/// The row's reason. A difference without one fails the build, as does one that no longer applies.
+fn account_for(
+    row: &Expr,
+    cells: &[Option<Compared>],
+    listed: Option<&(Expr, Field)>,
+    columns: &Columns,
+    setting: Setting,
+) -> Result<Option<Spanned<String>>> {
+    let found = cells.iter().zip(columns).filter_map(|(cell, model)| Some((cell.as_ref()?, model)));
+    let mut differing = found.filter(|(cell, _)| cell.verdict() == Verdict::Differs).peekable();
+    let Some((key, reason)) = listed else {
+        for (cell, model) in differing {
+            let whose = model.as_ref().map(|model| format!(" in `{}`", model.name)).unwrap_or_default();
+            let published = cell.spelled(|pair| pair.printed.spelled());
+            let result = cell.spelled(|pair| pair.printed.alike(pair.result, i32::from(pair.result.fract() != 0.0)));
+            let message = format!("`{row}`{whose} is {result}, but the published value is {published}");
+            let hint = format!("if that is known, say why under `differs`, as `{row}: the reason`");
+            setting.context.report(Diagnostic::error(message.replace('−', "-")).at(cell.span).hint(hint));
+        }
+        return Ok(None);
+    };
+    if differing.peek().is_none() {
+        let error = Diagnostic::error(format!("`{row}` is listed in `differs`, but no longer differs"));
+        return Err(error.at(key.span).hint("every value in its row matches or is close, so remove this line"));
+    }
+    match reason.text() {
+        Ok(text) if !text.value.trim().is_empty() => Ok(Some(text)),
+        _ => Err(Diagnostic::error("a known difference needs its reason, as text").at(key.span)),
+    }
+}
+
+/// A coefficient or a statistic reads as in a table of models, and anything else as it was typed.
+fn label_of(row: &Expr, columns: &Columns) -> Rich {
+    let known = match &row.kind {
+        ExprKind::Index(target, term) if is_model(target) => columns
+            .iter()
+            .flatten()
+            .find_map(|model| Some(Rich::text(label::coefficient(model, *places_of_term(&**model, term).first()?)))),
+        ExprKind::Call(function, arguments) if arguments.len() == 1 && is_model(&arguments[0].value) => {
+            statistic_label(function)
+        }
+        _ => None,
+    };
+    known.unwrap_or_else(|| Rich(vec![Run::Code(row.to_string())]))
+}

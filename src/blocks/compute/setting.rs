@@ -1,0 +1,136 @@
+//! Where a block's reported expressions are evaluated: on which rows, and with what `model` means.
+
+use std::sync::Arc;
+
+use crate::blocks::{Block, Context, Role};
+use crate::control::Control;
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::expr::{Env, Scope, Value};
+use crate::frame::Frame;
+use crate::model::Model;
+use crate::syntax::{Expr, ExprKind};
+
+/// The name that stands for a column's model.
+const MODEL: &str = "model";
+
+pub fn is_model(expr: &Expr) -> bool {
+    expr.as_name().is_some_and(|name| &**name == MODEL)
+}
+
+pub fn names_model(expr: &Expr) -> bool {
+    expr.parts().any(is_model)
+}
+
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub context: &'a Context<'a>,
+    /// The block whose `data` and `subset` apply. Without either, a model's own sample is used.
+    pub block: Option<&'a Block>,
+    pub model: Option<&'a Arc<Model>>,
+    pub is_claim: bool,
+}
+
+impl Scope for Setting<'_> {
+    fn lookup(&self, name: &str) -> Result<Option<Value>> {
+        match self.model {
+            Some(model) if name == MODEL => Ok(Some(Value::Model(model.clone()))),
+            _ => self.context.scope().lookup(name),
+        }
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.context.scope().names().into_iter().chain(self.model.map(|_| MODEL.to_owned())).collect()
+    }
+
+    fn control(&self) -> &Control {
+        self.context.scope().control()
+    }
+}
+
+impl<'a> Setting<'a> {
+    pub fn of(block: &'a Block, context: &'a Context<'a>) -> Setting<'a> {
+        Setting { context, block: Some(block), model: None, is_claim: false }
+    }
+
+    pub fn with_model(self, model: Option<&'a Arc<Model>>) -> Setting<'a> {
+        Setting { model, ..self }
+    }
+
+    pub fn evaluate(&self, expr: &Expr) -> Result<Value> {
+        let in_frame = |frame: Option<&Frame>| {
+            let env = Env::new(self, frame);
+            if self.is_claim { env.for_claims() } else { env }.evaluate(expr)
+        };
+        let stated = self.block.filter(|block| block.body.get("data").or(block.body.get("subset")).is_some());
+        let frame = match (stated, self.model) {
+            (None, Some(model)) => return self.preferring_one(expr, model.sample_frame(), in_frame),
+            (None, None) if !self.may_need_rows(expr) => None,
+            _ => self.data(expr)?,
+        };
+        frame.map_or_else(|| in_frame(None), |frame| self.preferring_one(expr, &frame, in_frame))
+    }
+
+    /// A column hides a computed value of its name. Where that leaves no single result, the value was meant.
+    fn preferring_one(
+        &self,
+        expr: &Expr,
+        frame: &Frame,
+        run: impl Fn(Option<&Frame>) -> Result<Value>,
+    ) -> Result<Value> {
+        let result = run(Some(frame));
+        let is_single = result.as_ref().is_ok_and(|value| !matches!(value, Value::Column(column) if column.len() != 1));
+        if is_single || !self.named(expr, Role::Value).iter().any(|name| frame.get(name).is_some()) {
+            return result;
+        }
+        run(None).or(result)
+    }
+
+    /// Constants do without data, so that a data set can use them.
+    fn may_need_rows(&self, expr: &Expr) -> bool {
+        let counts_rows = |part: &Expr| matches!(&part.kind, ExprKind::Call(_, arguments) if arguments.is_empty());
+        let is_call = |part: &Expr| matches!(part.kind, ExprKind::Call(..));
+        match expr.names().len() {
+            0 => expr.parts().any(counts_rows),
+            count => expr.parts().any(is_call) || self.named(expr, Role::Value).len() < count,
+        }
+    }
+
+    /// The names in it that have this role.
+    fn named(&self, expr: &Expr, role: Role) -> Vec<Arc<str>> {
+        let known = self.context.host.names_of(&[role]);
+        expr.names().into_iter().filter(|name| known.iter().any(|known| **known == **name)).collect()
+    }
+
+    /// The block's `data`, or that of the models in `expr`, or the chapter's.
+    fn data(&self, expr: &Expr) -> Result<Option<Arc<Frame>>> {
+        let Some(block) = self.block else { return Ok(None) };
+        let mut models: Vec<Arc<Model>> = self.model.into_iter().cloned().collect();
+        for part in expr.parts().filter(|_| block.body.get("data").is_none()) {
+            let owner = match &part.kind {
+                ExprKind::Index(target, _) => Some(&**target),
+                ExprKind::Call(function, arguments) if crate::expr::takes_model(function) => {
+                    arguments.first().map(|first| &first.value)
+                }
+                _ => None,
+            };
+            for name in owner
+                .filter(|owner| owner.as_name().is_some())
+                .into_iter()
+                .flat_map(|owner| self.named(owner, Role::Model))
+            {
+                models.extend(self.lookup(&name).at(part.span)?.as_ref().and_then(Model::from_value));
+            }
+        }
+        let frame = match self.context.implied_data(block, &models)? {
+            None if !models.is_empty() => self.context.implied_data(block, &[])?,
+            frame => frame,
+        };
+        match (frame, block.body.get("subset")) {
+            (Some(frame), _) => self.context.subset(block, frame).map(Some),
+            (None, Some(subset)) => {
+                Err(Diagnostic::error("a subset needs a data set").at(subset.span).hint("name one with `data:`"))
+            }
+            (None, None) => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The rows that an author computes.
+
+use std::sync::Arc;
+
+use super::coefficients::dropped;
+use super::style::{Stack, Style, alone, stacked};
+use super::{Columns, Panel};
+use crate::blocks::compute::{Setting, is_model, names_model};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
+use crate::document::body::{Field, Map};
+use crate::exhibit::table::{Cell, Row, Section};
+use crate::exhibit::{Rich, number};
+use crate::expr::{Estimate, Value, has_term, places_of_term, takes_model};
+use crate::frame::{self, Column};
+use crate::model::Model;
+use crate::syntax::{BinaryOp, Expr, ExprKind};
+
+/// The rows of `rows`, set.
+#[derive(Default)]
+pub struct Computed {
+    pub by_panel: Vec<Vec<Row<Rich>>>,
+    /// The groups of rows, and in a table with panels those that name no `model`.
+    pub shared: Vec<Section<Rich>>,
+    /// The estimates among them, for the note.
+    pub sources: Vec<Estimate>,
+}
+
+/// What one cell came to.
+#[derive(Clone)]
+pub enum Outcome {
+    Blank,
+    Dropped,
+    Typed(Spanned<String>),
+    Found(Value),
+}
+
+/// The number of columns of a table that has no models.
+pub fn width(body: &Map) -> Result<usize> {
+    let rows = body.get("rows").ok_or_else(|| {
+        Diagnostic::error("this table has nothing to show").hint("give it `models`, `panels`, or `columns` and `rows`")
+    })?;
+    let first = rows.map()?.entries.into_iter().next().map(|(_, first)| first);
+    let first = first.ok_or_else(|| Diagnostic::error("`rows` is empty").at(rows.span))?;
+    let first = if first.is_map() { first.map()?.entries.pop().map_or(first, |(_, row)| row) } else { first };
+    Ok(body.get("columns").unwrap_or(&first).list()?.len().max(1))
+}
+
+pub fn sections(panels: &[Panel], body: &Map, style: &Style, setting: Setting) -> Result<Computed> {
+    let mut computed = Computed { by_panel: vec![Vec::new(); panels.len()], ..Computed::default() };
+    let columns: Vec<Option<Arc<Model>>> = panels.iter().flat_map(|panel| panel.columns.clone()).collect();
+    let width = panels[0].columns.len();
+    let mut add = |label: Spanned<String>, field: &Field, heading: Option<&Spanned<String>>| {
+        let is_by_panel = panels.len() == 1 || mentions_model(field);
+        let outcomes = outcomes(field, if is_by_panel { &columns } else { &columns[..width] }, width, setting)?;
+        computed.sources.extend(outcomes.iter().filter_map(|outcome| match outcome {
+            Outcome::Found(Value::Estimate(estimate)) => Some(estimate.clone()),
+            _ => None,
+        }));
+        for (panel, outcomes) in outcomes.chunks(width).enumerate() {
+            if panels.len() > 1 && outcomes.iter().all(|outcome| matches!(outcome, Outcome::Blank)) {
+                continue;
+            }
+            let rows = stacked(Rich::markdown(label.clone()), stacks(outcomes, style).at(field.span)?);
+            let heading = heading.cloned().map(Rich::markdown);
+            let is_own = is_by_panel && (panels.len() > 1 || (heading.is_none() && computed.shared.is_empty()));
+            match computed.shared.last_mut() {
+                _ if is_own => computed.by_panel[panel].extend(rows),
+                Some(section) if section.heading == heading => section.rows.extend(rows),
+                _ => computed.shared.push(Section { heading, rows }),
+            }
+        }
+        Ok(())
+    };
+    let mut results = Vec::new();
+    for (label, field) in body.read("rows", Field::map)?.into_iter().flat_map(|rows| rows.entries) {
+        match field.is_map() {
+            true => results.extend(field.map()?.entries.into_iter().map(|(inner, row)| add(inner, &row, Some(&label)))),
+            false => results.push(add(label, &field, None)),
+        }
+    }
+    setting.context.all(results).map(|_| computed)
+}
+
+fn mentions_model(field: &Field) -> bool {
+    field.list().into_iter().flatten().any(|item| item.expr().is_ok_and(|expr| names_model(&expr)))
+}
+
+/// One for each of `columns`, which may be several panels of `width`.
+fn outcomes(field: &Field, columns: &Columns, width: usize, setting: Setting) -> Result<Vec<Outcome>> {
+    let items = field.list()?;
+    let has_models = columns.iter().any(Option::is_some);
+    if items.len() != width && (field.is_list() || !has_models) {
+        let message = format!("this row has {} entries for {width} columns", items.len());
+        return Err(Diagnostic::error(message)
+            .at(field.span)
+            .hint("list one for each column; `NA` leaves a cell blank"));
+    }
+    let cells = setting.context.all(items.iter().map(read_cell))?;
+    let outcome = |(column, cell): (usize, &Entry)| match cell {
+        Entry::Computed(expr) => evaluate_cell(expr, column, columns, setting),
+        Entry::Literal(literal) => Ok(literal.clone()),
+    };
+    let outcomes = (0..columns.len()).zip(cells.iter().cycle()).map(outcome);
+    // One expression that fails in every column is one error.
+    if field.is_list() { setting.context.all(outcomes) } else { outcomes.collect() }
+}
+
+/// What an author typed for a cell.
+enum Entry {
+    Computed(Expr),
+    Literal(Outcome),
+}
+
+fn read_cell(field: &Field) -> Result<Entry> {
+    let text = if field.source().is_empty() { Spanned::new(String::new(), field.span) } else { field.text()? };
+    let is_answer = ["yes", "no"].iter().any(|word| text.value.eq_ignore_ascii_case(word));
+    let is_attached = |bracket: char| text.value.contains(bracket) && !text.value.contains(&format!(" {bracket}"));
+    Ok(match field.expr() {
+        _ if text.value.is_empty() => Entry::Literal(Outcome::Blank),
+        // Quotes make words, such as "full-time", unless they hold what only an expression has.
+        Ok(expr) if !is_answer && (!field.is_quoted() || "[($".chars().any(is_attached)) => Entry::Computed(expr),
+        Err(error) if !field.is_quoted() => return Err(error.hint("words for a cell go in quotes")),
+        _ => Entry::Literal(Outcome::Typed(text)),
+    })
+}
+
+/// An expression in one of the `columns`, with `model` as that column's model. The cell is blank when its model lacks
+/// a term or a statistic that another column's has.
+pub fn evaluate_cell(expr: &Expr, column: usize, columns: &Columns, setting: Setting) -> Result<Outcome> {
+    let model = columns[column].as_ref();
+    if model.is_none() && names_model(expr) && columns.iter().any(Option::is_some) {
+        return Ok(Outcome::Blank);
+    }
+    require_known_terms(expr, columns)?;
+    let (error, model) = match (setting.with_model(model).evaluate(expr), model) {
+        (Ok(value), _) => return Ok(Outcome::Found(value)),
+        (Err(error), None) => return Err(error),
+        (Err(error), Some(model)) => (error, model),
+    };
+    let others = || columns.iter().flatten();
+    for part in expr.parts().filter(|part| part.span.start <= error.span.start && error.span.end <= part.span.end) {
+        match &part.kind {
+            ExprKind::Index(target, term) if is_model(target) => match places_of_term(&**model, term)[..] {
+                [] if others().any(|other| !places_of_term(&**other, term).is_empty()) => return Ok(Outcome::Blank),
+                [place] if model.dropped(place).is_some() => return Ok(Outcome::Dropped),
+                _ => {}
+            },
+            ExprKind::Call(function, arguments)
+                if takes_model(function)
+                    && arguments.first().is_some_and(|first| is_model(&first.value))
+                    && others().any(|other| setting.with_model(Some(other)).evaluate(part).is_ok()) =>
+            {
+                return Ok(Outcome::Blank);
+            }
+            _ => {}
+        }
+    }
+    Err(error)
+}
+
+/// A misspelt name in `has` would otherwise print a confident "No" in every column.
+fn require_known_terms(expr: &Expr, columns: &Columns) -> Result<()> {
+    let Some(first) = columns.iter().flatten().next() else { return Ok(()) };
+    for part in expr.parts() {
+        let ExprKind::Call(function, arguments) = &part.kind else { continue };
+        let of_model = arguments.first().is_some_and(|first| is_model(&first.value));
+        let terms = arguments.iter().skip(1).flat_map(|argument| argument.value.operands(BinaryOp::Add));
+        for term in terms.filter(|_| &**function == "has" && of_model) {
+            let is_known = |name: &str| {
+                columns
+                    .iter()
+                    .flatten()
+                    .any(|model| has_term(&**model, term) || model.frame.get_in_any_case(name).is_some())
+            };
+            if let Some(name) = term.names().iter().find(|name| !is_known(name) && &***name != "intercept") {
+                first.frame.find(name).at(term.span)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn stacks(outcomes: &[Outcome], style: &Style) -> Result<Vec<Stack>> {
+    let plain = outcomes.iter().filter_map(|outcome| match outcome {
+        Outcome::Found(value @ Value::Column(Column::Number(_))) => {
+            value.as_number().filter(|number| number.is_finite())
+        }
+        _ => None,
+    });
+    let are_counts = plain.clone().all(|number| number.fract() == 0.0);
+    let stack = |outcome: &Outcome| match outcome {
+        Outcome::Blank => Ok(alone(Cell::empty())),
+        Outcome::Dropped => Ok(alone(dropped())),
+        Outcome::Typed(text) => Ok(alone(Cell::rich(Rich::markdown(text.clone())))),
+        Outcome::Found(Value::Estimate(estimate)) if estimate.value.is_finite() => Ok(style.estimate(estimate)),
+        Outcome::Found(value) => plain_cell(value, style.digits.filter(|_| !are_counts)).map(alone),
+    };
+    outcomes.iter().map(stack).collect()
+}
+
+/// A value that has no standard error. Without `digits`, a whole number is set as one.
+pub fn plain_cell(value: &Value, digits: Option<usize>) -> Result<Cell<Rich>> {
+    let column = value.clone().into_column()?;
+    if column.len() != 1 {
+        return Err(value.mismatch("one value"));
+    }
+    Ok(match column.cell(0) {
+        frame::Cell::Missing => Cell::empty(),
+        _ if value.as_number().is_some_and(|number| !number.is_finite()) => return Err(number::not_finite()),
+        frame::Cell::Logical(holds) => Cell::text(if holds { "Yes" } else { "No" }),
+        frame::Cell::Number(value) => {
+            let suited = if value.fract() == 0.0 { 0 } else { number::table_decimals(value, None) };
+            Cell::number(&number::tabular(value, digits.unwrap_or(suited)))
+        }
+        // What `fixed` and `percent` give lines up with other numbers.
+        frame::Cell::Text(text) if text.replace([',', '%', '−'], "").parse::<f64>().is_ok_and(f64::is_finite) => {
+            Cell::number(&text)
+        }
+        other => Cell::text(other.to_string()),
+    })
+}

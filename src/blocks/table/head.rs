@@ -1,0 +1,77 @@
+//! The column headings: titles, regressands and numbers.
+
+use super::{Columns, Panel};
+use crate::blocks::Context;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::body::Map;
+use crate::exhibit::table::{Cell, Row};
+use crate::exhibit::{Rich, Run, label};
+
+type Rows = Vec<Row<Rich>>;
+/// A heading for each column, if it has one.
+type Line = Vec<Option<Rich>>;
+
+/// The table's head, and for each panel the headings that are its own.
+pub fn rows(panels: &[Panel], body: &Map, context: &Context) -> Result<(Rows, Vec<Rows>)> {
+    let titles = panels.iter().map(|panel| titles(&panel.columns, body, context)).collect::<Result<Vec<Line>>>()?;
+    let regressands: Vec<Line> = panels.iter().map(|panel| regressands(&panel.columns)).collect();
+    let (mut head, mut own) = (Vec::new(), vec![Vec::new(); panels.len()]);
+    for lines in [regressands, titles] {
+        match shared(&lines) {
+            Some(line) => head.extend(merged(&line)),
+            None => own.iter_mut().zip(&lines).for_each(|(own, line)| own.extend(merged(line))),
+        }
+    }
+    // The wider heading goes above the narrower.
+    head.sort_by_key(|row| row.cells.len());
+    let width = panels[0].columns.len();
+    if width > 1 && panels.iter().flat_map(|panel| &panel.columns).any(Option::is_some) {
+        head.push(Row::labelled(Cell::empty(), (1..=width).map(|number| Cell::text(format!("({number})")))));
+    }
+    Ok((head, own))
+}
+
+/// The block's `columns`, or else the models' own titles.
+pub fn titles(columns: &Columns, body: &Map, context: &Context) -> Result<Line> {
+    let Some(field) = body.get("columns") else {
+        return Ok(columns.iter().map(|model| context.model_title(&model.as_ref()?.name)).collect());
+    };
+    let headings = field.texts()?;
+    if headings.len() != columns.len() {
+        let message = format!("there are {} headings for {} columns", headings.len(), columns.len());
+        return Err(Diagnostic::error(message).at(field.span).hint("repeat a heading to make it span its neighbours"));
+    }
+    Ok(headings.into_iter().map(|heading| (!heading.value.is_empty()).then(|| Rich::markdown(heading))).collect())
+}
+
+fn regressands(columns: &Columns) -> Line {
+    let name =
+        |model: &crate::model::Model| Rich::text(label::with_units(&model.spec.formula.regressand, &model.frame));
+    columns.iter().map(|model| model.as_deref().map(name)).collect()
+}
+
+/// The one line that serves every panel, if they agree.
+fn shared(lines: &[Line]) -> Option<Line> {
+    let in_column = |column: usize| {
+        let mut headings = lines.iter().filter_map(|line| line[column].as_ref());
+        let first = headings.next();
+        headings.all(|other| first.is_some_and(|first| same_words(first, other))).then(|| first.cloned())
+    };
+    (0..lines[0].len()).map(in_column).collect()
+}
+
+/// Equal neighbours become one heading that spans them.
+fn merged(line: &Line) -> Option<Row<Rich>> {
+    let runs = line.chunk_by(|a, b| a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| same_words(a, b)));
+    let cells = runs.map(|run| run[0].clone().map_or_else(Cell::empty, Cell::rich).spanning(run.len()));
+    line.iter().any(Option::is_some).then(|| Row::labelled(Cell::empty(), cells))
+}
+
+/// Wherever they were typed.
+pub fn same_words(a: &Rich, b: &Rich) -> bool {
+    let is_same = |pair: (&Run, &Run)| match pair {
+        (Run::Markdown(a), Run::Markdown(b)) => a.value == b.value,
+        (a, b) => a == b,
+    };
+    a.0.len() == b.0.len() && a.0.iter().zip(&b.0).all(is_same)
+}

@@ -1,0 +1,94 @@
+//! How an estimate is set: its digits, its stars, and what stands beneath it.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::body::{Field, Map};
+use crate::exhibit::table::{Cell, Content, Row};
+use crate::exhibit::{Rich, number};
+use crate::expr::{Estimate, Inference};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Below {
+    #[default]
+    Se,
+    T,
+    Interval,
+    P,
+    Nothing,
+}
+
+const BELOW: [(&str, Below); 5] =
+    [("se", Below::Se), ("t", Below::T), ("ci", Below::Interval), ("p", Below::P), ("none", Below::Nothing)];
+
+#[derive(Clone, Default)]
+pub struct Style {
+    /// Decimals for every number; without it each gets what suits it.
+    pub digits: Option<usize>,
+    pub(super) below: Below,
+    /// The p-values that earn a star, largest first.
+    pub(super) stars: Vec<f64>,
+}
+
+/// A table's entry, and what is set beneath it.
+pub type Stack = [Cell<Rich>; 2];
+
+pub fn alone(cell: Cell<Rich>) -> Stack {
+    [cell, Cell::empty()]
+}
+
+/// One row, and another beneath it if any entry needs one.
+pub fn stacked(label: Rich, stacks: Vec<Stack>) -> Vec<Row<Rich>> {
+    let (above, below): (Vec<_>, Vec<_>) = stacks.into_iter().map(|[above, below]| (above, below)).unzip();
+    let below = below.iter().any(|cell| cell.content != Content::Empty).then(|| Row::beneath(below));
+    [Row::labelled(Cell::rich(label), above)].into_iter().chain(below).collect()
+}
+
+impl Style {
+    pub fn read(body: &Map) -> Result<Style> {
+        let digits = body.read("digits", |field| match field.count()? {
+            digits @ ..=number::MOST_DECIMALS => Ok(digits),
+            _ => Err(Diagnostic::error(format!("`digits` can be at most {}", number::MOST_DECIMALS)).at(field.span)),
+        })?;
+        let below = body.read("below", |field| field.choice(&BELOW))?.unwrap_or_default();
+        Ok(Style { digits, below, stars: body.read("stars", read_stars)?.unwrap_or_default() })
+    }
+
+    pub(super) fn estimate(&self, estimate: &Estimate) -> Stack {
+        let (value, inference) = (estimate.without_noise(), estimate.inference().ok());
+        let decimals = self.digits.unwrap_or_else(|| number::table_decimals(value, inference.map(|found| found.se)));
+        let mut numeral = number::numeral(&number::tabular(value, decimals));
+        numeral.marks =
+            "*".repeat(self.stars.iter().filter(|limit| inference.is_some_and(|found| found.p < **limit)).count());
+        [Cell::new(Content::Number(numeral)), self.beneath(inference, decimals)]
+    }
+
+    fn beneath(&self, inference: Option<Inference>, decimals: usize) -> Cell<Rich> {
+        let write = |value| number::tabular(value, decimals);
+        let in_parentheses = |text: String| Cell::number(&format!("({text})"));
+        match (self.below, inference) {
+            (Below::Nothing, _) => Cell::empty(),
+            (Below::Se, Some(found)) => in_parentheses(write(found.se)),
+            (Below::T, Some(found)) if found.statistic.is_finite() => in_parentheses(number::fixed(found.statistic, 2)),
+            (Below::P, Some(found)) if found.p.is_finite() => in_parentheses(number::p_value(found.p)),
+            (Below::Interval, Some(found)) => Cell::text(format!("[{},\u{a0}{}]", write(found.low), write(found.high))),
+            _ => Cell::text("(n/a)"),
+        }
+    }
+}
+
+fn read_stars(field: &Field) -> Result<Vec<f64>> {
+    match field.flag() {
+        Ok(true) => return Ok(vec![0.1, 0.05, 0.01]),
+        Ok(false) => return Ok(Vec::new()),
+        Err(_) if field.source() == "none" => return Ok(Vec::new()),
+        Err(_) => {}
+    }
+    let limit = |item: &Field| {
+        item.number().ok().filter(|p| *p > 0.0 && *p < 1.0).ok_or_else(|| {
+            Diagnostic::error("`stars` is `true`, `false`, or a list of p-values such as `[0.05, 0.01]`").at(item.span)
+        })
+    };
+    let mut limits = field.list()?.iter().map(limit).collect::<Result<Vec<f64>>>()?;
+    limits.sort_by(|a, b| b.total_cmp(a));
+    limits.dedup();
+    Ok(limits)
+}

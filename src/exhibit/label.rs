@@ -1,0 +1,171 @@
+//! What readers see for variables and terms: the codebook's words where it has some. All of it is literal text.
+
+use crate::frame::{Cell, Frame, Variable};
+use crate::model::{Coding, Coefficient, Model, Part, Piece};
+use crate::syntax::{BinaryOp, Expr, ExprKind};
+
+/// The column that an expression is, or that it only turns into a factor.
+fn column_of<'a>(expr: &Expr, frame: &'a Frame) -> Option<&'a Variable> {
+    frame.get_in_any_case(unwrapped(expr).as_name()?)
+}
+
+/// Without the calls that only tell a formula how to read it.
+fn unwrapped(expr: &Expr) -> &Expr {
+    match &expr.without_parens().kind {
+        ExprKind::Call(function, arguments) if matches!(&**function, "I" | "factor" | "as.factor" | "relevel") => {
+            arguments.first().map_or(expr, |first| unwrapped(&first.value))
+        }
+        _ => expr.without_parens(),
+    }
+}
+
+/// `log(wage)` reads "log(hourly wage)", and `I(age^2)` reads "age²".
+pub fn variable(expr: &Expr, frame: &Frame) -> String {
+    spelled(unwrapped(expr), frame)
+}
+
+/// Like [`variable`], with a plain column's units: "income (thousands of dollars)".
+pub fn with_units(expr: &Expr, frame: &Frame) -> String {
+    match column_of(expr, frame).and_then(|column| column.codebook.units.as_ref()) {
+        Some(units) => format!("{} ({units})", variable(expr, frame)),
+        None => variable(expr, frame),
+    }
+}
+
+fn spelled(expr: &Expr, frame: &Frame) -> String {
+    let inner = |part: &Expr| spelled(part, frame);
+    match &expr.kind {
+        ExprKind::Name(name) => frame.get_in_any_case(name).map_or(&**name, Variable::label).into(),
+        ExprKind::Number(value) if (1e-9..1e15).contains(&value.abs()) => value.to_string().replace('-', "−"),
+        ExprKind::Parens(part) => format!("({})", inner(part)),
+        ExprKind::Unary(op, part) => format!("{}{}", op.symbol().replace('-', "−"), inner(part)),
+        ExprKind::Binary(op, left, right) => match (op, &right.kind) {
+            (BinaryOp::Power, ExprKind::Number(power)) if power.fract() == 0.0 && (2.0..10.0).contains(power) => {
+                raised(&inner(left), *power as usize, left.as_name().is_some())
+            }
+            _ => format!("{}{}{}", inner(left), operator(*op), inner(right)),
+        },
+        ExprKind::Call(function, arguments) => {
+            let arguments = arguments.iter().map(|argument| match &argument.name {
+                Some(name) => format!("{name} = {}", inner(&argument.value)),
+                None => inner(&argument.value),
+            });
+            format!("{function}({})", arguments.collect::<Vec<_>>().join(", "))
+        }
+        _ => expr.to_string(),
+    }
+}
+
+fn operator(op: BinaryOp) -> String {
+    match op {
+        BinaryOp::Subtract => " − ".into(),
+        BinaryOp::Multiply => " × ".into(),
+        BinaryOp::Equal => " = ".into(),
+        BinaryOp::NotEqual => " ≠ ".into(),
+        BinaryOp::LessOrEqual => " ≤ ".into(),
+        BinaryOp::GreaterOrEqual => " ≥ ".into(),
+        BinaryOp::In => " in ".into(),
+        BinaryOp::Divide | BinaryOp::Power | BinaryOp::Colon => op.symbol().into(),
+        _ => format!(" {} ", op.symbol()),
+    }
+}
+
+fn raised(base: &str, power: usize, is_bare: bool) -> String {
+    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    if is_bare && base.contains(' ') {
+        format!("({base}){}", RAISED[power])
+    } else {
+        format!("{base}{}", RAISED[power])
+    }
+}
+
+/// The codebook's name for a value of a variable, or else the value.
+pub fn level(expr: &Expr, value: &Cell, frame: &Frame) -> String {
+    let name = column_of(expr, frame).and_then(|column| column.codebook.level_name(value));
+    name.map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// "Intercept", "age", "occupation: sales" or "age × sex: female".
+pub fn coefficient(model: &Model, place: usize) -> String {
+    match &model.coefficients()[place].parts[..] {
+        [] => "Intercept".into(),
+        [only] => part(model, only, with_units),
+        parts => parts.iter().map(|each| part(model, each, variable)).collect::<Vec<_>>().join(" × "),
+    }
+}
+
+fn part(model: &Model, part: &Part, of_number: fn(&Expr, &Frame) -> String) -> String {
+    let (expr, frame) = (&model.regressors()[part.regressor].expr, &*model.frame);
+    let level = match &part.piece {
+        Piece::Degree(degree) => return polynomial(expr, *degree, frame),
+        Piece::Whole => column_of(expr, frame).and_then(indicated).map(|[_, one]| one.to_owned()),
+        Piece::Level(value) => Some(level(expr, value, frame)),
+    };
+    let name = variable(expr, frame);
+    match level {
+        None => of_number(expr, frame),
+        Some(level) if level == "TRUE" || level.eq_ignore_ascii_case(&name) => name,
+        Some(level) => format!("{}: {level}", binned(expr).map_or(name, |source| variable(source, frame))),
+    }
+}
+
+fn binned(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Call(function, arguments) = &unwrapped(expr).kind else { return None };
+    arguments.first().map(|first| &first.value).filter(|_| &**function == "cut")
+}
+
+fn polynomial(expr: &Expr, degree: usize, frame: &Frame) -> String {
+    let ExprKind::Call(_, arguments) = &expr.kind else { return expr.to_string() };
+    let name = arguments.first().map(|first| variable(&first.value, frame)).unwrap_or_default();
+    let is_raw = arguments.iter().any(|argument| {
+        argument.name.as_deref() == Some("raw") && matches!(argument.value.to_string().as_str(), "TRUE" | "T")
+    });
+    match degree {
+        1 if is_raw => name,
+        2..10 if is_raw => raised(&name, degree, true),
+        _ if is_raw => format!("({name})^{degree}"),
+        _ => format!("{name}, orthogonal degree {degree}"),
+    }
+}
+
+/// The names of 0 and 1, when those are the only values that the codebook names.
+fn indicated(column: &Variable) -> Option<[&str; 2]> {
+    let name = |value| column.codebook.level_name(&Cell::Number(value));
+    Some([name(0.0)?, name(1.0)?]).filter(|_| column.codebook.levels.len() == 2)
+}
+
+/// A regressor's name and the level that its coefficients are compared with, if it has one.
+pub fn reference<'a>(model: &'a Model, place: usize) -> Option<(String, String)> {
+    let (regressor, frame) = (&model.regressors()[place], &*model.frame);
+    let level = match &regressor.coding {
+        Coding::Number => indicated(column_of(&regressor.expr, frame)?)?[0].to_owned(),
+        Coding::Polynomial { .. } => return None,
+        Coding::Factor { levels } => {
+            let first = Piece::Level(levels.first()?.clone());
+            let piece = |coefficient: &'a Coefficient| {
+                coefficient.parts.iter().find(|part| part.regressor == place).map(|part| &part.piece)
+            };
+            // A term that has a coefficient for every level has no reference.
+            let omits_first = |term: &'a [Coefficient]| {
+                piece(&term[0]).is_some() && term.iter().all(|coefficient| piece(coefficient) != Some(&first))
+            };
+            model.coefficients().chunk_by(|a, b| a.term == b.term).find(|term| omits_first(term))?;
+            level(&regressor.expr, &levels[0], frame)
+        }
+    };
+    (level != "FALSE").then(|| (variable(binned(&regressor.expr).unwrap_or(&regressor.expr), frame), level))
+}
+
+/// An interaction, a fixed effect or a way of clustering: "state × year".
+pub fn product(variables: &[Expr], frame: &Frame) -> String {
+    variables.iter().map(|each| variable(each, frame)).collect::<Vec<_>>().join(" × ")
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
+}
