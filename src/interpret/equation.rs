@@ -9,7 +9,7 @@ use crate::model::{Coefficient, Method, Model, Part, Piece};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 /// About as many characters as fit across a printed page.
-const LINE_WIDTH: usize = 68;
+const LINE_WIDTH: usize = 78;
 /// A longer equation ends in dots.
 const MOST_TERMS: usize = 24;
 
@@ -70,7 +70,11 @@ pub fn fitted_equation(model: &Arc<Model>) -> String {
 }
 
 fn left_side(model: &Model) -> Tex {
-    let fitted = expression(bare(&model.spec.formula.regressand)).between(r"\widehat{", "}", 0);
+    let regressand = bare(&model.spec.formula.regressand);
+    let fitted = match &regressand.kind {
+        ExprKind::Binary(op, ..) if op.is_comparison() => expression(regressand).between(r"\hat{P}[", "]", 3),
+        _ => expression(regressand).between(r"\widehat{", "}", 0),
+    };
     match model.spec.method {
         Method::Ols => fitted,
         Method::Poisson => fitted.between(r"\log(", ")", 5),
@@ -108,7 +112,9 @@ fn factor(model: &Model, part: &Part) -> Tex {
     match &part.piece {
         Piece::Whole => operand(expr),
         Piece::Degree(degree) => inner(&["poly"]).between(&format!("P_{{{degree}}}("), ")", 4),
-        Piece::Level(crate::frame::Cell::Logical(true)) => expression(expr).between(r"\mathbf{1}[", "]", 3),
+        Piece::Level(crate::frame::Cell::Logical(true)) => {
+            inner(&["factor", "as.factor"]).between(r"\mathbf{1}[", "]", 3)
+        }
         Piece::Level(level) => {
             let level = Tex::literal(&level.to_string()).between(" = ", "", 3);
             inner(&["factor", "as.factor"]).then(level).between(r"\mathbf{1}[", "]", 3)

@@ -16,6 +16,9 @@ pub struct Style {
     percents: Vec<String>,
     shares: Vec<String>,
     pub years: Vec<String>,
+    /// A data file's label is a description if it is longer than this, or holds one of the marks.
+    longest_label: usize,
+    description_marks: Vec<String>,
     /// Titles for functions of a column, in which `{x}` is the column and `{by}` its grouping.
     pub functions: std::collections::BTreeMap<String, String>,
 }
@@ -94,6 +97,10 @@ fn decimals_of_location(value: f64, width: f64) -> i32 {
 }
 
 impl Style {
+    pub fn is_description(&self, label: &str) -> bool {
+        label.chars().count() > self.longest_label || self.description_marks.iter().any(|mark| label.contains(mark))
+    }
+
     pub fn unit(&self, units: Option<&str>) -> Unit {
         let Some(units) = units.map(str::trim).filter(|units| !units.is_empty()) else {
             return Unit::of_kind(UnitKind::Plain);
@@ -168,7 +175,7 @@ impl Style {
             let widest = low.max(high);
             let coarse = decimals.min(decimals_for(widest, if size < widest / 10.0 { 2 } else { 3 }));
             let ends = if value < 0.0 && !spans_zero { [high, low] } else { [low, high] };
-            self.ends(ends, coarse, unit, |end| end != 0.0)
+            self.ends(ends, coarse, unit, |end| end != 0.0 && (end != 100.0 || unit.kind != UnitKind::Relative))
         });
         let direction = match value.partial_cmp(&0.0) {
             Some(std::cmp::Ordering::Greater) => Direction::Higher,
@@ -186,8 +193,9 @@ impl Style {
         let differ = |decimals: &i32| round_to(ends[0], -decimals) != round_to(ends[1], -decimals);
         let shared = (decimals..decimals + MOST_ADDED).find(differ).unwrap_or(decimals);
         ends.map(|end| {
-            let own = (shared..shared + MOST_ADDED).find(|decimals| fair(round_to(end, -decimals)));
-            self.spell(end, own.unwrap_or(shared), unit)
+            let fewest = shared.max(decimals_for(end, 2).min(0));
+            let own = (fewest..fewest + MOST_ADDED).find(|decimals| fair(round_to(end, -decimals)));
+            self.spell(end, own.unwrap_or(fewest), unit)
         })
     }
 }

@@ -5,8 +5,10 @@ mod notes;
 mod sentence;
 mod terms;
 
+use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use indexmap::IndexMap;
 use minijinja::value::Serde;
 use minijinja::{Environment, State, Value, context};
 use serde::{Deserialize, Serialize};
@@ -66,20 +68,14 @@ fn say(state: &mut State, sentence: &str, view: impl Serialize) -> Rendered<Stri
 struct Viewer<'a> {
     reading: &'a Reading,
     style: &'a Style,
+    /// The columns that were called by name, with their descriptions.
+    glossary: RefCell<IndexMap<Arc<str>, String>>,
 }
 
 pub fn paragraphs(reading: &Reading, outline: &[Paragraph], templates: &Templates) -> Result<Paragraphs> {
     let worded = Prose::shared(templates).and_then(|prose| {
-        let viewer = Viewer { reading, style: &prose.style };
-        prose.with_macros(viewer.model(outline), |state| {
-            let compares = |paragraph: &Paragraph| paragraph.findings.iter().any(|(claim, _)| !claim.varied.is_empty());
-            let first = outline.iter().position(compares);
-            outline
-                .iter()
-                .enumerate()
-                .map(|(place, part)| viewer.paragraph(part, Some(place) == first, state))
-                .collect()
-        })
+        let viewer = Viewer { reading, style: &prose.style, glossary: RefCell::default() };
+        prose.with_macros(viewer.model(outline), |state| viewer.paragraphs(outline, state))
     });
     worded.map_err(|error| templates.diagnostic(&error))
 }
@@ -97,6 +93,20 @@ fn note(text: String) -> Statement {
 }
 
 impl Viewer<'_> {
+    fn paragraphs(&self, outline: &[Paragraph], state: &mut State) -> Rendered<Paragraphs> {
+        let compares = |paragraph: &Paragraph| paragraph.findings.iter().any(|(claim, _)| !claim.varied.is_empty());
+        let first = outline.iter().position(compares);
+        let worded = outline.iter().enumerate().map(|(place, part)| self.paragraph(part, Some(place) == first, state));
+        let mut paragraphs = worded.collect::<Rendered<Paragraphs>>()?;
+        let glossary: Vec<(Arc<str>, String)> = self.glossary.take().into_iter().collect();
+        if !glossary.is_empty() {
+            paragraphs.push(vec![note(say(state, "glossary", glossary)?)]);
+        }
+        paragraphs.iter_mut().for_each(|statements| statements.retain(|statement| !statement.text.is_empty()));
+        paragraphs.retain(|statements| !statements.is_empty());
+        Ok(paragraphs)
+    }
+
     fn paragraph(&self, paragraph: &Paragraph, is_first: bool, state: &mut State) -> Rendered<Vec<Statement>> {
         let mut statements = Vec::new();
         for (place, (claim, number)) in paragraph.findings.iter().enumerate() {
@@ -115,7 +125,6 @@ impl Viewer<'_> {
             let (sentence, view) = self.note(remark);
             statements.push(note(say(state, sentence, view)?));
         }
-        statements.retain(|statement| !statement.text.is_empty());
         Ok(statements)
     }
 

@@ -114,24 +114,8 @@ impl Rows {
 }
 
 impl Term {
-    pub fn of_column(name: &Arc<str>, codebook: &Codebook) -> Term {
-        let label = codebook.label.clone().filter(|label| !label.trim().is_empty());
-        let is_labelled = label.is_some();
-        let title = label.unwrap_or_else(|| name.to_string());
-        let has_groups = !codebook.groups.is_empty();
-        Term { title, is_labelled, has_groups, is_authored: codebook.label_is_authored, ..Term::default() }
-    }
-
     pub fn of_formula(text: impl ToString) -> Term {
         Term { title: text.to_string(), is_formula: true, ..Term::default() }
-    }
-
-    fn of_subject(subject: &Subject) -> Term {
-        match subject {
-            Subject::Column(name, codebook) => Term::of_column(name, codebook),
-            Subject::Ratio(sides) => Term { members: sides.iter().map(Term::of_subject).collect(), ..Term::default() },
-            Subject::Formula(expr) => Term::of_formula(expr),
-        }
     }
 }
 
@@ -161,10 +145,9 @@ impl Viewer<'_> {
             Measure::Index => "index",
         };
         let event = match &outcome.written {
-            Subject::Column(name, codebook) if matches!(measure, "probability" | "index") => Some(Condition {
-                variable: Term::of_column(name, codebook),
-                value: level_of(codebook, &Cell::Number(1.0)),
-            }),
+            Subject::Column(name, codebook) if matches!(measure, "probability" | "index") => {
+                Some(Condition { variable: self.named(name, codebook), value: level_of(codebook, &Cell::Number(1.0)) })
+            }
             _ => None,
         };
         let mut claims = outline.iter().flat_map(|paragraph| &paragraph.findings);
@@ -173,8 +156,8 @@ impl Viewer<'_> {
         let effects = model.spec.formula.absorbed.iter();
         ModelView {
             rows: Rows::of(model),
-            outcome: Term::of_subject(&outcome.subject),
-            regressand: Term::of_subject(&outcome.written),
+            outcome: self.subject(&outcome.subject),
+            regressand: self.subject(&outcome.written),
             measure,
             event,
             method: model.spec.method.to_string(),
@@ -184,6 +167,30 @@ impl Viewer<'_> {
             is_instrumented: !model.spec.formula.instruments.is_empty(),
             variable_count: self.reading.variables.len(),
             at_profile: self.reading.needs_profile() && self.reading.variables.len() > 1 && states_profile,
+        }
+    }
+
+    /// A file's label that describes its column, and does not name it, is kept for the glossary.
+    fn named(&self, name: &Arc<str>, codebook: &Codebook) -> Term {
+        let (is_authored, has_groups) = (codebook.label_is_authored, !codebook.groups.is_empty());
+        let unlabelled = Term { title: name.to_string(), has_groups, ..Term::default() };
+        match codebook.label.clone().filter(|label| !label.trim().is_empty()) {
+            Some(label) if !is_authored && self.style.is_description(&label) => {
+                self.glossary.borrow_mut().insert(name.clone(), label);
+                unlabelled
+            }
+            Some(title) => Term { title, is_labelled: true, is_authored, ..unlabelled },
+            None => unlabelled,
+        }
+    }
+
+    fn subject(&self, subject: &Subject) -> Term {
+        match subject {
+            Subject::Column(name, codebook) => self.named(name, codebook),
+            Subject::Ratio(sides) => {
+                Term { members: sides.iter().map(|side| self.subject(side)).collect(), ..Term::default() }
+            }
+            Subject::Formula(expr) => Term::of_formula(expr),
         }
     }
 
@@ -197,7 +204,7 @@ impl Viewer<'_> {
         let inner = bare(argument_of(expr, &["factor", "as.factor"]).unwrap_or(expr));
         match &inner.kind {
             ExprKind::Name(name) if let Some(column) = self.reading.model.frame.get_in_any_case(name) => {
-                Term::of_column(&column.name, &column.codebook)
+                self.named(&column.name, &column.codebook)
             }
             _ => self.function(inner).map_or_else(|| Term::of_formula(inner), |(term, _)| term),
         }
@@ -214,7 +221,11 @@ impl Viewer<'_> {
         let by = by.map(|argument| self.expression(&argument.value).title).unwrap_or_default();
         let pieces: Vec<String> = pattern.split("{x}").map(|piece| piece.replace("{by}", &by)).collect();
         Some((
-            Term { title: pieces.join(source.label()), is_labelled: true, ..Term::default() },
+            Term {
+                title: pieces.join(&self.named(&source.name, &source.codebook).title),
+                is_labelled: true,
+                ..Term::default()
+            },
             source.codebook.clone(),
         ))
     }
@@ -226,7 +237,7 @@ impl Viewer<'_> {
     }
 
     fn column(&self, original: &Original) -> Term {
-        let plain = || Term::of_column(&original.name, &original.codebook);
+        let plain = || self.named(&original.name, &original.codebook);
         self.spelled(original).map_or_else(plain, |expr| self.expression(&expr))
     }
 
