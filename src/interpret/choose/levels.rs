@@ -53,7 +53,7 @@ impl Chooser<'_> {
         let cell = |condition: &Change, side| [&condition[..], &[(places[0], side)]].concat();
         let changes: Vec<Change> =
             conditions.iter().flat_map(|condition| pair.map(|side| cell(condition, side))).collect();
-        let Some(profiles) = self.profiles(&changes) else { return };
+        let Some(profiles) = self.profiles(&changes) else { return self.double_apart(plan, places) };
         if tabulate && self.gives_levels() {
             let rest = (0..self.base.len()).filter(|place| !places.contains(place));
             let given: Vec<usize> = places.into_iter().chain(rest).collect();
@@ -64,6 +64,17 @@ impl Chooser<'_> {
             plan.claims = profiles.chunks(2).flat_map(row).collect();
         }
         plan.claims.push(self.claim(Form::Double, profiles, places.into()));
+    }
+
+    /// When no one base has all four groups, as with a factor for each person, each difference keeps its own. That is
+    /// sound if neither depends on what the bases differ in.
+    fn double_apart(&self, plan: &mut Plan, places: [usize; 2]) {
+        let [before, after] = &plan.claims[..] else { return };
+        let agrees = |place: &usize| *place == places[1] || before.profiles[0][*place] == after.profiles[0][*place];
+        if before.given.iter().chain(&after.given).all(agrees) {
+            let profiles = [&before.profiles[..], &after.profiles[..]].concat();
+            plan.claims.push(self.claim(Form::Double, profiles, places.into()));
+        }
     }
 
     /// The lowest level against the highest.

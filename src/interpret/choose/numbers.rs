@@ -4,7 +4,7 @@ use super::{Chooser, Form, Plan, Step};
 use crate::expr::Estimate;
 use crate::frame::Column;
 use crate::interpret::compute::slopes;
-use crate::interpret::reading::{Change, Profile, Setting, Spread, changed, edges, tidy};
+use crate::interpret::reading::{Change, Profile, Setting, Spread, changed, constants_in, tells_apart, tidy};
 
 const MOST_TURNS: usize = 2;
 const MOST_JUMPS: usize = 2;
@@ -81,7 +81,7 @@ impl Chooser<'_> {
     /// Whether the difference over a step depends on where it starts, whatever the coefficients are.
     fn is_curved(&self, place: usize, spread: &Spread) -> bool {
         let variable = &self.reading.variables[place];
-        if !variable.uses.tests.is_empty() || variable.uses.rough {
+        if !self.jumps(place, spread, self.step(place, spread, true)).is_empty() {
             return true;
         }
         let (min, max) = (spread.quantile(0.0), spread.quantile(1.0));
@@ -93,23 +93,36 @@ impl Chooser<'_> {
             partners.filter_map(|&other| Some(vec![(other, *self.reading.variables[other].contrasting().last()?)]));
         [Vec::new()].into_iter().chain(others).any(|condition: Change| {
             let base = changed(&self.base, &condition);
-            let at = |quarter: u8| changed(&base, &[(place, Setting::Number(point(f64::from(quarter) / 4.0)))]);
-            let Ok(predictions) = self.reading.predict(&(0..=4).map(at).collect::<Vec<_>>()) else { return true };
-            !predictions.windows(3).all(is_straight)
+            // The second spacing is odd, so that a periodic function such as `round` cannot hide between points.
+            [0.25, 0.2137].into_iter().any(|spacing| {
+                let at = |steps: u8| changed(&base, &[(place, Setting::Number(point(f64::from(steps) * spacing)))]);
+                let predictions = self.reading.predict(&(0..=4).map(at).collect::<Vec<_>>());
+                !predictions.is_ok_and(|predictions| predictions.windows(3).all(is_straight))
+            })
         })
     }
 
-    /// Steps from a low, a middle and a high value, and across the places where the prediction jumps.
-    fn along(&self, place: usize, spread: &Spread, step: Step, middle: [f64; 2]) -> Vec<[f64; 2]> {
+    /// Steps within the data that cross a threshold, as from 12 to 13 for `x > 12`.
+    fn jumps(&self, place: usize, spread: &Spread, step: Step) -> Vec<[f64; 2]> {
         let tests = &self.reading.variables[place].uses.tests;
-        let (min, max) = (spread.quantile(0.0), spread.quantile(1.0));
-        let edges = if tests.is_empty() { Vec::new() } else { edges(self.reading.lead(place), tests) };
-        let across = edges.iter().map(|edge| match edge.included {
-            true => [edge.value, step.after(edge.value)],
-            false => [step.before(edge.value), edge.value],
-        });
-        let mut pairs: Vec<[f64; 2]> =
-            across.filter(|[from, to]| min <= *from && *to <= max).take(MOST_JUMPS).collect();
+        let is_jump = |pair: &[f64; 2]| {
+            spread.quantile(0.0) <= pair[0]
+                && pair[1] <= spread.quantile(1.0)
+                && tells_apart(self.reading.lead(place), tests, *pair)
+        };
+        let across = |threshold: f64| {
+            let near = match step {
+                Step::Units(size) => tidy((threshold / size).round() * size, 14),
+                Step::Percent(_) => threshold,
+            };
+            [[step.before(near), near], [near, step.after(near)]].into_iter().find(is_jump)
+        };
+        constants_in(tests).into_iter().filter_map(across).take(MOST_JUMPS).collect()
+    }
+
+    /// Steps from a low, a middle and a high value. Places where the prediction jumps stand in for the middle.
+    fn along(&self, place: usize, spread: &Spread, step: Step, middle: [f64; 2]) -> Vec<[f64; 2]> {
+        let mut pairs = self.jumps(place, spread, step);
         if pairs.is_empty() {
             pairs.push(middle);
         }

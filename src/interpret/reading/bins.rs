@@ -6,11 +6,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::spread::roundest_between;
+use super::spread::{roundest_between, tidy};
 use super::{Level, Levels, Original, evaluate};
 use crate::diagnostic::Result;
-use crate::frame::{Cell, Column, Frame, Variable};
-use crate::syntax::{Expr, ExprKind};
+use crate::frame::{Cell, Column, Frame, Variable, date};
+use crate::syntax::{Expr, ExprKind, UnaryOp};
 
 /// A longer list of values reads worse than "any other".
 const LISTED: usize = 4;
@@ -77,14 +77,11 @@ pub fn levels(original: &Original, tests: &[Expr]) -> Result<Levels> {
     Ok(Levels::new(bins.iter().enumerate().map(level).collect(), Arc::new(codes), reference))
 }
 
-/// Where the tests change their answers, from the least such value up. Each bound belongs to the values below it or not.
-pub fn edges(original: &Original, tests: &[Expr]) -> Vec<Bound> {
-    let upper = |level: Level| match level {
-        Level::Bin(Class::Between(_, upper), _) => upper,
-        Level::Value(cell) => cell.number().map(|value| Bound { value, included: true }),
-        _ => None,
-    };
-    levels(original, tests).map_or(Vec::new(), |levels| levels.all.into_iter().filter_map(upper).collect())
+/// Whether some test answers differently for the two values.
+pub fn tells_apart(original: &Original, tests: &[Expr], pair: [f64; 2]) -> bool {
+    let column = Column::from_cells(&pair.map(|value| original.cell_of(value)));
+    let pair = Original { name: original.name.clone(), codebook: original.codebook.clone(), column };
+    sort_into_bins(&pair, tests).is_ok_and(|(bins, _)| bins.len() == 2)
 }
 
 fn sort_into_bins(original: &Original, tests: &[Expr]) -> Result<(Vec<Bin>, Vec<u32>)> {
@@ -123,18 +120,22 @@ impl Bin {
     }
 }
 
-fn constants_in(tests: &[Expr]) -> Vec<f64> {
-    let numbers = tests.iter().flat_map(Expr::parts).filter_map(|part| match part.kind {
-        ExprKind::Number(value) => Some(value),
-        _ => None,
+/// The numbers and dates that the tests mention.
+pub fn constants_in(tests: &[Expr]) -> Vec<f64> {
+    let number = |part: &Expr| if let ExprKind::Number(value) = part.kind { Some(value) } else { None };
+    let constants = tests.iter().flat_map(Expr::parts).filter_map(|part| match &part.kind {
+        ExprKind::Unary(UnaryOp::Minus, inner) => Some(-number(inner)?),
+        ExprKind::Text(text) => date::parse(text),
+        _ => number(part),
     });
-    // A frozen mean has too many digits to quote.
-    numbers.filter(|value| value.to_string().len() <= 8).collect()
+    constants.collect()
 }
 
 /// The upper bound of `below`: the author's own constant if it lies in the gap, else a round number there.
 fn edge_between(below: &Bin, above: &Bin, constants: &[f64]) -> Bound {
-    let typed = constants.iter().copied().find(|value| (below.max..=above.min).contains(value));
+    // A frozen mean has too many digits to quote.
+    let is_quotable = |value: &f64| (below.max..=above.min).contains(value) && tidy(*value, 6) == *value;
+    let typed = constants.iter().copied().find(is_quotable);
     let value = typed.unwrap_or_else(|| roundest_between(below.max, above.min));
     Bound { value, included: value < above.min }
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub use bins::{Bound, Class, edges};
+pub use bins::{Bound, Class, constants_in, tells_apart};
 pub use originals::Original;
 pub use outcome::{Measure, Outcome, Subject, is_zero_or_one};
 pub use spread::{Spread, round_to, tidy};

@@ -174,6 +174,30 @@ fn years_dates_and_shares_have_their_own_words() {
 }
 
 #[test]
+fn a_difference_of_differences_survives_effects_for_each_unit() {
+    let csv = "y,id,treated,post\n1,a,0,0\n2,a,0,1\n2,b,0,0\n5,b,0,1\n3,c,1,0\n9,c,1,1\n4,d,1,0\n12,d,1,1\n";
+    for formula in ["y ~ treated * post", "y ~ treated * post | id", "y ~ treated * post + id"] {
+        let said = of_table(csv, "", formula);
+        let double = said.iter().find(|statement| statement["kind"] == "difference_of_differences").unwrap();
+        assert_close(&double["estimate"], (6.0 + 8.0) / 2.0 - (1.0 + 3.0) / 2.0, 1e-9);
+    }
+}
+
+#[test]
+fn a_jump_is_among_the_steps_stated() {
+    let results = project("mcas.csv", "", &regress("m", "totsc4 ~ percap + I(percap > mean(percap))")).results();
+    let [slope, jump] = [1, 2].map(|term| results["models"]["m"]["terms"][term]["estimate"].as_f64().unwrap());
+    assert_close(&differences(&statements_of(&results, "m"), "percap")[1]["estimate"], slope + jump, 1e-9);
+}
+
+#[test]
+fn a_large_sample_is_searched_beyond_its_probe() {
+    let row = |n: u32| format!("{},{},{}\n", n % 7, u8::from(n == 1 || n == 2), n % 2);
+    let said = of_table(&format!("y,rare,half\n{}", (0..20_000).map(row).collect::<String>()), "", "y ~ rare + half");
+    assert_eq!(differences(&said, "rare").len(), 1);
+}
+
+#[test]
 fn degenerate_models_still_get_true_words() {
     let csv = "y,x,same,id\n1,1,5,a\n3,2,5,b\n5,3,5,c\n7,4,5,d\n";
     for formula in
