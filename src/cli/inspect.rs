@@ -55,6 +55,9 @@ pub struct Options {
     /// Call a second column `x` by the name `x_2`
     #[arg(long, num_args = 0, default_missing_value = "true")]
     number_repeats: Option<String>,
+    /// Take the cells that a short row lacks for missing
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    fill: Option<String>,
 }
 
 impl Options {
@@ -73,6 +76,7 @@ impl Options {
             ("drop_lines", &self.drop_lines),
             ("keep_lines", &self.keep_lines),
             ("number_repeats", self.number_repeats.as_slice()),
+            ("fill", self.fill.as_slice()),
         ];
         keys.into_iter().filter(|(_, values)| !values.is_empty())
     }
@@ -94,7 +98,7 @@ pub fn report(file: &DataFile, flags: &Options, control: &Control) -> Result<Str
         [size].into_iter().chain(frame.reading.as_deref().map(how_read).unwrap_or_default()).collect(),
         column_list(&frame, &columns),
         columns.iter().filter_map(|column| column.as_ref().err()).flat_map(fault).collect(),
-        first_rows(&frame, &columns),
+        first_rows(&frame),
         block(file, flags, &frame),
     ];
     let printable = |line: &String| format!("{}\n", line.trim_end().replace(char::is_control, " "));
@@ -125,8 +129,13 @@ fn how_read(reading: &Reading) -> Vec<String> {
         let thousands = layout.thousands.map_or(String::new(), |it| format!("; thousands separated by {}", mark(it)));
         format!("; names on line {}; decimal mark {}{thousands}", layout.header_line, mark(layout.decimal))
     });
+    let absent = match reading.format {
+        Format::Stata { .. } => "`.`, `.a` to `.z`, empty strings",
+        Format::Parquet => "nulls, NaN, empty strings",
+        _ => "empty cells",
+    };
     let missing = reading.missing.iter().map(|word| format!(", `{word}`")).collect::<String>();
-    vec![format!("Read as: {format}{layout}"), format!("Missing: empty cells{missing}")]
+    vec![format!("Read as: {format}{layout}"), format!("Missing: {absent}{missing}")]
 }
 
 fn column_list(frame: &Frame, columns: &[Result<Column>]) -> Vec<String> {
@@ -195,10 +204,11 @@ fn fault(error: &Diagnostic) -> Vec<String> {
 }
 
 /// As many columns as fit a line.
-fn first_rows(frame: &Frame, columns: &[Result<Column>]) -> Vec<String> {
+fn first_rows(frame: &Frame) -> Vec<String> {
     let mut rows = vec![Vec::new(); 1 + frame.row_count().min(FIRST_ROWS)];
     let mut width = 0;
-    for (variable, column) in frame.variables().iter().zip(columns) {
+    for variable in frame.variables() {
+        let column = variable.made().map_or_else(|unusable| unusable.as_typed.map(Column::Factor), Some);
         let cells =
             (1..rows.len()).map(|row| column.as_ref().map_or("?".into(), |column| shown(&column.cell(row - 1))));
         let cells: Vec<String> = [short(&variable.name)].into_iter().chain(cells).collect();

@@ -97,9 +97,7 @@ impl Column {
             Column::Number(values) => Column::Number(Arc::new(pick(values, rows, MISSING))),
             Column::Logical(values) => Column::Logical(Arc::new(pick(values, rows, MISSING))),
             Column::Date(values) => Column::Date(Arc::new(pick(values, rows, MISSING))),
-            Column::Factor(Factor { codes, levels }) => {
-                Column::Factor(Factor { codes: Arc::new(pick(codes, rows, MISSING_CODE)), levels: levels.clone() })
-            }
+            Column::Factor(factor) => Column::Factor(factor.take(rows)),
         }
     }
 

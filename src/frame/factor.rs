@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Cell;
+use super::column::pick;
 
 pub const MISSING_CODE: u32 = u32::MAX;
 
@@ -54,6 +55,10 @@ impl Factor {
         };
         let offset = |value: &f64| if value.is_nan() { MISSING_CODE } else { (value - low) as u32 };
         Factor::of_used(values.iter().map(offset).collect(), width, |offset| level(low + offset as f64))
+    }
+
+    pub(super) fn take(&self, rows: &[u32]) -> Factor {
+        Factor { codes: Arc::new(pick(&self.codes, rows, MISSING_CODE)), levels: self.levels.clone() }
     }
 
     pub fn without_unused_levels(&self) -> Factor {

@@ -19,4 +19,4 @@ pub use names::composed;
 pub use reading::{Format, Layout, Reading};
 pub use rows::{Lines, Rows};
 pub use table::Frame;
-pub use variable::{Store, Variable};
+pub use variable::{Made, Store, Unusable, Variable};

@@ -30,3 +30,19 @@ pub struct Layout {
     pub decimal: char,
     pub thousands: Option<char>,
 }
+
+impl Reading {
+    /// The choices of the reader that could explain why a column is not found.
+    pub fn doubt(&self) -> Option<String> {
+        match &self.format {
+            Format::Excel { sheet, other_sheets, .. } if !other_sheets.is_empty() => {
+                Some(format!("the sheet `{sheet}` was read; `sheet` in the data block chooses another"))
+            }
+            Format::Excel { layout, .. } | Format::Delimited { layout, .. } if layout.header_line > 1 => Some(format!(
+                "the names were taken from line {}; `skip` in the data block chooses another",
+                layout.header_line
+            )),
+            _ => None,
+        }
+    }
+}

@@ -94,7 +94,8 @@ impl Frame {
     /// That name, else the one variable with it in another letter case, else an error with a suggestion.
     pub fn find(&self, name: &str) -> Result<&Variable> {
         self.get_in_any_case(name).ok_or_else(|| {
-            let error = Diagnostic::error(format!("`{}` has no column `{name}`", self.name));
+            let mut error = Diagnostic::error(format!("`{}` has no column `{name}`", self.name));
+            error.hints.extend(self.reading.as_ref().and_then(|reading| reading.doubt()));
             match self.alike_but_for_case(name)[..] {
                 [first, second, ..] => error.hint(format!("it could mean `{}` or `{}`", first.name, second.name)),
                 _ => error.suggest(name, self.variables.iter().map(|variable| &variable.name)),

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::column::pick;
-use super::{Codebook, Column, MISSING_CODE, composed};
-use crate::diagnostic::Result;
+use super::{Codebook, Column, Factor, MISSING_CODE, composed};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::syntax::Expr;
 
 /// Cheap to clone.
@@ -23,15 +23,33 @@ pub struct Variable {
     values: Arc<Lazy>,
 }
 
+/// A column that cannot be used as it stands, such as numbers with a stray word.
+#[derive(Clone, Debug)]
+pub struct Unusable {
+    pub error: Diagnostic,
+    /// Its cells as text, fit to be shown and for nothing else.
+    pub as_typed: Option<Factor>,
+    /// Whether it is text however the fault is mended.
+    pub is_text: bool,
+}
+
+pub type Made = std::result::Result<Column, Box<Unusable>>;
+
+impl From<Diagnostic> for Box<Unusable> {
+    fn from(error: Diagnostic) -> Self {
+        Box::new(Unusable { error, as_typed: None, is_text: false })
+    }
+}
+
 /// A file whose columns can be read later.
 pub trait Store: Send + Sync {
-    /// Reads the columns at these places, which are sorted, in one pass. An inner error belongs to its column alone.
-    fn load(&self, places: &[usize]) -> Result<Vec<Result<Column>>>;
+    /// Reads the columns at these places, which are sorted, in one pass.
+    fn load(&self, places: &[usize]) -> Result<Vec<Made>>;
 }
 
 /// No lock is held while a column is made: rayon may run another job that wants it on the same thread.
 struct Lazy {
-    made: OnceLock<Result<Column>>,
+    made: OnceLock<Made>,
     recipe: Recipe,
 }
 
@@ -50,7 +68,7 @@ impl Variable {
     }
 
     /// A column of a file, with its values if they have been read.
-    pub fn stored(name: &str, store: Arc<dyn Store>, place: usize, read: Option<Result<Column>>) -> Variable {
+    pub fn stored(name: &str, store: Arc<dyn Store>, place: usize, read: Option<Made>) -> Variable {
         let made = read.map_or_else(OnceLock::new, OnceLock::from);
         Variable::of(name.into(), Lazy { made, recipe: Recipe::Stored(store, place) })
     }
@@ -76,6 +94,11 @@ impl Variable {
 
     /// Fails for a column that cannot be used as it stands, such as numbers with a stray word.
     pub fn column(&self) -> Result<Column> {
+        self.made().map_err(|unusable| unusable.error)
+    }
+
+    /// Like [`Variable::column`], for callers that only show the cells.
+    pub fn made(&self) -> Made {
         if self.values.made.get().is_none() {
             Variable::load_together([self])?;
         }
@@ -127,14 +150,15 @@ impl Variable {
 
 impl Lazy {
     /// Whatever it needs from files must have been loaded.
-    fn column(&self) -> Result<Column> {
+    fn column(&self) -> Made {
         if let Some(made) = self.made.get() {
             return made.clone();
         }
         let column = match &self.recipe {
             Recipe::Taken(whole, rows) => whole.take(rows),
             Recipe::Combined(parts, combine) => {
-                parts.iter().map(|part| part.column()).collect::<Result<_>>().and_then(combine)
+                let columns = parts.iter().map(|part| part.column().map_err(|unusable| unusable.error));
+                columns.collect::<Result<_>>().and_then(combine).map_err(Box::from)
             }
             Recipe::Given | Recipe::Stored(..) => unreachable!("given and loaded columns are already made"),
         };
@@ -142,12 +166,15 @@ impl Lazy {
     }
 
     /// Picks straight from the nearest column that exists, so a chain of filters copies once.
-    fn take(&self, rows: &[u32]) -> Result<Column> {
+    fn take(&self, rows: &[u32]) -> Made {
         let (mut lazy, mut rows) = (self, Cow::Borrowed(rows));
         while let (None, Recipe::Taken(whole, picked)) = (lazy.made.get(), &lazy.recipe) {
             (lazy, rows) = (whole, Cow::Owned(pick(picked, &rows, MISSING_CODE)));
         }
-        Ok(lazy.column()?.take(&rows))
+        lazy.column().map(|column| column.take(&rows)).map_err(|mut unusable| {
+            unusable.as_typed = unusable.as_typed.map(|typed| typed.take(&rows));
+            unusable
+        })
     }
 }
 

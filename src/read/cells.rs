@@ -8,7 +8,7 @@ use super::numbers::{self, EXACT_LIMIT, evident_decimal, looks_numeric, other_ma
 use super::origin::{list_key, mend};
 use super::words::Words;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::frame::Column;
+use crate::frame::{Column, Made};
 
 pub const MISSING_WORDS: &[&str] = &["NA", ".", "#N/A"];
 
@@ -45,8 +45,8 @@ impl Notation {
     }
 }
 
-pub fn column(words: Words, notation: Notation) -> Result<Column> {
-    if words.field.is_among(&words.field.origin.options.text) {
+pub fn column(words: Words, notation: Notation) -> Made {
+    if !words.is_decodable() || words.field.is_among(&words.field.origin.options.text) {
         return words.into_labels();
     }
     let notation = notation.for_column(&words);
@@ -58,9 +58,10 @@ pub fn column(words: Words, notation: Notation) -> Result<Column> {
     if let Ok(values) = words.values(logical) {
         Ok(Column::Logical(values))
     } else if is_mostly(&words, |word| Written::of(word).is_some()) {
-        dates(&words)
+        dates(&words).or_else(|error| words.refuse(error, false))
     } else if is_mostly(&words, looks_numeric) {
-        Err(number_error(&words, not_a_number, notation))
+        let error = number_error(&words, not_a_number, notation);
+        words.refuse(error, false)
     } else {
         words.into_labels()
     }
@@ -92,7 +93,7 @@ fn is_mostly(words: &Words, test: impl Fn(&str) -> bool) -> bool {
 }
 
 fn stray(words: &Words, code: usize, kind: &str) -> Diagnostic {
-    let word = word_of(words, code);
+    let word = words.word(code);
     let error = words.error(code, &format!("which otherwise holds {kind}"));
     let short: String = word.chars().take(60).collect();
     error
@@ -100,12 +101,8 @@ fn stray(words: &Words, code: usize, kind: &str) -> Diagnostic {
         .hint(words.text_hint("if the column holds labels"))
 }
 
-fn word_of<'a>(words: &'a Words, code: usize) -> &'a str {
-    words.present().find(|(other, _)| *other == code).map_or("", |(_, word)| word)
-}
-
 fn number_error(words: &Words, code: usize, notation: Notation) -> Diagnostic {
-    let word = word_of(words, code);
+    let word = words.word(code);
     let as_decimal = b".,".iter().find(|mark| numbers::parse(word, **mark, None).is_some());
     let as_thousands = b",. '".iter().find(|mark| {
         word.as_bytes().contains(mark)

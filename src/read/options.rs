@@ -29,6 +29,8 @@ pub struct Options {
     pub keep_lines: Vec<usize>,
     /// Whether a second `x` becomes `x_2`.
     pub number_repeats: bool,
+    /// Whether a row that stops early has missing values in its last columns.
+    pub fill: bool,
 }
 
 impl Options {
@@ -46,6 +48,7 @@ impl Options {
         "drop_lines",
         "keep_lines",
         "number_repeats",
+        "fill",
     ];
     /// The keys that [`Options::set`] adds to.
     pub const LIST_KEYS: &[&str] = &["missing", "text", "ignore_case", "drop_lines", "keep_lines"];
@@ -56,6 +59,11 @@ impl Options {
             character(value).filter(|mark| allowed.contains(mark)).map(Some).ok_or_else(|| invalid(expected))
         };
         let line = || value.parse().ok().filter(|line| *line > 0).ok_or_else(|| invalid("a line's number"));
+        let flag = || match value.to_lowercase().as_str() {
+            "true" | "yes" => Ok(true),
+            "false" | "no" => Ok(false),
+            _ => Err(invalid("`true` or `false`")),
+        };
         match key {
             "delimiter" => self.delimiter = mark(b",;\t |:~^!@$&*/\\", "a mark such as `,`, `;`, `|` or `tab`")?,
             "decimal" => self.decimal = mark(b".,", "`.` or `,`")?,
@@ -75,11 +83,8 @@ impl Options {
                 self.drop_lines.insert(self.drop_lines.partition_point(|other| *other < line), line);
             }
             "keep_lines" => self.keep_lines.push(line()?),
-            "number_repeats" => match value.to_lowercase().as_str() {
-                "true" | "yes" => self.number_repeats = true,
-                "false" | "no" => self.number_repeats = false,
-                _ => return Err(invalid("`true` or `false`")),
-            },
+            "number_repeats" => self.number_repeats = flag()?,
+            "fill" => self.fill = flag()?,
             _ => return Err(Diagnostic::error(format!("unknown key `{key}`")).suggest(key, Options::KEYS)),
         }
         if self.decimal.is_some() && self.decimal == self.thousands {
@@ -98,6 +103,7 @@ impl Options {
             ("skip", self.skip.is_some()),
             ("sheet", self.sheet.is_some()),
             ("dates", self.dates.is_some()),
+            ("fill", self.fill),
             ("drop_lines", !self.drop_lines.is_empty()),
             ("keep_lines", !self.keep_lines.is_empty()),
         ];
@@ -109,7 +115,7 @@ impl Options {
 
     /// The keys that only text files and sheets have a use for.
     pub(super) const LAYOUT_KEYS: &[&str] =
-        &["delimiter", "decimal", "thousands", "skip", "sheet", "dates", "drop_lines", "keep_lines"];
+        &["delimiter", "decimal", "thousands", "skip", "sheet", "dates", "drop_lines", "keep_lines", "fill"];
 }
 
 fn character(value: &str) -> Option<u8> {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Options, Request, numbers};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::frame::{Codebook, Column, Format, Frame, Lines, MISSING, Reading, Rows, Store, Variable};
+use crate::frame::{Codebook, Column, Format, Frame, Lines, MISSING, Made, Reading, Rows, Store, Variable};
 
 pub struct Origin {
     /// `None` for a table typed into its block.
@@ -24,7 +24,7 @@ pub struct Origin {
 pub trait Reader: Send + Sync + 'static {
     fn origin(&self) -> &Origin;
     /// As [`Store::load`].
-    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Result<Column>>>;
+    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Made>>;
 }
 
 /// One column of a file.
@@ -191,7 +191,7 @@ struct Opened<R> {
 }
 
 impl<R: Reader> Opened<R> {
-    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Result<Column>>> {
+    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Made>> {
         let origin = self.reader.origin();
         let (rows, columns) = (origin.row_count, places.len());
         control.reserve(8.0 * rows as f64 * columns as f64, || {
@@ -213,7 +213,7 @@ impl<R: Reader> Opened<R> {
 }
 
 impl<R: Reader> Store for Opened<R> {
-    fn load(&self, places: &[usize]) -> Result<Vec<Result<Column>>> {
+    fn load(&self, places: &[usize]) -> Result<Vec<Made>> {
         self.read(places, &self.control)
     }
 }

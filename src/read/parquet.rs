@@ -21,7 +21,7 @@ use super::words::{Words, clean};
 use super::{Options, Request};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::frame::{Column, Format, Frame, MISSING, MISSING_CODE, date};
+use crate::frame::{Column, Format, Frame, MISSING, MISSING_CODE, Made, date};
 use crate::project::DataFile;
 
 struct Parquet {
@@ -58,7 +58,7 @@ impl Reader for Parquet {
         &self.origin
     }
 
-    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Result<Column>>> {
+    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Made>> {
         let progress = control.progress(&format!("reading {}", self.origin.title()), places.len() as u64);
         // Each share of the columns has its own handle, and reads the file's footer again.
         let shares = places.par_chunks(places.len().div_ceil(2 * rayon::current_num_threads()).max(1));
@@ -84,7 +84,7 @@ struct Leaf<'a> {
 }
 
 impl Leaf<'_> {
-    fn column(&self) -> Result<Column> {
+    fn column(&self) -> Made {
         let leaf = &self.parquet.leaves[self.place].1;
         let (converted, logical) = (leaf.converted_type(), leaf.logical_type_ref());
         let is_decimal = converted == ConvertedType::DECIMAL;
@@ -124,7 +124,7 @@ impl Leaf<'_> {
             (Type::FIXED_LEN_BYTE_ARRAY, _) if logical == Some(&LogicalType::Float16) => {
                 let name = origin::quoted(self.parquet.origin.field(self.place).name());
                 let error = Diagnostic::error(format!("column {name} holds half-precision numbers"));
-                return Err(error.hint("save it in single or double precision"));
+                return Err(error.hint("save it in single or double precision").into());
             }
             (Type::FIXED_LEN_BYTE_ARRAY, _) => self.texts::<FixedLenByteArrayType>(|bytes, texts| {
                 texts.code(bytes.data().iter().map(|byte| format!("{byte:02x}")).collect::<String>().as_bytes())
@@ -133,7 +133,7 @@ impl Leaf<'_> {
     }
 
     /// Identifiers that a float would round are read as text, so that no two become one.
-    fn long_integers(&self, is_unsigned: bool, scale: f64) -> Result<Column> {
+    fn long_integers(&self, is_unsigned: bool, scale: f64) -> Made {
         let wide = |value: &i64| if is_unsigned { i128::from(value.cast_unsigned()) } else { i128::from(*value) };
         let values =
             self.numbers::<Int64Type>(|it| if is_unsigned { it.cast_unsigned() as f64 } else { *it as f64 } / scale)?;
@@ -152,10 +152,10 @@ impl Leaf<'_> {
         self.values::<T, f64>(MISSING, present).map(Arc::new)
     }
 
-    fn texts<T: DataType>(&self, code: impl Fn(&T::T, &mut Dictionary) -> u32) -> Result<Column> {
+    fn texts<T: DataType>(&self, code: impl Fn(&T::T, &mut Dictionary) -> u32) -> Made {
         let mut texts = Dictionary::default();
         let codes = self.values::<T, u32>(MISSING_CODE, |value| code(value, &mut texts))?;
-        Words::new(self.parquet.origin.field(self.place), codes, texts.into_texts(), &[])?.into_labels()
+        Words::new(self.parquet.origin.field(self.place), codes, texts.into_texts(), &[]).into_labels()
     }
 
     fn values<T: DataType, V: Copy>(&self, absent: V, mut convert: impl FnMut(&T::T) -> V) -> Result<Vec<V>> {

@@ -19,7 +19,7 @@ use super::words::{ENCODING_KEY, Words, clean};
 use super::{Options, Request};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::frame::{Cell, Codebook, Column, Format, Frame, MISSING, date};
+use crate::frame::{Cell, Codebook, Column, Format, Frame, MISSING, Made, date};
 use crate::project::DataFile;
 
 const DAYS_FROM_1960_TO_1970: f64 = 3653.0;
@@ -173,7 +173,7 @@ impl Reader for Stata {
         &self.origin
     }
 
-    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Result<Column>>> {
+    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Made>> {
         let rows = self.origin.row_count;
         let mut columns: Vec<Raw> = places.iter().map(|at| Raw::new(is_text(&self.variables[*at]), rows)).collect();
         // Each part reads the list of variables again, so parts are few.
@@ -196,7 +196,7 @@ impl Reader for Stata {
                 if let Some(strings) = long_strings.as_ref().filter(|_| is_long(place)) {
                     texts = texts.iter().map(|key| strings.get(key).cloned().unwrap_or_default()).collect();
                 }
-                Words::new(self.origin.field(*place), codes, texts, &[])?.into_labels()
+                Words::new(self.origin.field(*place), codes, texts, &[]).into_labels()
             }
         };
         Ok(columns.into_iter().zip(places).map(column).collect())

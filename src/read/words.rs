@@ -6,13 +6,15 @@ use indexmap::IndexMap;
 
 use super::origin::{Field, list_key, mend, quoted};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::frame::{Cell, Column, Factor, MISSING, MISSING_CODE, composed};
+use crate::frame::{Cell, Column, Factor, MISSING, MISSING_CODE, Made, Unusable, composed};
 
 pub struct Words<'a> {
     pub field: Field<'a>,
     codes: Vec<u32>,
     /// In order of appearance. `None` stands for a missing value.
     words: Vec<Option<String>>,
+    /// The first word that was not UTF-8.
+    undecodable: Option<usize>,
 }
 
 /// Without padding, and with one spelling for accents, spaces and line ends.
@@ -29,18 +31,21 @@ pub const ENCODING_KEY: &str = "encoding: windows-1252";
 
 impl<'a> Words<'a> {
     /// `texts` are UTF-8. Besides empty cells and the author's `missing`, `missing_words` are missing.
-    pub fn new(field: Field<'a>, codes: Vec<u32>, texts: Vec<Box<[u8]>>, missing_words: &[&str]) -> Result<Self> {
-        let mut words = Words { field, codes, words: Vec::with_capacity(texts.len()) };
-        for (code, bytes) in texts.into_iter().enumerate() {
-            let word = clean(str::from_utf8(&bytes).map_err(|_| {
-                let error = field.error(words.first_row(code), &String::from_utf8_lossy(&bytes), "which is not UTF-8");
-                error.hint(mend("to name the file's encoding", ENCODING_KEY))
-            })?);
-            let is_missing =
-                word.is_empty() || missing_words.contains(&&*word) || field.origin.options.missing.contains(&word);
-            words.words.push((!is_missing).then_some(word));
-        }
-        Ok(words)
+    pub fn new(field: Field<'a>, codes: Vec<u32>, texts: Vec<Box<[u8]>>, missing_words: &[&str]) -> Self {
+        let undecodable = texts.iter().position(|bytes| str::from_utf8(bytes).is_err());
+        let is_missing = |word: &String| {
+            word.is_empty() || missing_words.contains(&word.as_str()) || field.origin.options.missing.contains(word)
+        };
+        let words = texts.into_iter().map(|bytes| clean(&String::from_utf8_lossy(&bytes)));
+        Words { field, codes, words: words.map(|word| (!is_missing(&word)).then_some(word)).collect(), undecodable }
+    }
+
+    pub fn is_decodable(&self) -> bool {
+        self.undecodable.is_none()
+    }
+
+    pub fn word(&self, code: usize) -> &str {
+        self.words[code].as_deref().unwrap_or("")
     }
 
     /// Each word that is not missing, with its code.
@@ -60,7 +65,7 @@ impl<'a> Words<'a> {
 
     /// An error at the first row that has this word.
     pub fn error(&self, code: usize, fault: &str) -> Diagnostic {
-        self.field.error(self.first_row(code), self.words[code].as_deref().unwrap_or(""), fault)
+        self.field.error(self.first_row(code), self.word(code), fault)
     }
 
     pub fn text_hint(&self, condition: &str) -> String {
@@ -76,15 +81,29 @@ impl<'a> Words<'a> {
     }
 
     /// Refuses labels that differ only in letter case, unless the author has said what they mean.
-    pub fn into_labels(mut self) -> Result<Column> {
+    pub fn into_labels(mut self) -> Made {
         let options = &self.field.origin.options;
+        if let Some(code) = self.undecodable {
+            let error = self.error(code, "which is not UTF-8").hint(mend("to name the file's encoding", ENCODING_KEY));
+            return self.refuse(error, true);
+        }
         if self.field.is_among(&options.ignore_case) {
             self.merge_cases();
-        } else if !self.field.is_among(&options.text) {
-            self.refuse_cases()?;
+        } else if !self.field.is_among(&options.text)
+            && let Err(error) = self.refuse_cases()
+        {
+            return self.refuse(error, true);
         }
+        Ok(Column::Factor(self.into_factor()))
+    }
+
+    pub fn refuse(self, error: Diagnostic, is_text: bool) -> Made {
+        Err(Box::new(Unusable { error, as_typed: Some(self.into_factor()), is_text }))
+    }
+
+    fn into_factor(self) -> Factor {
         let levels = self.words.into_iter().map(|word| word.map_or(Cell::Missing, |word| Cell::Text(word.into())));
-        Ok(Column::Factor(Factor::sorted(self.codes, levels.collect())))
+        Factor::sorted(self.codes, levels.collect())
     }
 
     /// For each word, the code of the commonest word that differs from it at most in letter case.
@@ -114,7 +133,7 @@ impl<'a> Words<'a> {
         let Some((odd, usual)) = spellings.find(|(code, usual)| self.words[*code] != self.words[*usual]) else {
             return Ok(());
         };
-        let word = quoted(self.words[usual].as_deref().unwrap_or(""));
+        let word = quoted(self.word(usual));
         let position = self.field.position(self.first_row(usual));
         Err(self
             .error(odd, &format!("which differs only in letter case from {word} on {position}"))

@@ -27,7 +27,7 @@ pub fn table(
         let is_ranked =
             field.flag().is_err() && field.choice(&[("true", false), ("pearson", false), ("spearman", true)])?;
         let numbers = || {
-            Ok(Series::all(&summary.frame, usize::MAX)?
+            Ok(Series::all(&summary.frame, usize::MAX, |unusable| unusable.is_text)?
                 .into_iter()
                 .filter(|it| it.column.numbers().is_some())
                 .collect())

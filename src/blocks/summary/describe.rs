@@ -36,8 +36,8 @@ fn labels(series: &Series, stats: &[Statistic], decimals: usize) -> Vec<Row<Rich
     let counts = factor.counts();
     let present: usize = counts.iter().sum();
     let count = |count| numeral(&number::count(count));
-    let is_listed = counts.len() <= MOST_LEVELS;
-    let label = if is_listed {
+    let is_listed = counts.len() <= MOST_LEVELS && !series.is_as_typed;
+    let label = if is_listed || series.is_as_typed {
         series.label.clone()
     } else {
         format!("{} ({} labels)", series.label, number::count(counts.len()))

@@ -25,7 +25,7 @@ pub fn row_count(field: &Field) -> Result<Option<usize>> {
 
 pub fn table(summary: &Summary, of: Option<&[Series]>, count: usize) -> Result<Table<Rich>> {
     let frame = &summary.frame;
-    let series = of.map_or_else(|| Series::all(frame, MOST_COLUMNS), |of| Ok(of.to_vec()))?;
+    let series = of.map_or_else(|| Series::all(frame, MOST_COLUMNS, |_| true), |of| Ok(of.to_vec()))?;
     if series.is_empty() {
         return Err(Diagnostic::error(format!("`{}` has no columns to show", frame.name)));
     }

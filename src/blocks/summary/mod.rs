@@ -90,7 +90,10 @@ impl Summary<'_> {
                 .hint("for example, `of: wage` and `by: [treated, after]`"));
         }
         if by.is_empty() {
-            return describe::table(self, &of.map_or_else(|| Series::all(&self.frame, usize::MAX), Ok)?);
+            return describe::table(
+                self,
+                &of.map_or_else(|| Series::all(&self.frame, usize::MAX, |unusable| unusable.is_text), Ok)?,
+            );
         }
         let mut of = of.unwrap_or_default();
         if let ([only], [_], None, None) = (&of[..], &by[..], &self.stats, &self.differences)

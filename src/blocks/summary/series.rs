@@ -7,7 +7,7 @@ use crate::diagnostic::{At, Diagnostic, Result};
 use crate::document::body::Field;
 use crate::exhibit::number;
 use crate::expr::{Env, statistics};
-use crate::frame::{Cell, Codebook, Column, Frame, MISSING, MISSING_CODE, Variable};
+use crate::frame::{Cell, Codebook, Column, Frame, MISSING, MISSING_CODE, Unusable, Variable};
 use crate::syntax::{Expr, ExprKind};
 
 /// Text with more labels than this is counted, not listed.
@@ -21,6 +21,8 @@ pub struct Series {
     pub label: String,
     pub column: Column,
     pub codebook: Arc<Codebook>,
+    /// Whether its labels are in doubt, and so must not be counted one by one.
+    pub is_as_typed: bool,
 }
 
 impl Series {
@@ -53,23 +55,38 @@ impl Series {
         };
         Ok(match named.and_then(|name| env.frame?.get_in_any_case(name)) {
             Some(variable) => Series::named(variable, column),
-            None => Series { name: expr.to_string(), label: expr.to_string(), column, codebook: Arc::default() },
+            None => Series {
+                name: expr.to_string(),
+                label: expr.to_string(),
+                column,
+                codebook: Arc::default(),
+                is_as_typed: false,
+            },
         })
     }
 
     fn named(variable: &Variable, column: Column) -> Series {
         let units = variable.codebook.units.as_ref().map_or(String::new(), |units| format!(" ({units})"));
         let label = format!("{}{units}", variable.label());
-        Series { name: variable.name.to_string(), label, column, codebook: variable.codebook.clone() }
+        Series {
+            name: variable.name.to_string(),
+            label,
+            column,
+            codebook: variable.codebook.clone(),
+            is_as_typed: false,
+        }
     }
 
-    /// The first `most` columns.
-    pub fn all(frame: &Frame, most: usize) -> Result<Vec<Series>> {
+    /// The first `most` columns. One that cannot be used is taken as typed if `will_do` says so.
+    pub fn all(frame: &Frame, most: usize, will_do: fn(&Unusable) -> bool) -> Result<Vec<Series>> {
         let variables = frame.variables().iter().take(most);
         Variable::load_together(variables.clone())?;
-        let series = |variable: &Variable| {
-            let column = variable.column().map_err(|error| error.hint("or list the columns to show in `of`"))?;
-            Ok(Series::named(variable, column))
+        let series = |variable: &Variable| match variable.made() {
+            Ok(column) => Ok(Series::named(variable, column)),
+            Err(unusable) => match unusable.as_typed.clone().filter(|_| will_do(&unusable)) {
+                Some(typed) => Ok(Series { is_as_typed: true, ..Series::named(variable, Column::Factor(typed)) }),
+                None => Err(unusable.error.hint("or list the columns to show in `of`")),
+            },
         };
         variables.map(series).collect()
     }

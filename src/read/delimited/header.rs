@@ -75,26 +75,32 @@ fn likeliest(rows: &[Row], is_sheet: bool) -> usize {
 
     let mut best: Option<usize> = None;
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| is_full(row)) {
-        if !is_words(row) {
-            if is_remark(row) && best.is_none() && index + 1 < rows.len() {
-                continue;
-            }
-            // Names that are numbers, as in `id,1,2,3`, are fuller than a title above them.
-            let is_titled = |best: &usize| fill(&rows[*best]) <= 2 && rows[*best].cells.len() < row.cells.len();
-            return best.filter(|best| !is_titled(best) || row.filled().all(is_value)).unwrap_or(index);
+        if !is_words(row) && !is_remark(row) {
+            // Below a header that is too short, or else itself a header with names like `1`, `2`, `3`.
+            let above =
+                index.checked_sub(1).filter(|above| rows[*above].filled().count() > 1 && is_words(&rows[*above]));
+            return best.or(above.filter(|above| !is_title(&rows[*above], row))).unwrap_or(index);
         }
-        let is_better = best.map(|best| &rows[best]).is_none_or(|best| {
-            let is_title = row.line > best.next.1 || is_remark(best) || (best.is_spaced && !row.is_spaced);
-            let heads_values = rows.get(index + 1).is_some_and(|next| !is_words(next));
-            let fits = row.extent() <= widest;
-            fits && (fill(row) > fill(best)
-                || (heads_values && (best.extent() > widest || is_title && fill(row) == fill(best))))
-        });
-        if is_better {
+        let outdoes = |best: &Row| {
+            let heads_numbers = !row.filled().any(looks_numeric)
+                && rows.get(index + 1).is_some_and(|next| next.filled().any(looks_numeric));
+            let gives_way = best.extent() > widest || (fill(row) == fill(best) && is_title(best, row));
+            row.extent() <= widest && (fill(row) > fill(best) || (heads_numbers && gives_way))
+        };
+        if is_words(row) && best.is_none_or(|best| outdoes(&rows[best])) {
             best = Some(index);
         }
     }
     best.unwrap_or(0)
+}
+
+/// Whether a row stands apart from one below it, reads as prose, or names groups of columns.
+fn is_title(row: &Row, below: &Row) -> bool {
+    let repeats = |row: &Row| row.cells.array_windows().any(|[left, right]| left == right && !left.is_empty());
+    below.line > row.next.1
+        || is_remark(row)
+        || (row.is_spaced && !below.is_spaced)
+        || (repeats(row) && !repeats(below))
 }
 
 /// Whether it is like `# Exported 2024-01-31` or `Source:,Census`.

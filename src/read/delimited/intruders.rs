@@ -4,63 +4,46 @@ use super::sample::Row;
 use super::table::Table;
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::frame::Column;
+use crate::frame::{Column, Made};
 use crate::read::numbers::looks_numeric;
-use crate::read::origin::{Reader, mend, quoted};
+use crate::read::origin::{Reader, list_key, mend, quoted};
 
-const TOTALS: &[&str] = &[
-    "total",
-    "totals",
-    "subtotal",
-    "sum",
-    "sums",
-    "mean",
-    "means",
-    "average",
-    "averages",
-    "avg",
-    "overall",
-    "summe",
-    "gesamt",
-    "insgesamt",
-    "totale",
-    "totaal",
-    "totalt",
-    "totales",
-    "somme",
-    "suma",
-    "summa",
-    "soma",
-    "razem",
-    "итого",
-    "всего",
-    "合计",
-    "总计",
-    "合計",
-    "합계",
-];
+const TOTALS: &str = "total totals subtotal sum sums summe gesamt insgesamt totale totaal totalt totales somme suma \
+                      summa soma razem итого всего 合计 总计 合計 합계";
+/// These count only in the last rows.
+const AVERAGES: &str = "mean means average averages avg overall all median mittelwert moyenne promedio";
 const NOTES: &[&str] = &["source", "sources", "note", "notes", "quelle", "fuente"];
 
 /// `body` is the sample's rows below the header.
-pub fn refuse(table: &Table, header_line: usize, body: &[Row], control: &Control) -> Result<()> {
-    let (Some(first), Some(last)) = (body.first(), table.last_row()?) else { return Ok(()) };
+pub fn refuse(table: &Table, body: &[Row], control: &Control) -> Result<()> {
+    let tail = table.tail()?;
+    let (Some(first), Some(last)) = (body.first(), tail.last()) else { return Ok(()) };
     let is_open = |row: &Row| !table.origin.options.keep_lines.contains(&row.line) && table.origin.row_count > 1;
-    if is_open(first) && holds_units(table, first, &body[1..]) {
-        let error = intruder(table, first, "has words where the rows below have numbers, as a row of units has");
-        return Err(
-            error.hint(mend("if it holds the columns' names", format!("skip: {}", first.line.max(header_line) - 1)))
-        );
+    if let Some(unit) = unit(table, first, &body[1..]).filter(|_| is_open(first)) {
+        let fault = format!("looks like a row of units: it has {} where the rows below have numbers", quoted(unit));
+        return Err(intruder(table, first, &fault)
+            .hint(mend("if it holds the columns' names", format!("skip: {}", first.line - 1)))
+            .hint(mend("if that stands for a missing value", list_key("missing", unit))));
     }
-    for row in [&last, first].into_iter().filter(|row| is_open(row)) {
-        if let Some(label) = totals_label(row, body) {
+    let known: Vec<&Row> = body.iter().filter(|row| row.line < tail[0].line).chain(&tail).collect();
+    let last_with_numbers = tail.iter().rfind(|row| row.filled().any(looks_numeric)).unwrap_or(last);
+    for row in known.iter().filter(|row| is_open(row)) {
+        if let Some(label) = totals_label(row, &known, row.line == last_with_numbers.line) {
             return Err(intruder(table, row, &format!("looks like a row of totals: it says {}", quoted(label))));
         }
     }
-    if is_open(&last) && is_note(table, &last) {
-        return Err(intruder(table, &last, "looks like a note below the table"));
+    if let Some(note) =
+        tail.iter().find(|row| is_open(row) && row.line >= last_with_numbers.line && is_note(table, row))
+    {
+        return Err(intruder(table, note, "looks like a note below the table"));
     }
-    if is_open(&last) && holds_sums(table, &last, body, control)? {
-        return Err(intruder(table, &last, "looks like a row of totals: it holds the sums of the rows above"));
+    let rows_below = tail.iter().filter(|row| row.line > last_with_numbers.line).count();
+    if is_open(last_with_numbers) && holds_sums(table, (last_with_numbers, rows_below), body, control)? {
+        return Err(intruder(
+            table,
+            last_with_numbers,
+            "looks like a row of totals: it holds the sums of the rows above",
+        ));
     }
     Ok(())
 }
@@ -74,20 +57,24 @@ fn intruder(table: &Table, row: &Row, fault: &str) -> Diagnostic {
         .hint(mend("if it is data", format!("keep_lines: [{}]", row.line)))
 }
 
-fn holds_units(table: &Table, first: &Row, rest: &[Row]) -> bool {
+/// A word of the first row, if it has no number above any column of numbers.
+fn unit<'a>(table: &Table, first: &'a Row, rest: &[Row]) -> Option<&'a str> {
     let is_missing = |cell: &str| table.number(cell).is_some_and(f64::is_nan);
-    let is_numeric = |place: &&usize| {
-        let mut present = rest.iter().map(|row| row.cell(**place)).filter(|cell| !is_missing(cell)).peekable();
-        present.peek().is_some() && present.all(looks_numeric)
+    let is_numeric = |&(at, place): &(usize, &usize)| {
+        let mut present = rest.iter().map(|row| row.cell(*place)).filter(|cell| !is_missing(cell)).peekable();
+        present.peek().is_some()
+            && present.all(looks_numeric)
+            && !table.origin.field(at).is_among(&table.origin.options.text)
     };
-    let above_numbers = || table.cell_places.iter().filter(is_numeric).map(|place| first.cell(*place));
-    let is_kept_as_text = |cell: &str| {
-        let mut fields = table.cell_places.iter().enumerate();
-        fields.any(|(at, place)| {
-            first.cell(*place) == cell && table.origin.field(at).is_among(&table.origin.options.text)
-        })
-    };
-    !above_numbers().any(looks_numeric) && above_numbers().any(|cell| !is_missing(cell) && !is_kept_as_text(cell))
+    let mut word = None;
+    for cell in table.cell_places.iter().enumerate().filter(is_numeric).map(|(_, place)| first.cell(*place)) {
+        match cell {
+            _ if is_missing(cell) => {}
+            _ if looks_numeric(cell) => return None,
+            _ => word = word.or(Some(cell)),
+        }
+    }
+    word
 }
 
 fn words(cell: &str) -> Vec<String> {
@@ -95,16 +82,18 @@ fn words(cell: &str) -> Vec<String> {
 }
 
 /// A label that other rows have too is a category, as in `men`, `women`, `total`.
-fn totals_label<'a>(row: &'a Row, body: &[Row]) -> Option<&'a str> {
+fn totals_label<'a>(row: &'a Row, known: &[&Row], is_last: bool) -> Option<&'a str> {
     let (place, label) = row.cells.iter().enumerate().find(|(_, cell)| !cell.is_empty() && !looks_numeric(cell))?;
+    let is_among = |list: &str, word: &str| list.split(' ').any(|other| other == word);
     let says_total = match &words(label)[..] {
-        [only] => TOTALS.contains(&only.as_str()),
-        [first, second] if second == "total" => ["grand", "sub", "overall", "column"].contains(&first.as_str()),
-        [first, second, ..] => first == "total" && (["all", "n", "général", "general"].contains(&second.as_str())),
+        [only] => is_among(TOTALS, only) || (is_last && is_among(AVERAGES, only)),
+        [first, second] if second == "total" => is_among("grand sub overall column", first),
+        [first, second, ..] => first == "total" && is_among("all n for sample général general", second),
         [] => false,
     };
-    let is_category = body.iter().any(|other| other.line != row.line && other.cell(place) == label);
-    (says_total && !is_category && row.filled().any(looks_numeric)).then_some(label)
+    let is_category = || known.iter().any(|other| other.line != row.line && other.cell(place) == label);
+    let is_subtotal = || label.to_lowercase().starts_with("sub");
+    (says_total && (is_subtotal() || !is_category()) && row.filled().any(looks_numeric)).then_some(label)
 }
 
 fn is_note(table: &Table, row: &Row) -> bool {
@@ -116,27 +105,30 @@ fn is_note(table: &Table, row: &Row) -> bool {
 
 /// Whether most of the last row's numbers are their columns' sums. Whole columns are read only if most of those
 /// numbers outweigh everything in the sample.
-fn holds_sums(table: &Table, last: &Row, body: &[Row], control: &Control) -> Result<bool> {
+fn holds_sums(table: &Table, (last, rows_below): (&Row, usize), body: &[Row], control: &Control) -> Result<bool> {
     let number = |row: &Row, at: usize| table.number(row.cell(table.cell_places[at])).filter(|value| !value.is_nan());
-    let others = || body.iter().filter(|row| row.line != last.line);
+    let others = || body.iter().filter(|row| row.line < last.line);
     let numbers: Vec<(usize, f64)> =
         (0..table.cell_places.len()).filter_map(|at| Some((at, number(last, at)?))).collect();
     let outweighs =
         |(at, value): &&(usize, f64)| others().filter_map(|row| number(row, *at)).all(|it| it.abs() < value.abs());
     let large: Vec<usize> = numbers.iter().filter(outweighs).map(|(at, _)| *at).collect();
-    let lacks_label = table
-        .cell_places
-        .iter()
-        .any(|place| last.cell(*place).is_empty() && others().all(|row| !row.cell(*place).is_empty()));
+    let lacks_label = table.cell_places.iter().any(|place| match last.cell(*place) {
+        "" => others().all(|row| !row.cell(*place).is_empty()),
+        label => {
+            !looks_numeric(label)
+                && (label.to_lowercase().contains("total") || others().all(|row| looks_numeric(row.cell(*place))))
+        }
+    });
     // In a tiny table one sum, or two, may be chance.
     let is_enough =
         |count: usize| 2 * count > numbers.len() && (lacks_label || (count > 1 && table.origin.row_count > 5));
     if table.origin.row_count < 3 || !is_enough(large.len()) {
         return Ok(false);
     }
-    let ends_in_sum = |column: &Result<Column>| {
+    let ends_in_sum = |column: &Made| {
         let Ok(Column::Number(values)) = column else { return false };
-        let Some((total, rest)) = values.split_last() else { return false };
+        let Some((total, rest)) = values[..values.len() - rows_below].split_last() else { return false };
         let sum: f64 = rest.iter().filter(|value| !value.is_nan()).sum();
         (sum - total).abs() <= 1e-3 * total.abs()
     };

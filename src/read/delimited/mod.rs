@@ -113,7 +113,7 @@ fn open(
             || body.iter().any(|row| table.number(row.cell(*place)).is_none())
     };
     table.has_text = table.cell_places.iter().enumerate().map(has_text).collect();
-    intruders::refuse(&table, header.line, body, request.control)?;
+    intruders::refuse(&table, body, request.control)?;
     Ok((table, layout))
 }
 

@@ -10,7 +10,7 @@ use super::sample::Row;
 use super::source::Source;
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::frame::{Column, MISSING};
+use crate::frame::{Column, MISSING, Made};
 use crate::read::cells::{self, MISSING_WORDS, Notation};
 use crate::read::numbers::{EXACT_LIMIT, is_whole};
 use crate::read::origin::{Origin, Reader, mend};
@@ -36,7 +36,7 @@ impl Reader for Table {
     }
 
     /// Columns that turn out to hold more than plain numbers are read again, as text.
-    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Result<Column>>> {
+    fn read(&self, places: &[usize], control: &Control) -> Result<Vec<Made>> {
         let mut columns = self.parse(places, |place| self.has_text[place], control)?;
         let is_spoiled = |at: &usize| matches!(columns[*at], Raw::Numbers { is_spoiled: true, .. });
         let spoiled: Vec<usize> = (0..places.len()).filter(is_spoiled).collect();
@@ -51,13 +51,13 @@ impl Reader for Table {
 }
 
 impl Table {
-    fn column(&self, raw: Raw, place: usize) -> Result<Column> {
+    fn column(&self, raw: Raw, place: usize) -> Made {
         let field = self.origin.field(place);
         match raw {
             Raw::Numbers { values, .. } => Ok(Column::from_numbers(values)),
             Raw::Texts { codes, texts } => {
                 let missing = if field.is_among(&self.origin.options.text) { &[] } else { MISSING_WORDS };
-                cells::column(Words::new(field, codes, texts.into_texts(), missing)?, self.notation)
+                cells::column(Words::new(field, codes, texts.into_texts(), missing), self.notation)
             }
         }
     }
@@ -88,10 +88,18 @@ impl Table {
         Ok(records.filter(|record| is_row(record, self.dialect, &self.origin.options.drop_lines)).take(chunk.row_count))
     }
 
-    pub fn last_row(&self) -> Result<Option<Row>> {
-        let (Some(chunk), mut buffer) = (self.chunks.last(), Vec::new()) else { return Ok(None) };
-        let last = self.records(chunk, &mut buffer)?.last();
-        Ok(last.map(|record| Row::new(&record, (0, 0), &mut Splitter::new(self.dialect))))
+    /// The last few rows.
+    pub fn tail(&self) -> Result<Vec<Row>> {
+        const ROWS: usize = 8;
+        let (mut rows, mut buffer, mut splitter) = (Vec::new(), Vec::new(), Splitter::new(self.dialect));
+        for chunk in self.chunks.iter().rev() {
+            if rows.len() == ROWS {
+                break;
+            }
+            let last = self.records(chunk, &mut buffer)?.skip(chunk.row_count.saturating_sub(ROWS - rows.len()));
+            rows.splice(..0, last.map(|record| Row::new(&record, (0, 0), &mut splitter)));
+        }
+        Ok(rows)
     }
 
     /// The fast way, for a record with no quotes and the usual width, in which a number's own end is its cell's.
@@ -149,7 +157,9 @@ impl Table {
     /// `extent` counts up to the last cell that is filled.
     fn fits(&self, width: usize, extent: usize) -> bool {
         let Shape { columns, exact } = self.shape;
-        self.dialect.is_sheet || (extent <= columns && exact.map_or(width >= columns, |exact| width == exact))
+        let is_filled_out = self.origin.options.fill && width < exact.unwrap_or(columns);
+        let is_as_wide = exact.map_or(width >= columns, |exact| width == exact);
+        self.dialect.is_sheet || (extent <= columns && (is_as_wide || is_filled_out))
     }
 
     fn put(&self, cell: &[u8], sink: &mut Sink, row: usize) {
@@ -180,9 +190,9 @@ impl Table {
         let error =
             self.origin.error_on_line(record.line, format!("has {width} {cells}, but the table has {expected}"));
         let cause = match record.end {
-            _ if width > expected => "a cell that holds the delimiter must be in quotes",
-            End::Input => "the file ends in the middle of this line, so it may be cut off",
-            _ => "every row needs a cell for each column, even an empty one",
+            _ if width > expected => "a cell that holds the delimiter, as `1,200` does, must be in quotes".into(),
+            End::Input => "the file ends in the middle of this line, so it may be cut off".into(),
+            _ => mend("if only its last cells are missing", "fill: true"),
         };
         error
             .hint(cause)
