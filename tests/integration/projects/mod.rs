@@ -1,5 +1,7 @@
 //! The projects that repgen ships: the starter, the manual and the analyses.
 
+mod layers;
+
 use crate::harness::{Project, files_below, repository};
 
 #[test]
