@@ -1,15 +1,15 @@
-//! The numbers that a fit reads. Columns are shared with the data; dummies and products are made a chunk at a time.
+//! The numbers that a fit reads.
 
 use std::sync::Arc;
 
 use super::layout::Layout;
+use super::matrix::Matrix;
 use super::selection::Selection;
-use super::{Coefficient, Errors, Part, Spec};
+use super::{Errors, Spec};
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::estimate::{self, Fill, Problem, Source};
+use crate::estimate::{self, Problem};
 use crate::expr::Groups;
-use crate::frame::Column;
 
 #[derive(Debug)]
 pub struct Design {
@@ -34,8 +34,9 @@ impl Design {
         };
         let clusters: Vec<Groups> = plan.clusters.iter().map(cluster).collect();
         let layout = selection.layout(&coded, &clusters, control)?;
+        let picked = |variable: usize| selection.sample.rows.as_ref().filter(|_| selection.variables[variable].is_whole);
         Ok(Design {
-            matrix: Matrix::new(&layout.columns, coded),
+            matrix: Matrix::new(&layout.columns, coded, picked),
             layout,
             regressand: selection.numbers(plan.regressand).clone(),
             weights: plan.weights.map(|weights| selection.numbers(weights).clone()),
@@ -79,68 +80,4 @@ impl Design {
 
 pub fn factor_of(groups: &Groups) -> estimate::Factor<'_> {
     estimate::Factor { codes: groups.ids(), levels: groups.count() }
-}
-
-/// A design's columns over some rows: the sample's, or those of profiles.
-#[derive(Debug)]
-pub struct Matrix {
-    variables: Vec<Vec<Column>>,
-    /// One for each column with several parts, in order.
-    products: Vec<Product>,
-}
-
-impl Matrix {
-    /// Each factor among `variables` has the levels of its coding.
-    pub fn new(columns: &[Coefficient], variables: Vec<Vec<Column>>) -> Matrix {
-        let share = |part: &Part| (column_of(&variables, part).clone(), part.slot);
-        let interactions = columns.iter().filter(|column| column.parts.len() > 1);
-        let products = interactions.map(|column| Product(column.parts.iter().map(share).collect())).collect();
-        Matrix { variables, products }
-    }
-
-    /// `columns` are those it was made with, or the first of them.
-    pub fn sources(&self, columns: &[Coefficient]) -> Vec<Source<'_>> {
-        let mut products = self.products.iter();
-        let sources = columns.iter().map(|column| match &column.parts[..] {
-            [] => Source::Ones,
-            [part] => source(column_of(&self.variables, part), part.slot),
-            _ => Source::Computed(products.next().expect("each interaction has its product")),
-        });
-        sources.collect()
-    }
-}
-
-fn column_of<'a>(variables: &'a [Vec<Column>], part: &Part) -> &'a Column {
-    match &variables[part.regressor][..] {
-        [only] => only,
-        polynomial => &polynomial[part.slot],
-    }
-}
-
-fn source(column: &Column, slot: usize) -> Source<'_> {
-    match column {
-        Column::Factor(factor) => Source::Indicator { codes: &factor.codes, level: slot as u32 },
-        Column::Number(values) | Column::Logical(values) | Column::Date(values) => Source::Values(values),
-    }
-}
-
-/// Columns, each with its level if it is a factor.
-#[derive(Debug)]
-struct Product(Vec<(Column, usize)>);
-
-impl Fill for Product {
-    fn fill(&self, start: usize, out: &mut [f64]) {
-        out.fill(1.0);
-        for (column, slot) in &self.0 {
-            match column {
-                Column::Factor(factor) => {
-                    let codes = &factor.codes[start..];
-                    out.iter_mut().zip(codes).for_each(|(out, &code)| *out *= f64::from(code == *slot as u32));
-                }
-                Column::Number(values) | Column::Logical(values) | Column::Date(values) => {
-                    out.iter_mut().zip(&values[start..]).for_each(|(out, value)| *out *= value);
-                }
-            }
-        }
-    }
 }

@@ -10,6 +10,7 @@ mod fitted;
 mod fitting;
 mod formula;
 mod layout;
+mod matrix;
 mod measures;
 mod plan;
 mod predict;

@@ -105,6 +105,13 @@ impl Plan {
         self.variables.get_index(place).expect("a plan's places are its own")
     }
 
+    /// Whether a variable serves in terms, and as nothing else.
+    pub(super) fn is_only_in_terms(&self, place: usize) -> bool {
+        let groupings = self.absorbed.iter().chain(&self.clusters).flatten();
+        let mut others = groupings.chain(&self.offsets).chain(&self.weights).chain(&self.time);
+        place < self.coded_count && place != self.regressand && others.all(|other| *other != place)
+    }
+
     /// Places in `terms`: the endogenous, the exogenous and the instruments.
     pub(super) fn sections(&self) -> [Range<usize>; 3] {
         let endogenous = self.spec.formula.endogenous.len();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::design::Matrix;
+use super::matrix::Matrix;
 use super::{Coding, Model, Regressor};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
@@ -120,7 +120,7 @@ impl Model {
         };
         let coded =
             self.regressors().iter().zip(regressors).map(|(regressor, expr)| self.recode(regressor, evaluate(expr)?));
-        let matrix = Matrix::new(self.coefficients(), coded.collect::<Result<_>>()?);
+        let matrix = Matrix::new(self.coefficients(), coded.collect::<Result<_>>()?, |_| None);
         for offset in offsets {
             let columns = evaluate(offset)?;
             let values = columns[0].numbers().ok_or_else(|| Diagnostic::error("an offset must be numeric"))?;

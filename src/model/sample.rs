@@ -8,7 +8,7 @@ use crate::frame::Frame;
 #[derive(Clone, Debug)]
 pub struct Sample {
     /// Places in the model's data, ascending. `None` when every row is used.
-    rows: Option<Arc<Vec<u32>>>,
+    pub(super) rows: Option<Arc<Vec<u32>>>,
     count: usize,
     /// In the order applied, so that no row counts twice. Reasons that lost no row are left out.
     pub losses: Vec<Loss>,

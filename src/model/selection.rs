@@ -24,6 +24,8 @@ pub struct Evaluated {
     pub frozen: Option<Expr>,
     /// Whether every value is present and finite.
     pub is_clean: bool,
+    /// The column is the whole data's, to be read at the sample's rows. Such a column is clean.
+    pub is_whole: bool,
 }
 
 impl Evaluated {
@@ -118,6 +120,9 @@ impl<'a> Selection<'a> {
         }
         let mut fault = None;
         let variables = self.plan.variables.values().zip(&self.lifted).enumerate().map(|(place, (written, lifted))| {
+            if let Some(column) = self.whole_column(place) {
+                return Evaluated { columns: vec![column], frozen: None, is_clean: true, is_whole: true };
+            }
             let old = before.and_then(|(_, frozen)| frozen[place].as_ref());
             let variable = self.evaluate_one(written, lifted.as_ref()).and_then(|fresh| match old {
                 Some(old) if fresh.missing_count() > 0 => self.evaluate_one(written, Some(old)),
@@ -125,17 +130,26 @@ impl<'a> Selection<'a> {
             });
             variable.unwrap_or_else(|error| {
                 fault.get_or_insert(error);
-                Evaluated { columns: vec![Column::from_numbers(Vec::new())], frozen: None, is_clean: true }
+                Evaluated { columns: vec![Column::from_numbers(Vec::new())], frozen: None, is_clean: true, is_whole: false }
             })
         });
         let mut variables: Vec<Evaluated> = variables.collect();
-        let scan = |variable: &mut Evaluated| variable.is_clean = variable.columns.iter().all(is_clean);
+        let scan = |variable: &mut Evaluated| variable.is_clean = variable.is_clean || variable.columns.iter().all(is_clean);
         match self.count() {
             ..100_000 => variables.iter_mut().for_each(scan),
             _ => variables.par_iter_mut().for_each(scan),
         }
         (self.variables, self.fault) = (variables, fault);
         self.scope.control().proceed()
+    }
+
+    /// A plain numeric regressor with no gaps needs no copy when rows are lost.
+    fn whole_column(&self, place: usize) -> Option<Column> {
+        if self.sample.rows.is_none() || self.lifted[place].is_some() || !self.plan.is_only_in_terms(place) {
+            return None;
+        }
+        let column = self.data.frame.get(self.plan.variable(place).1.as_name()?)?.column().ok()?;
+        (matches!(column, Column::Number(_)) && is_clean(&column)).then_some(column)
     }
 
     fn evaluate_one(&self, written: &Expr, lifted: Option<&Expr>) -> Result<Evaluated> {
@@ -149,7 +163,7 @@ impl<'a> Selection<'a> {
                 (env.columns(if frozen == *lifted { lifted } else { &frozen }).at(written.span)?, Some(frozen))
             }
         };
-        Ok(Evaluated { columns, frozen, is_clean: false })
+        Ok(Evaluated { columns, frozen, is_clean: false, is_whole: false })
     }
 
     fn drop_incomplete(&mut self) -> Attempt<bool> {
@@ -210,7 +224,7 @@ impl<'a> Selection<'a> {
         self.sample.keep(&kept);
         self.require_rows()?;
         if constants == Constants::Kept {
-            let columns = self.variables.iter_mut().flat_map(|variable| &mut variable.columns);
+            let columns = self.variables.iter_mut().filter(|variable| !variable.is_whole).flat_map(|variable| &mut variable.columns);
             columns.for_each(|column| *column = column.take(&kept));
             self.frame = Arc::new(self.frame.take(kept));
             return Ok(true);

@@ -1,5 +1,7 @@
 //! Standard errors and tests, all from one covariance matrix.
 
+use std::cell::Cell;
+
 use super::{Errors, Model};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
@@ -80,7 +82,7 @@ impl Model {
 
     pub(super) fn inference(&self, value: f64, se: f64, level: Option<f64>) -> Inference {
         let reference = self.reference();
-        let reach = se * reference.critical_value(level.unwrap_or(self.spec.level));
+        let reach = se * critical_value(reference, level.unwrap_or(self.spec.level));
         let statistic = value / se;
         Inference { se, statistic, p: reference.p_value(statistic), low: value - reach, high: value + reach }
     }
@@ -112,4 +114,13 @@ impl Model {
                 .hint("it may fit exactly, rest on a single row, or have more instruments than clusters")
         })
     }
+}
+
+/// A simulation asks for the same quantile in every replication, and it costs as much as a small fit.
+fn critical_value(reference: Reference, level: f64) -> f64 {
+    thread_local!(static LAST: Cell<Option<((Reference, f64), f64)>> = const { Cell::new(None) });
+    let known = LAST.get().filter(|(asked, _)| *asked == (reference, level));
+    let value = known.map_or_else(|| reference.critical_value(level), |(_, value)| value);
+    LAST.set(Some(((reference, level), value)));
+    value
 }
