@@ -34,7 +34,8 @@ impl Design {
         };
         let clusters: Vec<Groups> = plan.clusters.iter().map(cluster).collect();
         let layout = selection.layout(&coded, &clusters, control)?;
-        let picked = |variable: usize| selection.sample.rows.as_ref().filter(|_| selection.variables[variable].is_whole);
+        let picked =
+            |variable: usize| selection.sample.rows.as_ref().filter(|_| selection.variables[variable].is_whole);
         Ok(Design {
             matrix: Matrix::new(&layout.columns, coded, picked),
             layout,

@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{At, Result};
-use crate::expr::{Env, Scope, Value};
+use crate::expr::{Env, Scope, Value, follows_rows};
 use crate::frame::{Column, Frame, Variable};
 use crate::syntax::{Expr, ExprKind};
-
-/// With `by`, these too read the whole data set: a lag may reach a row outside the sample.
-const SEQUENTIAL: [&str; 8] = ["lag", "lead", "diff", "cumsum", "cumprod", "cummax", "cummin", "row"];
 
 pub struct RowWise {
     /// The data, with one more column for each lag, residual, group summary and the like.
@@ -73,7 +70,8 @@ pub fn outcome_as_variable(name: &Arc<str>, column: Result<Column>) -> Variable 
     Variable::combined(name.clone(), &[], move |_| column.clone())
 }
 
+/// A lag is none, even with `by`: it may reach a row outside the sample.
 fn is_group_summary(expr: &Expr) -> bool {
     let ExprKind::Call(function, arguments) = &expr.kind else { return false };
-    !SEQUENTIAL.contains(&&**function) && arguments.iter().any(|argument| argument.name.as_deref() == Some("by"))
+    !follows_rows(function) && arguments.iter().any(|argument| argument.name.as_deref() == Some("by"))
 }

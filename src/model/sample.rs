@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::spec::joined;
+use crate::expr::digits;
 use crate::frame::Frame;
 
 #[derive(Clone, Debug)]
@@ -72,7 +73,7 @@ impl Sample {
 impl Loss {
     /// Literal text that can follow "Left out: ", such as "12 with a missing value (IQ)".
     pub fn describe(&self) -> String {
-        format!("{} {}", self.rows, self.reason.describe())
+        format!("{} {}", digits::count(self.rows), self.reason.describe())
     }
 }
 

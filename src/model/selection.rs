@@ -130,11 +130,17 @@ impl<'a> Selection<'a> {
             });
             variable.unwrap_or_else(|error| {
                 fault.get_or_insert(error);
-                Evaluated { columns: vec![Column::from_numbers(Vec::new())], frozen: None, is_clean: true, is_whole: false }
+                Evaluated {
+                    columns: vec![Column::from_numbers(Vec::new())],
+                    frozen: None,
+                    is_clean: true,
+                    is_whole: false,
+                }
             })
         });
         let mut variables: Vec<Evaluated> = variables.collect();
-        let scan = |variable: &mut Evaluated| variable.is_clean = variable.is_clean || variable.columns.iter().all(is_clean);
+        let scan =
+            |variable: &mut Evaluated| variable.is_clean = variable.is_clean || variable.columns.iter().all(is_clean);
         match self.count() {
             ..100_000 => variables.iter_mut().for_each(scan),
             _ => variables.par_iter_mut().for_each(scan),
@@ -224,7 +230,11 @@ impl<'a> Selection<'a> {
         self.sample.keep(&kept);
         self.require_rows()?;
         if constants == Constants::Kept {
-            let columns = self.variables.iter_mut().filter(|variable| !variable.is_whole).flat_map(|variable| &mut variable.columns);
+            let columns = self
+                .variables
+                .iter_mut()
+                .filter(|variable| !variable.is_whole)
+                .flat_map(|variable| &mut variable.columns);
             columns.for_each(|column| *column = column.take(&kept));
             self.frame = Arc::new(self.frame.take(kept));
             return Ok(true);

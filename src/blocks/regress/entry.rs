@@ -46,24 +46,19 @@ impl<'a> Entry<'a> {
 
     /// Reports every key that is wrong, and not just the first.
     pub fn plan(&self, subset: Option<&Field>, frame: &Frame, context: &Context) -> Result<Arc<Plan>> {
-        let mut faults = Vec::new();
-        let mut note = |result: Result<()>| faults.extend(result.err());
         let mut spec = Spec::new(Formula::additive(Expr::number(0.0), []));
-        note(self.formula(frame).map(|formula| spec.formula = formula));
-        if let Some(field) = subset {
-            note(unless_none(field, frame).map(|subset| spec.subset = subset));
-        }
-        for (key, field) in MODEL_KEYS.into_iter().filter_map(|key| Some((key, self.get(key)?))) {
-            note(match key {
-                "weights" => unless_none(field, frame).map(|weights| spec.weights = weights),
-                "method" => field.choice(&Method::NAMES).map(|method| spec.method = method),
-                "se" => field.expr().and_then(|se| Errors::parse(&se, context.scope())).map(|se| spec.errors = se),
-                "level" => fraction(field, "write a 95 percent level as `0.95`").map(|level| spec.level = level),
-                "tolerance" => fraction(field, "the default is `1e-7`").map(|tolerance| spec.tolerance = tolerance),
-                _ => Ok(()),
-            });
-        }
-        report_all(faults, context)?;
+        let formula = self.formula(frame).map(|formula| spec.formula = formula);
+        let given = MODEL_KEYS.into_iter().filter_map(|key| Some((key, self.get(key)?)));
+        let settings = given.chain(subset.map(|field| ("subset", field))).map(|(key, field)| match key {
+            "subset" => unless_none(field, frame).map(|subset| spec.subset = subset),
+            "weights" => unless_none(field, frame).map(|weights| spec.weights = weights),
+            "method" => field.choice(&Method::NAMES).map(|method| spec.method = method),
+            "se" => field.expr().and_then(|se| Errors::parse(&se, context.scope())).map(|se| spec.errors = se),
+            "level" => fraction(field, "write a 95 percent level as `0.95`").map(|level| spec.level = level),
+            "tolerance" => fraction(field, "the default is `1e-7`").map(|tolerance| spec.tolerance = tolerance),
+            _ => Ok(()),
+        });
+        context.all([formula].into_iter().chain(settings))?;
         Plan::new(self.name.value.as_str(), spec)
     }
 
@@ -77,12 +72,6 @@ impl<'a> Entry<'a> {
             }
         }
     }
-}
-
-/// Reports each of several independent errors, and fails if there is one.
-pub fn report_all(faults: impl IntoIterator<Item = Diagnostic>, context: &Context) -> Result<()> {
-    let count = faults.into_iter().map(|fault| context.report(fault)).count();
-    if count == 0 { Ok(()) } else { Err(Diagnostic::quiet()) }
 }
 
 /// `none` undoes what the block says.

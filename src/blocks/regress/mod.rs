@@ -1,12 +1,9 @@
 //! `{regress}`: fits one model or several, and shows them.
 
-pub(super) mod cells;
 mod entry;
 mod sample;
 
-use std::sync::Arc;
-
-pub(super) use self::entry::{Entry, MODEL_KEYS, report_all};
+pub(super) use self::entry::{Entry, MODEL_KEYS};
 use super::{Block, Context, Definer, Kind, Role, Shown, interpret, table};
 use crate::diagnostic::{Diagnostic, Result, Spanned};
 use crate::document::body::Field;
@@ -70,7 +67,7 @@ fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
     };
     let plan = entry.plan(entry.get("subset"), &frame, context)?;
     let model = plan.fit(frame.clone(), context.scope()).or_else(|error| {
-        report_all(plan.faults(&frame, context.scope()), context)?;
+        context.all(plan.faults(&frame, context.scope()).into_iter().map(Err::<(), _>))?;
         Err(error)
     })?;
     warn(&model, context);
@@ -101,12 +98,12 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
     }
     let names = names(block)?;
     let showings = showings(block, names.len())?;
-    let models = names.iter().map(|name| context.model(name)).collect::<Result<Vec<Arc<Model>>>>()?;
+    let models = context.all(names.iter().map(|name| context.model(name)))?;
     let mut shown = Shown::default();
     for showing in &showings {
         match showing {
             Showing::Table => shown.exhibits.push(table::of_models(&models, block, context)?),
-            Showing::Sample => shown.exhibits.push(sample::table(&models, context)),
+            Showing::Sample => shown.exhibits.push(sample::table(&models, block, context)?),
             Showing::Equation => {
                 shown.exhibits.extend(models.iter().map(interpret::equation).collect::<Result<Vec<_>>>()?);
             }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::cells;
-use crate::blocks::Context;
-use crate::exhibit::table::{Align, Cell, Content, Row, Section};
-use crate::exhibit::{Exhibit, Rich, Table};
+use crate::blocks::table::titles;
+use crate::blocks::{Block, Context};
+use crate::diagnostic::Result;
+use crate::exhibit::table::{Cell, Row, Section};
+use crate::exhibit::{Exhibit, Rich, Table, number};
 use crate::model::{Loss, Model, Reason};
 
 const REASONS: [(&str, Reason); 5] = [
@@ -19,10 +20,9 @@ const REASONS: [(&str, Reason); 5] = [
 ];
 
 /// One column a model.
-pub fn table(models: &[Arc<Model>], context: &Context) -> Exhibit {
+pub fn table(models: &[Arc<Model>], block: &Block, context: &Context) -> Result<Exhibit> {
     let row = |label: &str, count: &dyn Fn(&Model) -> usize| {
-        let counts = models.iter().map(|model| cells::count(count(model)));
-        Row::new([cells::text(label)].into_iter().chain(counts).collect())
+        Row::labelled(Cell::text(label), models.iter().map(|model| Cell::count(count(model))))
     };
     let reasons = REASONS.into_iter().filter(|(_, reason)| models.iter().any(|model| lost(model, reason) > 0));
     let losses: Vec<_> = reasons.map(|(label, reason)| row(label, &|model| lost(model, &reason))).collect();
@@ -30,20 +30,21 @@ pub fn table(models: &[Arc<Model>], context: &Context) -> Exhibit {
     let missing_in = |model: &Model, name| gaps(model).iter().find(|gap| gap.0 == name).map_or(0, |gap| gap.1);
     let by_variable = gappy.iter().map(|&name| row(name, &|model| missing_in(model, name.clone())));
     let sections = [
-        (None, vec![row("Rows in the data", &|model| model.frame.row_count())]),
+        (None, vec![row("In the data", &|model| model.frame.row_count())]),
         (Some("Left out"), losses),
-        (None, vec![row("Rows in the sample", &Model::nobs)]),
+        (None, vec![row("In the sample", &Model::nobs)]),
         (Some("Missing values, by variable"), by_variable.collect()),
     ];
-    let sections = sections.into_iter().filter(|(_, rows)| !rows.is_empty());
-    let title = |model: &Arc<Model>| context.model_title(&model.name).unwrap_or_else(|| Rich::text(&*model.name));
-    let head = [Content::Empty].into_iter().chain(models.iter().map(title).map(Content::Text));
-    Exhibit::Table(Table {
-        columns: [Align::Left].into_iter().chain(models.iter().map(|_| Align::Center)).collect(),
-        head: vec![Row::new(head.map(Cell::new).collect())],
-        sections: sections.map(|(heading, rows)| Section { heading: heading.map(Rich::text), rows }).collect(),
-        notes: (gappy.len() > 1).then(|| Rich::text("A row may lack several variables.")).into_iter().collect(),
-    })
+    let sections = sections.map(|(heading, rows)| Section { heading: heading.map(Rich::text), rows });
+    let titles = titles(&models.iter().cloned().map(Some).collect::<Vec<_>>(), &block.body, context)?;
+    let headings = titles.into_iter().zip(1..).map(|(title, number)| match title {
+        Some(title) => Cell::rich(title),
+        None if models.len() == 1 => Cell::text("Rows"),
+        None => Cell::text(format!("({number})")),
+    });
+    let head = vec![Row::labelled(Cell::empty(), headings)];
+    let notes = (gappy.len() > 1).then(|| Rich::text("A row may lack several variables."));
+    Ok(Exhibit::Table(Table::labelled(models.len(), head, sections.into(), notes.into_iter().collect())))
 }
 
 fn lost(model: &Model, reason: &Reason) -> usize {
@@ -63,7 +64,7 @@ fn gaps(model: &Model) -> &[(Arc<str>, usize)] {
 pub fn note(model: &Model, is_one_of_several: bool) -> Option<Exhibit> {
     let losses: Vec<String> = model.sample.losses.iter().map(Loss::describe).collect();
     let whose = if is_one_of_several { format!(" of {}", model.name) } else { String::new() };
-    let (used, all) = (model.nobs(), model.frame.row_count());
+    let (used, all) = (number::count(model.nobs()), number::count(model.frame.row_count()));
     let text = format!("The sample{whose} has {used} of the {all} rows. Left out: {}.", losses.join("; "));
     (!losses.is_empty()).then(|| Exhibit::Note(Rich::text(text)))
 }

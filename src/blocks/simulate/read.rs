@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::names::Snapshot;
 use super::{Simulation, Source};
-use crate::blocks::regress::{Entry, MODEL_KEYS, report_all};
+use crate::blocks::regress::{Entry, MODEL_KEYS};
 use crate::blocks::{Block, Context};
 use crate::control::DEFAULT_MEMORY_BUDGET;
 use crate::diagnostic::{At, Diagnostic, Result, Span, Spanned};
@@ -21,7 +21,8 @@ const VALUES_PER_BYTE: f64 = 25.0;
 pub fn simulation(block: &Block, name: &str, context: &Context) -> Result<Simulation> {
     let body = &block.body;
     let rows = source(block, context)?;
-    let mut faults = Vec::new();
+    let (draws, records) =
+        (expressions(block, "draw", draw_names, context), expressions(block, "record", record_name, context));
     let mut simulation = Simulation {
         name: name.into(),
         seed: body.read("seed", Field::count)?.map_or(1, |seed| seed as u64),
@@ -29,13 +30,12 @@ pub fn simulation(block: &Block, name: &str, context: &Context) -> Result<Simula
         reps: body.read("reps", at_least_one)?.unwrap_or(DEFAULT_REPS),
         filter: body.read("subset", Field::expr)?.filter(|_| rows.frame().is_none()),
         rows,
-        draws: expressions(entries(block, "draw")?, &mut faults, draw_names),
+        draws: draws?,
         models: Vec::new(),
-        records: expressions(entries(block, "record")?, &mut faults, record_name),
+        records: records?,
         outside: Snapshot::default(),
         failures: OnceLock::new(),
     };
-    report_all(faults, context)?;
     if simulation.rows.frame().is_none() && simulation.draws.is_empty() {
         return Err(Diagnostic::error("this simulation draws nothing")
             .hint("add `draw:` with a line such as `x: normal(0, 1)`, or `sample:` with the name of a data set"));
@@ -95,18 +95,16 @@ fn entries(block: &Block, key: &str) -> Result<Vec<(Spanned<String>, Field)>> {
 
 /// Each entry's expression, under each of the names that its key stands for.
 fn expressions(
-    entries: Vec<(Spanned<String>, Field)>,
-    faults: &mut Vec<Diagnostic>,
+    block: &Block,
+    key: &str,
     names_of: fn(&str) -> Result<Vec<Arc<str>>>,
-) -> Vec<(Arc<str>, Expr)> {
-    let mut named = Vec::new();
-    for (key, field) in entries {
-        match names_of(key.value.trim_matches('`')).at(key.span).and_then(|names| Ok((names, field.expr_or_text()?))) {
-            Ok((names, expr)) => named.extend(names.into_iter().map(|name| (name, expr.clone()))),
-            Err(fault) => faults.push(fault),
-        }
-    }
-    named
+    context: &Context,
+) -> Result<Vec<(Arc<str>, Expr)>> {
+    let read = |(key, field): (Spanned<String>, Field)| {
+        Ok((names_of(key.value.trim_matches('`')).at(key.span)?, field.expr_or_text()?))
+    };
+    let named = context.all(entries(block, key)?.into_iter().map(read))?;
+    Ok(named.into_iter().flat_map(|(names, expr)| names.into_iter().map(move |name| (name, expr.clone()))).collect())
 }
 
 fn draw_names(key: &str) -> Result<Vec<Arc<str>>> {
@@ -182,16 +180,11 @@ impl Simulation {
         }
         let smallest = self.sizes.iter().copied().min().unwrap_or(1);
         let drawn = self.draw(&self.locals(smallest, 1, context.scope().control()))?;
-        let mut faults = Vec::new();
-        for (name, field) in listed {
-            let key = name.value.as_str().into();
-            let entry = Entry::listed(block, name, &field, &["subset"]);
-            match entry.and_then(|entry| entry.plan(entry.own("subset"), &drawn, context)) {
-                Ok(plan) => self.models.push((key, plan)),
-                Err(fault) => faults.push(fault),
-            }
-        }
-        report_all(faults, context)
+        self.models = context.all(listed.into_iter().map(|(name, field)| {
+            let entry = Entry::listed(block, name, &field, &["subset"])?;
+            Ok((entry.name.value.as_str().into(), entry.plan(entry.own("subset"), &drawn, context)?))
+        }))?;
+        Ok(())
     }
 
     fn look_up_for_results(&mut self, columns: &IndexSet<Arc<str>>, context: &Context) {

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::Simulation;
 use super::replication::Trial;
 use crate::blocks::Context;
-use crate::blocks::regress::report_all;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::expr::Value;
 use crate::frame::{Column, Frame, MISSING, Observation, Variable};
@@ -49,7 +48,7 @@ impl Simulation {
                 break;
             }
         }
-        report_all(faults.into_iter().map(|(_, fault)| fault), context)
+        context.all(faults.into_iter().map(|(_, fault)| Err::<(), _>(fault))).map(drop)
     }
 
     pub(super) fn run(&self, context: &Context) -> Result<(Frame, Failures)> {

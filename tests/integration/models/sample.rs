@@ -12,8 +12,8 @@ const LOSSY: &str = "y,x,w,f,g,keep 1,1,1,a,p,1 3,2,2,a,q,1 2,4,1,b,p,1 8,3,1,b,
 #[test]
 fn each_lost_row_is_counted_under_one_reason() {
     let project = on_rows(LOSSY, &regress("formula: y ~ x | f + g\nweights: w\nsubset: keep == 1\nshow: sample"));
-    let expected = "Rows in the data 13 Left out Outside the subset 2 With a missing value 2 With a weight of zero 1 \
-                    Alone in a fixed-effect group 2 Rows in the sample 6 Missing values, by variable y 1 f 1";
+    let expected = "In the data 13 Left out Outside the subset 2 With a missing value 2 With a weight of zero 1 \
+                    Alone in a fixed-effect group 2 In the sample 6 Missing values, by variable y 1 f 1";
     let text = text_of(&project.page());
     assert!(text.contains(expected), "{text}");
 }
@@ -22,7 +22,7 @@ fn each_lost_row_is_counted_under_one_reason() {
 fn lost_rows_are_shown_whatever_else_is() {
     for show in ["table", "equation", "interpretation"] {
         let text = text_of(&on_rows(LOSSY, &regress(&format!("formula: y ~ x\nshow: {show}"))).page());
-        assert!(text.contains("1 with a missing value (y)"), "{text}");
+        assert!(text.contains("with a missing value (y)"), "{text}");
     }
 }
 
