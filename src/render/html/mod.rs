@@ -86,17 +86,7 @@ impl Cache {
         }
         match self.contents.get("") {
             Some(known) if known.chapter.front == front => known.chapter.clone(),
-            _ => Arc::new(Chapter {
-                stem: String::new(),
-                opens_part: None,
-                number: None,
-                is_appendix: false,
-                shows_contents: false,
-                front,
-                body: Vec::new(),
-                cited: Vec::new(),
-                assets: Vec::new(),
-            }),
+            _ => Arc::new(front_matter_alone(front)),
         }
     }
 
@@ -166,5 +156,19 @@ impl Cache {
             }
         }
         self.files.iter().map(|(path, bytes)| OutputFile::new(path, bytes.clone())).collect()
+    }
+}
+
+fn front_matter_alone(front: FrontMatter) -> Chapter {
+    Chapter {
+        stem: String::new(),
+        opens_part: None,
+        number: None,
+        is_appendix: false,
+        shows_contents: false,
+        front,
+        body: Vec::new(),
+        cited: Vec::new(),
+        assets: Vec::new(),
     }
 }

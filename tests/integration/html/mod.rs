@@ -1,1 +1,23 @@
-//! html
+//! The web site and the journal files. What needs a browser is in `tests/browser`.
+
+mod journal;
+mod pages;
+mod templates;
+
+use crate::harness::Project;
+
+fn book() -> Project {
+    Project::copy_of("tests/fixtures/html/book").data("mrw.csv")
+}
+
+fn built(project: Project) -> Project {
+    project.build("html").succeeds();
+    project
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
