@@ -44,7 +44,7 @@ fn an_edit_gives_new_buffers_to_its_chapter_alone() {
 #[test]
 fn a_rebuild_equals_a_clean_build() {
     let [one, retitled] = ["One", "First"].map(|title| chapter("one", title, &["a"]));
-    let (broken, index) = (chapter("two", "Two", &["a", "\\nosuchcommand"]), chapter("index", "Home", &[]));
+    let (broken, index) = (chapter("two", "Two", &["a", "x^2^3"]), chapter("index", "Home", &[]));
     let mut cache = Cache::default();
     let books: [&[_]; 7] = [
         &[&one, &broken],

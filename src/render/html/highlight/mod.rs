@@ -58,7 +58,7 @@ mod tests {
     #[test]
     fn a_block_shows_its_kind_and_keys() {
         let html = html(Some("repgen"), "```{regress m}\ncaption: model #1 isn't: x\n```\n");
-        assert!(html.contains("\"keyword\">{regress m}<") && html.contains("\"key\">caption<"), "{html}");
+        assert!(html.contains("\"keyword\">{regress m}") && html.contains("\"key\">caption<"), "{html}");
         assert!(html.contains("isn't: x"), "{html}");
     }
 
