@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { after, describe, test } from "node:test";
 import { launch, project, serve, visit } from "./harness.mjs";
 
-const PAGES = ["index.html", "means.html", "growth.html", "software.html"];
+const PAGES = ["index.html", "means.html", "growth.html", "software.html", "references.html"];
 const PHONE = { viewport: { width: 375, height: 700 } };
 
 const book = project({ copies: ["tests/fixtures/html/book", "tests/data/mrw.csv"] });
