@@ -1,11 +1,14 @@
 //! The book in each output format. Renderers compute nothing, and all escaping lives here.
 
+mod decimal;
 pub mod html;
 pub mod journal;
 pub mod json;
 pub mod math;
 pub mod pdf;
+mod plain;
 pub mod svg;
+mod walk;
 
 use bytes::Bytes;
 

@@ -7,10 +7,10 @@ use minijinja::{Value, context};
 
 use super::escape::{escaped, fragment_url, page_url};
 use super::fragments::{Fragment, Fragments};
-use super::plain;
 use super::writer::{Section, Writer};
 use crate::book::tree::Chapter;
 use crate::diagnostic::Diagnostic;
+use crate::render::plain;
 
 /// The deepest level of heading in a page's outline.
 const OUTLINE_DEPTH: u8 = 2;

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::highlight;
-use super::walk::{Item, Walk};
 use crate::book::tree::{Chapter, EquationRow, FloatContent, Format, Inline, NodeKind};
 use crate::diagnostic::Result;
 use crate::exhibit::Figure;
 use crate::math::Formula;
+use crate::render::walk::{Item, Walk};
 use crate::render::{math, svg};
 
 #[derive(Clone, PartialEq, Eq, Hash)]

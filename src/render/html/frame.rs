@@ -5,6 +5,7 @@ use minijinja::{Environment, Value, context};
 use super::content::{Entry, html, text};
 use super::escape::{file_url, page_url};
 use super::search;
+use crate::book::word;
 
 pub const HOME: &str = "index";
 
@@ -37,6 +38,7 @@ impl Frame {
         context! {
             is_article => self.is_article,
             lang => text(&self.lang),
+            words => Value::from_pairs(["chapter", "appendix", "references"].map(|noun| (noun, word(noun, &self.lang)))),
             home => html(page_url(home)),
             pdf => self.pdf.as_deref().map(|pdf| html(file_url(pdf))),
             chapters => self.entries.iter().map(link).collect::<Vec<_>>(),

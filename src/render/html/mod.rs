@@ -2,16 +2,13 @@
 
 mod assets;
 mod content;
-pub(super) mod decimal;
 mod escape;
 mod fragments;
 mod frame;
 mod highlight;
-pub(super) mod plain;
 mod search;
 #[cfg(test)]
 mod tests;
-pub(super) mod walk;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -22,6 +19,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::{OutputFile, math};
+pub(super) use super::{decimal, plain, walk};
 use crate::book::tree::{Book, Chapter, FrontMatter, Inline};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::Templates;

@@ -2,7 +2,7 @@
 
 use crate::book::tree::Inlines;
 use crate::exhibit::table::{Content, Row, Table};
-use crate::render::html::plain;
+use crate::render::plain;
 
 pub fn table(table: &Table<Inlines>) -> Vec<u8> {
     let mut records: Vec<_> = table.head.iter().map(record).collect();

@@ -4,9 +4,9 @@ mod csv;
 mod tex;
 mod tex_text;
 
-use super::html::walk::{Item, Walk};
 use super::{OutputFile, svg};
 use crate::book::tree::{Chapter, Float, FloatContent, Inline, Node, NodeKind};
+use crate::render::walk::{Item, Walk};
 
 pub fn files(chapter: &Chapter) -> Vec<OutputFile> {
     let mut files: Vec<OutputFile> = Vec::new();

@@ -3,7 +3,7 @@
 use super::tex_text::{escaped, inlines};
 use crate::book::tree::{Float, Inlines};
 use crate::exhibit::table::{Align, Cell, Content, Numeral, Row, Table};
-use crate::render::html::decimal::{Alignment, placed};
+use crate::render::decimal::{Alignment, placed};
 
 pub fn table(label: &str, float: &Float, table: &Table<Inlines>) -> String {
     let mut tex = String::from("% Needs \\usepackage{booktabs}.\n\\begin{table}[htbp]\n\\centering\n");

@@ -4,7 +4,7 @@ use super::{Section, Writer};
 use crate::book::tree::{CalloutKind, Format, Inline, Inlines, Node, NodeKind, Numbering, Reference, Theorem};
 use crate::render::html::escape::{self, attribute, escaped, fragment_url};
 use crate::render::html::fragments::Key;
-use crate::render::html::plain;
+use crate::render::plain;
 
 impl<'a> Writer<'a> {
     pub fn nodes(&mut self, nodes: &'a [Node]) {
@@ -148,12 +148,8 @@ impl<'a> Writer<'a> {
             Some(true) => ("details", "summary", ""),
             Some(false) => ("details", "summary", " open"),
         };
-        let name = format!("{kind:?}");
-        let (class, id) = (name.to_lowercase(), attribute("id", id));
+        let (class, id) = (format!("{kind:?}").to_lowercase(), attribute("id", id));
         self.markup(&format!("<{outer} class=\"callout callout-{class}\"{id}{state}><{head} class=\"callout-title\">"));
-        if title.is_empty() {
-            self.text(&name);
-        }
         self.inlines(title);
         self.end_block(head);
         self.nodes(body);

@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::book::tree::Inlines;
 use crate::exhibit::table::{Align, Cell, Content, Numeral, Row, Table, Verdict};
-use crate::render::html::decimal::{Alignment, placed};
+use crate::render::decimal::{Alignment, placed};
 use crate::render::html::escape::attribute;
 
 struct Layout<'t> {
