@@ -33,6 +33,10 @@ impl Alignment {
         Alignment { columns }
     }
 
+    pub fn has_numbers(&self, column: usize) -> bool {
+        self.columns.get(column).is_some_and(|parts| parts.iter().any(|part| !part.is_empty()))
+    }
+
     /// The invisible characters that go before the whole part, after the fraction and after the marks.
     pub fn padding(&self, column: usize, span: usize, numeral: &Numeral) -> Numeral {
         let Some(widest) = self.columns.get(column).filter(|_| span == 1) else { return Numeral::default() };

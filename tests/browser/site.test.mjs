@@ -102,6 +102,15 @@ test("no page scrolls sideways at any width", async () => {
   }
 });
 
+test("six models fit the text's width, with each standard error close under its estimate", () =>
+  open("growth.html", async (page) => {
+    await overflow(page);
+    assert.equal(await page.$eval("#tbl-solow .table-box", (box) => box.scrollWidth - box.clientWidth), 0);
+    await page.setViewportSize(PHONE.viewport);
+    const heights = await page.$$eval("#tbl-solow tr:has(+ .continues)", (rows) => rows.map((row) => row.offsetHeight));
+    assert.ok(Math.max(...heights) < 1.5 * Math.min(...heights), `${heights}`);
+  }));
+
 test("on a phone, search fits and a wide table scrolls in its own box", () =>
   open("growth.html", async (page) => {
     await page.locator("#tbl-solow .table-box[tabindex='0']").waitFor();

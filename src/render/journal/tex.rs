@@ -19,7 +19,14 @@ pub fn table(label: &str, float: &Float, table: &Table<Inlines>) -> String {
 }
 
 fn tabular(table: &Table<Inlines>) -> String {
-    let columns: String = table.columns.iter().map(|align| letter(*align)).collect();
+    let alignment = Alignment::of(table);
+    let letter = |(column, align): (usize, &Align)| match align {
+        _ if alignment.has_numbers(column) => 'r',
+        Align::Left => 'l',
+        Align::Center => 'c',
+        Align::Right => 'r',
+    };
+    let columns: String = table.columns.iter().enumerate().map(letter).collect();
     let mut tex = format!("\\begin{{tabular}}{{{columns}}}\n\\toprule\n");
     for (position, row) in table.head.iter().enumerate() {
         tex += &line(row, None);
@@ -27,7 +34,6 @@ fn tabular(table: &Table<Inlines>) -> String {
             tex += &spanning_rules(row);
         }
     }
-    let alignment = Alignment::of(table);
     for (position, section) in table.sections.iter().enumerate() {
         if position > 0 || !table.head.is_empty() {
             tex += "\\midrule\n";
@@ -38,14 +44,6 @@ fn tabular(table: &Table<Inlines>) -> String {
         tex.extend(section.rows.iter().map(|row| line(row, Some(&alignment))));
     }
     tex + "\\bottomrule\n\\end{tabular}"
-}
-
-fn letter(align: Align) -> char {
-    match align {
-        Align::Left => 'l',
-        Align::Center => 'c',
-        Align::Right => 'r',
-    }
 }
 
 /// The head's rows have no alignment.
@@ -73,10 +71,9 @@ fn spanning_rules(row: &Row<Inlines>) -> String {
     spanners.map(|(column, cell)| format!("\\cmidrule(lr){{{}-{}}}\n", column + 1, column + cell.span)).collect()
 }
 
+/// Set flush right, with its marks hanging, a number needs padding only after its fraction.
 fn numeral(number: &Numeral, padding: &Numeral) -> String {
     let command = |name: &str, tex: String| if tex.is_empty() { tex } else { format!("\\{name}{{{tex}}}") };
-    let raised = |marks: &str| command("textsuperscript", escaped(marks));
-    let before = command("phantom", escaped(&padding.whole));
-    let after = command("phantom", escaped(&padding.fraction) + &raised(&padding.marks));
-    [before, escaped(&number.whole), escaped(&number.fraction), raised(&number.marks), after].concat()
+    let marks = command("rlap", command("textsuperscript", escaped(&number.marks)));
+    [escaped(&number.whole), escaped(&number.fraction), marks, command("phantom", escaped(&padding.fraction))].concat()
 }

@@ -60,7 +60,7 @@ fn a_regression_table_has_booktabs_rules_spanning_heads_and_notes() {
     // Mankiw, Romer and Weil (1992), Table I: 1.42 on saving, in a sample of 98.
     assert_has(&tex, &["1.42", "$-$", "98"]);
     let records = records(&project, "_build/tables/tbl-solow.csv");
-    assert_eq!(records[0], ["", "Non-oil", "", "Intermediate", "", "OECD", ""]);
+    assert_eq!(records[1], ["", "Non-oil", "", "Intermediate", "", "OECD", ""]);
     assert!(records.iter().any(|record| record[1].starts_with("1.42")));
 }
 

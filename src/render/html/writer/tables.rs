@@ -18,7 +18,12 @@ impl<'a> Writer<'a> {
         let mut cells = table.sections.iter().flat_map(|section| &section.rows).flat_map(|row| &row.cells);
         let has_numbers = cells.any(|cell| matches!(cell.content, Content::Number(_)));
         let layout = Layout { columns: &table.columns, alignment: Alignment::of(table), has_row_heads: has_numbers };
-        let class = attribute("class", has_numbers.then_some("numeric"));
+        let class = match table.columns.len() {
+            _ if !has_numbers => "",
+            ..6 => " class=\"numeric\"",
+            6..9 => " class=\"numeric many-columns\"",
+            9.. => " class=\"numeric very-many-columns\"",
+        };
         self.markup(&format!("<div class=\"table-box\"><table{class}{}>\n", attribute("aria-label", name)));
         if !table.head.is_empty() {
             self.markup("<thead>\n");
