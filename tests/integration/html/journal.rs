@@ -1,4 +1,4 @@
-use super::{assert_has, book, built};
+use super::{DOT, assert_has, book, built};
 use crate::harness::{Project, text_of};
 
 /// Cells full of other languages' syntax, and each as LaTeX must have it.
@@ -66,10 +66,10 @@ fn a_regression_table_has_booktabs_rules_spanning_heads_and_notes() {
 
 #[test]
 fn only_labelled_tables_and_figures_get_files() {
-    let source = "```{data growth}\nfile: mrw.csv\n```\n\n```{plot}\nx: inv\ny: gdp85\nlabel: fig-saving\n```\n\n\
+    let source = "![A dot](dot.svg){#fig-dot}\n\n\
         | A |\n|---|\n| no label |\n\n::: {#tbl-wrapped}\n| $x^2$ |\n|---|\n| *one* |\n\nA caption\n:::\n";
-    let project = built(Project::chapter(source).data("mrw.csv"));
-    assert_has(&project.read("_build/figures/fig-saving.svg"), &["<svg", "xmlns=\"http://www.w3.org/2000/svg\""]);
+    let project = built(Project::chapter(source).file("dot.svg", DOT));
+    assert_eq!(project.read("_build/figures/fig-dot.svg"), DOT);
     assert_has(&project.read("_build/tables/tbl-wrapped.tex"), &["\\caption{A caption}", "$x^2$", "\\emph{one}"]);
     assert_eq!(project.path("_build/tables").read_dir().unwrap().count(), 2);
 }

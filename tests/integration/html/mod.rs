@@ -6,6 +6,8 @@ mod templates;
 
 use crate::harness::Project;
 
+const DOT: &str = "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1\" height=\"1\"/>";
+
 fn book() -> Project {
     Project::copy_of("tests/fixtures/html/book").data("mrw.csv")
 }

@@ -1,4 +1,4 @@
-use super::{assert_has, book, built};
+use super::{DOT, assert_has, book, built};
 use crate::harness::{Project, files_below, text_of};
 
 #[test]
@@ -57,7 +57,7 @@ fn a_link_or_attribute_that_could_run_a_script_is_not_live() {
 #[test]
 fn images_and_linked_files_come_with_the_site() {
     let project = Project::chapter("![A dot](art/a%20dot.svg){width=50%}\n\n[Data](notes.csv)\n")
-        .file("art/a dot.svg", "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1\" height=\"1\"/>")
+        .file("art/a dot.svg", DOT)
         .file("notes.csv", "x\n1\n");
     let page = project.page();
     assert_has(&page, &["art/a%20dot.svg\"", "width:50%", "notes.csv\">Data</a>"]);
