@@ -108,6 +108,6 @@ fn lone_files_in_one_folder_share_the_lock() {
             project.run(&[command, &[file]].concat()).succeeds();
         }
     }
-    edit(&project, "mrw.csv", "Algeria", "Algérie");
+    edit(&project, "mrw.csv", "1,0,0,1781", "1,0,0,1782");
     project.run(&["build", "b c.md", "--locked", "--to", "json"]).fails().says("`mrw.csv` has changed");
 }
