@@ -40,7 +40,7 @@ fn every_kind_of_input_is_followed_with_events_or_by_polling() {
             ("macros.tex", "mathbb", "mathfrak", "/one.html"),
             ("repgen.toml", "Watched", "Observed", "/two.html"),
             ("dot.svg", "r=\"5\"", "r=\"7\"", "/files/dot.svg"),
-            ("templates/html/custom.css", "plain", "fancy", "/assets/site.css"),
+            ("templates/html/custom.css", "plain", "fancy", "/assets/custom.css"),
         ] {
             let before = watching.get(page);
             assert!(watching.edit(file, from, to).contains("ready"));
