@@ -20,13 +20,16 @@ impl RowWise {
     }
 
     /// The expression, reading added columns wherever it must.
-    pub fn lift(&mut self, expr: &Expr, scope: &dyn Scope) -> Result<Expr> {
-        if self.freezes(expr, scope) {
-            return Ok(expr.clone());
+    pub fn lift(&mut self, expr: &Expr, scope: &dyn Scope) -> Expr {
+        if self.is_settled(expr, scope) {
+            return expr.clone();
         }
-        let inner = self.lift_operands(expr, scope)?;
-        if inner != *expr && self.freezes(&inner, scope) {
-            return Ok(inner);
+        let inner = match expr.kind {
+            ExprKind::Member(..) | ExprKind::Index(..) => expr.clone(),
+            _ => expr.rewrite(&mut |part| (!std::ptr::eq(part, expr)).then(|| self.lift_operand(part, scope))),
+        };
+        if self.freezes(&inner, scope) {
+            return inner;
         }
         let name: Arc<str> = expr.as_name().cloned().unwrap_or_else(|| expr.to_string().into());
         let column = Env::new(scope, Some(&self.frame)).column(&inner).at(expr.span);
@@ -34,34 +37,29 @@ impl RowWise {
             self.group_summaries.push((name.clone(), inner));
         }
         Arc::make_mut(&mut self.frame).put(outcome_as_variable(&name, column));
-        Ok(Expr { kind: ExprKind::Name(name), span: expr.span })
+        Expr { kind: ExprKind::Name(name), span: expr.span }
+    }
+
+    /// An operand may be no column at all, such as the breaks of `cut` or the model in `residuals(m)`.
+    fn lift_operand(&mut self, operand: &Expr, scope: &dyn Scope) -> Expr {
+        let is_lifted = !self.is_settled(operand, scope)
+            && match Env::new(scope, Some(&self.frame)).evaluate(operand) {
+                Ok(value) => {
+                    matches!(value, Value::Column(column) if [1, self.frame.row_count()].contains(&column.len()))
+                }
+                Err(_) => operand.parts().any(is_group_summary),
+            };
+        if is_lifted { self.lift(operand, scope) } else { operand.clone() }
+    }
+
+    /// Even inside a summary, a lag must be taken before rows are lost.
+    fn is_settled(&self, expr: &Expr, scope: &dyn Scope) -> bool {
+        !expr.parts().any(is_positional) && self.freezes(expr, scope)
     }
 
     /// An error waits for the sample, which may not hold the rows that cause it.
     fn freezes(&self, expr: &Expr, scope: &dyn Scope) -> bool {
         !matches!(Env::new(scope, Some(&self.frame)).freeze(expr), Ok(None))
-    }
-
-    fn lift_operands(&mut self, expr: &Expr, scope: &dyn Scope) -> Result<Expr> {
-        if matches!(expr.kind, ExprKind::Member(..) | ExprKind::Index(..)) {
-            return Ok(expr.clone());
-        }
-        let mut failure = None;
-        let lifted = expr.rewrite(&mut |part| {
-            if std::ptr::eq(part, expr) {
-                return None;
-            }
-            // A bare name may be a model, as in `residuals(m)`.
-            let is_column = |name: &Arc<str>| matches!(scope.lookup(name), Ok(Some(Value::Column(_))));
-            if part.as_name().is_some_and(|name| self.frame.get(name).is_some() || !is_column(name)) {
-                return Some(part.clone());
-            }
-            Some(self.lift(part, scope).unwrap_or_else(|error| {
-                failure.get_or_insert(error);
-                part.clone()
-            }))
-        });
-        failure.map_or(Ok(lifted), Err)
     }
 }
 
@@ -70,8 +68,12 @@ pub fn outcome_as_variable(name: &Arc<str>, column: Result<Column>) -> Variable 
     Variable::combined(name.clone(), &[], move |_| column.clone())
 }
 
+fn is_positional(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Call(function, _) if follows_rows(function))
+}
+
 /// A lag is none, even with `by`: it may reach a row outside the sample.
 fn is_group_summary(expr: &Expr) -> bool {
-    let ExprKind::Call(function, arguments) = &expr.kind else { return false };
-    !follows_rows(function) && arguments.iter().any(|argument| argument.name.as_deref() == Some("by"))
+    let ExprKind::Call(_, arguments) = &expr.kind else { return false };
+    !is_positional(expr) && arguments.iter().any(|argument| argument.name.as_deref() == Some("by"))
 }

@@ -73,11 +73,8 @@ impl<'a> Selection<'a> {
             }
         }
         let mut data = RowWise::new(frame.clone());
-        let lifted = plan.variables.values().map(|expr| match expr.as_name().and_then(|name| frame.get(name)) {
-            Some(_) => Ok(None),
-            None => data.lift(expr, scope).map(Some),
-        });
-        let lifted = lifted.collect::<Result<_>>()?;
+        let is_plain = |expr: &Expr| expr.as_name().is_some_and(|name| frame.get(name).is_some());
+        let lifted = plan.variables.values().map(|expr| (!is_plain(expr)).then(|| data.lift(expr, scope))).collect();
         let frame = sample.of(&data.frame);
         let mut selection = Selection {
             plan,

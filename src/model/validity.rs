@@ -1,8 +1,8 @@
 //! Refuses values that a model cannot take, and says where they are.
 
-use super::Method;
 use super::fitting::Attempt;
 use super::selection::Selection;
+use super::{Errors, Method};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::frame::{Cell, Column};
 
@@ -89,14 +89,20 @@ impl Selection<'_> {
 
     /// The sample's rows from earliest to latest.
     pub fn time_order(&self, time: usize) -> Result<Vec<u32>> {
-        let times = self.numbers(time);
+        let (times, (name, expr)) = (self.numbers(time), self.plan.variable(time));
+        if let Errors::NeweyWest { lag, .. } = self.plan.spec.errors
+            && lag >= times.len()
+        {
+            return Err(Diagnostic::error(format!("a lag of {lag} is too long for a sample of {} rows", times.len()))
+                .at(expr.span)
+                .hint("a common choice is near the fourth root of the number of rows"));
+        }
         let mut order: Vec<u32> = (0..times.len() as u32).collect();
         order.sort_by(|&first, &second| times[first as usize].total_cmp(&times[second as usize]));
         let mut neighbours = order.windows(2).map(|pair| (pair[0] as usize, pair[1] as usize));
         let Some((first, second)) = neighbours.find(|&(first, second)| times[first] == times[second]) else {
             return Ok(order);
         };
-        let (name, expr) = self.plan.variable(time);
         let (rows, value) = (self.frame.rows(), self.variables[time].columns[0].cell(first));
         let (first, second) = (rows.describe(first), rows.describe(second));
         Err(Diagnostic::error(format!("the time `{name}` is repeated: it is {value} in {first} and in {second}"))

@@ -95,6 +95,15 @@ fn a_lag_reaches_outside_the_sample_but_a_group_mean_does_not() {
 }
 
 #[test]
+fn a_lag_inside_a_summary_or_a_bin_is_taken_before_rows_are_lost() {
+    // The lags in the sample are 9, 2, 4 and 1, and the mean of y is 4.
+    let keys = "models:\n  centred: y ~ I(lag(x) - mean(lag(x)))\n  binned: y ~ cut(lag(x), c(0, 3, 10))";
+    let models = &on_rows("y,x 1,9 4,2 2,4 8,1 2,7", &regress(keys)).results()["models"];
+    assert_close(&term(&models["centred"], "(Intercept)")["estimate"], 4.0, 1e-12);
+    assert_close(&term(&models["binned"], "cut(lag(x), c(0, 3, 10))(3,10]")["estimate"], 4.0, 1e-12);
+}
+
+#[test]
 fn separation_by_a_level_or_a_fixed_effect_is_never_a_number() {
     // Group a has only zeros. The means of b and c are 2 and 6.
     let rows = "y,g,a,x 0,a,1,1 0,a,1,2 0,a,1,3 1,b,0,1 3,b,0,2 2,b,0,4 0,c,0,1 12,c,0,3 6,c,0,2";

@@ -32,6 +32,7 @@ fn newey_west_orders_by_time_and_refuses_a_repeated_one() {
     let in_order = se("t,y,x 1,2,1 2,5,3 3,4,2 4,9,7 5,3,4 6,8,5");
     assert_close(&se("t,y,x 4,9,7 1,2,1 6,8,5 3,4,2 2,5,3 5,3,4"), in_order.as_f64().unwrap(), 1e-12);
     on_rows("t,y,x 1,2,1 2,5,3 1,4,2 4,9,7", &block).errors().says("is repeated").says("row 1").says("row 3");
+    on_rows("t,y,x 1,2,1 2,5,3", &block).errors().says("a lag of 2 is too long");
 }
 
 #[test]
