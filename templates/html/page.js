@@ -54,9 +54,14 @@
     if (current) reveal(current, current.closest("div"));
   }
 
-  /** Lets the keyboard reach whatever scrolls sideways. */
+  /** Gives an inline formula that outgrows the text a box to scroll in, and lets the keyboard reach such boxes. */
   function markScrollers() {
-    for (const box of document.querySelectorAll(".table-box, .listing pre")) {
+    const edge = document.querySelector("main").getBoundingClientRect().right + 8;
+    const formulas = [...document.querySelectorAll(".prose .katex:not(.katex-display, .table-box *)")];
+    for (const formula of formulas) formula.classList.remove("too-wide");
+    const tooWide = formulas.filter((formula) => formula.getBoundingClientRect().right > edge);
+    for (const formula of tooWide) formula.classList.add("too-wide");
+    for (const box of document.querySelectorAll(".table-box, .listing pre, .too-wide")) {
       if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
     }
   }
@@ -69,6 +74,7 @@
     if (chapter) reveal(chapter, chapter.closest("nav"));
     showTheme();
     followScroll();
+    markScrollers();
     document.fonts.ready.then(markScrollers);
   }
 

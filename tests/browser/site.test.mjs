@@ -96,6 +96,7 @@ test("no page scrolls sideways at any width", async () => {
     await open(name, async (page) => {
       for (const width of [320, 375, 768, 1024, 1264, 1440]) {
         await page.setViewportSize({ width, height: 700 });
+        await page.evaluate(() => new Promise(requestAnimationFrame));
         assert.equal(await overflow(page), 0, `${name} at ${width} px`);
       }
     });

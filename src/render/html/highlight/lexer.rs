@@ -1,4 +1,5 @@
-//! Tokens for repgen's own sources, which must not wait for a grammar to load, and for Stata, which has none.
+//! Tokens for repgen's own sources and R, which are too common to wait for a grammar to load, and for Stata, which has
+//! none.
 
 use super::Token;
 
@@ -25,6 +26,36 @@ pub fn markdown(code: &str) -> Vec<Token<'_>> {
         }
     }
     tokens
+}
+
+pub fn r(mut code: &str) -> Vec<Token<'_>> {
+    const KEYWORDS: [&str; 9] = ["if", "else", "for", "in", "while", "repeat", "break", "next", "function"];
+    let mut tokens = Vec::new();
+    while let Some(first) = code.chars().next() {
+        let (word, after) = split_while(code, is_in_word);
+        let is_argument = || after.trim_start_matches(' ').strip_prefix('=').is_some_and(|rest| !rest.starts_with('='));
+        let (class, length) = match first {
+            '#' => (Some("comment"), code.find('\n').unwrap_or(code.len())),
+            '"' | '\'' | '`' => ((first != '`').then_some("string"), quoted_length(code, first)),
+            _ if KEYWORDS.contains(&word) => (Some("keyword"), word.len()),
+            _ if !word.is_empty() && is_argument() => (Some("key"), word.len()),
+            _ => word_or_sign(code, first),
+        };
+        tokens.push((class, &code[..length]));
+        code = &code[length..];
+    }
+    tokens
+}
+
+/// To the closing quote that no backslash escapes, or else to the end.
+fn quoted_length(text: &str, quote: char) -> usize {
+    let mut is_escaped = false;
+    let closes = |character| {
+        let closes = character == quote && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        closes
+    };
+    text[1..].find(closes).map_or(text.len(), |inside| inside + 2)
 }
 
 pub fn stata(code: &str) -> Vec<Token<'_>> {
@@ -78,17 +109,23 @@ fn prose<'a>(mut text: &'a str, tokens: &mut Vec<Token<'a>>) {
 
 fn expression<'a>(mut text: &'a str, tokens: &mut Vec<Token<'a>>) {
     while let Some(first) = text.chars().next() {
-        let (word, after) = split_while(text, is_in_word);
         let (class, length) = match first {
             '"' => text[1..].find('"').map_or((None, 1), |inside| (Some("string"), inside + 2)),
-            _ if word.is_empty() => (None, first.len_utf8()),
-            _ if after.starts_with('(') => (Some("function"), word.len()),
-            '0'..='9' => (Some("constant"), word.len()),
-            _ if ["TRUE", "FALSE", "NA", "true", "false"].contains(&word) => (Some("constant"), word.len()),
-            _ => (None, word.len()),
+            _ => word_or_sign(text, first),
         };
         tokens.push((class, &text[..length]));
         text = &text[length..];
+    }
+}
+
+/// The class and length of the name, number or single character that `text` starts with.
+fn word_or_sign(text: &str, first: char) -> (Option<&'static str>, usize) {
+    let (word, after) = split_while(text, is_in_word);
+    let is_constant = first.is_ascii_digit() || ["TRUE", "FALSE", "NA", "NULL", "true", "false"].contains(&word);
+    match word.len() {
+        0 => (None, first.len_utf8()),
+        length if after.starts_with('(') => (Some("function"), length),
+        length => (is_constant.then_some("constant"), length),
     }
 }
 

@@ -20,6 +20,7 @@ pub fn html(language: Option<&str>, code: &str) -> String {
         None | Some("" | "text" | "txt" | "plain" | "default" | "output") => None,
         Some("repgen") => Some(lexer::block(code)),
         Some("markdown" | "md" | "qmd") => Some(lexer::markdown(code)),
+        Some("r") => Some(lexer::r(code)),
         Some("stata" | "do") => Some(lexer::stata(code)),
         Some(language) => grammar::tokens(language, code),
     };
@@ -47,7 +48,9 @@ mod tests {
 
     #[test]
     fn grammars_and_lexers_give_the_same_classes() {
-        for (language, code) in [("R", "f(\"a\", 2) # why"), ("stata", "display f(\"a\", 2) // why")] {
+        for (language, code) in
+            [("python", "f(\"a\", 2) # why"), ("R", "f(\"a\", 2) # why"), ("stata", "display f(\"a\", 2) // why")]
+        {
             let html = html(Some(language), code);
             for part in ["\"function\">f<", "\"string\">&quot;a&quot;<", "\"constant\">2<", "\"comment\">"] {
                 assert!(html.contains(part), "no {part} in {html}");
@@ -63,6 +66,14 @@ mod tests {
     }
 
     #[test]
+    fn a_string_in_r_hides_comments_and_escaped_quotes() {
+        let html = html(Some("r"), "if (a == b) f(sep = 'it\\'s #')");
+        for part in ["\"keyword\">if</span> (a == b)", "\"key\">sep<", "\"string\">'it\\'s #'</span>)"] {
+            assert!(html.contains(part), "no {part} in {html}");
+        }
+    }
+
+    #[test]
     fn an_unknown_language_is_only_escaped() {
         assert_eq!(html(Some("no-such-language"), "a < b\n"), "a &lt; b");
     }
@@ -71,8 +82,8 @@ mod tests {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn lexers_lose_no_text(code in "(```|\\{a\\}|[-a1é#*/\"'(:.$ \n`]){0,40}") {
-            for lexer in [lexer::block, lexer::markdown, lexer::stata] {
+        fn lexers_lose_no_text(code in "(```|\\{a\\}|[-a1é\\\\=#*/\"'(:.$ \n`]){0,40}") {
+            for lexer in [lexer::block, lexer::markdown, lexer::r, lexer::stata] {
                 prop_assert_eq!(&lexer(&code).iter().map(|token| token.1).collect::<String>(), &code);
             }
         }

@@ -78,7 +78,9 @@ impl<'a> Writer<'a> {
         self.inlines(text);
         self.index.unsearched(false);
         self.index.start(id, plain::numbered(number, text));
-        self.markup(&format!("<a class=\"anchor\" href=\"{}\" aria-label=\"Link here\"></a>", fragment_url(id)));
+        // For the pointer alone: it would otherwise be read out with every heading, and the outline has the same link.
+        let url = fragment_url(id);
+        self.markup(&format!("<a class=\"anchor\" href=\"{url}\" aria-hidden=\"true\" tabindex=\"-1\"></a>"));
         self.end_block(&tag);
     }
 
