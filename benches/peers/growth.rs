@@ -1,0 +1,153 @@
+//! Every other feature at a usual size and at ten times that, to show up anything that grows faster than its job.
+
+use std::path::{Path, PathBuf};
+
+use crate::chapter::Tool;
+use crate::process::{Peers, REPGEN, output_of, script, write};
+use crate::tables::{self, Firms, REGRESSORS};
+use crate::{documents, fresh_folder};
+
+const ROWS: usize = 100_000;
+const PAGES: &[&str] = &["build", "--to", "html"];
+
+enum Feature {
+    /// A file of this extension and usual number of rows, read for a regression.
+    Reading(&'static str, usize),
+    /// Steps on the panel, then a summary that needs their result.
+    Steps(&'static str),
+    /// Blocks on the panel, and the command to run. `X` stands for the ten regressors.
+    Blocks(&'static str, &'static [&'static str]),
+    /// 30-page chapters, to this format.
+    Book(&'static str),
+    Bibliography,
+}
+
+const LOCKED: &str = "{regress m}\ny ~ X | worker + year";
+const FEATURES: &[(&str, Feature)] = &[
+    ("read-csv", Feature::Reading("csv", ROWS)),
+    ("read-stata", Feature::Reading("dta", ROWS)),
+    ("read-excel", Feature::Reading("xlsx", ROWS / 10)),
+    ("read-parquet", Feature::Reading("parquet", ROWS)),
+    ("step-filter", Feature::Steps("filter: x1 > 0 & year != 2003")),
+    ("step-derive", Feature::Steps("derive: { y: y - mean(y, by = firm) + lag(x1, time = year, by = worker) }")),
+    ("step-select-rename", Feature::Steps("select: [x1, x2]\n  - rename: { x1: y }")),
+    ("step-sort", Feature::Steps("sort: [firm, x1]")),
+    ("step-join", Feature::Steps("select: [worker, year]\n  - join: { data: d, by: [worker, year] }")),
+    ("step-append", Feature::Steps("append: d")),
+    (
+        "step-longer",
+        Feature::Steps("select: [worker, x1, x2, x3]\n  - longer: { columns: [x1, x2, x3], names: k, values: y }"),
+    ),
+    (
+        "step-wider",
+        Feature::Steps(
+            "select: [worker, year, y]\n  - wider: { names: year, values: y, prefix: y }\n  - rename: { y2000: y }",
+        ),
+    ),
+    ("step-aggregate", Feature::Steps("aggregate: { by: [firm, year], values: { y: median(y) } }")),
+    (
+        "poisson-effects",
+        Feature::Blocks(
+            "{regress m}\nformula: round(exp(y / 5)) ~ X | worker + firm + year\nmethod: poisson\nse: cluster(worker)",
+            PAGES,
+        ),
+    ),
+    (
+        "instruments-effects",
+        Feature::Blocks("{regress m}\ny ~ x1 + x2 | worker + firm + year | I(x3 + x4) ~ x4 + x5", PAGES),
+    ),
+    ("logit", Feature::Blocks("{regress m}\nformula: I(y > 0) ~ X\nmethod: logit", PAGES)),
+    ("two-way-clusters", Feature::Blocks("{regress m}\nformula: y ~ X\nse: cluster(worker, firm)", PAGES)),
+    ("factor-of-500", Feature::Blocks("{regress m}\ny ~ x1 + factor(worker %% 500)", PAGES)),
+    (
+        "interpretation",
+        Feature::Blocks(
+            "{regress m}\nformula: y ~ x1 * factor(year) + poly(x2, 3) + x3 * x4\nshow: interpretation",
+            PAGES,
+        ),
+    ),
+    ("summary", Feature::Blocks("{summary}\nof: [y, x1, x2, x3]\nstats: [mean, sd, median]\nby: year", PAGES)),
+    ("plot-scatter", Feature::Blocks("{plot}\nx: x1\ny: y\nfit: line", PAGES)),
+    ("plot-histogram", Feature::Blocks("{plot}\nkind: histogram\nx: y", PAGES)),
+    ("plot-line", Feature::Blocks("{plot}\nkind: line\nx: row()\ny: cumsum(y)", PAGES)),
+    ("plot-binned", Feature::Blocks("{plot}\nkind: binned\nx: x1\ny: y", PAGES)),
+    ("plot-coefficients", Feature::Blocks("{plot}\nkind: coefficients\nmodels: fit", PAGES)),
+    ("plot-predictions", Feature::Blocks("{plot}\nkind: predictions\nmodels: fit\nx: x1", PAGES)),
+    ("plot-partial", Feature::Blocks("{plot}\nkind: partial\nmodels: fit\nx: x1", PAGES)),
+    ("plot-residuals", Feature::Blocks("{plot}\nkind: residuals\nmodels: fit", PAGES)),
+    (
+        "plot-frames",
+        Feature::Blocks(
+            "{simulate s}\nsample: d\nreps: 6\nmodels:\n  line: y ~ x1\nrecord:\n  b: line[x1]\n```\n\n```{plot}\nkind: frames\ndata: s\nx: x1\ny: y",
+            PAGES,
+        ),
+    ),
+    ("lock", Feature::Blocks(LOCKED, &["lock"])),
+    ("export", Feature::Blocks(LOCKED, &["export", "--to", "r"])),
+    ("book-html", Feature::Book("html")),
+    ("book-pdf", Feature::Book("pdf")),
+    ("bibliography", Feature::Bibliography),
+];
+
+pub fn report(peers: &Peers, is_wanted: impl Fn(&str) -> bool) {
+    let wanted: Vec<_> = FEATURES.iter().filter(|(name, _)| is_wanted(&format!("growth-{name}"))).collect();
+    if wanted.is_empty() {
+        return;
+    }
+    let panels = [1, 10].map(|scale| {
+        let folder = fresh_folder(&format!("growth-{scale}"));
+        tables::write(&folder.join("panel.csv"), ROWS * scale, Firms::Random);
+        (scale, folder)
+    });
+    println!("\n| Feature | Usual size | Ten times that | Growth |\n|---|---|---|--:|");
+    for (name, feature) in wanted {
+        let [small, large] = panels.each_ref().map(|(scale, panel)| {
+            let (folder, arguments) = prepare(feature, *scale, panel, peers);
+            peers.measure(&folder, &[&[REPGEN], arguments.as_slice()].concat(), 3).0
+        });
+        println!("| {name} | {small} | {large} | {:.1} |", large.seconds / small.seconds);
+    }
+}
+
+fn prepare(feature: &Feature, scale: usize, panel: &Path, peers: &Peers) -> (PathBuf, Vec<&'static str>) {
+    let (mut file, mut arguments) = ("panel.csv".to_owned(), PAGES.to_vec());
+    let blocks = match *feature {
+        Feature::Reading(extension, rows) => {
+            tables::write(&panel.join("read.csv"), rows * scale, Firms::Random);
+            file = format!("read.{extension}");
+            if extension != "csv" {
+                output_of(&mut peers.command(panel, &["python", &script("convert.py"), "read.csv", &file]));
+            }
+            format!("{{regress m}}\ny ~ {REGRESSORS}")
+        }
+        Feature::Steps(steps) => {
+            format!("{{data e}}\nfrom: d\nsteps:\n  - {steps}\n```\n\n```{{summary}}\ndata: e\nof: y\nstats: mean")
+        }
+        Feature::Blocks(blocks, command) => {
+            arguments = command.to_vec();
+            let fit = if blocks.contains("models: fit") { "{regress fit}\ny ~ X\nshow: none\n```\n\n```" } else { "" };
+            format!("{fit}{blocks}").replace('X', REGRESSORS)
+        }
+        Feature::Book(format) => {
+            return (documents::project("book", Tool::Repgen, scale), vec!["build", "--to", format]);
+        }
+        Feature::Bibliography => return (bibliography(500 * scale), arguments),
+    };
+    write(&panel.join("job.md"), &format!("```{{data d}}\nfile: {file}\n```\n\n```{blocks}\n```\n"));
+    (panel.to_owned(), arguments)
+}
+
+/// Every entry is cited.
+fn bibliography(entries: usize) -> PathBuf {
+    let folder = fresh_folder("bibliography");
+    let entry = |key: usize| {
+        let (author, year) = (format!("Author{}, A. and Other{}, B.", key / 3, key % 7), 1950 + key % 70);
+        format!(
+            "@article{{k{key},\n author = {{{author}}},\n title = {{Study {key}}},\n journal = {{Journal}},\n year = {year},\n}}\n"
+        )
+    };
+    write(&folder.join("works.bib"), &(0..entries).map(entry).collect::<String>());
+    let prose: String = (0..entries).map(|key| format!("As @k{key} shows.\n\n")).collect();
+    write(&folder.join("job.md"), &format!("---\nbibliography: works.bib\n---\n\n{prose}"));
+    folder
+}

@@ -1,0 +1,62 @@
+//! Runs repgen and its peers as whole processes on the same files, checks that they agree, and prints the ratios.
+//!
+//! `cargo bench` runs every job, and `cargo bench -- NAME…` those whose names hold one of the words.
+
+mod chapter;
+mod documents;
+mod growth;
+mod process;
+mod regressions;
+mod tables;
+
+use std::path::{Path, PathBuf};
+
+use process::{Cost, Peers};
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// An empty folder for one job's files.
+pub fn fresh_folder(name: &str) -> PathBuf {
+    let folder = repository().join("benches/work").join(name);
+    _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder).expect("the work folder is writable");
+    folder
+}
+
+pub struct Comparison {
+    pub ours: Cost,
+    pub peers: Vec<(&'static str, Cost)>,
+}
+
+type Job = fn(&Peers) -> Comparison;
+
+/// Each job's name, and how many times faster than its fastest peer repgen means to be.
+const JOBS: [(&str, f64, Job); 8] = [
+    ("chapter-html", 100.0, documents::html),
+    ("chapter-pdf", 15.0, documents::pdf),
+    ("watch-chapter", 100.0, |peers| documents::watch(peers, 1)),
+    ("watch-book", 100.0, |peers| documents::watch(peers, 30)),
+    ("csv-ols", 3.0, regressions::plain),
+    ("panel-mixed", 3.0, |peers| regressions::panel(peers, tables::Firms::Random)),
+    ("panel-barely-connected", 3.0, |peers| regressions::panel(peers, tables::Firms::Modulo)),
+    ("simulation", 4.0, regressions::noise),
+];
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
+    let peers = Peers::install();
+    println!("| Job | repgen | Peers | Times faster | Goal | Share of memory |\n|---|---|---|--:|--:|--:|");
+    for (name, goal, job) in JOBS.into_iter().filter(|(name, _, _)| is_wanted(name)) {
+        let Comparison { ours, peers } = job(&peers);
+        let least = |of: fn(&Cost) -> f64| peers.iter().map(|(_, cost)| of(cost)).fold(f64::INFINITY, f64::min);
+        let faster = least(|cost| cost.seconds) / ours.seconds;
+        let share =
+            ours.megabytes.map(|ours| format!("{:.2}", ours / least(|cost| cost.megabytes.unwrap_or(f64::NAN))));
+        let peers: Vec<String> = peers.iter().map(|(name, cost)| format!("{name} {cost}")).collect();
+        println!("| {name} | {ours} | {} | {faster:.1} | {goal} | {} |", peers.join("; "), share.unwrap_or_default());
+    }
+    growth::report(&peers, is_wanted);
+}

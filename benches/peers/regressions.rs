@@ -1,0 +1,58 @@
+//! From a CSV file to a table, and a simulation.
+
+use crate::process::{Peers, REPGEN, assert_agreement, our_results, script, write};
+use crate::tables::{self, Firms, REGRESSORS};
+use crate::{Comparison, fresh_folder};
+
+const BUILD: [&str; 5] = [REPGEN, "build", "job.md", "--to", "html,json"];
+
+pub fn plain(peers: &Peers) -> Comparison {
+    regression(peers, 3_000_000, Firms::None)
+}
+
+pub fn panel(peers: &Peers, firms: Firms) -> Comparison {
+    regression(peers, 1_000_000, firms)
+}
+
+fn regression(peers: &Peers, rows: usize, firms: Firms) -> Comparison {
+    let folder = fresh_folder("regression");
+    tables::write(&folder.join("data.csv"), rows, firms);
+    let is_panel = firms != Firms::None;
+    let (absorbed, errors) = if is_panel { (" | worker + firm + year", "cluster(worker)") } else { ("", "hc1") };
+    let formula = format!("y ~ {REGRESSORS}{absorbed}");
+    let blocks =
+        format!("```{{data d}}\nfile: data.csv\n```\n\n```{{regress m}}\nformula: {formula}\nse: {errors}\n```\n");
+    write(&folder.join("job.md"), &blocks);
+    let (ours, _) = peers.measure(&folder, &BUILD, 5);
+    let results = our_results(&folder);
+    let x1 = &results["models"]["m"]["terms"][usize::from(!is_panel)];
+
+    let (r, python) = (script("regress.R"), script("regress.py"));
+    let mut rivals = vec![("fixest", vec!["Rscript", &r]), ("pyfixest", vec!["python", &python, "default"])];
+    if is_panel {
+        rivals.push(("pyfixest with LSMR", vec!["python", &python, "lsmr"]));
+    }
+    // Its default solver does not converge on this panel.
+    rivals.retain(|(name, _)| (*name, firms) != ("pyfixest", Firms::Modulo));
+    let measured = rivals.into_iter().map(|(name, mut words)| {
+        words.extend(["data.csv", &formula].into_iter().chain(is_panel.then_some("worker")));
+        let (cost, printed) = peers.measure(&folder, &words, 3);
+        assert_agreement(name, &printed, &[&x1["estimate"], &x1["se"]], 1e-4);
+        (name, cost)
+    });
+    let comparison = Comparison { ours, peers: measured.collect() };
+    _ = std::fs::remove_dir_all(&folder);
+    comparison
+}
+
+pub fn noise(peers: &Peers) -> Comparison {
+    let folder = fresh_folder("simulation");
+    let block = "```{simulate noise}\nn: 100\nreps: 10000\nseed: 1\ndraw:\n  y: normal(0, 1)\n  x1..x50: normal(0, 1)\n\
+                 models:\n  fit: y ~ .\nrecord:\n  share: r2(fit)\n```\n";
+    write(&folder.join("job.md"), block);
+    let (ours, _) = peers.measure(&folder, &BUILD, 5);
+    let (theirs, printed) = peers.measure(&folder, &["Rscript", &script("noise.R")], 3);
+    // The streams differ: each mean has a standard error of 0.14 percent.
+    assert_agreement("R", &printed, &[&our_results(&folder)["data"]["noise"]["means"]["share"]], 0.008);
+    Comparison { ours, peers: vec![(".lm.fit", theirs)] }
+}

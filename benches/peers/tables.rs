@@ -1,0 +1,68 @@
+//! Seeded data files.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+pub const REGRESSORS: &str = "x1 + x2 + x3 + x4 + x5 + x6 + x7 + x8 + x9 + x10";
+const YEARS: usize = 10;
+
+pub struct Draws(ChaCha8Rng);
+
+impl Draws {
+    pub fn new(seed: u64) -> Draws {
+        Draws(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        (self.0.next_u64() % bound as u64) as usize
+    }
+
+    fn uniform(&mut self) -> f64 {
+        (f64::from(self.0.next_u32()) + 0.5) / 2f64.powi(32)
+    }
+
+    fn normal(&mut self) -> f64 {
+        (-2.0 * self.uniform().ln()).sqrt() * (std::f64::consts::TAU * self.uniform()).cos()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Firms {
+    None,
+    Random,
+    /// Each worker moves through neighbouring firms, so distant firms are linked only by long chains.
+    Modulo,
+}
+
+/// `y` and ten regressors with 15 decimals, near enough what R writes. A panel also has `worker`, `firm` and `year`,
+/// with 43 firms for each thousand workers.
+pub fn write(path: &Path, rows: usize, firms: Firms) {
+    let mut draws = Draws::new(1);
+    let firm_count = (rows * 43 / 10_000).max(2);
+    let effects: Vec<f64> = (0..rows / YEARS + firm_count + YEARS).map(|_| draws.normal()).collect();
+    let mut file = BufWriter::new(File::create(path).expect("the work folder is writable"));
+    let mut text = format!(
+        "y,{}{}\n",
+        REGRESSORS.replace(" + ", ","),
+        if firms == Firms::None { "" } else { ",worker,firm,year" }
+    );
+    for row in 0..rows {
+        let (worker, year) = (row / YEARS, row % YEARS);
+        let firm = if firms == Firms::Modulo { row % firm_count } else { draws.below(firm_count) };
+        let effect = match firms {
+            Firms::None => 0.0,
+            _ => effects[year] + effects[YEARS + firm] + effects[YEARS + firm_count + worker],
+        };
+        let x: [f64; 10] = std::array::from_fn(|_| draws.normal() + 0.2 * effect);
+        let y = x.iter().sum::<f64>() / 2.0 + effect + draws.normal() * (1.0 + x[0].abs());
+        text += &[y].iter().chain(&x).map(|value| format!("{value:.15}")).collect::<Vec<_>>().join(",");
+        if firms != Firms::None {
+            text += &format!(",{worker},{firm},{}", 2000 + year);
+        }
+        writeln!(file, "{}", std::mem::take(&mut text)).expect("the disk has room");
+    }
+}
