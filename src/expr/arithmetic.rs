@@ -6,7 +6,7 @@ use super::evaluate::numbers_of;
 use super::vector::{self, Numbers, is_invalid, is_true, map, zip, zip_all};
 use super::{Env, Purpose, Value};
 use crate::diagnostic::{At, Diagnostic, Result};
-use crate::frame::{Column, MISSING};
+use crate::frame::{Column, MISSING, MISSING_CODE};
 use crate::syntax::{BinaryOp, Expr, UnaryOp};
 
 /// A reported difference below this share of its operands is rounding error.
@@ -159,7 +159,7 @@ pub fn choose(test: &[f64], yes: Column, no: Column) -> Result<Column> {
     }
     let place = |branch: &Column, row: usize| if branch.len() == 1 { 0 } else { row as u32 };
     let pick = |row| match vector::at(test, row) {
-        test if test.is_nan() => crate::frame::MISSING_CODE,
+        test if test.is_nan() => MISSING_CODE,
         0.0 => branches[0].len() as u32 + place(&branches[1], row),
         _ => place(&branches[0], row),
     };

@@ -2,7 +2,7 @@
 
 use super::published::{Printed, Published};
 use crate::blocks::compute::{Setting, is_model};
-use crate::blocks::table::{Columns, Outcome, evaluate_cell, statistic_label};
+use crate::blocks::table::{Columns, Outcome, evaluate_cell, miscount, statistic_label};
 use crate::diagnostic::{At, Diagnostic, Result, Span, Spanned};
 use crate::document::body::{Field, Map};
 use crate::exhibit::table::Verdict;
@@ -90,7 +90,7 @@ fn compare_row(
     if items.len() != columns.len() {
         let error = match columns {
             [None] => Diagnostic::error(format!("without `models` a row has one value, but this has {}", items.len())),
-            _ => Diagnostic::error(format!("this row has {} values for {} models", items.len(), columns.len())),
+            _ => Diagnostic::error(miscount(items.len(), ["value", "values"], columns)),
         };
         return Err(error.at(field.span).hint("`NA` skips a cell, and a number with commas goes in quotes"));
     }

@@ -3,14 +3,14 @@
 use super::comparison::{Compared, Line, Pair};
 use crate::blocks::table::{Columns, titles};
 use crate::blocks::{Context, Tally};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Spanned};
 use crate::document::body::{Field, Map};
 use crate::exhibit::label::listed;
 use crate::exhibit::table::{Cell, Row, Section, Verdict};
 use crate::exhibit::{Exhibit, Rich, Run, Table};
 
 /// With more models there is room only for signs.
-const MOST_MODELS_IN_WORDS: usize = 3;
+const MOST_MODELS_IN_WORDS: usize = 2;
 
 pub fn comparison(
     lines: &[Line],
@@ -21,7 +21,7 @@ pub fn comparison(
     context: &Context,
 ) -> Result<Table<Rich>> {
     let in_words = columns.len() <= MOST_MODELS_IN_WORDS;
-    let headings = if in_words { ["Published", "Reproduced", "Verdict"] } else { ["Publ.", "Repr.", ""] };
+    let headings = if in_words { ["Published", "Reproduced", "Verdict"] } else { ["Published", "", "Ours"] };
     let titles = titles(columns, body, context)?.into_iter().zip(columns);
     let titles: Vec<Rich> = titles
         .map(|(title, model)| title.or_else(|| Some(Rich::text(&*model.as_ref()?.name))).unwrap_or_default())
@@ -35,8 +35,7 @@ pub fn comparison(
     for line in lines {
         let mut label = line.label.clone();
         if let Some(reason) = &line.reason {
-            let known =
-                reasons.iter().position(|known: &&crate::diagnostic::Spanned<String>| known.value == reason.value);
+            let known = reasons.iter().position(|known: &&Spanned<String>| known.value == reason.value);
             label = label.then(Run::Text(format!("\u{a0}{}", marker(known.unwrap_or(reasons.len())))));
             reasons.extend(known.is_none().then_some(reason));
         }
@@ -64,7 +63,7 @@ fn marker(place: usize) -> String {
     ('a'..='z').nth(place).map_or_else(|| format!("[{}]", place + 1), |letter| format!("[{letter}]"))
 }
 
-/// The published number, ours, and the verdict.
+/// The published number, ours, and the verdict: a word after them, or a sign between them.
 fn triple(pair: Option<Pair>, [open, close]: [&str; 2], in_words: bool) -> [Cell<Rich>; 3] {
     let Some(Pair { printed, result, verdict }) = pair else { return [(); 3].map(|()| Cell::empty()) };
     let cell = |text: String| match text.contains(|digit: char| digit.is_ascii_digit()) {
@@ -77,7 +76,8 @@ fn triple(pair: Option<Pair>, [open, close]: [&str; 2], in_words: bool) -> [Cell
         Verdict::Differs => ["differs", "≠"],
     };
     let said = Cell { verdict: Some(verdict), ..Cell::text(if in_words { word } else { sign }) };
-    [cell(printed.spelled()), cell(printed.alike(result, 0)), said]
+    let (published, ours) = (cell(printed.spelled()), cell(printed.alike(result, 0)));
+    if in_words { [published, ours, said] } else { [published, said, ours] }
 }
 
 fn legend(tally: Tally, within: usize, in_words: bool, has_errors: bool) -> String {

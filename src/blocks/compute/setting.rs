@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::blocks::{Block, Context, Role};
 use crate::control::Control;
 use crate::diagnostic::{At, Diagnostic, Result};
-use crate::expr::{Env, Scope, Value};
+use crate::expr::{Env, Scope, Value, takes_model};
 use crate::frame::Frame;
 use crate::model::Model;
 use crate::syntax::{Expr, ExprKind};
@@ -108,7 +108,7 @@ impl<'a> Setting<'a> {
         for part in expr.parts().filter(|_| block.body.get("data").is_none()) {
             let owner = match &part.kind {
                 ExprKind::Index(target, _) => Some(&**target),
-                ExprKind::Call(function, arguments) if crate::expr::takes_model(function) => {
+                ExprKind::Call(function, arguments) if takes_model(function) => {
                     arguments.first().map(|first| &first.value)
                 }
                 _ => None,

@@ -3,14 +3,13 @@
 use indexmap::IndexSet;
 
 use super::names;
-use crate::blocks::table::{Style, describe_errors, plain_cell};
+use crate::blocks::table::{Style, describe_errors, describe_level, plain_cell, source_of};
 use crate::blocks::{Block, Context, Shown};
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::document::body::Field;
 use crate::exhibit::table::{Cell, Content, Row, Section};
-use crate::exhibit::{Exhibit, Rich, Table, number};
+use crate::exhibit::{Exhibit, Rich, Run, Table, number};
 use crate::expr::{Estimate, Test, Value};
-use crate::model::Model;
 
 /// The value, its standard error, its interval, a test's statistic, and the p-value.
 type Cells = [Cell<Rich>; 5];
@@ -28,22 +27,13 @@ pub fn show(block: &Block, context: &Context) -> Result<Shown> {
         let label = Cell::rich(label.map_or_else(|| Rich::text(&name.value), Rich::markdown));
         let cells = match context.value(&name)? {
             Value::Estimate(estimate) => {
-                let model = Model::from_value(&Value::Model(estimate.model().clone()));
-                match (estimate.se(), model) {
-                    (Ok(_), Some(model)) => {
-                        levels.insert(number::plain(100.0 * model.spec.level));
-                        notes.insert(format!(
-                            "Delta-method standard errors from {}: {}.",
-                            model.name,
-                            describe_errors(&model)
-                        ))
+                notes.insert(match source_of(&estimate, &format!("The value {}", name.value)) {
+                    Ok(model) => {
+                        levels.insert(describe_level(&model));
+                        format!("Standard errors from {} are {}.", model.name, describe_errors(&model))
                     }
-                    (reason, _) => notes.insert(format!(
-                        "For {}, {}.",
-                        name.value,
-                        reason.err().map(|error| error.message.replace('`', "")).unwrap_or_default()
-                    )),
-                };
+                    Err(reason) => reason,
+                });
                 estimate_cells(&estimate, &style)
             }
             Value::Test(test) => test_cells(test),
@@ -51,10 +41,11 @@ pub fn show(block: &Block, context: &Context) -> Result<Shown> {
         };
         rows.push((label, cells));
     }
-    let interval = if levels.len() == 1 { format!("{}% interval", levels[0]) } else { "Interval".into() };
-    if levels.len() > 1 {
-        notes.insert("Each interval is at its model's confidence level.".into());
-    }
+    let interval = if levels.len() == 1 { format!("{} interval", levels[0]) } else { "Interval".into() };
+    notes
+        .extend((!levels.is_empty()).then(|| "They use the delta method, and each p-value tests against zero.".into()));
+    notes.sort_by_key(|note| note.starts_with("The value"));
+    notes.extend((levels.len() > 1).then(|| "Each interval is at its model's confidence level.".into()));
     let exhibits = (!rows.is_empty()).then(|| table(rows, &interval, notes.into_iter().map(Rich::text).collect()));
     Ok(Shown { exhibits: exhibits.into_iter().collect(), ..Shown::default() })
 }
@@ -100,7 +91,7 @@ fn test_cells(test: Test) -> Cells {
         None => format!("\\chi^2({})", test.restrictions),
     };
     let statistic = format!("{name} = {}", number::fixed(test.statistic, 2).replace(',', "{,}"));
-    let statistic = Cell::rich(Rich(vec![crate::exhibit::Run::Math(statistic)]));
+    let statistic = Cell::rich(Rich(vec![Run::Math(statistic)]));
     [Cell::empty(), Cell::empty(), Cell::empty(), statistic, Cell::number(&number::p_value(test.p))]
 }
 

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Columns;
+use super::head::same_words;
 use super::style::{Style, alone, stacked};
 use crate::diagnostic::{Diagnostic, Result, Spanned};
 use crate::document::body::{Field, Map};
 use crate::exhibit::table::{Cell, Row};
 use crate::exhibit::{Rich, Run, label};
 use crate::expr::places_of_term;
-use crate::model::{Model, Piece};
+use crate::model::{Coding, Model, Piece};
 use crate::syntax::{Expr, ExprKind, parse};
 
 /// What makes coefficients of two models the same row, whatever the order within `a:b`.
@@ -103,7 +104,7 @@ fn level_names(key: &Key, models: &[&Arc<Model>]) -> String {
     let name = |(regressor, piece): &(Arc<str>, String)| {
         let owners = models.iter().flat_map(|model| model.regressors().iter().map(move |each| (model, each)));
         let found = owners.filter(|(_, each)| each.name == *regressor).find_map(|(model, each)| {
-            let crate::model::Coding::Factor { levels } = &each.coding else { return None };
+            let Coding::Factor { levels } = &each.coding else { return None };
             Some(label::level(&each.expr, levels.iter().find(|level| level.to_string() == *piece)?, &model.frame))
         });
         found.unwrap_or_else(|| piece.clone())
@@ -129,7 +130,7 @@ pub fn rows(columns: &Columns, selection: &Selection, style: &Style) -> Vec<Row<
         };
         // Terms of different models that are given one name share a row.
         let fits = |(other, taken): &&mut (Rich, Vec<Option<usize>>)| {
-            super::head::same_words(name, other) && taken.iter().zip(&found).all(|(a, b)| a.is_none() || b.is_none())
+            same_words(name, other) && taken.iter().zip(&found).all(|(a, b)| a.is_none() || b.is_none())
         };
         match lines.iter_mut().find(fits) {
             Some((_, taken)) => taken.iter_mut().zip(found).for_each(|(taken, found)| *taken = taken.or(found)),

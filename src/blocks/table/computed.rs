@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::coefficients::dropped;
+use super::statistics::statistic_label;
 use super::style::{Stack, Style, alone, stacked};
-use super::{Columns, Panel};
+use super::{Columns, Panel, miscount};
 use crate::blocks::compute::{Setting, is_model, names_model};
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::document::body::{Field, Map};
 use crate::exhibit::table::{Cell, Row, Section};
 use crate::exhibit::{Rich, number};
-use crate::expr::{Estimate, Value, has_term, places_of_term, takes_model};
+use crate::expr::{Estimate, Value, has_term, places_of_term};
 use crate::frame::{self, Column};
 use crate::model::Model;
 use crate::syntax::{BinaryOp, Expr, ExprKind};
@@ -90,7 +91,7 @@ fn outcomes(field: &Field, columns: &Columns, width: usize, setting: Setting) ->
     let items = field.list()?;
     let has_models = columns.iter().any(Option::is_some);
     if items.len() != width && (field.is_list() || !has_models) {
-        let message = format!("this row has {} entries for {width} columns", items.len());
+        let message = miscount(items.len(), ["entry", "entries"], &columns[..width]);
         return Err(Diagnostic::error(message)
             .at(field.span)
             .hint("list one for each column; `NA` leaves a cell blank"));
@@ -146,7 +147,7 @@ pub fn evaluate_cell(expr: &Expr, column: usize, columns: &Columns, setting: Set
                 _ => {}
             },
             ExprKind::Call(function, arguments)
-                if takes_model(function)
+                if statistic_label(function).is_some()
                     && arguments.first().is_some_and(|first| is_model(&first.value))
                     && others().any(|other| setting.with_model(Some(other)).evaluate(part).is_ok()) =>
             {
@@ -181,13 +182,13 @@ fn require_known_terms(expr: &Expr, columns: &Columns) -> Result<()> {
 }
 
 fn stacks(outcomes: &[Outcome], style: &Style) -> Result<Vec<Stack>> {
-    let plain = outcomes.iter().filter_map(|outcome| match outcome {
+    let mut plain = outcomes.iter().filter_map(|outcome| match outcome {
         Outcome::Found(value @ Value::Column(Column::Number(_))) => {
             value.as_number().filter(|number| number.is_finite())
         }
         _ => None,
     });
-    let are_counts = plain.clone().all(|number| number.fract() == 0.0);
+    let are_counts = plain.all(|number| number.fract() == 0.0);
     let stack = |outcome: &Outcome| match outcome {
         Outcome::Blank => Ok(alone(Cell::empty())),
         Outcome::Dropped => Ok(alone(dropped())),

@@ -1,11 +1,12 @@
 //! The column headings: titles, regressands and numbers.
 
-use super::{Columns, Panel};
+use super::{Columns, Panel, miscount};
 use crate::blocks::Context;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::body::Map;
 use crate::exhibit::table::{Cell, Row};
 use crate::exhibit::{Rich, Run, label};
+use crate::model::Model;
 
 type Rows = Vec<Row<Rich>>;
 /// A heading for each column, if it has one.
@@ -38,15 +39,14 @@ pub fn titles(columns: &Columns, body: &Map, context: &Context) -> Result<Line> 
     };
     let headings = field.texts()?;
     if headings.len() != columns.len() {
-        let message = format!("there are {} headings for {} columns", headings.len(), columns.len());
+        let message = miscount(headings.len(), ["heading", "headings"], columns);
         return Err(Diagnostic::error(message).at(field.span).hint("repeat a heading to make it span its neighbours"));
     }
     Ok(headings.into_iter().map(|heading| (!heading.value.is_empty()).then(|| Rich::markdown(heading))).collect())
 }
 
 fn regressands(columns: &Columns) -> Line {
-    let name =
-        |model: &crate::model::Model| Rich::text(label::with_units(&model.spec.formula.regressand, &model.frame));
+    let name = |model: &Model| Rich::text(label::with_units(&model.spec.formula.regressand, &model.frame));
     columns.iter().map(|model| model.as_deref().map(name)).collect()
 }
 

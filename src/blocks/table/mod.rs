@@ -4,17 +4,19 @@ mod coefficients;
 mod computed;
 mod head;
 mod notes;
+mod places;
 mod statistics;
 mod style;
+mod uncertainty;
 
 use std::sync::Arc;
 
 use self::coefficients::Selection;
 pub(super) use self::computed::{Outcome, evaluate_cell, plain_cell};
 pub(super) use self::head::titles;
-pub(super) use self::notes::describe_errors;
 pub(super) use self::statistics::statistic_label;
 pub(super) use self::style::Style;
+pub(super) use self::uncertainty::{describe_errors, describe_level, source_of};
 use super::compute::Setting;
 use super::{Block, Context, Kind, Shown};
 use crate::diagnostic::{Diagnostic, Result};
@@ -65,6 +67,12 @@ pub(super) fn read_models(field: &Field, context: &Context) -> Result<Vec<Option
         return Err(Diagnostic::error("this lists no model").at(field.span));
     }
     context.all(names.iter().map(|name| (name.value != "NA").then(|| context.model(name)).transpose()))
+}
+
+/// The message for a list that does not have one item for each column.
+pub(super) fn miscount(count: usize, [one, several]: [&str; 2], columns: &Columns) -> String {
+    let (items, plural) = (if count == 1 { one } else { several }, if columns.len() == 1 { "" } else { "s" });
+    format!("this lists {count} {items} for {} column{plural}", columns.len())
 }
 
 /// The models side by side, as the block's [`KEYS`] ask.

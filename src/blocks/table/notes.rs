@@ -5,92 +5,32 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::coefficients::Selection;
+use super::places::Places;
 use super::statistics::method_name;
-use super::style::Below;
-use super::{Panel, Style};
+use super::{Panel, Style, uncertainty};
 use crate::exhibit::label::{self, listed};
 use crate::exhibit::{Rich, Run, number};
-use crate::expr::{Estimate, Value};
-use crate::model::{Dropped, Errors, Method, Model, Term};
+use crate::expr::Estimate;
+use crate::model::{Dropped, Method, Model, Term};
 
 /// Longer lists end in a count of the others.
 const MOST_NAMED: usize = 8;
 
-/// A model, and how the note refers to its column.
-struct Place<'a> {
-    model: &'a Arc<Model>,
-    panel: usize,
-    column: usize,
-}
-
 pub fn write(panels: &[Panel], selection: &Selection, style: &Style, computed: &[Estimate]) -> Vec<Rich> {
-    let places = panels.iter().enumerate().flat_map(|(panel, Panel { columns, .. })| {
-        columns
-            .iter()
-            .enumerate()
-            .filter_map(move |(column, model)| Some(Place { model: model.as_ref()?, panel, column }))
-    });
-    let places: Vec<Place> = places.collect();
-    let say = |topic: &dyn Fn(&Arc<Model>) -> Vec<String>| by_column(&places, topic);
-    let is_uniform = places.iter().all(|place| method_name(place.model) == method_name(places[0].model));
+    let places = Places::of(panels);
+    let is_uniform = places.models().all(|model| places.models().all(|other| method_name(model) == method_name(other)));
     let sentences = [
-        say(&|model| method(model).filter(|_| is_uniform).into_iter().collect()),
-        uncertainty(&places, style, computed),
-        say(&|model| caveats(model, selection)),
-        say(&|model| design(model)),
-        say(&|model| references(model, selection)),
-        say(&|model| hidden(model, selection).into_iter().collect()),
-        say(&|model| dropped(model, selection)),
-        say(&|model| losses(model).into_iter().collect()),
+        places.sentences(|model| method(model).filter(|_| is_uniform)),
+        uncertainty::sentences(&places, style, computed),
+        places.sentences(|model| caveats(model, selection)),
+        places.sentences(design),
+        references(&places, selection).into_iter().collect(),
+        places.sentence("Also included, but not shown:", |model| hidden(model, selection)).into_iter().collect(),
+        places.sentences(|model| dropped(model, selection)),
+        places.sentence("Rows left out:", losses).into_iter().collect(),
     ];
-    let has_estimates = !places.is_empty() || !computed.is_empty();
+    let has_estimates = places.models().next().is_some() || !computed.is_empty();
     sentences.concat().into_iter().map(Rich::text).chain(stars(style).filter(|_| has_estimates)).collect()
-}
-
-/// Says each thing once, and names the columns when it is not true of all.
-fn by_column(places: &[Place], topic: &dyn Fn(&Arc<Model>) -> Vec<String>) -> Vec<String> {
-    let mut said: IndexMap<String, Vec<&Place>> = IndexMap::new();
-    for place in places {
-        topic(place.model).into_iter().for_each(|clause| said.entry(clause).or_default().push(place));
-    }
-    let sentence = |(clause, of): (String, Vec<&Place>)| match of.len() == places.len() {
-        true => format!("{}.", capitalised(&clause)),
-        false => format!("In {}, {clause}.", whereabouts(&of, places)),
-    };
-    said.into_iter().map(sentence).collect()
-}
-
-/// Every clause begins with a word of ours, and never with a label.
-fn capitalised(clause: &str) -> String {
-    let mut letters = clause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// "(1) and (3)", "(2)–(5)", or "(2) of the second panel".
-fn whereabouts(of: &[&Place], all: &[Place]) -> String {
-    const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
-    let columns: IndexSet<usize> = of.iter().map(|place| place.column).collect();
-    if all.iter().filter(|place| columns.contains(&place.column)).count() == of.len() {
-        return numbers(columns.into_iter().collect());
-    }
-    let in_panel = |run: &[&Place]| {
-        let panel = run[0].panel;
-        let name = ORDINALS.get(panel).map_or_else(|| format!("panel {}", panel + 1), |nth| format!("the {nth} panel"));
-        match all.iter().filter(|place| place.panel == panel).count() == run.len() {
-            true => name,
-            false => format!("{} of {name}", numbers(run.iter().map(|place| place.column).collect())),
-        }
-    };
-    listed(&of.chunk_by(|a, b| a.panel == b.panel).map(in_panel).collect::<Vec<_>>())
-}
-
-fn numbers(mut columns: Vec<usize>) -> String {
-    columns.sort_unstable();
-    let spell = |run: &[usize]| match run {
-        [first, _, .., last] => vec![format!("({})–({})", first + 1, last + 1)],
-        _ => run.iter().map(|column| format!("({})", column + 1)).collect(),
-    };
-    listed(&columns.chunk_by(|a, b| a + 1 == *b).flat_map(spell).collect::<Vec<_>>())
 }
 
 fn some_of(names: impl IntoIterator<Item = String>) -> String {
@@ -109,71 +49,6 @@ fn method(model: &Model) -> Option<String> {
         Method::Poisson => "Poisson pseudo-likelihood coefficients".into(),
         Method::Logit | Method::Probit => format!("{} coefficients", model.spec.method),
     })
-}
-
-/// What can follow "standard errors are".
-pub fn describe_errors(model: &Model) -> String {
-    match &model.spec.errors {
-        Errors::Classical => "classical".into(),
-        Errors::Cluster(ways) => {
-            let ways = ways.iter().zip(model.error_facts().clusters).map(|(way, count)| {
-                format!("{} ({} clusters)", label::product(&way.variables, &model.frame), number::count(count))
-            });
-            format!("clustered by {}", listed(&ways.collect::<Vec<_>>()))
-        }
-        Errors::NeweyWest { time, lag } => {
-            let time = label::variable(time, &model.frame);
-            format!("Newey–West, with {lag} lag{} in {time}", if *lag == 1 { "" } else { "s" })
-        }
-        robust => format!("heteroskedasticity-robust ({})", robust.to_string().to_uppercase()),
-    }
-}
-
-fn uncertainty(places: &[Place], style: &Style, computed: &[Estimate]) -> Vec<String> {
-    let (with_errors, without): (Vec<&Estimate>, Vec<&Estimate>) = computed.iter().partition(|each| each.se().is_ok());
-    let sources = with_errors.iter().filter_map(|each| Model::from_value(&Value::Model(each.model().clone())));
-    let outside: Vec<Arc<Model>> =
-        sources.filter(|model| places.iter().all(|place| !Arc::ptr_eq(place.model, model))).collect();
-    let models: Vec<&Arc<Model>> = places.iter().map(|place| place.model).chain(&outside).collect();
-    let kinds: IndexSet<String> = models.iter().map(|model| describe_errors(model)).collect();
-    let levels: IndexSet<String> = models.iter().map(|model| number::plain(100.0 * model.spec.level) + "%").collect();
-    let beneath = match style.below {
-        Below::T if models.iter().all(|model| model.df().is_none()) => Some("z statistics are in parentheses.".into()),
-        Below::T => Some("t statistics are in parentheses.".into()),
-        Below::P => Some("p-values are in parentheses.".into()),
-        Below::Interval if levels.len() == 1 => Some(format!("{} confidence intervals are in brackets.", levels[0])),
-        Below::Interval => Some("Confidence intervals are in brackets.".to_owned()),
-        Below::Se if kinds.len() > 1 => Some("Standard errors are in parentheses.".into()),
-        Below::Se | Below::Nothing => None,
-    };
-    let mut sentences: Vec<String> = beneath.into_iter().filter(|_| !models.is_empty()).collect();
-    if style.below == Below::Interval && levels.len() > 1 {
-        sentences.extend(by_column(places, &|model| {
-            vec![format!("the level is {}%", number::plain(100.0 * model.spec.level))]
-        }));
-    }
-    match kinds.len() {
-        _ if style.below == Below::Nothing && style.stars.is_empty() => return sentences,
-        0 => {}
-        1 if style.below == Below::Se => sentences.push(format!("Standard errors, in parentheses, are {}.", kinds[0])),
-        1 => sentences.push(format!("Standard errors are {}.", kinds[0])),
-        _ => {
-            sentences
-                .extend(by_column(places, &|model| vec![format!("standard errors are {}", describe_errors(model))]));
-            let from_outside =
-                outside.iter().map(|model| format!("Those from {} are {}.", model.name, describe_errors(model)));
-            sentences.extend(from_outside.collect::<IndexSet<_>>());
-        }
-    }
-    let is_derived = |each: &&Estimate| {
-        each.gradient().is_ok_and(|gradient| gradient.iter().any(|entry| ![0.0, 1.0, -1.0].contains(entry)))
-    };
-    if with_errors.iter().any(is_derived) {
-        sentences.push("Computed rows use the delta method.".into());
-    }
-    let reasons = without.iter().filter_map(|each| each.se().err()).map(|error| error.message.replace('`', ""));
-    sentences.extend(reasons.map(|reason| format!("Where a computed row has n/a, {reason}.")).collect::<IndexSet<_>>());
-    sentences
 }
 
 fn shown_places<'a>(model: &'a Model, selection: &'a Selection) -> impl Iterator<Item = usize> + 'a {
@@ -198,7 +73,7 @@ fn caveats(model: &Arc<Model>, selection: &Selection) -> Vec<String> {
 }
 
 /// Weights, offsets and instruments.
-fn design(model: &Model) -> Vec<String> {
+fn design(model: &Arc<Model>) -> Vec<String> {
     let (formula, frame) = (&model.spec.formula, &*model.frame);
     let terms = |terms: &[Term]| some_of(terms.iter().map(|term| label::product(&term.variables, frame)));
     let weights =
@@ -212,20 +87,31 @@ fn design(model: &Model) -> Vec<String> {
     weights.into_iter().chain(offsets).chain(instruments).collect()
 }
 
-fn references(model: &Model, selection: &Selection) -> Vec<String> {
-    let parts = shown_places(model, selection).flat_map(|place| &model.coefficients()[place].parts);
-    let regressors: IndexSet<usize> = parts.map(|part| part.regressor).collect();
-    let references = regressors.into_iter().filter_map(|regressor| label::reference(model, regressor));
-    references.map(|(name, level)| format!("the reference for {name} is {level}")).collect()
+/// A reference names its columns only when the models disagree on it.
+fn references(places: &Places, selection: &Selection) -> Option<String> {
+    let of_model = |model: &Arc<Model>| -> IndexMap<String, String> {
+        let parts = shown_places(model, selection).flat_map(|place| &model.coefficients()[place].parts);
+        let regressors: IndexSet<usize> = parts.map(|part| part.regressor).collect();
+        regressors.into_iter().filter_map(|regressor| label::reference(model, regressor)).collect()
+    };
+    let references = places.grouped(of_model);
+    let phrase = |((name, level), columns): (&(String, String), &Option<String>)| match columns {
+        Some(columns) if references.keys().filter(|(other, _)| other == name).count() > 1 => {
+            format!("{level} for {name} in {columns}")
+        }
+        _ => format!("{level} for {name}"),
+    };
+    let phrases: Vec<String> = references.iter().map(phrase).collect();
+    (!phrases.is_empty()).then(|| format!("The reference is {}.", listed(&phrases)))
 }
 
 /// The terms that `keep` and `drop` leave out of sight.
-fn hidden(model: &Model, selection: &Selection) -> Option<String> {
+fn hidden(model: &Arc<Model>, selection: &Selection) -> Option<String> {
     let seen: IndexSet<Option<usize>> =
         shown_places(model, selection).map(|place| model.coefficients()[place].term).collect();
     let terms = model.spec.formula.regressor_terms().enumerate().filter(|(place, _)| !seen.contains(&Some(*place)));
     let names: Vec<String> = terms.map(|(_, term)| label::product(&term.variables, &model.frame)).collect();
-    (!names.is_empty()).then(|| format!("the model also includes {}", some_of(names)))
+    (!names.is_empty()).then(|| some_of(names))
 }
 
 fn dropped(model: &Model, selection: &Selection) -> Vec<String> {
@@ -258,12 +144,10 @@ fn dropped(model: &Model, selection: &Selection) -> Vec<String> {
     by_reason.into_iter().take(MOST_NAMED).map(clause).collect()
 }
 
-fn losses(model: &Model) -> Option<String> {
-    let losses = model.sample.losses.iter().map(|loss| {
-        format!("{} row{} {}", number::count(loss.rows), if loss.rows == 1 { "" } else { "s" }, loss.reason.describe())
-    });
-    let losses: Vec<String> = losses.collect();
-    (!losses.is_empty()).then(|| format!("the sample leaves out {}", listed(&losses)))
+fn losses(model: &Arc<Model>) -> Option<String> {
+    let losses =
+        model.sample.losses.iter().map(|loss| format!("{} {}", number::count(loss.rows), loss.reason.describe()));
+    Some(listed(&losses.collect::<Vec<_>>())).filter(|losses| !losses.is_empty())
 }
 
 fn stars(style: &Style) -> Option<Rich> {

@@ -66,11 +66,13 @@ pub fn rows(columns: &Columns, chosen: &[(&str, Statistic)], style: &Style) -> V
         };
         let values: Vec<Option<f64>> = columns.iter().map(|model| model.as_ref()?.measure(measure)).collect();
         let write = |value: f64| match measure {
-            Measure::Nobs | Measure::Clusters | Measure::DfResidual => number::count(value as usize),
-            Measure::Sigma | Measure::Rss | Measure::LogLikelihood => {
-                number::tabular(value, style.digits.unwrap_or_else(|| number::table_decimals(value, None)))
-            }
-            _ => number::fixed(value, style.digits.unwrap_or(3).max(2)),
+            // Centred, as journals do: lined up on the decimal point, a count would push its column askew.
+            Measure::Nobs | Measure::Clusters | Measure::DfResidual => Cell::text(number::count(value as usize)),
+            Measure::Sigma | Measure::Rss | Measure::LogLikelihood => Cell::number(&number::tabular(
+                value,
+                style.digits.unwrap_or_else(|| number::table_decimals(value, None)),
+            )),
+            _ => Cell::number(&number::fixed(value, style.digits.unwrap_or(3).max(2))),
         };
         if values.iter().any(Option::is_some) {
             rows.push(number_row(label, values, write));
@@ -79,8 +81,8 @@ pub fn rows(columns: &Columns, chosen: &[(&str, Statistic)], style: &Style) -> V
     rows
 }
 
-fn number_row(label: Rich, values: Vec<Option<f64>>, write: impl Fn(f64) -> String) -> Row<Rich> {
-    let cells = values.into_iter().map(|value| value.map_or_else(Cell::empty, |value| Cell::number(&write(value))));
+fn number_row(label: Rich, values: Vec<Option<f64>>, write: impl Fn(f64) -> Cell<Rich>) -> Row<Rich> {
+    let cells = values.into_iter().map(|value| value.map_or_else(Cell::empty, &write));
     Row::labelled(Cell::rich(label), cells)
 }
 
@@ -95,7 +97,7 @@ fn first_stages(columns: &Columns, name: &Rich) -> Vec<Row<Rich>> {
     let are_several = by_regressor.len() > 1;
     let row = |(regressor, values)| {
         let label = if are_several { name.clone().then(Run::Text(format!(", {regressor}"))) } else { name.clone() };
-        number_row(label, values, |f| number::fixed(f, if f < 100.0 { 2 } else { 1 }))
+        number_row(label, values, |f| Cell::number(&number::fixed(f, if f < 100.0 { 2 } else { 1 })))
     };
     by_regressor.into_iter().map(row).collect()
 }

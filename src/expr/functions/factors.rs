@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::Function;
 use super::Kind::Calibrated;
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Span, nearest};
 use crate::expr::call::Call;
 use crate::expr::freeze::with_constants;
 use crate::expr::vector::{as_factor, cells, map_levels};
@@ -71,9 +71,7 @@ fn factor(call: &Call) -> Result<Value> {
     // Values that are not listed become missing, as in R, unless a listed level looks like a slip for one.
     let present: IndexSet<String> = found.levels.iter().map(Cell::to_string).collect();
     let unlisted: Vec<&str> = present.difference(&names).map(String::as_str).collect();
-    let is_slip = |name: &&String| {
-        name.parse::<f64>().is_err() && crate::diagnostic::nearest(name, unlisted.iter().copied()).is_some()
-    };
+    let is_slip = |name: &&String| name.parse::<f64>().is_err() && nearest(name, unlisted.iter().copied()).is_some();
     if let Some(name) = names.difference(&present).find(is_slip).filter(|_| span != Span::NOWHERE) {
         return Err(Diagnostic::error(format!("`{}` is never `{name}`", call.expr("x")?))
             .suggest(name, unlisted)

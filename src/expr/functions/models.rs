@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Kind::{Positional, Whole};
 use super::{Function, predict};
 use crate::diagnostic::{At, Diagnostic, Result, Span};
+use crate::expr::arithmetic::apply;
 use crate::expr::call::Call;
 use crate::expr::uncertain::mixed_models;
 use crate::expr::vector::Numbers;
@@ -228,10 +229,7 @@ fn restricted(env: &Env, restriction: &Expr) -> Result<Vec<Estimate>> {
         a.to_number().at(left.span)?;
         b.to_number().at(right.span)?;
         let operands = [a.clone(), b.clone()];
-        require_estimate(
-            crate::expr::arithmetic::apply(&env.for_data(), BinaryOp::Subtract, operands, [left, right])?,
-            restriction,
-        )
+        require_estimate(apply(&env.for_data(), BinaryOp::Subtract, operands, [left, right])?, restriction)
     };
     lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))).map(difference).collect()
 }

@@ -11,7 +11,6 @@ use crate::expr::compare::dates_of;
 use crate::expr::vector::{common_length, map_levels};
 use crate::expr::{Env, Estimate, Fitted, Value};
 use crate::frame::{Cell, Column, Frame, MISSING, Variable, is_missing};
-use crate::syntax::Expr;
 
 pub fn predict(call: &Call) -> Result<Value> {
     let model = model_in(&call.env, call.expr("the model")?)?;
@@ -24,9 +23,10 @@ pub fn predict(call: &Call) -> Result<Value> {
     for name in &predictors {
         profile.supply(name, &mut lacking)?;
     }
-    let is_absorbed = |name: &Arc<str>| model.absorbs(&Expr::name(name.clone()));
-    if let Some((name, (span, _))) = profile.given.iter().find(|(name, (_, is_used))| !is_used && !is_absorbed(name)) {
-        let error = Diagnostic::error(format!("the predictions of `{}` do not depend on `{name}`", model.name()));
+    // A column that this model does not use is let through, so that one call can serve each of a table's models.
+    let is_stray = |name: &Arc<str>, is_used: bool| !is_used && model.data().get(name).is_none();
+    if let Some((name, (span, _))) = profile.given.iter().find(|(name, (_, is_used))| is_stray(name, *is_used)) {
+        let error = Diagnostic::error(format!("`{}` has no variable `{name}`", model.name()));
         return Err(error.suggest(name, if lacking.is_empty() { &predictors } else { &lacking }).at(*span));
     }
     if let Some(first) = lacking.first() {

@@ -10,7 +10,7 @@ use crate::expr::call::Call;
 use crate::expr::compare::number_in;
 use crate::expr::vector::{Numbers, concatenate, is_invalid, is_true, map, map_levels};
 use crate::expr::{Env, Value};
-use crate::frame::{Cell, Column, MISSING};
+use crate::frame::{Cell, Column, MISSING, is_missing};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 const X: &[&str] = &["x"];
@@ -76,7 +76,7 @@ fn case_when(call: &Call) -> Result<Value> {
             return Err(Diagnostic::error("each case is written `condition ~ value`").at(case.value.span));
         };
         let test = call.env.numbers(condition)?;
-        let test: Vec<f64> = test.iter().map(|&test| if crate::frame::is_missing(test) { 0.0 } else { test }).collect();
+        let test: Vec<f64> = test.iter().map(|&test| if is_missing(test) { 0.0 } else { test }).collect();
         result = branch(&call.env, &test, condition, call.env.values(value)?, result)?;
     }
     Ok(Value::Column(result))

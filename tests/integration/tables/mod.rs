@@ -1,1 +1,137 @@
-//! tables
+//! `{table}`, and the table of a `{regress}` block.
+
+use crate::harness::{Project, text_of};
+
+const RATINGS: &str = "
+```{data ratings}
+file: TeachingRatings.dta
+variables:
+  course_eval: { label: course evaluation, units: points }
+  female: { label: sex, levels: { 0: male, 1: female } }
+```
+```{regress}
+show: none
+models:
+  by_sex: { formula: course_eval ~ female, title: Short }
+  both: { formula: course_eval ~ female * minority, title: Long }
+  turned: { formula: course_eval ~ minority * female + I(1 - minority), title: Long }
+```
+";
+
+fn rated(table: &str) -> Project {
+    Project::chapter(&format!("{RATINGS}```{{table}}\n{table}\n```\n")).data("TeachingRatings.dta")
+}
+
+#[track_caller]
+fn assert_shows(project: &Project, phrases: &[&str]) -> String {
+    let text = text_of(&project.page());
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
+    }
+    text
+}
+
+#[test]
+fn a_table_speaks_the_codebooks_words() {
+    assert_shows(
+        &rated("models: [by_sex]"),
+        &[
+            "course evaluation (points)",
+            "sex: female −0.168 (0.051) Observations 463",
+            "Standard errors, in parentheses, are heteroskedasticity-robust (HC1). The reference is male for sex.",
+        ],
+    );
+}
+
+#[test]
+fn models_share_rows_and_titles() {
+    let project = rated("models: [by_sex, both, turned]\nbelow: none");
+    assert_shows(
+        &project,
+        &[
+            "course evaluation (points) Short Long (1) (2) (3)",
+            "sex: female × minority −0.229 −0.229 1 − minority dropped",
+            "In (3), the term 1 − minority is dropped as collinear with the intercept and minority.",
+        ],
+    );
+    assert!(project.page().contains("colspan=\"2\""));
+}
+
+#[test]
+fn keys_choose_what_is_shown() {
+    let table =
+        "models: [by_sex, both]\nkeep: [female]\nrename: { female: Woman }\ndigits: 2\nstars: true\nstats: [nobs]";
+    let text =
+        assert_shows(&rated(table), &["Woman −0.17*** −0.13** (0.05) (0.05) Observations 463 463", "*** p < 0.01"]);
+    assert!(text.contains("not shown: minority and sex × minority in (2).") && !text.contains("Intercept"), "{text}");
+    assert_shows(&rated("models: by_sex\nbelow: ci"), &["[−0.269, −0.067]", "95% confidence intervals"]);
+    assert_shows(&rated("models: by_sex\nbelow: t"), &["(−3.27)"]);
+    assert_shows(&rated("models: by_sex\nbelow: p"), &["(<0.001)", "(0.001)"]);
+}
+
+#[test]
+fn rows_are_computed_for_each_column() {
+    let table = "models: [by_sex, both]\ndrop: [intercept]\nrows:
+  Women: predict(model, female = 1, minority = 0)
+  Minority: model[minority]
+  Interacted: has(model, minority:female)
+  Mean: mean(course_eval)
+  Sample: [\"full-time\", NA]";
+    assert_shows(
+        &rated(table),
+        &["Women 3.901 3.938 (", "Minority 0.027 (", "Interacted No Yes Mean 3.998 3.998 Sample full-time Obs"],
+    );
+    let plain = "columns: [Men, Women]\nrows:\n  Courses: [count(female == 0), count(female == 1)]";
+    assert_shows(&rated(plain), &["Men Women Courses 268 195"]);
+}
+
+#[test]
+fn panels_have_their_own_rows() {
+    let table =
+        "panels:\n  One: [by_sex, NA]\n  Two: [both, turned]\nkeep: [female]\nstats: none\nbelow: none\ncolumns: [A, B]
+rows:\n  Other: model[minority]\n  Common: [Yes, No]";
+    assert_shows(
+        &rated(table),
+        &["A B (1) (2) One sex: female −0.168 Two sex: female −0.128 −0.128 Other 0.027 0.027 Common Yes No"],
+    );
+}
+
+#[test]
+fn slips_in_a_table_are_each_reported() {
+    rated("models: [by_sex, both]\nkeep: [femal]\ncolumns: [A]\nrows:\n  A: has(model, minorty)\n  B: [1]\n  C: model[age]")
+        .errors()
+        .says("did you mean `female`?")
+        .says("1 heading for 2 columns")
+        .says("did you mean `minority`?")
+        .says("1 entry for 2 columns")
+        .says("`by_sex` has no term `age`");
+}
+
+#[test]
+fn the_note_names_what_the_numbers_rest_on() {
+    let chapter = "```{data roads}\nfile: Fatalities.csv\n```\n```{regress}\nse: cluster(state)\nmodels:
+  pooled: { formula: fatal ~ beertax, weights: pop, se: hc3, subset: year > 1982 }
+  within: fatal ~ beertax + jail | state + year
+  instrumented: fatal ~ 1 | state | spirits ~ beertax\n```";
+    assert_shows(
+        &Project::chapter(chapter).data("Fatalities.csv"),
+        &[
+            "state fixed effects No Yes Yes year fixed effects No Yes No Estimator OLS OLS 2SLS Observations 288 335 336",
+            "First-stage",
+            "(HC3) in (1); clustered by state (48 clusters) in (2) and (3).",
+            "In (1), rows are weighted by pop. In (3), the instrument for spirits is beertax.",
+            "The reference is no for jail.",
+            "Rows left out: 48 outside the subset in (1); 1 with a missing value (jail) in (2).",
+        ],
+    );
+    let chapter = "```{data cps}\nfile: CPS1985.csv\n```\n```{regress m}\nlog(wage) ~ education + experience + age\nshow: table\n```";
+    assert_shows(&Project::chapter(chapter).data("CPS1985.csv"), &["(n/a)", "row 444", "whose leverage is 1"]);
+}
+
+#[test]
+fn digits_suit_tiny_and_huge_coefficients() {
+    let chapter =
+        "```{regress}\nmodels:\n  tiny: I(course_eval / 1e4) ~ female\n  huge: I(course_eval * 1e6) ~ female\n```";
+    let project = Project::chapter(&format!("{RATINGS}{chapter}")).data("TeachingRatings.dta");
+    assert_shows(&project, &["sex: female −0.0000168 −168,004 (0.0000051) (51,"]);
+}
