@@ -1,11 +1,12 @@
 //! What readers see for variables and terms: the codebook's words where it has some. All of it is literal text.
 
+use crate::expr::digits;
 use crate::frame::{Cell, Frame, Variable};
 use crate::model::{Coding, Coefficient, Model, Part, Piece};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 /// The column that an expression is, or that it only turns into a factor.
-fn column_of<'a>(expr: &Expr, frame: &'a Frame) -> Option<&'a Variable> {
+pub fn column_of<'a>(expr: &Expr, frame: &'a Frame) -> Option<&'a Variable> {
     frame.get_in_any_case(unwrapped(expr).as_name()?)
 }
 
@@ -71,12 +72,8 @@ fn operator(op: BinaryOp) -> String {
 }
 
 fn raised(base: &str, power: usize, is_bare: bool) -> String {
-    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    if is_bare && base.contains(' ') {
-        format!("({base}){}", RAISED[power])
-    } else {
-        format!("{base}{}", RAISED[power])
-    }
+    let power = digits::raised(&power.to_string());
+    if is_bare && base.contains(' ') { format!("({base}){power}") } else { format!("{base}{power}") }
 }
 
 /// The codebook's name for a value of a variable, or else the value.
@@ -122,8 +119,7 @@ fn polynomial(expr: &Expr, degree: usize, frame: &Frame) -> String {
     });
     match degree {
         1 if is_raw => name,
-        2..10 if is_raw => raised(&name, degree, true),
-        _ if is_raw => format!("({name})^{degree}"),
+        _ if is_raw => raised(&name, degree, true),
         _ => format!("{name}, orthogonal degree {degree}"),
     }
 }

@@ -18,7 +18,7 @@ pub struct Call<'a> {
 }
 
 fn first_spelling(parameter: &'static str) -> &'static str {
-    parameter.split('|').next().unwrap_or(parameter)
+    parameter.bytes().position(|byte| byte == b'|').map_or(parameter, |end| &parameter[..end])
 }
 
 impl<'a> Call<'a> {

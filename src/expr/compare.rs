@@ -128,10 +128,8 @@ pub fn dates_of(factor: &Factor) -> Result<Column> {
 
 /// Whether it is a literal, or `c()` of literals.
 fn is_constant(expr: &Expr) -> bool {
-    match &expr.without_parens().kind {
-        ExprKind::Call(function, arguments) => &**function == "c" && arguments.iter().all(|a| is_constant(&a.value)),
-        kind => matches!(kind, ExprKind::Text(_) | ExprKind::Number(_) | ExprKind::Logical(_)),
-    }
+    let is_literal = |part: &&Expr| matches!(part.kind, ExprKind::Text(_) | ExprKind::Number(_) | ExprKind::Logical(_));
+    expr.without_parens().elements().iter().all(is_literal)
 }
 
 /// A typed value that a column never takes is most likely a slip. Frozen expressions meet rows that lack most levels,

@@ -52,11 +52,15 @@ pub fn significant(value: f64, digits: usize) -> String {
     if value.abs() >= SMALLEST_PLAIN || value.is_nan() {
         return fixed(value, decimals_for(value, digits));
     }
-    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
     let rounded = format!("{value:.*e}", digits.saturating_sub(1));
     let (mantissa, power) = rounded.split_once("e-").unwrap_or((&rounded, ""));
-    let power: String = power.bytes().map(|digit| RAISED[usize::from(digit - b'0')]).collect();
-    format!("{}\u{a0}×\u{a0}10⁻{power}", mantissa.replace('-', "−"))
+    format!("{}\u{a0}×\u{a0}10⁻{}", mantissa.replace('-', "−"), raised(power))
+}
+
+/// Digits as superscripts.
+pub fn raised(digits: &str) -> String {
+    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    digits.chars().filter_map(|digit| Some(RAISED[digit.to_digit(10)? as usize])).collect()
 }
 
 /// Three significant digits, less the zeros that would pad an exact value such as 22 or 0.05.

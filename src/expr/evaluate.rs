@@ -97,12 +97,13 @@ fn named(env: &Env, name: &str) -> Result<Value> {
 fn unknown_name(env: &Env, name: &str) -> Diagnostic {
     let columns = env.frame.iter().flat_map(|frame| frame.variables()).map(|variable| variable.name.to_string());
     let known: Vec<String> = columns.chain(env.scope.names()).collect();
-    let error = match env.frame {
+    let mut error = match env.frame {
         Some(_) => Diagnostic::error(format!("no column `{name}`")).suggest(name, &known),
         None => Diagnostic::error(format!("nothing is named `{name}`"))
             .suggest(name, &known)
             .hint(format!("outside a data set, a column is written `DATA${}`", spell_name(name))),
     };
+    error.hints.extend(env.frame.and_then(|frame| frame.reading.as_ref()?.doubt()));
     let is_level = |variable: &&Variable| variable.codebook.levels.iter().any(|(_, level)| level == name);
     if function_names().any(|function| function == name) {
         error.hint(format!("the function is called as `{name}(…)`"))

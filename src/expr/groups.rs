@@ -36,12 +36,7 @@ impl Groups {
 
     /// The groups of `by = firm` or `by = c(firm, year)`. A row with a missing key is in none.
     pub(super) fn by(env: &Env, by: &Expr) -> Result<Groups> {
-        let exprs = match &by.kind {
-            ExprKind::Call(function, arguments) if matches!(&**function, "c" | "list" | "interaction") => {
-                arguments.iter().map(|argument| &argument.value).collect()
-            }
-            _ => by.operands(BinaryOp::Colon),
-        };
+        let exprs: Vec<&Expr> = by.elements().into_iter().flat_map(|key| key.operands(BinaryOp::Colon)).collect();
         let key = |expr: &&Expr| {
             if let ExprKind::Text(name) = &expr.kind {
                 return Err(Diagnostic::error(format!("write `by = {name}`, without quotes")).at(expr.span));

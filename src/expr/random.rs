@@ -39,12 +39,11 @@ impl Random {
         values
     }
 
-    pub(super) fn standard_normals(&self, count: usize) -> Vec<f64> {
+    pub(super) fn normals(&self, count: usize, mean: f64, sd: f64) -> Vec<f64> {
         let edges = &*EDGES;
-        let mut values = vec![0.0; count];
-        let mut stream = self.0.get();
+        let (mut values, mut stream) = (vec![mean; count], self.0.get());
         for value in &mut values {
-            *value = stream.normal_from(edges);
+            *value += stream.normal_from(edges) * sd;
         }
         self.0.set(stream);
         values

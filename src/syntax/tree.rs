@@ -136,6 +136,14 @@ impl Expr {
         operands
     }
 
+    /// `c(a, b)` gives `a` and `b`; anything else gives itself.
+    pub fn elements(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Call(function, parts) if &**function == "c" => parts.iter().map(|part| &part.value).collect(),
+            _ => vec![self],
+        }
+    }
+
     /// The names it reads, each once, in order of appearance. Not functions' names, nor what follows `$`.
     pub fn names(&self) -> Vec<Arc<str>> {
         self.parts().filter_map(Expr::as_name).collect::<IndexSet<_>>().into_iter().cloned().collect()

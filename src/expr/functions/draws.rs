@@ -10,6 +10,7 @@ use crate::expr::random::Stream;
 use crate::expr::vector::{Numbers, at, map, zip};
 use crate::expr::{Random, Value};
 use crate::frame::{Column, MISSING, is_missing};
+use crate::syntax::ExprKind;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("normal", &["mean", "sd"], Draw, |call| Ok(numbers(normal(call, "mean", "sd")?))),
@@ -97,9 +98,18 @@ fn draw<const N: usize>(
 }
 
 fn normal(call: &Call, mean: &str, sd: &str) -> Result<Numbers> {
+    let literal = |name, default| match call.optional(name).map(|expr| &expr.kind) {
+        None => Some(default),
+        Some(ExprKind::Number(value)) => Some(*value).filter(|value| value.is_finite() && *value >= 0.0),
+        Some(_) => None,
+    };
+    // Simulations make this call millions of times on few rows, where evaluating the arguments would cost the most.
+    if let (Some(mean), Some(sd)) = (literal(mean, 0.0), literal(sd, 1.0)) {
+        let (random, rows) = source(call)?;
+        return Ok(Arc::new(random.normals(rows, mean, sd)));
+    }
     let (mean, sd) = (parameter(call, mean, Some(0.0), ANY)?, parameter(call, sd, Some(1.0), NOT_NEGATIVE)?);
     let (random, rows) = source(call)?;
-    let z = Arc::new(random.standard_normals(rows));
-    let spread = if sd[..] == [1.0] { z } else { zip(z, sd, |z, sd| z * sd)? };
-    if mean[..] == [0.0] { Ok(spread) } else { zip(spread, mean, |spread, mean| mean + spread) }
+    let spread = zip(Arc::new(random.normals(rows, 0.0, 1.0)), sd, |z, sd| z * sd)?;
+    zip(spread, mean, |spread, mean| mean + spread)
 }

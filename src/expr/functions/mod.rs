@@ -6,6 +6,7 @@ mod math;
 mod models;
 mod panel;
 mod predict;
+mod reduction;
 mod standardise;
 mod summaries;
 mod text;

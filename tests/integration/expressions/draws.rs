@@ -46,14 +46,16 @@ fn normal_draws_are_right_far_into_the_tails() {
     }
 }
 
-/// A change here changes every published simulation.
+/// A change here changes every published simulation. The uniforms, the normal and the rows were worked out from the
+/// algorithms in Python; the rest record what was first released.
 #[test]
 fn streams_are_pinned_to_seed_size_and_replication() {
     let first = |text, (seed, size, replication)| draw(text, 1, Random::new(seed, size, replication))[0];
     let uniforms = [(1, 50, 1), (2, 50, 1), (1, 51, 1), (1, 50, 2)].map(|key| first("uniform()", key));
     assert_eq!(uniforms, [0.16088328902111304, 0.524601399948852, 0.30676859281977287, 0.7424579383294007]);
-    assert_eq!(first("normal()", (1, 50, 1)), 0.2779405368208055);
+    assert!((first("normal()", (1, 50, 1)) - 0.277940536820806).abs() < 1e-14);
     assert_eq!(Random::new(1, 50, 1).rows(4, 1000), [160, 869, 689, 16]);
     let others = ["student(5)", "chisq(0.5)", "exponential()", "binomial(500, 0.4)", "poisson(3)", "poisson(300)"];
-    assert_eq!(others.map(|text| first(text, (1, 50, 1))), [0.0; 6]);
+    let released = [0.40167422714047535, 0.5461247152445882, 1.82707608978643, 202.0, 1.0, 298.0];
+    assert_eq!(others.map(|text| first(text, (1, 50, 1))), released);
 }

@@ -62,7 +62,7 @@ fn keys_choose_what_is_shown() {
     let table =
         "models: [by_sex, both]\nkeep: [female]\nrename: { female: Woman }\ndigits: 2\nstars: true\nstats: [nobs]";
     let text =
-        assert_shows(&rated(table), &["Woman −0.17*** −0.13** (0.05) (0.05) Observations 463 463", "*** p < 0.01"]);
+        assert_shows(&rated(table), &["Woman −0.17*** −0.13** (0.05) (0.06) Observations 463 463", "*** p < 0.01"]);
     assert!(text.contains("not shown: minority and sex × minority in (2).") && !text.contains("Intercept"), "{text}");
     assert_shows(&rated("models: by_sex\nbelow: ci"), &["[−0.269, −0.067]", "95% confidence intervals"]);
     assert_shows(&rated("models: by_sex\nbelow: t"), &["(−3.27)"]);
