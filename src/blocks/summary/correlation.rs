@@ -1,10 +1,11 @@
 //! The lower triangle of a correlation matrix.
 
 use super::Summary;
-use super::layout::{self, blank, numeral, row, section, text};
+use super::layout::{self, row, section};
 use super::series::Series;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::body::Field;
+use crate::exhibit::table::Cell;
 use crate::exhibit::{Rich, Table, number};
 use crate::expr::statistics::{correlation, ranks};
 
@@ -46,7 +47,7 @@ fn matrix(summary: &Summary, series: &[Series], is_ranked: bool) -> Result<Table
     let (mut rows, mut fewest, mut most) = (Vec::new(), usize::MAX, 0);
     for (at, one) in series.iter().enumerate() {
         summary.scope.control().proceed()?;
-        let mut cells = vec![blank(); series.len()];
+        let mut cells = vec![Cell::empty(); series.len()];
         for (place, other) in series[..=at].iter().enumerate() {
             let pairs = one.values().iter().zip(other.values()).filter(|(x, y)| !x.is_nan() && !y.is_nan());
             let (x, y): (Vec<f64>, Vec<f64>) = pairs.unzip();
@@ -54,15 +55,16 @@ fn matrix(summary: &Summary, series: &[Series], is_ranked: bool) -> Result<Table
                 (fewest, most) = (fewest.min(x.len()), most.max(x.len()));
             }
             let value = if is_ranked { correlation(&ranks(&x), &ranks(&y)) } else { correlation(&x, &y) };
-            cells[place] = numeral(&number::fixed(value, summary.digits.unwrap_or(3)));
+            cells[place] = Cell::number(&number::fixed(value, summary.digits.unwrap_or(3)));
         }
         let label = if is_numbered { format!("({}) {}", at + 1, one.label) } else { one.label.clone() };
-        rows.push(row([text(&label)], cells));
+        rows.push(row([Cell::text(&label)], cells));
     }
-    let heading =
-        |(at, one): (usize, &Series)| if is_numbered { text(&format!("({})", at + 1)) } else { text(&one.label) };
+    let heading = |(at, one): (usize, &Series)| {
+        if is_numbered { Cell::text(format!("({})", at + 1)) } else { Cell::text(&one.label) }
+    };
     let mut table =
-        layout::table(1, vec![row([blank()], series.iter().enumerate().map(heading))], vec![section(None, rows)]);
+        layout::table(1, vec![row([Cell::empty()], series.iter().enumerate().map(heading))], vec![section(None, rows)]);
     let method = if is_ranked { "Spearman rank correlations" } else { "Pearson correlations" };
     table.notes.push(Rich::text(match (summary.counted(most), fewest == most) {
         (rows, true) => format!("{method} across {rows}."),

@@ -3,12 +3,12 @@
 use super::Summary;
 use super::differences::{self, Contrast, Means};
 use super::keys::{Key, Keys};
-use super::layout::{self, across, blank, numeral, row, section, text};
+use super::layout::{self, row, section};
 use super::series::Series;
 use super::statistic::{Group, Statistic, Style};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exhibit::table::{Cell, Row};
-use crate::exhibit::{Rich, Table, number};
+use crate::exhibit::{Rich, Table};
 
 pub fn table(summary: &Summary, keys: &Keys, of: &[Series]) -> Result<Table<Rich>> {
     if !keys.fit_across() {
@@ -35,8 +35,9 @@ pub fn table(summary: &Summary, keys: &Keys, of: &[Series]) -> Result<Table<Rich
                     &contrasts,
                     &Means::fit(summary, keys, series, errors, style.decimals)?,
                 )?,
-                None => cross
-                    .rows(cells.into_iter().map(|cells| cells.into_iter().chain(contrasts.iter().map(|_| blank())))),
+                None => cross.rows(
+                    cells.into_iter().map(|cells| cells.into_iter().chain(contrasts.iter().map(|_| Cell::empty()))),
+                ),
             };
             let is_plain_count = statistic == Statistic::Count && of.len() == 1 && !sections.is_empty();
             let heading =
@@ -57,8 +58,11 @@ impl Cross<'_> {
     fn head<'a>(&self, margins: impl Iterator<Item = &'a str> + Clone) -> Vec<Row<Rich>> {
         let names = &self.along.level_names;
         vec![
-            row([blank(), across(&self.along.label, names.len())], margins.clone().map(|_| blank())),
-            row([text(&self.down.label)], names.iter().map(|name| text(name)).chain(margins.map(text))),
+            row(
+                [Cell::empty(), Cell::text(&self.along.label).spanning(names.len())],
+                margins.clone().map(|_| Cell::empty()),
+            ),
+            row([Cell::text(&self.down.label)], names.iter().map(Cell::text).chain(margins.map(Cell::text))),
         ]
     }
 
@@ -69,7 +73,7 @@ impl Cross<'_> {
     }
 
     fn rows(&self, lines: impl Iterator<Item = impl Iterator<Item = Cell<Rich>>>) -> Vec<Row<Rich>> {
-        self.down.level_names.iter().zip(lines).map(|(name, cells)| row([text(name)], cells)).collect()
+        self.down.level_names.iter().zip(lines).map(|(name, cells)| row([Cell::text(name)], cells)).collect()
     }
 
     fn counts(&self) -> Table<Rich> {
@@ -78,9 +82,9 @@ impl Cross<'_> {
             (0..self.along.level_names.len()).map(|along| counts.iter().map(|line| line[along]).sum()).collect();
         let with_total = |line: Vec<usize>| {
             let total = line.iter().sum();
-            line.into_iter().chain([total]).map(|count| numeral(&number::count(count)))
+            line.into_iter().chain([total]).map(|count| Cell::count(count))
         };
-        let last = section(None, vec![row([text("Total")], with_total(totals))]);
+        let last = section(None, vec![row([Cell::text("Total")], with_total(totals))]);
         let body = section(None, self.rows(counts.into_iter().map(with_total)));
         layout::table(1, self.head(["Total"].into_iter()), vec![body, last])
     }
@@ -97,12 +101,12 @@ impl Cross<'_> {
         let margin = |down: &Contrast| contrasts.iter().map(|(_, along)| crossed(down, along)).collect::<Vec<_>>();
         let mut rows = Vec::new();
         for (level, (name, cells)) in self.down.level_names.iter().zip(cells).enumerate() {
-            let cells = cells.into_iter().map(|mean| [mean, blank()]);
-            rows.extend(differences::rows(text(name), cells.chain(margin(&vec![(level, 1.0)]))));
+            let cells = cells.into_iter().map(|mean| [mean, Cell::empty()]);
+            rows.extend(differences::rows(Cell::text(name), cells.chain(margin(&vec![(level, 1.0)]))));
         }
         for (heading, down) in differences::contrasts(self.down)? {
             let cells = (0..self.along.level_names.len()).map(|level| crossed(&down, &vec![(level, 1.0)]));
-            rows.extend(differences::rows(text(&heading), cells.chain(margin(&down))));
+            rows.extend(differences::rows(Cell::text(&heading), cells.chain(margin(&down))));
         }
         Ok(rows)
     }

@@ -1,11 +1,11 @@
 //! A row of statistics for each variable.
 
 use super::Summary;
-use super::layout::{self, blank, numeral, row, section, text};
+use super::layout::{self, row, section};
 use super::series::{MOST_LEVELS, Series};
 use super::statistic::{Group, Statistic, Style};
 use crate::diagnostic::Result;
-use crate::exhibit::table::Row;
+use crate::exhibit::table::{Cell, Row};
 use crate::exhibit::{Rich, Table, number};
 
 pub fn table(summary: &Summary, series: &[Series]) -> Result<Table<Rich>> {
@@ -17,14 +17,14 @@ pub fn table(summary: &Summary, series: &[Series]) -> Result<Table<Rich>> {
             let mut group = Group { present: one.present(), missing: 0 };
             group.missing = one.column.len() - group.present.len();
             let style = Style::of(one, summary);
-            rows.push(row([text(&one.label)], stats.iter().map(|statistic| statistic.cell(&mut group, style))));
+            rows.push(row([Cell::text(&one.label)], stats.iter().map(|statistic| statistic.cell(&mut group, style))));
         } else {
             let labels = labels(one, stats, summary.digits.unwrap_or(3));
             has_shares |= labels.len() > 1 && stats.contains(&Statistic::Mean);
             rows.extend(labels);
         }
     }
-    let head = row([blank()], stats.iter().map(|statistic| text(&statistic.heading())));
+    let head = row([Cell::empty()], stats.iter().map(|statistic| Cell::text(statistic.heading())));
     let mut table = layout::table(1, vec![head], vec![section(None, rows)]);
     table.notes.extend(has_shares.then(|| Rich::text("The mean of a category is its share.")));
     Ok(table)
@@ -35,7 +35,6 @@ fn labels(series: &Series, stats: &[Statistic], decimals: usize) -> Vec<Row<Rich
     let factor = series.column.to_factor();
     let counts = factor.counts();
     let present: usize = counts.iter().sum();
-    let count = |count| numeral(&number::count(count));
     let is_listed = counts.len() <= MOST_LEVELS && !series.is_as_typed;
     let label = if is_listed || series.is_as_typed {
         series.label.clone()
@@ -43,17 +42,17 @@ fn labels(series: &Series, stats: &[Statistic], decimals: usize) -> Vec<Row<Rich
         format!("{} ({} labels)", series.label, number::count(counts.len()))
     };
     let whole = stats.iter().map(|statistic| match statistic {
-        Statistic::Count => count(present),
-        Statistic::Missing => count(series.column.len() - present),
-        _ => blank(),
+        Statistic::Count => Cell::count(present),
+        Statistic::Missing => Cell::count(series.column.len() - present),
+        _ => Cell::empty(),
     });
     let levels = factor.levels.iter().zip(&counts).filter(|_| is_listed).map(|(level, rows)| {
         let cells = stats.iter().map(|statistic| match statistic {
-            Statistic::Count | Statistic::Sum => count(*rows),
-            Statistic::Mean => numeral(&number::fixed(*rows as f64 / present as f64, decimals)),
-            _ => blank(),
+            Statistic::Count | Statistic::Sum => Cell::count(*rows),
+            Statistic::Mean => Cell::number(&number::fixed(*rows as f64 / present as f64, decimals)),
+            _ => Cell::empty(),
         });
-        row([text(&format!("\u{2003}{}", series.level_name(level)))], cells)
+        row([Cell::text(format!("\u{2003}{}", series.level_name(level)))], cells)
     });
-    [row([text(&label)], whole)].into_iter().chain(levels).collect()
+    [row([Cell::text(&label)], whole)].into_iter().chain(levels).collect()
 }

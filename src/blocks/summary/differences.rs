@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Summary;
 use super::keys::{Key, Keys};
-use super::layout::{blank, numeral};
 use super::series::Series;
+use crate::blocks::table::describe_errors;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exhibit::table::{Cell, Row};
 use crate::exhibit::{Rich, number};
@@ -52,6 +52,7 @@ impl<'a> Means<'a> {
         let spec =
             Spec { errors: errors.clone(), ..Spec::new(Formula::additive(Expr::name(outcome), [Expr::name(group)])) };
         let model = Model::fit("differences", spec, Arc::new(data), summary.scope)?;
+        summary.errors_used.get_or_init(|| describe_errors(&model));
 
         let mut estimates = vec![None; keys.levels.len()];
         let sample = model.sample_frame().find(group)?.column()?.to_factor();
@@ -71,30 +72,15 @@ impl<'a> Means<'a> {
             terms.map(|(levels, weight)| Some(self.estimates[self.keys.find(&levels)?].as_ref()?.scaled(weight)));
         let add = |a: Estimate, b: Estimate| a.combine(&b, a.value + b.value, [1.0, 1.0]);
         let Some(sum) = terms.collect::<Option<Vec<_>>>().and_then(|terms| terms.into_iter().reduce(add)) else {
-            return [blank(), blank()];
+            return [Cell::empty(), Cell::empty()];
         };
-        let se = sum.se().map_or(blank(), |se| numeral(&format!("({})", number::fixed(se, self.decimals))));
-        [numeral(&number::fixed(sum.value, self.decimals)), se]
+        let se = sum.se().map_or(Cell::empty(), |se| Cell::number(&format!("({})", number::fixed(se, self.decimals))));
+        [Cell::number(&number::fixed(sum.value, self.decimals)), se]
     }
 }
 
 /// A row of estimates, and the row of their standard errors beneath it.
 pub fn rows(label: Cell<Rich>, cells: impl IntoIterator<Item = [Cell<Rich>; 2]>) -> [Row<Rich>; 2] {
-    let (above, below) = [[label, blank()]].into_iter().chain(cells).map(|[above, below]| (above, below)).unzip();
+    let (above, below) = [[label, Cell::empty()]].into_iter().chain(cells).map(|[above, below]| (above, below)).unzip();
     [Row::new(above), Row { cells: below, continues: true }]
-}
-
-pub fn note(errors: &Errors) -> Rich {
-    let kind = match errors {
-        Errors::Classical => "classical standard errors".into(),
-        Errors::Cluster(ways) => {
-            let ways: Vec<String> = ways.iter().map(ToString::to_string).collect();
-            format!("standard errors clustered by {}", ways.join(" and "))
-        }
-        Errors::NeweyWest { lag, .. } => format!("Newey–West standard errors (lag {lag})"),
-        robust => format!("robust standard errors ({})", robust.to_string().to_uppercase()),
-    };
-    Rich::text(format!(
-        "Each difference subtracts the first group. In parentheses: {kind} from the saturated regression."
-    ))
 }

@@ -1,13 +1,13 @@
 //! The first rows, as the data set holds them.
 
 use super::Summary;
-use super::layout::{self, numeral, row, section, text};
+use super::layout::{self, row, section};
 use super::series::{Series, exact_decimals};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::body::Field;
-use crate::exhibit::table::{self, Align};
+use crate::exhibit::table::{Align, Cell};
 use crate::exhibit::{Rich, Table, number};
-use crate::frame::{Cell, Column};
+use crate::frame::{self, Column};
 
 const USUAL_ROWS: usize = 6;
 const MOST_ROWS: usize = 5_000;
@@ -32,7 +32,7 @@ pub fn table(summary: &Summary, of: Option<&[Series]>, count: usize) -> Result<T
     let count = count.min(frame.row_count());
     let decimals: Vec<usize> = series.iter().map(|one| decimals(one, count, summary.digits)).collect();
     let line = |at| row([], series.iter().zip(&decimals).map(|(one, decimals)| cell(one.column.cell(at), *decimals)));
-    let head = row([], series.iter().map(|one| text(&one.name)));
+    let head = row([], series.iter().map(|one| Cell::text(&one.name)));
     let mut table = layout::table(0, vec![head], vec![section(None, (0..count).map(line).collect())]);
     for (align, one) in table.columns.iter_mut().zip(&series) {
         *align = if let Column::Factor(_) = one.column { Align::Left } else { *align };
@@ -54,9 +54,9 @@ fn decimals(series: &Series, count: usize, digits: Option<usize>) -> usize {
     if needed == 0 { 0 } else { digits.unwrap_or(needed.min(number::decimals_for(largest, 4).max(2))) }
 }
 
-fn cell(cell: Cell, decimals: usize) -> table::Cell<Rich> {
+fn cell(cell: frame::Cell, decimals: usize) -> Cell<Rich> {
     match cell {
-        Cell::Number(value) => numeral(&number::fixed(value, decimals)),
-        other => text(&other.to_string()),
+        frame::Cell::Number(value) => Cell::number(&number::fixed(value, decimals)),
+        other => Cell::text(other.to_string()),
     }
 }

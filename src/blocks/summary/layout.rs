@@ -1,23 +1,7 @@
 //! The parts of a summary's table.
 
-use crate::exhibit::table::{Align, Cell, Content, Row, Section};
-use crate::exhibit::{Rich, Table, number};
-
-pub fn text(text: &str) -> Cell<Rich> {
-    Cell::new(Content::Text(Rich::text(text)))
-}
-
-pub fn numeral(text: &str) -> Cell<Rich> {
-    Cell::new(Content::Number(number::numeral(text)))
-}
-
-pub fn blank() -> Cell<Rich> {
-    Cell::new(Content::Empty)
-}
-
-pub fn across(heading: &str, span: usize) -> Cell<Rich> {
-    Cell { span, ..text(heading) }
-}
+use crate::exhibit::table::{Align, Cell, Row, Section};
+use crate::exhibit::{Rich, Table};
 
 pub fn row(first: impl IntoIterator<Item = Cell<Rich>>, rest: impl IntoIterator<Item = Cell<Rich>>) -> Row<Rich> {
     Row::new(first.into_iter().chain(rest).collect())

@@ -11,16 +11,17 @@ mod layout;
 mod series;
 mod statistic;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use self::keys::Keys;
 use self::series::Series;
 use self::statistic::Statistic;
 use super::{Block, Context, Kind, Shown};
-use crate::diagnostic::{At, Diagnostic, Result};
+use crate::diagnostic::{At, Diagnostic, Result, Span};
 use crate::document::body::{Field, Map};
 use crate::exhibit::{Exhibit, Rich, Table, number};
-use crate::expr::{Env, Scope};
+use crate::expr::Scope;
 use crate::frame::Frame;
 use crate::model::Errors;
 
@@ -40,6 +41,8 @@ struct Summary<'a> {
     /// The kind of standard errors, if differences are wanted.
     differences: Option<Errors>,
     digits: Option<usize>,
+    /// How the first regression for differences describes its standard errors.
+    errors_used: OnceCell<String>,
 }
 
 fn show(block: &Block, context: &Context) -> Result<Shown> {
@@ -50,12 +53,13 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
         stats: body.read("stats", Statistic::list)?,
         differences: differences(body, context.scope())?,
         digits: body.read("digits", Field::count)?.map(|digits| digits.min(number::MOST_DECIMALS)),
+        errors_used: OnceCell::new(),
     };
     if summary.frame.row_count() == 0 {
         let error = Diagnostic::error(format!("no rows of `{}` are left to summarise", summary.frame.name));
         return Err(error.hint("check the block's `subset` and the data set's filters"));
     }
-    let listed = |field: &Field| Series::list(field, Env::new(context.scope(), Some(&summary.frame)), context);
+    let listed = |field: &Field| Series::list(field, &summary.frame, context);
     let (of, by) = (body.read("of", listed), body.read("by", listed));
     let (of, by) = (of?, by?.unwrap_or_default());
 
@@ -67,7 +71,7 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
     let correlated = correlated.flatten();
     let is_asked = !by.is_empty() || summary.stats.is_some() || summary.differences.is_some();
     if is_asked || (tables.is_empty() && correlated.is_none()) {
-        let blamed = body.get("by").or(body.get("differences")).map_or(crate::diagnostic::Span::NOWHERE, |it| it.span);
+        let blamed = body.get("by").or(body.get("differences")).map_or(Span::NOWHERE, |it| it.span);
         tables.push(summary.statistics(of, by).at(blamed)?);
     }
     tables.extend(correlated);
@@ -109,7 +113,12 @@ impl Summary<'_> {
             2 if self.differences.is_some() || keys.fit_across() => crossed::table(self, &keys, &of)?,
             _ => grouped::table(self, &keys, &of)?,
         };
-        table.notes.extend(self.differences.as_ref().map(differences::note));
+        if let Some(errors) = self.errors_used.get() {
+            let note = format!(
+                "Each difference subtracts the first group. Standard errors, in parentheses, are those of the saturated regression: {errors}."
+            );
+            table.notes.push(Rich::text(note));
+        }
         table.notes.extend(keys.missing_note(self));
         Ok(table)
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use crate::blocks::Context;
 use crate::diagnostic::{At, Diagnostic, Result};
 use crate::document::body::Field;
-use crate::exhibit::number;
-use crate::expr::{Env, statistics};
+use crate::exhibit::{label, number};
+use crate::expr::{Env, Scope, statistics};
 use crate::frame::{Cell, Codebook, Column, Frame, MISSING, MISSING_CODE, Unusable, Variable};
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::Expr;
 
 /// Text with more labels than this is counted, not listed.
 pub const MOST_LEVELS: usize = 20;
@@ -27,8 +27,8 @@ pub struct Series {
 
 impl Series {
     /// Reports every item that fails.
-    pub fn list(field: &Field, env: Env, context: &Context) -> Result<Vec<Series>> {
-        let results = field.list()?.into_iter().map(|item| Series::of(&item, env).at(item.span));
+    pub fn list(field: &Field, frame: &Frame, context: &Context) -> Result<Vec<Series>> {
+        let results = field.list()?.into_iter().map(|item| Series::of(&item, frame, context.scope()).at(item.span));
         let series: Vec<Option<Series>> = results.map(|it| it.map_err(|error| context.report(error)).ok()).collect();
         if series.is_empty() {
             return Err(Diagnostic::error("expected at least one variable").at(field.span));
@@ -36,38 +36,30 @@ impl Series {
         series.into_iter().collect::<Option<_>>().ok_or_else(Diagnostic::quiet)
     }
 
-    fn of(item: &Field, env: Env) -> Result<Series> {
+    fn of(item: &Field, frame: &Frame, scope: &dyn Scope) -> Result<Series> {
+        let env = Env::new(scope, Some(frame));
         // A column's name needs no backticks here.
-        let is_column = |name: &String| env.frame.is_some_and(|frame| frame.get(name).is_some());
+        let is_column = |name: &String| frame.get(name).is_some();
         let expr = match item.text().ok().map(|text| text.value).filter(is_column) {
             Some(name) => Expr { span: item.span, ..Expr::name(name) },
             None => item.expr()?,
         };
         let column = env.column(&expr)?;
         column.numbers().map_or(Ok(()), |values| env.require_valid(values, &expr))?;
-        let named = match &expr.kind {
-            ExprKind::Call(function, arguments)
-                if matches!(&**function, "factor" | "as.factor") && arguments.len() == 1 =>
-            {
-                arguments[0].value.as_name()
-            }
-            _ => expr.as_name(),
-        };
-        Ok(match named.and_then(|name| env.frame?.get_in_any_case(name)) {
-            Some(variable) => Series::named(variable, column),
-            None => Series {
-                name: expr.to_string(),
-                label: expr.to_string(),
-                column,
-                codebook: Arc::default(),
-                is_as_typed: false,
-            },
+        let (label, name) =
+            (label::with_units(&expr, frame), expr.as_name().map_or(expr.to_string(), |name| name.to_string()));
+        let named = expr.as_name().and_then(|name| frame.get_in_any_case(name));
+        Ok(Series {
+            name,
+            label,
+            column,
+            codebook: named.map(|it| it.codebook.clone()).unwrap_or_default(),
+            is_as_typed: false,
         })
     }
 
-    fn named(variable: &Variable, column: Column) -> Series {
-        let units = variable.codebook.units.as_ref().map_or(String::new(), |units| format!(" ({units})"));
-        let label = format!("{}{units}", variable.label());
+    fn named(variable: &Variable, column: Column, frame: &Frame) -> Series {
+        let label = label::with_units(&Expr::name(variable.name.clone()), frame);
         Series {
             name: variable.name.to_string(),
             label,
@@ -82,9 +74,11 @@ impl Series {
         let variables = frame.variables().iter().take(most);
         Variable::load_together(variables.clone())?;
         let series = |variable: &Variable| match variable.made() {
-            Ok(column) => Ok(Series::named(variable, column)),
+            Ok(column) => Ok(Series::named(variable, column, frame)),
             Err(unusable) => match unusable.as_typed.clone().filter(|_| will_do(&unusable)) {
-                Some(typed) => Ok(Series { is_as_typed: true, ..Series::named(variable, Column::Factor(typed)) }),
+                Some(typed) => {
+                    Ok(Series { is_as_typed: true, ..Series::named(variable, Column::Factor(typed), frame) })
+                }
                 None => Err(unusable.error.hint("or list the columns to show in `of`")),
             },
         };

@@ -1,9 +1,8 @@
 //! The statistics that `stats` can name.
 
 use super::Summary;
-use super::layout::{blank, numeral, text};
 use super::series::{Series, exact_decimals};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Spanned};
 use crate::document::body::Field;
 use crate::exhibit::table::Cell;
 use crate::exhibit::{Rich, number};
@@ -79,7 +78,7 @@ impl Statistic {
         if names.is_empty() {
             return Err(Diagnostic::error("expected at least one statistic").at(field.span));
         }
-        let statistic = |typed: &crate::diagnostic::Spanned<String>| {
+        let statistic = |typed: &Spanned<String>| {
             let name = typed.value.to_lowercase();
             let percent = name.strip_prefix('p').and_then(|it| it.parse().ok()).filter(|it| (0.0..=100.0).contains(it));
             let known = NAMES.iter().find(|(known, _)| *known == name).map(|(_, statistic)| *statistic);
@@ -113,9 +112,9 @@ impl Statistic {
     pub fn cell(self, group: &mut Group, style: Style) -> Cell<Rich> {
         let values = &mut group.present[..];
         let value = match self {
-            Count => return numeral(&number::count(values.len())),
-            Missing => return numeral(&number::count(group.missing)),
-            _ if values.is_empty() => return blank(),
+            Count => return Cell::count(values.len()),
+            Missing => return Cell::count(group.missing),
+            _ if values.is_empty() => return Cell::empty(),
             Mean => mean(values),
             Sd => standard_deviation(values),
             Variance => variance(values),
@@ -125,14 +124,14 @@ impl Statistic {
             Percentile(percent) => quantile(values, percent / 100.0),
         };
         let decimals = match self {
-            _ if value.is_nan() => return blank(),
-            Mean | Percentile(_) if style.is_date => return text(&date::spell(value.floor())),
+            _ if value.is_nan() => return Cell::empty(),
+            Mean | Percentile(_) if style.is_date => return Cell::text(date::spell(value.floor())),
             Sum | Iqr | Percentile(_) if style.is_whole && value.fract() == 0.0 => 0,
             _ if style.is_set => style.decimals,
             Sum | Iqr | Percentile(_) if style.is_whole => exact_decimals(value).min(2),
             Sd | Variance | Se if value != 0.0 => style.decimals.max(number::decimals_for(value, 2).min(12)),
             _ => style.decimals,
         };
-        numeral(&number::fixed(value, decimals))
+        Cell::number(&number::fixed(value, decimals))
     }
 }

@@ -123,3 +123,6 @@ fn notation(body: &[Row], dialect: Dialect, options: &Options) -> Notation {
     let decimal = options.decimal.or(implied).or_else(shown);
     Notation { decimal, thousands: options.thousands, assumes_point: dialect.delimiter == b',' }
 }
+
+#[cfg(test)]
+mod tests;

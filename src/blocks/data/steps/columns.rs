@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{add_new, find};
-use crate::diagnostic::{At, Result, Spanned};
+use crate::diagnostic::{At, Result, Span, Spanned};
 use crate::frame::{Frame, Variable, composed};
 use crate::syntax::Expr;
 
@@ -60,7 +60,7 @@ pub fn rename(frame: &Frame, names: &[(Spanned<String>, Spanned<String>)]) -> Re
         let variable = with_names(variable, &new_names);
         let cause = names.iter().find(|(_, new)| *new.value == *variable.name).map(|(_, new)| new.span);
         let added = add_new(&mut renamed, variable, "drop the other with `select` first, or choose another name");
-        added.at(cause.unwrap_or(crate::diagnostic::Span::NOWHERE))?;
+        added.at(cause.unwrap_or(Span::NOWHERE))?;
     }
     Ok(renamed)
 }

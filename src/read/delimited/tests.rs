@@ -1,0 +1,61 @@
+//! Properties of the parser: whatever is written is read back, in chunks of any size, and no input panics.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::control::Control;
+use crate::frame::Cell;
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Every column's cells, and where each row stands.
+fn read(bytes: &[u8], options: &Options, chunk_size: usize) -> Result<(Vec<Vec<Cell>>, Vec<String>)> {
+    let request = Request { options, is_wanted: &|name| name == "x", control: &Control::default() };
+    let frame = read_text(Source::Memory(bytes.into()), Origin::new(Some("f"), options), UTF_8, chunk_size, request)?;
+    let rows = || 0..frame.row_count();
+    let columns = frame.variables().iter().map(|it| it.column().map(|it| rows().map(|row| it.cell(row)).collect()));
+    Ok((columns.collect::<Result<_>>()?, rows().map(|row| frame.rows().describe(row)).collect()))
+}
+
+proptest! {
+    #![proptest_config(config(96))]
+
+    #[test]
+    fn written_tables_come_back_with_their_lines(
+        rows in prop::collection::vec((prop::option::of(-1e9..1e9_f64), "q[a-c,;\t\"\né ]{0,9}z", any::<bool>()), 1..30),
+        delimiter in prop::sample::select(&b",;\t"[..]),
+        line_end in prop::sample::select(&["\n", "\r\n", "\r"][..]),
+        chunk_size in 1..200_usize,
+    ) {
+        let mut text = format!("x{}word{line_end}", char::from(delimiter)).into_bytes();
+        let (mut places, mut line) = (Vec::new(), 2);
+        for (number, word, has_gap) in &rows {
+            let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+            writer.write_record([&number.map_or("NA".into(), |number| number.to_string()), word]).unwrap();
+            let record = String::from_utf8(writer.into_inner().unwrap()).unwrap() + if *has_gap { "\n" } else { "" };
+            places.push(format!("row {} (line {line} of f)", places.len() + 1));
+            line += record.matches('\n').count();
+            text.extend(record.replace('\n', line_end).bytes());
+        }
+        let numbers = rows.iter().map(|(number, ..)| number.map_or(Cell::Missing, Cell::Number)).collect();
+        let words = rows.iter().map(|(_, word, _)| Cell::Text(word.as_str().into())).collect();
+        prop_assert_eq!(read(&text, &Options::default(), chunk_size), Ok((vec![numbers, words], places)));
+    }
+}
+
+proptest! {
+    #![proptest_config(config(600))]
+
+    #[test]
+    fn the_size_of_chunks_never_changes_the_outcome(
+        body in "(x,y\n)?([0-9a.,;\"\n\r\t é\u{a0}/:-]|1,2\n|Total|sep=|2020-|\u{feff}){0,40}",
+        chunk_size in 1..24_usize,
+        dropped in 1..12_usize,
+    ) {
+        let options = Options { drop_lines: vec![dropped], fill: dropped % 2 == 0, ..Options::default() };
+        prop_assert_eq!(read(body.as_bytes(), &options, chunk_size), read(body.as_bytes(), &options, CHUNK_SIZE));
+    }
+}

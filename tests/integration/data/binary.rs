@@ -1,0 +1,138 @@
+//! Stata, Excel and Parquet files.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use dta::stata::dta::byte_order::ByteOrder;
+use dta::stata::dta::dta_writer::DtaWriter;
+use dta::stata::dta::header::Header;
+use dta::stata::dta::long_string_table::LongStringTable;
+use dta::stata::dta::release::Release;
+use dta::stata::dta::schema::Schema;
+use dta::stata::dta::value::Value;
+use dta::stata::dta::value_label::{ValueLabelEntry, ValueLabelSet};
+use dta::stata::dta::variable::Variable;
+use dta::stata::dta::variable_type::VariableType;
+use dta::stata::missing_value::MissingValue;
+use dta::stata::stata_double::StataDouble;
+use dta::stata::stata_int::StataInt;
+use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type};
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+
+use super::{last_table, showing};
+use crate::harness::Project;
+
+fn reading(name: &str, bytes: &[u8], keys: &str) -> Project {
+    showing(&format!("```{{data d}}\nfile: {name}\n{keys}\n```")).file(name, bytes)
+}
+
+fn stata(release: Release, order: ByteOrder) -> Vec<u8> {
+    let is_long = release.supports_long_strings();
+    let text_type = if is_long { VariableType::LongString } else { VariableType::FixedString(8) };
+    let schema = Schema::builder()
+        .add_variable(Variable::builder(VariableType::Int, "sex").label("Sex of the worker").value_label_name("sexes"))
+        .add_variable(Variable::builder(VariableType::Double, "wage"))
+        .add_variable(Variable::builder(VariableType::Int, "day").format("%td"))
+        .add_variable(Variable::builder(text_type, "town"));
+    let header =
+        DtaWriter::new().from_writer(Cursor::new(Vec::new())).write_header(Header::builder(release, order).build());
+    let mut records = header.unwrap().write_schema(schema.build().unwrap()).unwrap().into_record_writer().unwrap();
+    let mut strings = LongStringTable::for_writing();
+    let absent = if release >= Release::V113 { MissingValue::Z } else { MissingValue::System };
+    let rows = [(0, StataDouble::Present(1.25), 0, "Zürich"), (1, StataDouble::Missing(absent), 21_945, "Bern")];
+    for ((sex, wage, day, town), row) in rows.into_iter().zip(1..) {
+        let town =
+            if is_long { Value::LongStringRef(strings.get_or_insert(4, row, town)) } else { Value::string(town) };
+        let whole = |value| Value::Int(StataInt::Present(value));
+        records.write_record(&[whole(sex), Value::Double(wage), whole(day), town]).unwrap();
+    }
+    let mut long_strings = records.into_long_string_writer().unwrap();
+    long_strings.write_long_string_table(&strings).unwrap();
+    let mut labels = long_strings.into_value_label_writer().unwrap();
+    let entries = vec![ValueLabelEntry::new(0, "man".into()), ValueLabelEntry::new(1, "woman".into())];
+    labels.write_value_label_set(&ValueLabelSet::new("sexes".into(), entries)).unwrap();
+    labels.finish().unwrap().into_inner()
+}
+
+#[test]
+fn stata_files_of_every_age_and_byte_order_agree() {
+    for release in [Release::V104, Release::V110, Release::V114, Release::V117, Release::V118, Release::V119] {
+        for order in [ByteOrder::LittleEndian, ByteOrder::BigEndian] {
+            let shown = last_table(&reading("d.dta", &stata(release, order), ""));
+            assert_eq!(shown, "sex wage day town / 0 1.25 1960-01-01 Zürich / 1 NA 2020-01-31 Bern", "{release}");
+        }
+    }
+}
+
+#[test]
+fn stata_labels_fill_the_codebook() {
+    let project = Project::chapter("```{data d}\nfile: d.dta\n```\n\n```{summary}\nby: sex\n```\n");
+    let shown = last_table(&project.file("d.dta", stata(Release::V118, ByteOrder::LittleEndian)));
+    assert_eq!(shown, "Sex of the worker N Percent / man 1 50.0 / woman 1 50.0 / Total 2 100.0");
+}
+
+fn workbook() -> Vec<u8> {
+    let mut book = Workbook::new();
+    book.add_worksheet().set_name("About").unwrap().write(0, 0, "Made for a test").unwrap();
+    let sheet = book.add_worksheet().set_name("Towns").unwrap();
+    sheet.write(0, 1, "A title").unwrap().write_row(2, 1, ["town", " x ", "day", "big"]).unwrap();
+    let (day, format) = (ExcelDateTime::from_ymd(2020, 1, 31).unwrap(), Format::new().set_num_format("dd/mm/yyyy"));
+    sheet.write(3, 1, "Bern, \"BE\"").unwrap().write(3, 2, 1.234).unwrap().write(3, 4, true).unwrap();
+    sheet.write_datetime_with_format(3, 3, &day, &format).unwrap();
+    sheet.write(5, 1, "Chur").unwrap().write(5, 2, " 7.5").unwrap();
+    let sheet = book.add_worksheet().set_name("Totals").unwrap();
+    sheet.write_column(0, 0, ["town", "Old\nBern", "Chur", "Total"]).unwrap();
+    sheet.write(0, 1, "x").unwrap().write_column(1, 1, [1, 2, 3]).unwrap();
+    book.save_to_buffer().unwrap()
+}
+
+#[test]
+fn a_workbook_gives_its_first_table_or_the_sheet_named() {
+    let shown = last_table(&reading("d.XLSX", &workbook(), ""));
+    assert_eq!(shown, "town x day big / Bern, \"BE\" 1.23 2020-01-31 TRUE / Chur 7.50 NA NA");
+    reading("d.xlsx", &workbook(), "sheet: totals").errors().says("line 4 of d.xlsx").says("`drop_lines: [4]`");
+    assert_eq!(last_table(&reading("d.xlsx", &workbook(), "sheet: 3\ndrop_lines: 4")), "town x / Old Bern 1 / Chur 2");
+    reading("d.xlsx", &workbook(), "sheet: Town").errors().says("did you mean `Towns`");
+}
+
+fn parquet() -> Vec<u8> {
+    fn write<T: DataType>(group: &mut SerializedRowGroupWriter<Vec<u8>>, values: &[T::T], defined: Option<&[i16]>) {
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<T>().write_batch(values, defined, None).unwrap();
+        column.close().unwrap();
+    }
+    let schema = "message m { optional double x; optional binary town (UTF8); required int32 day (DATE);
+        required int32 price (DECIMAL(5,2)); required boolean big; required int64 id; }";
+    let schema = Arc::new(parquet::schema::parser::parse_message_type(schema).unwrap());
+    let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::default()).unwrap();
+    for (x, town) in [(1.5, "Bern"), (-99.0, "Chur")] {
+        let mut group = writer.next_row_group().unwrap();
+        write::<DoubleType>(&mut group, &[x], Some(&[0, 1]));
+        write::<ByteArrayType>(&mut group, &[town.into()], Some(&[1, 0]));
+        write::<Int32Type>(&mut group, &[0, 31], None);
+        write::<Int32Type>(&mut group, &[125, -5], None);
+        write::<BoolType>(&mut group, &[true, false], None);
+        write::<Int64Type>(&mut group, &[1 << 54, (1 << 54) + 1], None);
+        group.close().unwrap();
+    }
+    writer.into_inner().unwrap()
+}
+
+#[test]
+fn parquet_keeps_types_and_nulls_across_row_groups() {
+    let (odd, even) = ("1970-01-01 1.25 TRUE 18014398509481984", "1970-02-01 -0.05 FALSE 18014398509481985");
+    let expected = format!("x town day price big id / NA Bern {odd} / 1.50 NA {even} / NA Chur {odd} / NA NA {even}");
+    assert_eq!(last_table(&reading("d.parquet", &parquet(), "missing: [-99]")), expected);
+    reading("d.parquet", &parquet(), "skip: 1").errors().says("`skip` does not apply to a Parquet file");
+}
+
+#[test]
+fn cut_off_files_are_refused() {
+    let dta = stata(Release::V118, ByteOrder::LittleEndian);
+    for (name, bytes) in [("d.dta", dta), ("d.xlsx", workbook()), ("d.parquet", parquet())] {
+        for length in [3, bytes.len() / 2, bytes.len() - 40] {
+            reading(name, &bytes[..length], "").errors().says("is cut off or damaged");
+        }
+    }
+}
