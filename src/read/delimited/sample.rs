@@ -149,15 +149,19 @@ impl<'a> Head<'a> {
         }
         let rows = |delimiter| self.rows(Dialect { delimiter, is_sheet: false }, FEWEST_ROWS);
         let present = b",|;\t".iter().filter(|delimiter| memchr::memchr(**delimiter, self.bytes).is_some());
-        let scored = present.map(|delimiter| (*delimiter, rows(*delimiter))).filter_map(|(delimiter, mut rows)| {
-            rows.retain(|row| row.cells.len() > 1 && row.extent() > 0);
-            // Tabs that only pad cells separate nothing.
-            let is_padding = rows.iter().all(|row| row.filled().count() == 1 && row.filled().all(|c| c.contains(',')));
-            (!is_padding).then(|| (usual_width(&rows).1, rows.len(), delimiter))
-        });
-        let best = scored.max_by_key(|(alike, split, _)| alike + 2 * split).map_or(b',', |(.., delimiter)| delimiter);
+        let scored = present.filter_map(|delimiter| Some((*delimiter, score(rows(*delimiter))?)));
+        let best = scored.max_by_key(|(_, score)| *score).map_or(b',', |(delimiter, _)| delimiter);
         if best == b',' && is_one_column_with_commas(&rows(b';')) { b';' } else { best }
     }
+}
+
+/// Grows with the share of rows that are split at all, and with the share that are split alike.
+fn score(mut rows: Vec<Row>) -> Option<usize> {
+    let all = rows.len();
+    rows.retain(|row| row.cells.len() > 1 && row.extent() > 0);
+    // Tabs that only pad cells separate nothing.
+    let is_padding = rows.iter().all(|row| row.filled().count() == 1 && row.filled().all(|cell| cell.contains(',')));
+    (!is_padding).then(|| 1000 * (2 * rows.len() + usual_width(&rows).1) / all)
 }
 
 fn is_one_column_with_commas(rows: &[Row]) -> bool {

@@ -10,7 +10,7 @@ use dta::stata::dta::long_string_table::LongStringTable;
 use dta::stata::dta::release::Release;
 use dta::stata::dta::schema::Schema;
 use dta::stata::dta::value::Value;
-use dta::stata::dta::value_label::{ValueLabelEntry, ValueLabelSet};
+
 use dta::stata::dta::variable::Variable;
 use dta::stata::dta::variable_type::VariableType;
 use dta::stata::missing_value::MissingValue;
@@ -49,10 +49,7 @@ fn stata(release: Release, order: ByteOrder) -> Vec<u8> {
     }
     let mut long_strings = records.into_long_string_writer().unwrap();
     long_strings.write_long_string_table(&strings).unwrap();
-    let mut labels = long_strings.into_value_label_writer().unwrap();
-    let entries = vec![ValueLabelEntry::new(0, "man".into()), ValueLabelEntry::new(1, "woman".into())];
-    labels.write_value_label_set(&ValueLabelSet::new("sexes".into(), entries)).unwrap();
-    labels.finish().unwrap().into_inner()
+    long_strings.into_value_label_writer().unwrap().finish().unwrap().into_inner()
 }
 
 #[test]
@@ -68,7 +65,12 @@ fn stata_files_of_every_age_and_byte_order_agree() {
 #[test]
 fn stata_labels_fill_the_codebook() {
     let project = Project::chapter("```{data d}\nfile: d.dta\n```\n\n```{summary}\nby: sex\n```\n");
-    let shown = last_table(&project.file("d.dta", stata(Release::V118, ByteOrder::LittleEndian)));
+    // The writer cannot make a set of labels: its length, name, counts, offsets, values and text end the file.
+    let integers = |values: &[u32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
+    let set =
+        [integers(&[34]), format!("{:\0<36}", "sexes").into(), integers(&[2, 10, 0, 4, 0, 1]), b"man\0woman\0".into()];
+    let file = [stata(Release::V114, ByteOrder::LittleEndian), set.concat()].concat();
+    let shown = last_table(&project.file("d.dta", file));
     assert_eq!(shown, "Sex of the worker N Percent / man 1 50.0 / woman 1 50.0 / Total 2 100.0");
 }
 
