@@ -5,6 +5,7 @@ use super::table::Table;
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::frame::{Column, Made};
+use crate::read::dates::Written;
 use crate::read::numbers::looks_numeric;
 use crate::read::origin::{Reader, list_key, mend, quoted};
 
@@ -12,6 +13,7 @@ const TOTALS: &str = "total totals subtotal sum sums summe gesamt insgesamt tota
                       summa soma razem итого всего 合计 总计 合計 합계";
 /// These count only in the last rows.
 const AVERAGES: &str = "mean means average averages avg overall all median mittelwert moyenne promedio";
+const MOST_TESTED: usize = 16;
 const NOTES: &[&str] = &["source", "sources", "note", "notes", "quelle", "fuente"];
 
 /// `body` is the sample's rows below the header.
@@ -70,7 +72,7 @@ fn unit<'a>(table: &Table, first: &'a Row, rest: &[Row]) -> Option<&'a str> {
     for cell in table.cell_places.iter().enumerate().filter(is_numeric).map(|(_, place)| first.cell(*place)) {
         match cell {
             _ if is_missing(cell) => {}
-            _ if looks_numeric(cell) => return None,
+            _ if looks_numeric(cell) || Written::of(cell).is_some() => return None,
             _ => word = word.or(Some(cell)),
         }
     }
@@ -103,27 +105,23 @@ fn is_note(table: &Table, row: &Row) -> bool {
     table.cell_places.len() > 1 && (is_prose || words.first().is_some_and(|first| NOTES.contains(&first.as_str())))
 }
 
-/// Whether most of the last row's numbers are their columns' sums. Whole columns are read only if most of those
-/// numbers outweigh everything in the sample.
+/// Whether most of the last row's numbers are their columns' sums. A large file is read for this only if the row
+/// lacks a label, or if most of its numbers outweigh everything in the sample.
 fn holds_sums(table: &Table, (last, rows_below): (&Row, usize), body: &[Row], control: &Control) -> Result<bool> {
-    let number = |row: &Row, at: usize| table.number(row.cell(table.cell_places[at])).filter(|value| !value.is_nan());
+    let size =
+        |row: &Row, at: usize| table.number(row.cell(table.cell_places[at])).map(f64::abs).filter(|it| *it > 0.0);
     let others = || body.iter().filter(|row| row.line < last.line);
-    let numbers: Vec<(usize, f64)> =
-        (0..table.cell_places.len()).filter_map(|at| Some((at, number(last, at)?))).collect();
-    let outweighs =
-        |(at, value): &&(usize, f64)| others().filter_map(|row| number(row, *at)).all(|it| it.abs() < value.abs());
-    let large: Vec<usize> = numbers.iter().filter(outweighs).map(|(at, _)| *at).collect();
+    let numbers: Vec<usize> = (0..table.cell_places.len()).filter(|at| size(last, *at).is_some()).collect();
+    let large = numbers.iter().filter(|at| others().all(|row| size(row, **at) < size(last, **at))).count();
     let lacks_label = table.cell_places.iter().any(|place| match last.cell(*place) {
         "" => others().all(|row| !row.cell(*place).is_empty()),
-        label => {
-            !looks_numeric(label)
-                && (label.to_lowercase().contains("total") || others().all(|row| looks_numeric(row.cell(*place))))
-        }
+        label if looks_numeric(label) => false,
+        label => label.to_lowercase().contains("total") || others().all(|row| looks_numeric(row.cell(*place))),
     });
     // In a tiny table one sum, or two, may be chance.
-    let is_enough =
-        |count: usize| 2 * count > numbers.len() && (lacks_label || (count > 1 && table.origin.row_count > 5));
-    if table.origin.row_count < 3 || !is_enough(large.len()) {
+    let is_enough = |sums: usize| 2 * sums > numbers.len() && (lacks_label || (sums > 1 && table.origin.row_count > 5));
+    let is_suspect = large > 0 && (lacks_label || table.chunks.len() == 1 || is_enough(large));
+    if table.origin.row_count < 3 || !is_suspect {
         return Ok(false);
     }
     let ends_in_sum = |column: &Made| {
@@ -132,5 +130,8 @@ fn holds_sums(table: &Table, (last, rows_below): (&Row, usize), body: &[Row], co
         let sum: f64 = rest.iter().filter(|value| !value.is_nan()).sum();
         (sum - total).abs() <= 1e-3 * total.abs()
     };
-    Ok(is_enough(table.read(&large, control)?.iter().filter(|column| ends_in_sum(column)).count()))
+    // A few columns tell as much as thousands.
+    let tested = &numbers[..numbers.len().min(MOST_TESTED)];
+    let sums = table.read(tested, control)?.iter().filter(|column| ends_in_sum(column)).count();
+    Ok(is_enough(sums * numbers.len() / tested.len()))
 }

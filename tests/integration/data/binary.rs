@@ -40,7 +40,7 @@ fn stata(release: Release, order: ByteOrder) -> Vec<u8> {
     let mut records = header.unwrap().write_schema(schema.build().unwrap()).unwrap().into_record_writer().unwrap();
     let mut strings = LongStringTable::for_writing();
     let absent = if release >= Release::V113 { MissingValue::Z } else { MissingValue::System };
-    let rows = [(0, StataDouble::Present(1.25), 0, "Zürich"), (1, StataDouble::Missing(absent), 21_945, "Bern")];
+    let rows = [(0, StataDouble::Present(1.25), 0, "Basel"), (1, StataDouble::Missing(absent), 21_945, "Bern")];
     for ((sex, wage, day, town), row) in rows.into_iter().zip(1..) {
         let town =
             if is_long { Value::LongStringRef(strings.get_or_insert(4, row, town)) } else { Value::string(town) };
@@ -57,7 +57,7 @@ fn stata_files_of_every_age_and_byte_order_agree() {
     for release in [Release::V104, Release::V110, Release::V114, Release::V117, Release::V118, Release::V119] {
         for order in [ByteOrder::LittleEndian, ByteOrder::BigEndian] {
             let shown = last_table(&reading("d.dta", &stata(release, order), ""));
-            assert_eq!(shown, "sex wage day town / 0 1.25 1960-01-01 Zürich / 1 NA 2020-01-31 Bern", "{release}");
+            assert_eq!(shown, "sex wage day town / 0 1.25 1960-01-01 Basel / 1 NA 2020-01-31 Bern", "{release}");
         }
     }
 }

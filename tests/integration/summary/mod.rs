@@ -65,8 +65,8 @@ fn keys_alone_give_a_cross_tabulation() {
 
 #[test]
 fn correlations_use_the_rows_with_both_values() {
-    // x = 1, 6, 3 and y = 2, 5, 1: (26/3) / sqrt(38/3 × 26/3).
-    assert_eq!(last_table(&small("correlation: true")), "x y / x 1.000 / y 0.827 1.000");
+    // x = 1, 6, 3 and y = 2, 5, 1: (25/3) / sqrt(38/3 × 26/3).
+    assert_eq!(last_table(&small("correlation: true")), "x y / x 1.000 / y 0.795 1.000");
     assert_eq!(last_table(&small("of: [x, y]\ncorrelation: spearman")), "x y / x 1.000 / y 0.500 1.000");
 }
 
