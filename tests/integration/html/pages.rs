@@ -32,6 +32,12 @@ fn an_article_has_no_sidebar_and_only_the_fonts_it_needs() {
 }
 
 #[test]
+fn an_untitled_article_starts_with_its_text() {
+    let page = Project::chapter("Text.\n").page();
+    assert_has(&page, &["<title>chapter</title>", "tabindex=\"-1\">\n\n<article"]);
+}
+
+#[test]
 fn no_id_is_repeated_on_a_page() {
     let source = "## Contents\n\nOne[^a] and again[^a].\n\n## Notes\n\n## References\n\n[^a]: A note.\n";
     for page in [Project::chapter(source).page(), built(book()).read("_build/means.html")] {
