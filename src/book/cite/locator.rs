@@ -4,7 +4,7 @@ use hayagriva::citationberg::taxonomy::Locator as Term;
 
 use crate::book::tree::{Inline, Inlines};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Locator {
     pub term: Term,
     pub value: String,

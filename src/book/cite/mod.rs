@@ -1,6 +1,7 @@
 //! Citations and the bibliography, through hayagriva. Nothing is read until something is cited.
 
 mod bibtex;
+mod jobs;
 mod library;
 mod locator;
 mod render;
@@ -20,12 +21,13 @@ use super::tree::{Inlines, Reference};
 use crate::diagnostic::{At, Diagnostic, Spanned};
 use crate::document::Document;
 use crate::project::{Config, InputPath, Inputs, Source};
+use jobs::Jobs;
 use library::Library;
 use locator::Locator;
 use style::Style;
 
 /// The works that one pair of brackets cites.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cluster {
     pub items: Vec<Item>,
     /// Whether the first work's authors are a part of the sentence.
@@ -34,7 +36,7 @@ pub struct Cluster {
     pub note: usize,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Item {
     pub key: String,
     pub locator: Option<Locator>,
@@ -63,7 +65,7 @@ pub enum Piece {
 #[derive(Debug, Default, PartialEq)]
 pub struct ChapterCitations {
     /// One for each of the chapter's clusters; `None` where a work is unknown.
-    pub clusters: Vec<Option<Rendered>>,
+    pub clusters: Vec<Option<Arc<Rendered>>>,
     pub works: Vec<Reference>,
 }
 
@@ -88,6 +90,7 @@ pub struct Cache {
     is_incomplete: bool,
     style: Option<Style>,
     rendered: Option<(Request, Arc<Citations>)>,
+    jobs: Jobs,
 }
 
 impl Cache {
@@ -107,7 +110,7 @@ impl Cache {
         }
         let files = self.read_files(config, documents, inputs, diagnostics);
         if !self.library.is_of(&files) {
-            (self.library, self.rendered) = (Library::new(files), None);
+            (self.library, self.rendered, self.jobs) = (Library::new(files), None, Jobs::default());
         }
         let uncited = self.uncited_keys(&uncited, diagnostics);
         let cited = citing.iter().flat_map(|outline| &outline.keys).map(|(key, _)| &key.value);
@@ -119,7 +122,7 @@ impl Cache {
         let name = config.csl.as_ref().or_else(|| documents.iter().find_map(|document| document.front.csl.as_ref()));
         let choice = style::choose(name, lang, inputs, diagnostics);
         if self.style.take_if(|style| style.choice != choice).is_some() {
-            self.rendered = None;
+            (self.rendered, self.jobs) = (None, Jobs::default());
         }
         let style = self.style.get_or_insert_with(|| Style::load(choice));
         diagnostics.extend(style.problem.clone().zip(name).map(|(problem, name)| problem.at(name.span)));
@@ -132,7 +135,7 @@ impl Cache {
         let request = Request { chapters: chapters.collect(), uncited };
         self.rendered.take_if(|(known, _)| *known != request);
         let (_, citations) = self.rendered.get_or_insert_with(|| {
-            let citations = Arc::new(render::render(&request, &self.library, style));
+            let citations = Arc::new(self.jobs.render(&request, &self.library, style));
             (request, citations)
         });
         citations.clone()

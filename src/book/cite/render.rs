@@ -1,4 +1,4 @@
-//! Runs the style over all of the book's citations at once, since "2020a" and "[7]" depend on the others.
+//! One run of hayagriva, and what it gives as inlines.
 
 use std::sync::Arc;
 
@@ -7,39 +7,59 @@ use hayagriva::{
     BibliographyDriver, BibliographyItem, BibliographyRequest, CitationItem, CitationRequest, CitePurpose, ElemChild,
     ElemMeta, Entry, LocatorPayload, SpecificLocator,
 };
-use rustc_hash::FxHashSet;
 
 use super::library::Library;
 use super::style::Style;
-use super::{ChapterCitations, Citations, Cluster, Piece, Rendered, Request, repair, text};
+use super::{Cluster, Piece, Rendered, repair, text};
 use crate::book::tree::{Inline, Inlines, Reference, Target};
 
-pub fn render(request: &Request, library: &Library, style: &Style) -> Citations {
-    let mut driver = BibliographyDriver::new();
-    let clusters = request.chapters.iter().flat_map(|(_, clusters)| clusters);
-    clusters.filter_map(|cluster| citation(cluster, library, style)).for_each(|citation| driver.citation(citation));
-    for entry in request.uncited.iter().filter_map(|key| library.entry(key)) {
-        driver.citation(style.request(vec![CitationItem::new(entry, None, None, true, None)], false, None));
-    }
-    let finished = driver.finish(BibliographyRequest::new(&style.csl, Some(style.locale.clone()), &style.locales));
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Job {
+    /// Keys of works that count as cited before the clusters, though nothing shows.
+    pub before: Vec<String>,
+    pub clusters: Vec<Cluster>,
+    /// The same, after them.
+    pub after: Vec<String>,
+    pub lists_works: bool,
+}
 
-    let items = finished.bibliography.map(|bibliography| bibliography.items).unwrap_or_default();
-    let works: Arc<[Reference]> = items.iter().map(|item| reference(item, library)).collect();
-    let mut rendered = finished.citations.into_iter();
-    let chapters = request.chapters.iter().map(|(stem, clusters)| {
-        let keys: FxHashSet<&str> =
-            clusters.iter().flat_map(|cluster| &cluster.items).map(|item| item.key.as_str()).collect();
-        let cited = items.iter().zip(&*works).filter(|(item, _)| keys.contains(item.key.as_str()));
-        let clusters = clusters.iter().map(|cluster| {
-            let entries: Vec<&Entry> =
-                cluster.items.iter().map(|item| library.entry(&item.key)).collect::<Option<_>>()?;
-            Some(arrange(cluster, entries[0], rendered.next()?.citation.0, library, style))
-        });
-        let citations =
-            ChapterCitations { clusters: clusters.collect(), works: cited.map(|(_, work)| work.clone()).collect() };
-        (stem.clone(), Arc::new(citations))
-    });
-    Citations { chapters: chapters.collect(), works }
+pub struct Output {
+    pub clusters: Vec<Arc<Rendered>>,
+    /// With their keys, in the style's order.
+    pub works: Vec<(String, Reference)>,
+}
+
+impl Job {
+    pub fn run(&self, library: &Library, style: &Style) -> Output {
+        let locale = || Some(style.locale.clone());
+        // A work on its own has no namesake to be told from, so its citation need not be worked out.
+        let is_alone = self.clusters.is_empty() && self.before.len() + self.after.len() == 1;
+        let unseen = |key: &String| {
+            let item = CitationItem::new(library.entry(key)?, None, None, true, None);
+            Some(CitationRequest::new(
+                vec![item],
+                if is_alone { &style.blank } else { &style.csl },
+                locale(),
+                &style.locales,
+                None,
+            ))
+        };
+        let cited = self.clusters.iter().filter_map(|cluster| citation(cluster, library, style));
+        let requests = self.before.iter().filter_map(unseen).chain(cited).chain(self.after.iter().filter_map(unseen));
+        let mut driver = BibliographyDriver::new();
+        requests.for_each(|request| driver.citation(request));
+        let listing = if self.lists_works { &style.csl } else { &style.blank };
+        let finished = driver.finish(BibliographyRequest::new(listing, locale(), &style.locales));
+
+        let rendered = self.clusters.iter().zip(finished.citations.into_iter().skip(self.before.len()));
+        let clusters =
+            rendered.map(|(cluster, rendered)| Arc::new(arrange(cluster, rendered.citation.0, library, style)));
+        let items = finished.bibliography.into_iter().flat_map(|bibliography| bibliography.items);
+        Output {
+            clusters: clusters.collect(),
+            works: items.map(|item| (item.key.clone(), reference(&item, library))).collect(),
+        }
+    }
 }
 
 impl Style {
@@ -81,7 +101,7 @@ fn words(children: &[ElemChild], key: &str, library: &Library) -> Inlines {
 }
 
 /// Links each work, and moves or hides its authors as the cluster asks.
-fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, library: &Library, style: &Style) -> Rendered {
+fn arrange(cluster: &Cluster, children: Vec<ElemChild>, library: &Library, style: &Style) -> Rendered {
     let is_note = style.uses_notes();
     let is_raised = style.csl.citation.layout.vertical_align == Some(VerticalAlign::Sup);
     let mut rendered = Rendered { author: Vec::new(), pieces: Vec::new(), is_note, is_raised };
@@ -99,8 +119,11 @@ fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, library: 
         let is_narrative = cluster.narrative && index == 0;
         let names = (item.hides_author || is_narrative && !is_note).then(|| take_names(&mut children)).flatten();
         if is_narrative {
-            rendered.author =
-                words(&names.map_or_else(|| author_of(first, style), |names| vec![names]), &item.key, library);
+            rendered.author = words(
+                &names.map_or_else(|| author_of(&item.key, library, style), |names| vec![names]),
+                &item.key,
+                library,
+            );
         }
         let mut text = words(&children, &item.key, library);
         if !is_note && style.csl.bibliography.is_some() && !text.is_empty() {
@@ -112,7 +135,8 @@ fn arrange(cluster: &Cluster, first: &Entry, children: Vec<ElemChild>, library: 
 }
 
 /// For styles whose citations name nobody.
-fn author_of(entry: &Entry, style: &Style) -> Vec<ElemChild> {
+fn author_of(key: &str, library: &Library, style: &Style) -> Vec<ElemChild> {
+    let Some(entry) = library.entry(key) else { return Vec::new() };
     let request = style.request(vec![CitationItem::with_entry(entry).kind(CitePurpose::Author)], false, None);
     hayagriva::standalone_citation(request).0
 }

@@ -52,6 +52,8 @@ fn origin(name: &Spanned<String>, inputs: &Inputs) -> Result<Origin> {
 pub struct Style {
     pub choice: Choice,
     pub csl: IndependentStyle,
+    /// A style that prints nothing, for the half of a job that nobody reads.
+    pub blank: IndependentStyle,
     pub locale: LocaleCode,
     pub locales: Vec<Locale>,
     /// Why the default stands in.
@@ -77,11 +79,36 @@ impl Style {
             (lang, _) => LocaleCode(lang.into()),
         };
         let locales = locales(&locale);
-        Style { choice, csl, locale, locales, problem, unsorted: OnceLock::new() }
+        let blank = IndependentStyle {
+            info: csl.info.clone(),
+            default_locale: None,
+            version: csl.version.clone(),
+            citation: citationberg::Citation::new(citationberg::Layout::new(
+                Vec::new(),
+                Default::default(),
+                None,
+                None,
+            )),
+            bibliography: None,
+            settings: csl.settings.clone(),
+            macros: Vec::new(),
+            locale: Vec::new(),
+        };
+        Style { choice, csl, blank, locale, locales, problem, unsorted: OnceLock::new() }
     }
 
     pub fn uses_notes(&self) -> bool {
         self.csl.settings.class == StyleClass::Note
+    }
+
+    /// Whether it is known to cite by author and year, and to list works by author, year and title.
+    pub fn is_separable(&self) -> bool {
+        matches!(self.choice.origin, Origin::BuiltIn(DEFAULT | ArchivedStyle::AmericanPsychologicalAssociation))
+    }
+
+    /// Whether "de la Cruz" is listed under D.
+    pub fn sorts_by_particles(&self) -> bool {
+        self.csl.settings.demote_non_dropping_particle == citationberg::DemoteNonDroppingParticle::Never
     }
 
     /// The same style, keeping the works of a citation apart and in the author's order.

@@ -13,6 +13,7 @@ mod tex;
 use std::ops::Range;
 
 pub use drawn::DrawnTable;
+pub use prose::unescape_shortcodes;
 pub use tex::{TexHole, holes_in_math, raw_latex};
 
 use super::Attributes;

@@ -73,6 +73,7 @@ impl Lifter<'_> {
                 Inline::Value(Spanned::new(expression.replace('\n', " "), self.origin.span(inner.start + 2..inner.end)))
             }
             None if code.contains('\n') => Inline::Code(code.lines().map(str::trim).collect::<Vec<_>>().join(" ")),
+            None if code.contains("{{{<") => Inline::Code(unescape_shortcodes(&code)),
             None => Inline::Code(code),
         };
         self.inline(at..at + length, inline)
@@ -231,6 +232,10 @@ pub fn code_span(text: &str) -> Option<(Range<usize>, usize)> {
     let inner = &text[ticks..end];
     let padding = usize::from(inner.starts_with(' ') && inner.ends_with(' ') && !inner.trim().is_empty());
     Some((ticks + padding..end - padding, end + ticks))
+}
+
+pub fn unescape_shortcodes(code: &str) -> String {
+    code.replace("{{{<", "{{<").replace(">}}}", ">}}")
 }
 
 /// Punctuation belongs to a key only when a letter or digit follows.

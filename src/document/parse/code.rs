@@ -8,7 +8,7 @@ use super::Parser;
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::document::ast::{BlockKind, Caption, Listing};
 use crate::document::attributes::RAW_FORMAT;
-use crate::document::lift::{included_path, raw_latex};
+use crate::document::lift::{included_path, raw_latex, unescape_shortcodes};
 use crate::document::origin::Origin;
 use crate::document::{Attributes, Fence, labels};
 
@@ -168,7 +168,7 @@ impl Parser<'_, '_> {
                         .map(|(_, source)| source.text.trim_end().into())
                         .unwrap_or_default()
                 }
-                None => text.replace("{{{<", "{{<").replace(">}}}", ">}}"),
+                None => unescape_shortcodes(&text),
             };
         }
         self.gathered.note_id(attributes);

@@ -34,6 +34,7 @@ fn every_form_of_citation_is_pandocs() {
             "(see Dürr 1995, 3–5, and Emphasis(passim); also Eck 2001, chap. 1)",
         ),
         ("[@ab; @ab2]", "(Ames and Bell 2005a, 2005b)"),
+        ("@ab2 and @ab", "Ames and Bell (2005b) and Ames and Bell (2005a)"),
         ("[@c] [@{d}, Table I].", "(Cole et al. forthcoming) (Dürr 1995, Table I)."),
     ] {
         assert_eq!(first_paragraph("", source), expected);
@@ -68,6 +69,27 @@ fn a_csl_file_is_read() {
     assert_eq!(assemble(&project).clean().text(0), "«Essays»");
     project.write("t.csl", "<style>");
     assemble(&project).reports(&["error chapter.md:3:6 this file is not a CSL style"]);
+}
+
+#[test]
+fn a_built_in_style_worked_in_pieces_equals_its_file_worked_whole() {
+    let more = "@book{f, author = {Ames, Ann}, title = {Solo}, year = 2009}
+        @book{g, author = {Ames, Zed and Bell, Bo}, title = {Namesake}, year = 2005}
+        @book{h, editor = {Bell, Bo}, title = {Edited}, year = 1999}
+        @book{i, author = {Ames, Ann}, title = {Earlier}, year = 2001}";
+    for name in ["chicago-author-date", "apa"] {
+        let xml = hayagriva::archive::ArchivedStyle::by_name(name).unwrap().get().to_xml().unwrap();
+        let [pieces, whole] = [name, "own.csl"].map(|csl| {
+            let source = format!(
+                "---\nbibliography: r.bib\ncsl: {csl}\nnocite: '@i'\n---\n@ab2 [@e; @g, p. 2; @d] [@h; @f] @ab2 @ab @c"
+            );
+            let project = article(&source).file("r.bib", [WORKS, more].concat()).file("own.csl", &xml);
+            let assembled = assemble(&project).clean();
+            let NodeKind::Bibliography(works) = &assembled.book.chapters[0].body[2].kind else { panic!() };
+            (assembled.text(0), works.clone())
+        });
+        assert_eq!(pieces, whole, "{name}");
+    }
 }
 
 #[test]

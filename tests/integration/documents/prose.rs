@@ -39,6 +39,7 @@ fn footnotes_are_numbered_in_reading_order() {
 #[test]
 fn code_is_only_code() {
     spells(&[
+        ("`{{{< meta a >}}}`", "Code({{< meta a >}})"),
         ("`$x$ @a` and `` `= x` ``", "Code($x$ @a) and Code(`= x`)"),
         ("````markdown\n```{regress}\ny ~ x\n```\n:::\n````", "Listing(markdown: ```{regress}\ny ~ x\n```\n:::)"),
         ("    a$b @c\n    d$ $$", "Listing(: a$b @c\nd$ $$)"),
