@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use hayagriva::citationberg::VerticalAlign;
 use hayagriva::{
-    BibliographyDriver, BibliographyItem, BibliographyRequest, CitationItem, CitationRequest, CitePurpose, ElemChild,
-    ElemMeta, Entry, LocatorPayload, SpecificLocator,
+    BibliographyDriver, BibliographyItem, BibliographyRequest, CitationItem, CitationRequest, ElemChild, ElemMeta,
+    Entry, LocatorPayload, SpecificLocator,
 };
 
 use super::library::Library;
@@ -80,8 +80,11 @@ fn citation<'a>(cluster: &'a Cluster, library: &'a Library, style: &'a Style) ->
             item.locator.as_ref().map(|locator| SpecificLocator(locator.term, LocatorPayload::Str(&locator.value)));
         Some(CitationItem::with_locator(library.entry(&item.key)?, locator))
     });
-    let keeps_order = cluster.narrative || cluster.items.iter().any(|item| item.has_affix || item.hides_author);
-    Some(style.request(items.collect::<Option<_>>()?, keeps_order, Some(cluster.note)))
+    Some(style.request(items.collect::<Option<_>>()?, keeps_order(cluster), Some(cluster.note)))
+}
+
+fn keeps_order(cluster: &Cluster) -> bool {
+    cluster.narrative || cluster.items.iter().any(|item| item.has_affix || item.hides_author)
 }
 
 fn reference_id(key: &str) -> String {
@@ -105,25 +108,29 @@ fn arrange(cluster: &Cluster, children: Vec<ElemChild>, library: &Library, style
     let is_note = style.uses_notes();
     let is_raised = style.csl.citation.layout.vertical_align == Some(VerticalAlign::Sup);
     let mut rendered = Rendered { author: Vec::new(), pieces: Vec::new(), is_note, is_raised };
+    let mut may_join = false;
     for child in children {
-        let (index, mut children) = match child {
-            ElemChild::Elem(hayagriva::Elem { meta: Some(ElemMeta::Entry(index)), children, .. }) => {
-                (index, children.0)
-            }
+        let (index, children) = match child {
+            ElemChild::Elem(hayagriva::Elem { meta: Some(ElemMeta::Entry(index)), children, .. }) => (index, children),
             between => {
                 rendered.pieces.push(Piece::Between(text::inlines(&[between])));
                 continue;
             }
         };
-        let item = &cluster.items[index];
+        let (item, has_names, mut children) = (&cluster.items[index], children.find_names().is_some(), children.0);
+
+        // Years of the same authors are joined by a comma, CSL's default, which hayagriva lacks: "2005a, 2005b".
+        if let (true, Some(Piece::Between(separator))) =
+            (may_join && !has_names && !keeps_order(cluster), rendered.pieces.last_mut())
+        {
+            *separator = vec![Inline::Text(style.csl.citation.cite_group_delimiter.clone().unwrap_or(", ".into()))];
+        }
+        may_join = (has_names || may_join) && item.locator.is_none() && style.csl.citation.collapse.is_some();
         let is_narrative = cluster.narrative && index == 0;
         let names = (item.hides_author || is_narrative && !is_note).then(|| take_names(&mut children)).flatten();
         if is_narrative {
-            rendered.author = words(
-                &names.map_or_else(|| author_of(&item.key, library, style), |names| vec![names]),
-                &item.key,
-                library,
-            );
+            let own = || library.entry(&item.key).map(|entry| author_of(entry, style)).unwrap_or_default();
+            rendered.author = names.map_or_else(own, |names| words(&[names], &item.key, library));
         }
         let mut text = words(&children, &item.key, library);
         if !is_note && style.csl.bibliography.is_some() && !text.is_empty() {
@@ -131,14 +138,31 @@ fn arrange(cluster: &Cluster, children: Vec<ElemChild>, library: &Library, style
         }
         rendered.pieces.push(Piece::Item(index, text));
     }
+    // In a style that cites by author alone, "Ames" needs no "()".
+    let says_more = |piece: &Piece| matches!(piece, Piece::Item(index, text) if !text.is_empty() || cluster.items[*index].has_affix);
+    if !rendered.pieces.iter().any(says_more) {
+        rendered.pieces.clear();
+    }
+
     rendered
 }
 
-/// For styles whose citations name nobody.
-fn author_of(key: &str, library: &Library, style: &Style) -> Vec<ElemChild> {
-    let Some(entry) = library.entry(key) else { return Vec::new() };
-    let request = style.request(vec![CitationItem::with_entry(entry).kind(CitePurpose::Author)], false, None);
-    hayagriva::standalone_citation(request).0
+/// For styles whose citations name nobody. hayagriva would give the bibliography's "Ames, A. & Bell, B.".
+fn author_of(entry: &Entry, style: &Style) -> Inlines {
+    let people = entry.authors().or(entry.editors()).unwrap_or_default();
+    let names: Vec<String> = people
+        .iter()
+        .map(|person| person.prefix.iter().chain([&person.name]).cloned().collect::<Vec<_>>().join(" "))
+        .collect();
+    let and = if style.locale.0.starts_with("en") { "and" } else { "&" };
+    let mut author = vec![Inline::Text(match &names[..] {
+        [] => entry.title().map(ToString::to_string).unwrap_or_default(),
+        [only] => only.clone(),
+        [first, second] => format!("{first} {and} {second}"),
+        [first, ..] => format!("{first} et al."),
+    })];
+    repair::restore(&mut author, None);
+    author
 }
 
 /// Removes the first names, and the separator after them.

@@ -69,9 +69,9 @@ impl Style {
         };
         // A chapter's page lists only some of the works, so "the same authors as above" could be false there.
         csl.bibliography.iter_mut().for_each(|bibliography| bibliography.subsequent_author_substitute = None);
-        if csl.citation.collapse.is_some() {
-            // CSL's default, which hayagriva lacks: "2005a, 2005b".
-            csl.citation.cite_group_delimiter.get_or_insert_with(|| ", ".into());
+        if csl.citation.disambiguate_add_year_suffix {
+            // Telling works apart by more names garbles those names in hayagriva's bibliography. Letters always do.
+            (csl.citation.disambiguate_add_names, csl.citation.disambiguate_add_givenname) = (false, false);
         }
         let locale = match (choice.lang.as_str(), &csl.default_locale) {
             ("en", Some(own)) if own.0.starts_with("en") => own.clone(),
@@ -83,7 +83,7 @@ impl Style {
             info: csl.info.clone(),
             default_locale: None,
             version: csl.version.clone(),
-            citation: citationberg::Citation::new(citationberg::Layout::new(
+            citation: citationberg::Citation::with_layout(citationberg::Layout::new(
                 Vec::new(),
                 Default::default(),
                 None,

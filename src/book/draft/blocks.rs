@@ -3,7 +3,7 @@
 use super::inlines::{raw_format, trim};
 use super::{Drafter, Setting};
 use crate::book::tree::{Format, Inlines, Node, NodeKind};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::document::ast::{self, Block, BlockKind};
 
 impl Drafter<'_, '_> {
@@ -45,6 +45,14 @@ impl Drafter<'_, '_> {
         nodes.push(Node { span, kind });
     }
 
+    fn html_block(&mut self, html: &Spanned<String>) -> NodeKind {
+        if html.value.starts_with("<table") && self.setting.only != Some(Format::Html) {
+            let warning = Diagnostic::warning("the PDF shows an HTML table as loose text").at(html.span);
+            self.report(warning.hint("write a pipe table, or put this one in a `{=html}` block for the web alone"));
+        }
+        NodeKind::Raw(Format::Html, self.raw(Format::Html, &html.value, html.span))
+    }
+
     /// A paragraph, split where it holds a figure, a page break or a block of HTML.
     fn paragraph(
         &mut self,
@@ -67,9 +75,7 @@ impl Drafter<'_, '_> {
         for inline in inlines {
             let kind = match inline {
                 ast::Inline::PageBreak => NodeKind::PageBreak,
-                ast::Inline::HtmlBlock(html) => {
-                    NodeKind::Raw(Format::Html, self.raw(Format::Html, &html.value, html.span))
-                }
+                ast::Inline::HtmlBlock(html) => self.html_block(html),
                 ast::Inline::Image(image)
                     if super::floats::is_labelled(image)
                         || only_images

@@ -85,7 +85,7 @@ impl Drafter<'_, '_> {
         }
         if rendered.is_raised {
             trim_end(out);
-        } else if !rendered.author.is_empty() {
+        } else if !rendered.author.is_empty() && !text.is_empty() {
             push_text(out, " ");
         }
         append(out, text);

@@ -68,6 +68,11 @@ impl Run {
         self.sealed = self.inlines.len();
     }
 
+    pub fn pop(&mut self) {
+        self.inlines.pop();
+        self.sealed = self.sealed.min(self.inlines.len());
+    }
+
     pub fn last_mut(&mut self) -> Option<&mut Inline> {
         self.inlines.last_mut()
     }
@@ -165,8 +170,7 @@ impl Run {
             self.push(Inline::Note(Spanned::new(vec![Block { span, kind: BlockKind::Paragraph(text) }], span)));
         } else if self.follows_narrative(bracket.index) {
             let inner = self.close(position);
-            self.inlines.pop();
-            self.sealed = self.inlines.len();
+            self.pop();
             self.last_citation = None;
             if let Some(Inline::Citation(citation)) = self.inlines.last_mut() {
                 citation.items[0].suffix.push(Inline::Text(", ".into()));

@@ -182,6 +182,7 @@ impl Parser<'_, '_> {
                 self.gathered.refers_to_sections |=
                     labels::kind_of(&citation.items[0].key.value) == Some(labels::SECTION);
             }
+            Inline::TexReference(id, _) => self.gathered.refers_to_sections |= id.value.starts_with("sec"),
             Inline::Code(code) if !self.text[range.clone()].starts_with("``") => self.inline_code(code, range),
             _ => {}
         }
@@ -198,14 +199,13 @@ impl Parser<'_, '_> {
         }
         match (run.last_mut().filter(|_| touches), attributes.get(RAW_FORMAT)) {
             (Some(Inline::Image(image)), _) => image.attributes = attributes,
-            (Some(last @ Inline::Code(_)), Some(format)) => {
-                let text = Spanned::new(ast::plain_text(std::slice::from_ref(last)), span);
-                *last = match format {
-                    "latex" | "tex" => {
-                        Inline::Span(Box::new(Spanned::new(Attributes::default(), span)), raw_latex(&text.value, span))
-                    }
-                    _ => Inline::Raw { format: format.into(), text },
-                };
+            (Some(Inline::Code(code)), Some(format)) => {
+                let text = Spanned::new(std::mem::take(code), span);
+                run.pop();
+                match format {
+                    "latex" | "tex" => raw_latex(&text.value, span).into_iter().for_each(|inline| run.push(inline)),
+                    _ => run.push(Inline::Raw { format: format.into(), text }),
+                }
             }
             (Some(last @ (Inline::Code(_) | Inline::Link(..))), _) => {
                 let inner = std::mem::replace(last, Inline::LineBreak);

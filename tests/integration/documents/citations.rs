@@ -35,6 +35,7 @@ fn every_form_of_citation_is_pandocs() {
         ),
         ("[@ab; @ab2]", "(Ames and Bell 2005a, 2005b)"),
         ("@ab2 and @ab", "Ames and Bell (2005b) and Ames and Bell (2005a)"),
+        ("[@e; @d] [@ab; @ab2; @d]", "(Eck 2001; Dürr 1995) (Ames and Bell 2005a, 2005b; Dürr 1995)"),
         ("[@c] [@{d}, Table I].", "(Cole et al. forthcoming) (Dürr 1995, Table I)."),
     ] {
         assert_eq!(first_paragraph("", source), expected);
@@ -54,8 +55,9 @@ fn the_bibliography_prints_what_the_entries_say() {
 
 #[test]
 fn other_styles_number_or_make_footnotes() {
-    assert_eq!(first_paragraph("csl: ieee", "[@e] and @d, not [@e, p. 2]"), "[1] and D. Dürr [2], not [1, p. 2]");
+    assert_eq!(first_paragraph("csl: ieee", "[@e] and @d, not [@e, p. 2]"), "[1] and Dürr [2], not [1, p. 2]");
     assert_eq!(first_paragraph("csl: apa", "[@ab] and @d"), "(Ames & Bell, 2005) and Dürr (1995)");
+    assert_eq!(first_paragraph("csl: mla", "@d and @e [p. 2]"), "Dürr and Eck (2)");
     let noted = first_paragraph("csl: chicago-notes", "So [@ab2]. Then");
     assert!(noted.starts_with("So.Note1(Ann Ames and Bo Bell, ") && noted.ends_with(" Then"), "{noted}");
 }

@@ -36,6 +36,7 @@ fn what_would_be_lost_is_reported() {
         ("::: callout-nite\n:::", "warning chapter.md:1:1 there is no callout `nite`; did you mean `note`?"),
         ("| a |\n|---|\n| b | c |", "warning chapter.md:3:"),
         ("+--+--+\n| a | b |\n+--+--+", "error chapter.md:2:1 this line's bars"),
+        ("<table><tr><td>a</td></tr></table>", "warning chapter.md:1:1 the PDF shows an HTML table"),
         ("[^a]: Unused.", "warning chapter.md:1:1 the footnote `a` is never used"),
         ("a[^a]\n\n[^a]: Again[^a].", "error chapter.md:3:12 a footnote cannot hold another"),
         ("{{< video a.mp4 >}}", "warning chapter.md:1:1 the shortcode `video` is unknown"),

@@ -64,6 +64,7 @@ fn html_passes_through_around_markdown() {
         ("<div class=\"a\">\n*b*\n</div>", "RawHtml(<div class=\"a\">) / Emphasis(b) / RawHtml(</div>)"),
         ("x<sub>1</sub><br><file> <img src=\"a.svg\">", "xSubscript(1)⏎<file> Image(files/a.svg)"),
         ("<script>\na[$i$]\n\n</script>", "RawHtml(<script>\na[$i$]\n\n</script>)"),
+        ("`\\newpage`{=latex}", "PageBreak"),
         ("`<b>`{=html}`#h(1em)`{=typst}`x`{=docx}", "RawHtml(<b>)RawPdf(#h(1em))"),
         (
             "```{=typst}\n#v(1em)\n```\n\n\\newpage\n\na {{< pagebreak >}} b",
