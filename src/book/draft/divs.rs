@@ -41,9 +41,7 @@ impl Drafter<'_, '_> {
                 };
                 matches == (sense == "when")
             });
-            !attributes.has("hidden")
-                && (holds || !attributes.has("content-visible"))
-                && !(holds && attributes.has("content-hidden"))
+            !attributes.has("hidden") && !attributes.has(if holds { "content-hidden" } else { "content-visible" })
         };
         match (is_shown(&["html", "html4", "html5", "html:js"]), is_shown(&["pdf", "latex", "typst"])) {
             (true, true) => Shown::Everywhere,
