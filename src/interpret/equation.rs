@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::reading::{LOGS, argument_of, bare};
+use super::reading::{LOGS, argument_of, bare, unfactored};
 use crate::exhibit::number;
 use crate::math::{inline_value, literal};
 use crate::model::{Coefficient, Method, Model, Part, Piece};
@@ -107,17 +107,16 @@ fn product(model: &Model, coefficient: &Coefficient) -> Tex {
 }
 
 fn factor(model: &Model, part: &Part) -> Tex {
-    let expr = bare(&model.regressors()[part.regressor].expr);
-    let inner = |functions: &[&str]| expression(argument_of(expr, functions).unwrap_or(expr));
+    let expr = unfactored(&model.regressors()[part.regressor].expr);
     match &part.piece {
         Piece::Whole => operand(expr),
-        Piece::Degree(degree) => inner(&["poly"]).between(&format!("P_{{{degree}}}("), ")", 4),
-        Piece::Level(crate::frame::Cell::Logical(true)) => {
-            inner(&["factor", "as.factor"]).between(r"\mathbf{1}[", "]", 3)
+        Piece::Degree(degree) => {
+            expression(argument_of(expr, &["poly"]).unwrap_or(expr)).between(&format!("P_{{{degree}}}("), ")", 4)
         }
+        Piece::Level(crate::frame::Cell::Logical(true)) => expression(expr).between(r"\mathbf{1}[", "]", 3),
         Piece::Level(level) => {
             let level = Tex::literal(&level.to_string()).between(" = ", "", 3);
-            inner(&["factor", "as.factor"]).then(level).between(r"\mathbf{1}[", "]", 3)
+            expression(expr).then(level).between(r"\mathbf{1}[", "]", 3)
         }
     }
 }

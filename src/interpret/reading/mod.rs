@@ -18,7 +18,7 @@ pub use bins::{Bound, Class, constants_in, tells_apart};
 pub use originals::Original;
 pub use outcome::{Measure, Outcome, Subject, is_zero_or_one};
 pub use spread::{Spread, round_to, tidy};
-pub use uses::{LOGS, argument_of, bare};
+pub use uses::{LOGS, argument_of, bare, unfactored};
 pub use variable::{Level, Levels, Setting, Shape, Variable};
 
 use crate::control::Control;

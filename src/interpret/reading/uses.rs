@@ -9,7 +9,7 @@ use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 pub const LOGS: [&str; 3] = ["log", "log10", "log2"];
 const SMOOTH: [&str; 11] = ["I", "log", "log10", "log2", "log1p", "exp", "sqrt", "poly", "scale", "sin", "cos"];
-const DISCRETE: [&str; 4] = ["cut", "factor", "as.factor", "is.na"];
+const FACTORS: [&str; 3] = ["factor", "as.factor", "relevel"];
 
 #[derive(Clone, Default)]
 pub struct Uses {
@@ -52,7 +52,7 @@ impl Walk<'_> {
         if let Some(name) = expr.as_name() {
             return self.record(name, |uses| (uses.plain, uses.rough) = (true, uses.rough || rough));
         }
-        if let Some(name) = argument_of(expr, &["factor", "as.factor"]).and_then(Expr::as_name) {
+        if let Some(name) = argument_of(expr, &FACTORS).and_then(|inner| unfactored(inner).as_name()) {
             return self.record(name, |uses| uses.as_factor = true);
         }
         if let Some(name) = argument_of(expr, &LOGS).and_then(|inner| unscaled(inner).as_name()) {
@@ -80,7 +80,7 @@ impl Walk<'_> {
 fn is_discrete(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Binary(op, ..) => op.is_comparison() || matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::In),
-        _ => argument_of(expr, &DISCRETE).is_some(),
+        _ => argument_of(expr, &FACTORS).or(argument_of(expr, &["cut", "is.na"])).is_some(),
     }
 }
 
@@ -96,6 +96,11 @@ pub fn argument_of<'a>(expr: &'a Expr, functions: &[&str]) -> Option<&'a Expr> {
 pub fn bare(expr: &Expr) -> &Expr {
     let expr = expr.without_parens();
     argument_of(expr, &["I"]).map_or(expr, bare)
+}
+
+/// Like [`bare`], and without the calls that only make a factor of it.
+pub fn unfactored(expr: &Expr) -> &Expr {
+    argument_of(bare(expr), &FACTORS).map_or(bare(expr), unfactored)
 }
 
 /// Without constant factors and divisors.

@@ -217,8 +217,7 @@ fn reference_of(model: &Model, resolved: &Resolved, original: &Original) -> Opti
     let mut regressors = model.regressors().iter().zip(&resolved.regressors);
     let coded = regressors.find_map(|(regressor, expr)| {
         let Coding::Factor { levels } = &regressor.coding else { return None };
-        let source = uses::argument_of(expr, &["factor", "as.factor"]).unwrap_or(expr);
-        levels.first().filter(|_| source.as_name() == Some(&original.name))
+        levels.first().filter(|_| uses::unfactored(expr).as_name() == Some(&original.name))
     });
     coded.or(original.codebook.reference.as_ref()).cloned()
 }

@@ -11,7 +11,7 @@ use crate::frame::{Cell, Codebook, Column};
 use crate::interpret::choose::{Form, Role};
 use crate::interpret::outline::Paragraph;
 use crate::interpret::reading::{
-    Bound, Class, Level, Measure, Original, Setting, Subject, argument_of, bare, is_zero_or_one, tidy,
+    Bound, Class, Level, Measure, Original, Setting, Subject, is_zero_or_one, tidy, unfactored,
 };
 use crate::model::Model;
 use crate::syntax::{self, Expr, ExprKind};
@@ -201,7 +201,7 @@ impl Viewer<'_> {
 
     /// A column, perhaps in `factor()`, by its label, and anything else as it is spelled.
     pub(super) fn expression(&self, expr: &Expr) -> Term {
-        let inner = bare(argument_of(expr, &["factor", "as.factor"]).unwrap_or(expr));
+        let inner = unfactored(expr);
         match &inner.kind {
             ExprKind::Name(name) if let Some(column) = self.reading.model.frame.get_in_any_case(name) => {
                 self.named(&column.name, &column.codebook)

@@ -35,6 +35,17 @@ fn a_broken_template_is_an_error_at_its_line() {
 }
 
 #[test]
+fn a_files_description_is_quoted_once() {
+    let file = "TeachingRatings.dta";
+    let style = std::fs::read_to_string(repository().join("templates/prose/style.jinja")).unwrap();
+    let blocks = regress("m", "course_eval ~ beauty + age");
+    let brief = project(file, "", &blocks).file("templates/prose/style.jinja", style.replace(": 40,", ": 3,"));
+    let said = statements_of(&brief.results(), "m");
+    assert_says(&said, "with the same age, those whose beauty is 1 unit higher");
+    assert_says(&said, "In the data file, course_eval is “");
+}
+
+#[test]
 fn labels_stay_literal() {
     let label = "<b>*x*</b> {{ 7 * 7 }} $a$ @fig-a";
     let keys = format!("variables:\n  age:\n    label: {label}");

@@ -78,6 +78,10 @@ fn the_linear_term_of_a_quadratic_is_not_a_slope() {
 #[test]
 fn a_factor_names_its_reference() {
     assert_says(&statements("CPS1985.csv", "", "wage ~ age + sector"), "than those whose sector is construction");
+    assert_says(
+        &statements("CPS1985.csv", "", "wage ~ age + relevel(sector, \"other\")"),
+        "than those whose sector is other",
+    );
     let keys = "variables:\n  sector: { reference: other }";
     assert_says(&statements("CPS1985.csv", keys, "wage ~ age + sector"), "than those whose sector is other");
 }
