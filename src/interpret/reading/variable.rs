@@ -100,7 +100,11 @@ impl Variable {
     /// A low and a high value, or every level from the reference on.
     pub fn contrasting(&self) -> Vec<Setting> {
         match &self.shape {
-            Shape::Number(spread) => spread.low_and_high().map(Setting::Number).into(),
+            Shape::Number(spread) => {
+                let mut ends = Vec::from(spread.low_and_high().map(Setting::Number));
+                ends.dedup();
+                ends
+            }
             Shape::Levels(levels) => {
                 let others = (0..levels.observed).filter(|level| *level != levels.reference);
                 [levels.reference].into_iter().chain(others).map(Setting::Level).collect()

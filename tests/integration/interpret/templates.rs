@@ -36,13 +36,15 @@ fn a_broken_template_is_an_error_at_its_line() {
 
 #[test]
 fn a_files_description_is_quoted_once() {
-    let file = "TeachingRatings.dta";
-    let style = std::fs::read_to_string(repository().join("templates/prose/style.jinja")).unwrap();
-    let blocks = regress("m", "course_eval ~ beauty + age");
-    let brief = project(file, "", &blocks).file("templates/prose/style.jinja", style.replace(": 40,", ": 3,"));
-    let said = statements_of(&brief.results(), "m");
-    assert_says(&said, "with the same age, those whose beauty is 1 unit higher");
-    assert_says(&said, "In the data file, course_eval is “");
+    // This file keeps 81 bytes for each column's label, from byte 1055.
+    let mut file = std::fs::read(repository().join("tests/data/TeachingRatings.dta")).unwrap();
+    for (column, label) in [(1, "teacher's age"), (2, "1 if female, 0 otherwise")] {
+        file[1055 + 81 * column..][..label.len()].copy_from_slice(label.as_bytes());
+    }
+    let project = project("TeachingRatings.dta", "", &regress("m", "course_eval ~ female + age"));
+    let said = statements_of(&project.file("TeachingRatings.dta", file).results(), "m");
+    assert_says(&said, "with the same teacher's age, those with female = 1 have");
+    assert_says(&said, "In the data file, female is “1 if female, 0 otherwise”.");
 }
 
 #[test]
