@@ -106,3 +106,31 @@ impl Predictor {
         Ok((place, setting))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::control::Control;
+    use crate::diagnostic::Span;
+    use crate::frame::{Column, Frame, Variable};
+    use crate::model::{Formula, Spec};
+    use crate::syntax::Expr;
+
+    #[test]
+    fn a_curve_moves_a_files_own_square_with_its_source() {
+        let mut frame = Frame::new("d", 9);
+        let column = |of: fn(f64) -> f64| Column::from_numbers((0..9).map(|x| of(x.into())).collect());
+        frame.insert(Variable::new("x", column(|x| x)));
+        frame.insert(Variable::new("xsq", column(|x| x * x)));
+        frame.insert(Variable::new("y", column(|x| 1.0 + 2.0 * x - 0.5 * x * x)));
+        let formula = Formula::additive(Expr::name("y"), [Expr::name("x"), Expr::name("xsq")]);
+        let model = Model::fit("m", Spec::new(formula), Arc::new(frame), &Control::default()).unwrap();
+
+        let (mut predictor, x) = (Predictor::new(&model, &[]).unwrap(), Spanned::new("x".into(), Span::NOWHERE));
+        assert_eq!(predictor.typical(), [("x".into(), Cell::Number(4.0))]);
+        let curve = predictor.along(&x, &predictor.grid(&x, 3).unwrap(), &[]).unwrap();
+        for (prediction, expected) in curve.into_iter().zip([1.0, 1.0, -15.0]) {
+            assert!((prediction.unwrap().value - expected).abs() < 1e-9);
+        }
+    }
+}
