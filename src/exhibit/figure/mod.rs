@@ -1,10 +1,122 @@
 //! A figure as marks on scales.
 
+mod axis;
+mod thin;
+mod ticks;
+
+pub use axis::{Axis, Scale, extent};
+pub use thin::{Thinning, thin};
+pub use ticks::{Tick, round_step};
+
 use super::Rich;
 
-#[derive(Clone, Debug, PartialEq)]
+/// How many series can be told apart.
+pub const MOST_SERIES: usize = 12;
+
+/// In the units of the data.
+pub type Point = [f64; 2];
+
+/// Ends one stretch of a line.
+pub const BREAK: Point = [f64::NAN; 2];
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Figure {
+    pub panels: Vec<Panel>,
+    pub legends: Vec<Legend>,
+    /// Whether the panels, which then share their axes, may be shown one after another.
+    pub is_sequence: bool,
+    pub size: Size,
     pub alt: String,
     /// Sentences for one paragraph of small print.
     pub notes: Vec<Rich>,
+}
+
+/// What the author asked for. Lengths are shares of the text's width.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Size {
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub columns: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panel {
+    pub title: Rich,
+    /// Horizontal, then vertical.
+    pub axes: [Axis; 2],
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub form: Form,
+    pub style: Style,
+    pub points: Vec<Point>,
+}
+
+/// What a mark's points stand for, in the order that marks are laid on each other.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    /// Pairs of opposite corners.
+    Bars,
+    /// Rows of data.
+    Dots,
+    /// The outline of an area.
+    Band,
+    /// A line through data, from left to right.
+    Trace,
+    /// A line to compare with.
+    Guide,
+    /// A fitted line.
+    Curve,
+    /// Intervals, each followed by a [`BREAK`].
+    Whiskers,
+    /// Computed points, such as means.
+    Estimates,
+    /// Words for each point, those that matter most first.
+    Labels(Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Style {
+    pub color: Color,
+    /// Picks the symbol of points and the dashes of lines. 0 is a disc, or a solid line.
+    pub pattern: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Color {
+    Ink,
+    Muted,
+    Series(usize),
+}
+
+impl Style {
+    /// A colour with a pattern of its own, for readers who cannot tell the colours apart.
+    pub fn series(place: usize) -> Style {
+        Style { color: Color::Series(place), pattern: place }
+    }
+
+    pub fn plain(color: Color) -> Style {
+        Style { color, pattern: 0 }
+    }
+}
+
+impl Mark {
+    pub fn new(form: Form, style: Style, points: Vec<Point>) -> Mark {
+        Mark { form, style, points }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Legend {
+    pub title: String,
+    pub keys: Vec<Key>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Key {
+    pub label: Rich,
+    pub style: Style,
+    pub forms: Vec<Form>,
 }

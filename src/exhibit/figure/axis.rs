@@ -1,0 +1,87 @@
+//! Where values stand along an axis.
+
+use crate::exhibit::Rich;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    pub title: Rich,
+    pub scale: Scale,
+    /// The values at its two ends, which differ.
+    pub range: [f64; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scale {
+    Linear,
+    /// Linear, with no ticks between whole numbers.
+    Whole,
+    Log,
+    /// Days since 1970-01-01.
+    Date,
+    /// Named places, ascending.
+    Levels(Vec<(f64, String)>),
+}
+
+impl Scale {
+    /// A value on a scale where equal steps are equal lengths.
+    pub fn forward(&self, value: f64) -> f64 {
+        if *self == Scale::Log { libm::log10(value) } else { value }
+    }
+
+    /// The inverse of [`Scale::forward`].
+    pub fn back(&self, place: f64) -> f64 {
+        if *self == Scale::Log { libm::exp10(place) } else { place }
+    }
+
+    pub fn can_show(&self, value: f64) -> bool {
+        value.is_finite() && (value > 0.0 || *self != Scale::Log)
+    }
+
+    /// `count` evenly spaced values from one end to the other.
+    pub fn steps(&self, ends: [f64; 2], count: usize) -> Vec<f64> {
+        let [low, high] = ends.map(|end| self.forward(end));
+        let inner = (1..count - 1).map(|step| self.back(low + (high - low) * step as f64 / (count - 1) as f64));
+        [ends[0]].into_iter().chain(inner).chain([ends[1]]).collect()
+    }
+}
+
+impl Axis {
+    pub fn new(title: Rich, scale: Scale) -> Axis {
+        Axis { title, scale, range: [0.0, 1.0] }
+    }
+
+    /// Sets the range so that values between `ends` show with a margin, however close together they are.
+    pub fn cover(&mut self, ends: [f64; 2]) {
+        const MARGIN: f64 = 0.04;
+        let [mut low, mut high] = ends.map(|end| self.scale.forward(end));
+        if let Scale::Levels(levels) = &self.scale
+            && let (Some((first, _)), Some((last, _))) = (levels.first(), levels.last())
+        {
+            let gap = levels.windows(2).map(|pair| pair[1].0 - pair[0].0).reduce(f64::min).unwrap_or(1.0);
+            (low, high) = (low.min(first - 0.4 * gap), high.max(last + 0.4 * gap));
+        }
+        let size = low.abs().max(high.abs());
+        let margin = match self.scale {
+            _ if (high - low).abs() > (size * 1e-13).max(1e-150) => MARGIN * (high - low),
+            Scale::Linear if size > 1e-150 => 0.1 * size,
+            _ => (size * 1e-6).max(1.0),
+        };
+        self.range = [low - margin, high + margin].map(|end| self.scale.back(end));
+    }
+
+    /// 0 at the start and 1 at the end; NaN for a value that the scale has no place for.
+    pub fn placer(&self) -> impl Fn(f64) -> f64 {
+        let [start, end] = self.range.map(|end| self.scale.forward(end));
+        move |value| match self.scale.can_show(value) {
+            true => (self.scale.forward(value) - start) / (end - start),
+            false => f64::NAN,
+        }
+    }
+}
+
+/// The least and the greatest of the finite values.
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    let ends = finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)]);
+    (ends[0] <= ends[1]).then_some(ends)
+}

@@ -1,0 +1,115 @@
+//! Rectangles on the page, and what of a line or an area falls inside one.
+
+use crate::exhibit::figure::Point;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Area {
+    pub fn around([x, y]: Point, [width, height]: [f64; 2]) -> Area {
+        Area { left: x - width / 2.0, top: y - height / 2.0, right: x + width / 2.0, bottom: y + height / 2.0 }
+    }
+
+    pub fn size(&self) -> [f64; 2] {
+        [self.right - self.left, self.bottom - self.top]
+    }
+
+    pub fn middle(&self) -> Point {
+        self.at([0.5, 0.5])
+    }
+
+    /// The point at these shares of its width and height, from the bottom left.
+    pub fn at(&self, [across, up]: [f64; 2]) -> Point {
+        [self.left + across * (self.right - self.left), self.bottom - up * (self.bottom - self.top)]
+    }
+
+    pub fn holds(&self, point: Point) -> bool {
+        self.depths(point).iter().all(|depth| *depth >= -1e-6)
+    }
+
+    pub fn meets(&self, other: &Area) -> bool {
+        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+    }
+
+    /// How far inside each edge a point is.
+    fn depths(&self, [x, y]: Point) -> [f64; 4] {
+        [x - self.left, self.right - x, y - self.top, self.bottom - y].map(|depth| depth + 1e-9)
+    }
+
+    /// The stretches of a line that are inside. A point with no place ends a stretch.
+    pub fn clip_line(&self, line: &[Point]) -> Vec<Vec<Point>> {
+        let mut stretches: Vec<Vec<Point>> = Vec::new();
+        for run in line.split(|point| !is_placed(point)) {
+            let mut last = None;
+            let lone = (run.len() == 1).then(|| [run[0]; 2]);
+            let segments = run.windows(2).map(|pair| [pair[0], pair[1]]).chain(lone);
+            for [from, to] in segments.filter_map(|segment| self.clip_segment(segment)) {
+                match stretches.last_mut() {
+                    Some(stretch) if last == Some(from) => stretch.push(to),
+                    _ => stretches.push(vec![from, to]),
+                }
+                last = Some(to);
+            }
+        }
+        stretches
+    }
+
+    fn clip_segment(&self, mut ends: [Point; 2]) -> Option<[Point; 2]> {
+        for edge in 0..4 {
+            let depths = ends.map(|end| self.depths(end)[edge]);
+            match depths.map(|depth| depth < 0.0) {
+                [true, true] => return None,
+                [false, false] => {}
+                [is_first, _] => ends[usize::from(!is_first)] = crossing(ends, depths),
+            }
+        }
+        Some(ends)
+    }
+
+    /// Sutherland and Hodgman's method.
+    pub fn clip_outline(&self, outline: &[Point]) -> Vec<Point> {
+        (0..4).fold(outline.iter().copied().filter(is_placed).collect(), |outline: Vec<Point>, edge| {
+            let mut kept = Vec::new();
+            for (place, from) in outline.iter().enumerate() {
+                let ends = [*from, outline[(place + 1) % outline.len()]];
+                let depths = ends.map(|end| self.depths(end)[edge]);
+                kept.extend((depths[0] >= 0.0).then_some(*from));
+                kept.extend(((depths[0] < 0.0) != (depths[1] < 0.0)).then(|| crossing(ends, depths)));
+            }
+            kept
+        })
+    }
+}
+
+fn is_placed(point: &Point) -> bool {
+    point.iter().all(|coordinate| coordinate.is_finite())
+}
+
+/// Where the depth is zero. It is measured from the nearer end, as the other may be too far away for any precision.
+fn crossing(ends: [Point; 2], depths: [f64; 2]) -> Point {
+    let (near, far) = if depths[0].abs() <= depths[1].abs() { (0, 1) } else { (1, 0) };
+    let share = depths[near] / (depths[near] - depths[far]);
+    [0, 1].map(|axis| ends[near][axis] + share * (ends[far][axis] - ends[near][axis]))
+}
+
+/// Leaves out the points of a smooth line that no eye would miss, by Douglas and Peucker's method.
+pub fn simplify(line: &[Point]) -> Vec<Point> {
+    const UNSEEN: f64 = 0.04;
+    let [first, inner @ .., last] = line else { return line.to_vec() };
+    let (dx, dy) = (last[0] - first[0], last[1] - first[1]);
+    let distance = |[x, y]: &Point| {
+        let along = (((x - first[0]) * dx + (y - first[1]) * dy) / (dx * dx + dy * dy).max(1e-12)).clamp(0.0, 1.0);
+        libm::hypot(x - first[0] - along * dx, y - first[1] - along * dy)
+    };
+    match inner.iter().map(distance).enumerate().max_by(|left, right| left.1.total_cmp(&right.1)) {
+        Some((place, distance)) if distance > UNSEEN => {
+            [&simplify(&line[..place + 2])[..], &simplify(&line[place + 1..])[1..]].concat()
+        }
+        _ => vec![*first, *last],
+    }
+}

@@ -1,0 +1,139 @@
+//! Points, lines, bands and bars.
+
+use super::canvas::{Canvas, Length, Paint, Path};
+use super::geometry::{Area, simplify};
+use super::labels;
+use crate::exhibit::Figure;
+use crate::exhibit::figure::{Form, Panel, Point, Style};
+
+/// Points get smaller and fainter as they crowd.
+#[derive(Clone, Copy)]
+pub struct DotSize {
+    radius: f64,
+    opacity: f64,
+    /// Whether there are too many for each to be an element with a shape.
+    is_dust: bool,
+}
+
+impl DotSize {
+    pub const KEY: DotSize = DotSize { radius: 2.8, opacity: 0.9, is_dust: false };
+
+    pub fn of(figure: &Figure, area: &Area, is_animated: bool) -> DotSize {
+        let marks = figure.panels.iter().flat_map(|panel| &panel.marks).filter(|mark| mark.form == Form::Dots);
+        let count: usize = marks.map(|mark| mark.points.len()).sum();
+        let room = area.size()[0] * area.size()[1] * figure.panels.len() as f64 / count.max(1) as f64;
+        let (radius, opacity) = match room {
+            1500.0.. => (2.6, 0.8),
+            400.0.. => (2.3, 0.65),
+            100.0.. => (1.9, 0.5),
+            25.0.. => (1.5, 0.4),
+            _ => (1.1, 0.35),
+        };
+        let is_small = area.size()[0] < 160.0 && !is_animated;
+        DotSize { radius: if is_small { f64::min(radius, 1.6) } else { radius }, opacity, is_dust: count > 3500 }
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, panel: &Panel, area: &Area, dots: DotSize) {
+    let [across, up] = [panel.axes[0].placer(), panel.axes[1].placer()];
+    let mut taken = Vec::new();
+    for mark in &panel.marks {
+        let points: Vec<Point> = mark.points.iter().map(|[x, y]| area.at([across(*x), up(*y)])).collect();
+        match &mark.form {
+            Form::Labels(words) => labels::draw(canvas, words, &points, area, &taken),
+            form => draw_form(canvas, form, mark.style, &points, area, dots),
+        }
+        if matches!(mark.form, Form::Dots | Form::Estimates) {
+            taken.extend(points);
+        }
+    }
+}
+
+/// `points` are on the page.
+pub fn draw_form(canvas: &mut Canvas, form: &Form, style: Style, points: &[Point], area: &Area, dots: DotSize) {
+    let paint = Paint::of(style.color);
+    let mut path = Path::default();
+    match form {
+        Form::Dots => draw_points(canvas, style, points, area, dots),
+        Form::Estimates => draw_points(canvas, style, points, area, DotSize { radius: 3.0, opacity: 1.0, ..DotSize::KEY }),
+        Form::Band => {
+            path.through(&simplify(&area.clip_outline(points)));
+            canvas.painted(format_args!("{} fill-opacity=\".18\"", paint.fill()), &path);
+        }
+        Form::Bars => {
+            for pair in points.chunks_exact(2) {
+                let corners = [pair[0], [pair[0][0], pair[1][1]], pair[1], [pair[1][0], pair[0][1]]];
+                let outline = area.clip_outline(&corners);
+                if !outline.is_empty() {
+                    path.through(&outline).then("z");
+                }
+            }
+            canvas.painted(format_args!("{} fill-opacity=\".4\"{}", paint.fill_and_stroke(0.6), dashes(style, 1.0)), &path);
+        }
+        Form::Trace | Form::Guide | Form::Curve | Form::Whiskers => {
+            for stretch in area.clip_line(points) {
+                path.through(&if *form == Form::Trace { stretch } else { simplify(&stretch) });
+            }
+            let width = match form {
+                Form::Curve => 1.7,
+                Form::Guide => 0.9,
+                _ => 1.2,
+            };
+            let dashes = if *form == Form::Whiskers { String::new() } else { dashes(style, f64::max(width, 1.2)) };
+            canvas.painted(format_args!("{} stroke-linecap=\"round\"{dashes}", paint.stroke(width)), &path);
+        }
+        Form::Labels(_) => {}
+    }
+}
+
+fn dashes(style: Style, width: f64) -> String {
+    const DASHES: [&[f64]; 7] =
+        [&[], &[3.5, 2.5], &[0.2, 2.0], &[4.5, 2.0, 0.2, 2.0], &[7.0, 2.5], &[1.5, 2.0], &[4.0, 2.0, 0.2, 2.0, 0.2, 2.0]];
+    let lengths: Vec<String> =
+        DASHES[style.pattern % DASHES.len()].iter().map(|length| Length(length * width).to_string()).collect();
+    if lengths.is_empty() { String::new() } else { format!(" stroke-dasharray=\"{}\"", lengths.join(" ")) }
+}
+
+/// The corners of each symbol but the disc, with about the area of a disc of radius 1.
+const SYMBOLS: [&[Point]; 5] = [
+    &[[0.0, -1.45], [1.3, 0.85], [-1.3, 0.85]],
+    &[[-0.88, -0.88], [0.88, -0.88], [0.88, 0.88], [-0.88, 0.88]],
+    &[[0.0, -1.3], [1.2, 0.0], [0.0, 1.3], [-1.2, 0.0]],
+    &[[0.0, 1.45], [1.3, -0.85], [-1.3, -0.85]],
+    &[[0.0, -0.5], [1.2, -1.2], [0.5, 0.0], [1.2, 1.2], [0.0, 0.5], [-1.2, 1.2], [-0.5, 0.0], [-1.2, -1.2]],
+];
+
+fn draw_points(canvas: &mut Canvas, style: Style, points: &[Point], area: &Area, size: DotSize) {
+    let points: Vec<Point> = points.iter().copied().filter(|point| area.holds(*point)).collect();
+    let DotSize { radius, opacity, is_dust } = size;
+    let paint = Paint::of(style.color);
+    if is_dust {
+        // Each point is the cap of a line with no length. Only points of different paths darken each other.
+        const LAYERS: usize = 24;
+        let cap = if style.pattern.is_multiple_of(2) { "round" } else { "square" };
+        canvas.open(format_args!("{} stroke-opacity=\"{opacity}\" stroke-linecap=\"{cap}\"", paint.stroke(2.0 * radius)));
+        for layer in 0..LAYERS {
+            let mut path = Path::default();
+            points.iter().skip(layer).step_by(LAYERS).for_each(|point| path.through(&[*point]).then("h.01"));
+            canvas.path(&path);
+        }
+        return canvas.close();
+    }
+    // Once the symbols run out, they come again hollow.
+    let symbols = SYMBOLS.len() + 1;
+    match style.pattern < symbols {
+        true => canvas.open(format_args!("{} fill-opacity=\"{opacity}\"", paint.fill())),
+        false => canvas.open(paint.stroke(0.8)),
+    }
+    for [x, y] in points {
+        let Some(symbol) = (style.pattern % symbols).checked_sub(1) else {
+            canvas.circle([x, y], radius);
+            continue;
+        };
+        let corners: Vec<Point> = SYMBOLS[symbol].iter().map(|[dx, dy]| [x + radius * dx, y + radius * dy]).collect();
+        let mut path = Path::default();
+        path.through(&corners).then("z");
+        canvas.path(&path);
+    }
+    canvas.close();
+}
