@@ -19,7 +19,7 @@ pub enum Scale {
     /// Days since 1970-01-01.
     Date,
     /// Named places, ascending.
-    Levels(Vec<(f64, String)>),
+    Levels(Vec<(f64, Rich)>),
 }
 
 impl Scale {
@@ -31,6 +31,11 @@ impl Scale {
     /// The inverse of [`Scale::forward`].
     pub fn back(&self, place: f64) -> f64 {
         if *self == Scale::Log { libm::exp10(place) } else { place }
+    }
+
+    /// Whether a number means the same on both.
+    pub fn places_like(&self, other: &Scale) -> bool {
+        self == other || !matches!(self, Scale::Levels(_))
     }
 
     pub fn can_show(&self, value: f64) -> bool {

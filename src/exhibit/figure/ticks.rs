@@ -1,6 +1,7 @@
 //! Round values along an axis, and their words.
 
 use super::{Axis, Scale};
+use crate::exhibit::Rich;
 use crate::expr::digits::{self, exponent, fixed};
 use crate::frame::date;
 
@@ -11,8 +12,8 @@ pub struct Tick {
 }
 
 impl Axis {
-    /// Every level, or about `wanted` round values.
-    pub fn ticks(&self, wanted: usize) -> Vec<Tick> {
+    /// About `wanted` round values, or every level as `spell` words it.
+    pub fn ticks(&self, wanted: usize, spell: fn(&Rich) -> String) -> Vec<Tick> {
         let ends = [self.range[0].min(self.range[1]), self.range[0].max(self.range[1])];
         let wanted = wanted.max(1) as f64;
         let mut ticks = match &self.scale {
@@ -21,7 +22,7 @@ impl Axis {
             Scale::Log => logarithmic(ends, wanted),
             Scale::Date => dates(ends, wanted),
             Scale::Levels(levels) => {
-                levels.iter().map(|(value, label)| Tick { value: *value, label: label.clone() }).collect()
+                levels.iter().map(|(value, label)| Tick { value: *value, label: spell(label) }).collect()
             }
         };
         ticks.retain(|tick| (ends[0]..=ends[1]).contains(&tick.value));
@@ -128,12 +129,11 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::exhibit::Rich;
 
     fn labels(scale: Scale, ends: [f64; 2]) -> Vec<String> {
         let mut axis = Axis::new(Rich::default(), scale);
         axis.cover(ends);
-        axis.ticks(5).into_iter().map(|tick| tick.label).collect()
+        axis.ticks(5, |_| String::new()).into_iter().map(|tick| tick.label).collect()
     }
 
     #[test]

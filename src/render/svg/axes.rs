@@ -26,7 +26,7 @@ impl Ruler {
     }
 
     pub fn vertical(axis: &Axis, length: f64, room: f64) -> Ruler {
-        let ticks = axis.ticks((length / 45.0).round().clamp(3.0, 7.0) as usize);
+        let ticks = axis.ticks((length / 45.0).round().clamp(3.0, 7.0) as usize, text::plain);
         let most_lines = (length / ticks.len().max(1) as f64 / LINE).clamp(1.0, 3.0) as usize;
         let is_named = matches!(axis.scale, Scale::Levels(_));
         let mut ruler = Ruler::new(axis, &ticks, |label| if is_named { text::wrap(label, room, most_lines) } else { vec![label.into()] });
@@ -37,17 +37,17 @@ impl Ruler {
     pub fn horizontal(axis: &Axis, length: f64) -> Ruler {
         let room = |lines: &[String]| text::widest(lines) + 4.0;
         let mut ruler = if let Scale::Levels(levels) = &axis.scale {
-            let ticks = axis.ticks(0);
+            let ticks = axis.ticks(0, text::plain);
             let wrapped = Ruler::new(axis, &ticks, |label| text::wrap(label, length / levels.len() as f64 - 6.0, 3));
             let is_cut = wrapped.ticks.iter().flat_map(|(_, lines)| lines).any(|line| line.ends_with('…'));
-            if is_cut && levels.iter().any(|(_, label)| label.chars().count() > 4) {
+            if is_cut && ticks.iter().any(|tick| tick.label.chars().count() > 4) {
                 let mut slanted = Ruler::new(axis, &ticks, |label| vec![text::shorten(label, 110.0)]);
                 slanted.space_out(length, |_| 1.2 * LINE);
                 return Ruler { is_slanted: true, depth: GAP + 0.65 * slanted.widest() + 8.0, ..slanted };
             }
             if is_cut { Ruler::new(axis, &ticks, |label| vec![label.into()]) } else { wrapped }
         } else {
-            let of = |wanted| Ruler::new(axis, &axis.ticks(wanted), |label| vec![label.into()]);
+            let of = |wanted| Ruler::new(axis, &axis.ticks(wanted, text::plain), |label| vec![label.into()]);
             let most = (length / 62.0).round().clamp(4.0, 7.0) as usize;
             (2..=most).rev().map(of).find(|ruler| ruler.has_room(1, length, |lines| room(lines) + 4.0)).unwrap_or_else(|| of(2))
         };

@@ -87,7 +87,7 @@ impl<'a> Grid<'a> {
         };
         let Scale::Levels(levels) = &panel.axes[1].scale else { return usual };
         let series = self.figure.legends.first().map_or(1, |legend| legend.keys.len());
-        let is_long = levels.iter().any(|(_, label)| text::width(label) > self.label_room());
+        let is_long = levels.iter().any(|(_, label)| text::width(&text::plain(label)) > self.label_room());
         let row = f64::max(if is_long { 32.0 } else { 22.0 }, 8.0 * series as f64 + 10.0);
         (row * levels.len() as f64).max(usual / 2.0)
     }

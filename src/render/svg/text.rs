@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use ttf_parser::{Face, name_id};
 
+use crate::diagnostic::Span;
 use crate::exhibit::{Rich, Run};
+use crate::math::{self, Macros};
+use crate::render::math::plain_text;
 
 /// The size that text is given room for. The stylesheet enlarges all text to it on a phone.
 pub const ROOM: f64 = 14.0;
@@ -91,7 +94,8 @@ pub fn plain(rich: &Rich) -> String {
 }
 
 fn formula(tex: &str) -> String {
-    tex.into()
+    let prepared = math::prepare(tex, Span::NOWHERE, false, &mut Macros::default());
+    prepared.ok().and_then(|prepared| prepared.formula).map_or_else(|| tex.into(), |formula| plain_text(&formula))
 }
 
 fn markdown(source: &str) -> String {

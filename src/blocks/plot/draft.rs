@@ -1,0 +1,246 @@
+//! A figure in the making, and the steps that finish one of any kind.
+
+use indexmap::IndexSet;
+
+use super::options::{self, MOST_PANELS, SIDES};
+use super::sheet::is;
+use super::{alt, guides};
+use crate::blocks::{Block, Context};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::body::{Field, Map};
+use crate::exhibit::figure::{Axis, Form, Key, Legend, MOST_SERIES, Mark, Panel, Scale, Style, Thinning, extent, thin};
+use crate::exhibit::{Figure, Rich, number};
+use crate::expr::Env;
+use crate::frame::Frame;
+
+pub struct Draft<'a> {
+    pub block: &'a Block,
+    pub body: &'a Map,
+    pub context: &'a Context<'a>,
+    pub logs: [bool; 2],
+    pub panels: Vec<Panel>,
+    /// Each panel's rows, on which its limits and reference lines are computed.
+    pub sources: Vec<Source>,
+    /// Whether each panel has a range of its own even where its axis is the same as another's.
+    pub is_free: [bool; 2],
+    pub is_sequence: bool,
+    pub colors: Legend,
+    /// For lines that colour does not explain.
+    pub lines: Legend,
+    /// What the figure is, to begin its alt text: "Scatter plot of wage against age".
+    pub subject: String,
+    /// Sentences on what it shows, to end its alt text.
+    pub findings: Vec<String>,
+    pub faceted_by: Vec<String>,
+    /// What takes the colours when the author names nothing.
+    pub implied_color: Option<crate::syntax::Expr>,
+    /// The side of the axis whose zero is ruled.
+    pub zero_line: Option<usize>,
+    pub has_warned: bool,
+    notes: IndexSet<String>,
+}
+
+pub struct Source {
+    pub frame: Frame,
+    /// What the horizontal axis shows, if an expression.
+    pub x: Option<crate::syntax::Expr>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(block: &'a Block, context: &'a Context<'a>) -> Result<Draft<'a>> {
+        const SCALES: [(&str, [bool; 2]); 4] =
+            [("fixed", [false; 2]), ("free", [true; 2]), ("free_x", [true, false]), ("free_y", [false, true])];
+        Ok(Draft {
+            block,
+            body: &block.body,
+            context,
+            logs: block.body.read("log", options::sides)?.unwrap_or_default(),
+            panels: Vec::new(),
+            sources: Vec::new(),
+            is_free: block.body.read("scales", |field| field.choice(&SCALES))?.unwrap_or_default(),
+            is_sequence: false,
+            colors: Legend::default(),
+            lines: Legend::default(),
+            subject: String::new(),
+            findings: Vec::new(),
+            faceted_by: Vec::new(),
+            implied_color: None,
+            zero_line: None,
+            has_warned: false,
+            notes: IndexSet::new(),
+        })
+    }
+
+    pub fn env<'b>(&'b self, frame: &'b Frame) -> Env<'b> {
+        Env::new(self.context.scope(), Some(frame))
+    }
+
+    /// A sentence for the small print, said once.
+    pub fn note(&mut self, sentence: impl Into<String>) {
+        self.notes.insert(sentence.into());
+    }
+
+    /// Fails unless that many more panels fit.
+    pub fn require_room(&self, panels: f64) -> Result<()> {
+        let total = self.panels.len() as f64 + panels;
+        if total <= MOST_PANELS as f64 {
+            return Ok(());
+        }
+        let error = Diagnostic::error(format!("this makes {total} panels, and a figure can show at most {MOST_PANELS}"));
+        let cause = ["facet", "x", "y"].into_iter().find_map(|key| self.body.get(key));
+        Err(error.at(cause.map_or(self.body.span, |field| field.span)).hint("make several figures, with `subset`"))
+    }
+
+    pub fn add_panel(&mut self, title: Rich, axes: [Axis; 2], marks: Vec<Mark>, source: Source) {
+        self.panels.push(Panel { title, axes, marks });
+        self.sources.push(source);
+    }
+
+    /// The place in the legend of colours that has this label.
+    pub fn series(&mut self, label: Rich, form: Form) -> Result<usize> {
+        let keys = &mut self.colors.keys;
+        let place = keys.iter().position(|key| key.label == label).unwrap_or(keys.len());
+        if place == MOST_SERIES {
+            return Err(Diagnostic::error(format!("a figure can tell at most {MOST_SERIES} series apart")));
+        }
+        if place == keys.len() {
+            keys.push(Key { label, style: Style::series(place), forms: Vec::new() });
+        }
+        self.show_in_key(place, form);
+        Ok(place)
+    }
+
+    pub fn show_in_key(&mut self, series: usize, form: Form) {
+        let forms = &mut self.colors.keys[series].forms;
+        if !forms.contains(&form) {
+            forms.push(form);
+        }
+    }
+
+    pub fn explain_line(&mut self, label: Rich, style: Style, form: Form) {
+        let key = Key { label, style, forms: vec![form] };
+        if !self.lines.keys.contains(&key) {
+            self.lines.keys.push(key);
+        }
+    }
+
+    pub fn finish(mut self) -> Result<Figure> {
+        let size = options::size(self.body)?;
+        if self.panels.is_empty() {
+            return Err(Diagnostic::error("there is nothing to plot"));
+        }
+        let guides = guides::read(&self)?;
+        for side in [0, 1] {
+            self.set_ranges(side, &guides)?;
+            self.retitle(side)?;
+        }
+        guides::draw(&mut self, &guides)?;
+        self.note_what_is_hidden();
+        self.panels.iter_mut().for_each(|panel| panel.marks.sort_by(|left, right| left.form.cmp(&right.form)));
+        let alt = self.body.read("alt", Field::text)?.map_or_else(|| alt::describe(&self), |alt| alt.value);
+        let mut legends = vec![self.colors, self.lines];
+        if let Some(field) = self.body.get("legend") {
+            match field.flag().or_else(|error| field.choice(&[("none", false)]).map_err(|_| error)) {
+                Ok(is_shown) => legends.retain(|_| is_shown),
+                Err(_) => legends[0].title = field.text()?.value,
+            }
+        }
+        legends.retain(|legend| !legend.keys.is_empty());
+        let notes = self.notes.into_iter().map(Rich::text).collect();
+        Ok(Figure { panels: self.panels, legends, is_sequence: self.is_sequence, size, alt, notes })
+    }
+
+    /// Panels that show the same thing along an axis get the same range.
+    fn set_ranges(&mut self, side: usize, guides: &[guides::Guide]) -> Result<()> {
+        let own = |(number, panel): (usize, &Panel)| {
+            let data = panel.marks.iter().flat_map(|mark| &mark.points).map(|point| point[side]);
+            let rules = guides.iter().flat_map(|guide| guide.rules(number, side));
+            extent(data.chain(rules).filter(|value| panel.axes[side].scale.can_show(*value)))
+        };
+        let extents: Vec<Option<[f64; 2]>> = self.panels.iter().enumerate().map(own).collect();
+        let axes: Vec<Axis> = self.panels.iter().map(|panel| panel.axes[side].clone()).collect();
+        for number in 0..axes.len() {
+            let shares = |other: &usize| {
+                *other == number || ((self.is_sequence || !self.is_free[side]) && axes[*other].title == axes[number].title)
+            };
+            let family: Vec<usize> = (0..axes.len()).filter(shares).collect();
+            let ends = extent(family.iter().filter_map(|other| extents[*other]).flatten()).unwrap_or([1.0, 1.0]);
+            let limits = guides::limits(self, if self.is_sequence { 0 } else { number }, side, ends)?;
+            let panel = &mut self.panels[number];
+            let axis = &mut panel.axes[side];
+            axis.scale = common_scale(&axis.scale, family.iter().map(|other| &axes[*other].scale));
+            axis.cover(limits);
+            // Bars stand on the axis.
+            if side == 1 && limits[0] == 0.0 && panel.marks.iter().any(|mark| mark.form == Form::Bars) {
+                axis.range[0] = 0.0;
+            }
+        }
+        Ok(())
+    }
+
+    /// `xlab` or `ylab`: one title for all panels, or one for each of their own.
+    fn retitle(&mut self, side: usize) -> Result<()> {
+        let Some(field) = self.body.get(["xlab", "ylab"][side]) else { return Ok(()) };
+        let mut old: Vec<Rich> = Vec::new();
+        for panel in &self.panels {
+            old.extend(Some(panel.axes[side].title.clone()).filter(|title| !old.contains(title)));
+        }
+        let new = if field.is_list() { field.texts()? } else { vec![field.text()?; old.len()] };
+        if new.len() != old.len() {
+            let message = format!("these are {} titles, for {} in `{}`", new.len(), old.len(), SIDES[side]);
+            return Err(Diagnostic::error(message).at(field.span).hint("a title that is all in brackets goes in quotes"));
+        }
+        for panel in &mut self.panels {
+            let title = &mut panel.axes[side].title;
+            let place = old.iter().position(|known| known == title).unwrap_or(0);
+            // One title for different things would leave their panels unnamed.
+            if old.len() > 1 && !field.is_list() && panel.title.0.is_empty() {
+                panel.title = title.clone();
+            }
+            *title = Rich::markdown(new[place].clone());
+        }
+        Ok(())
+    }
+
+    fn note_what_is_hidden(&mut self) {
+        let hidden_in = |panel: &Panel| {
+            let [across, up] = [panel.axes[0].placer(), panel.axes[1].placer()];
+            let points = panel.marks.iter().filter(|mark| matches!(mark.form, Form::Dots | Form::Estimates));
+            let is_outside = |[x, y]: &&[f64; 2]| [across(*x), up(*y)].iter().any(|share| !(0.0..=1.0).contains(share));
+            points.flat_map(|mark| &mark.points).filter(is_outside).count()
+        };
+        let hidden: usize = self.panels.iter().map(hidden_in).sum();
+        if hidden > 0 {
+            let noun = if hidden == 1 { "point" } else { "points" };
+            self.note(format!("{} {noun} beyond the axis limits {} not shown.", number::count(hidden), is(hidden)));
+        }
+        if let Some(Thinning { from, to }) = thin(&mut self.panels, &Form::Dots) {
+            let [from, to] = [from, to].map(number::count);
+            self.note(format!(
+                "The {from} points are thinned to {to}: a random sample, and one more wherever it would leave a part \
+                 of the figure empty, so that outliers show. Anything computed uses all of them."
+            ));
+        }
+        if let Some(Thinning { from, to }) = thin(&mut self.panels, &Form::Trace) {
+            let [from, to] = [from, to].map(number::count);
+            self.note(format!(
+                "The {from} values are thinned to {to}: each line keeps its first, last, lowest and highest in each \
+                 narrow strip of the figure."
+            ));
+        }
+    }
+}
+
+/// One scale for axes of the same thing, where some panels lack a level or a fraction that others have.
+fn common_scale<'a>(own: &Scale, family: impl Iterator<Item = &'a Scale>) -> Scale {
+    family.fold(own.clone(), |common, other| match (common, other) {
+        (Scale::Whole, Scale::Linear) => Scale::Linear,
+        (Scale::Levels(mut levels), Scale::Levels(others)) => {
+            levels.extend(others.iter().cloned());
+            levels.sort_by(|left, right| left.0.total_cmp(&right.0));
+            levels.dedup_by_key(|(place, _)| *place);
+            Scale::Levels(levels)
+        }
+        (common, _) => common,
+    })
+}

@@ -1,0 +1,225 @@
+//! Histograms, with a normal curve to compare.
+
+use std::sync::Arc;
+
+use super::draft::Source;
+use super::options::count_up_to;
+use super::quantity::{Quantity, distinct, least_gap};
+use super::sheet::{Facet, counted};
+use super::{Draft, alt};
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::document::body::Field;
+use crate::estimate::normal_density;
+use crate::exhibit::figure::{Color, Form, Mark, Scale, Style, extent, round_step};
+use crate::exhibit::{Rich, label, number};
+use crate::expr::statistics::{mean, quantile, standard_deviation};
+use crate::frame::Frame;
+
+pub const KEYS: &[&str] = &["bins", "binwidth", "normal", "density"];
+const MOST_BINS: usize = 500;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Height {
+    Count,
+    Share,
+    Density,
+}
+
+const HEIGHTS: [(&str, Height); 3] = [("count", Height::Count), ("share", Height::Share), ("density", Height::Density)];
+
+/// The rows of one panel.
+pub struct Sample {
+    frame: Arc<Frame>,
+    x: Quantity,
+    facet: Facet,
+}
+
+/// Bins of one width on the scale of the axis. Each holds its right edge, and the first its left one too, as in R.
+#[derive(Clone, Copy)]
+struct Bins {
+    start: f64,
+    width: f64,
+    count: usize,
+}
+
+pub fn draw(draft: &mut Draft) -> Result<()> {
+    let models = draft.models()?;
+    let frame = draft.rows(&models)?;
+    let exprs = draft.required_exprs("x")?;
+    draft.require_room(exprs.len() as f64)?;
+    draft.is_free[1] |= exprs.len() > 1 && draft.body.get("scales").is_none();
+    let mut names = Vec::new();
+    for expr in &exprs {
+        let samples = samples(draft, &Rich::default(), &frame, expr)?;
+        names.push(label::variable(expr, &frame));
+        add_panels(draft, &samples)?;
+    }
+    draft.subject = format!("Histogram of {}", label::listed(&names));
+    Ok(())
+}
+
+pub fn samples(draft: &mut Draft, title: &Rich, frame: &Arc<Frame>, expr: &crate::syntax::Expr) -> Result<Vec<Sample>> {
+    let x = Quantity::of(draft, 0, expr, frame)?;
+    let facets = draft.facets(title, frame, &[&x], Form::Bars)?;
+    Ok(facets.into_iter().map(|facet| Sample { frame: frame.clone(), x: x.clone(), facet }).collect())
+}
+
+impl Sample {
+    fn places(&self, rows: &[u32]) -> Vec<f64> {
+        self.x.at(rows).map(|value| self.x.axis.scale.forward(value)).collect()
+    }
+}
+
+/// Samples of one variable share their bins, unless their axes differ or densities make them comparable anyway.
+pub fn add_panels(draft: &mut Draft, samples: &[Sample]) -> Result<()> {
+    let normal = draft.body.get("normal").filter(|field| field.flag() != Ok(false));
+    let usual = if draft.flag("density", normal.is_some())? { Height::Density } else { Height::Count };
+    let choice = |field: &Field| field.choice(&HEIGHTS).map_err(|error| error.hint("a histogram shows the values of `x`"));
+    let height = draft.body.read("y", choice)?.unwrap_or(usual);
+    let title = HEIGHTS.iter().find(|(_, each)| *each == height).map_or("", |(name, _)| name);
+    let up = draft.axis(1, title.into(), if height == Height::Count { Scale::Whole } else { Scale::Linear })?;
+    let is_shared = draft.is_sequence || (!draft.is_free[0] && height != Height::Density);
+    for family in samples.chunks(if is_shared { samples.len().max(1) } else { 1 }) {
+        let bins = choose_bins(draft, family)?;
+        for sample in family {
+            let mut marks = Vec::new();
+            for (place, group) in sample.facet.groups.iter().enumerate() {
+                let places = sample.places(&group.rows);
+                let unit = match height {
+                    Height::Count => 1.0,
+                    Height::Share => 1.0 / places.len() as f64,
+                    Height::Density => 1.0 / (places.len() as f64 * bins.width),
+                };
+                let style = group.style(Color::Series(0));
+                marks.push(Mark::new(Form::Bars, style, bars(sample, place, &places, bins, unit, draft.logs[1])));
+                if let Some(field) = normal {
+                    let area = unit * places.len() as f64 * bins.width;
+                    marks.extend(normal_curve(draft, field, sample, &places, area, group.style(Color::Series(1)))?);
+                }
+                describe(draft, sample, group.series, &group.rows);
+            }
+            let source = Source { frame: sample.frame.take(sample.facet.rows()), x: Some(sample.x.expr.clone()) };
+            draft.add_panel(sample.facet.title.clone(), [sample.x.axis.clone(), up.clone()], marks, source);
+        }
+    }
+    Ok(())
+}
+
+fn describe(draft: &mut Draft, sample: &Sample, series: Option<usize>, rows: &[u32]) {
+    let (x, mut values) = (&sample.x, sample.x.at(rows).collect::<Vec<f64>>());
+    let ends = alt::span(extent(values.iter().copied()).unwrap_or_default(), &x.axis);
+    let middle = match &x.axis.scale {
+        Scale::Levels(levels) => {
+            let most = levels.iter().max_by_key(|(place, _)| values.iter().filter(|value| *value == place).count());
+            format!("is most often {}", most.map_or(String::new(), |(_, name)| alt::words(name)))
+        }
+        _ => format!("runs {ends}, with a median of {}", alt::value(quantile(&mut values, 0.5), &x.axis)),
+    };
+    let whose = draft.whose(&sample.facet.title, series);
+    draft.findings.push(format!("in {}{whose}, {} {middle}", counted(rows.len(), &sample.frame), x.name));
+}
+
+/// Opposite corners. The bars of a level stand apart from other levels', and side by side for its groups.
+fn bars(sample: &Sample, group: usize, places: &[f64], bins: Bins, unit: f64, is_log: bool) -> Vec<[f64; 2]> {
+    const ROUNDING: f64 = 1e-7;
+    let mut counts = vec![0_usize; bins.count];
+    for place in places {
+        let bin = ((place - bins.start) / bins.width - ROUNDING).ceil() - 1.0;
+        counts[(bin.max(0.0) as usize).min(bins.count - 1)] += 1;
+    }
+    let scale = &sample.x.axis.scale;
+    let share = 0.8 / sample.facet.groups.len() as f64;
+    let edges = if matches!(scale, Scale::Levels(_)) { [0.0, 1.0].map(|edge| 0.1 + share * (group as f64 + edge)) } else { [0.0, 1.0] };
+    let corners = |(bin, count): (usize, &usize)| {
+        let [left, right] = edges.map(|edge| scale.back(bins.start + (bin as f64 + edge) * bins.width));
+        [[left, if is_log { unit / 2.0 } else { 0.0 }], [right, *count as f64 * unit]]
+    };
+    counts.iter().enumerate().filter(|(_, count)| **count > 0).flat_map(corners).collect()
+}
+
+fn choose_bins(draft: &Draft, family: &[Sample]) -> Result<Bins> {
+    let samples: Vec<Vec<f64>> = family.iter().map(|sample| sample.places(&sample.facet.rows())).collect();
+    let [low, high] = extent(samples.iter().flatten().copied()).unwrap_or_default();
+    let covering = |start: f64, width: f64| Bins { start, width, count: (((high - start) / width - 1e-7).ceil() as usize).max(1) };
+    // Values on a lattice, such as counts or shares of n, would make a comb of bins that are not a whole number of steps.
+    let lattice = samples.iter().map(|places| lattice_step(places)).collect::<Option<Vec<f64>>>().and_then(|steps| steps.into_iter().reduce(f64::max));
+    let on_lattice = |step: f64, width: f64| covering(low - step / 2.0, step * (width / step).round().max(1.0));
+    let asked = draft.body.read("bins", |field| count_up_to(field, MOST_BINS))?;
+    if let Scale::Levels(levels) = &family[0].x.axis.scale {
+        let step = least_gap(&levels.iter().map(|(place, _)| *place).collect::<Vec<_>>()).unwrap_or(1.0);
+        return Ok(on_lattice(step.max((high - low) / 1e5), 0.0));
+    }
+    if let Some(field) = draft.body.get("binwidth") {
+        let width = draft.env(&family[0].frame).evaluate(&field.expr()?)?.to_number().at(field.span)?;
+        if asked.is_some() || !(width > 0.0 && width < 1e150 && (high - low) / width <= MOST_BINS as f64) {
+            let hint = format!("give either `bins`, or a `binwidth` above 0 that makes at most {MOST_BINS} bins");
+            return Err(Diagnostic::error("these bins cannot be drawn").at(field.span).hint(hint));
+        }
+        let is_step = lattice.is_some_and(|step| (width / step - 1.0).abs() < 1e-6);
+        return Ok(if is_step { on_lattice(width, width) } else { covering((low / width).floor() * width, width) });
+    }
+    if high - low <= (1e-12 * high.abs()).max(1e-150) {
+        return Ok(on_lattice(if low.fract() == 0.0 { f64::max(1.0, 1e-6 * low.abs()) } else { (0.1 * low.abs()).max(1e-140) }, 0.0));
+    }
+    if let Some(count) = asked {
+        return Ok(Bins { start: low, width: (high - low) / count as f64, count });
+    }
+    let rows = samples.iter().map(Vec::len).sum::<usize>() / family.iter().map(|sample| sample.facet.groups.len()).sum::<usize>();
+    let rough = (high - low) / (2.6 * libm::cbrt(rows as f64)).clamp(5.0, 60.0);
+    Ok(match lattice.filter(|step| rough < 8.0 * step) {
+        Some(step) if high - low <= 30.5 * step => on_lattice(step, step),
+        Some(step) => on_lattice(step, rough),
+        None => covering((low / round_step(rough)).floor() * round_step(rough), round_step(rough)),
+    })
+}
+
+/// The distance of which all differences between the values are multiples, if there is one. It is 0 for one value.
+fn lattice_step(places: &[f64]) -> Option<f64> {
+    let values = distinct(places.iter().copied(), MOST_BINS)?;
+    let Some(step) = least_gap(&values) else { return Some(0.0) };
+    let is_multiple = |value: &f64| ((value - values[0]) / step + 0.01).fract() < 0.02;
+    (values.iter().all(is_multiple) && values.len() < places.len()).then_some(step)
+}
+
+/// A curve with that area under it: of the sample's mean and standard deviation, or of those given.
+fn normal_curve(draft: &mut Draft, field: &Field, sample: &Sample, places: &[f64], area: f64, style: Style) -> Result<Option<Mark>> {
+    sample.x.require_numbers("`normal`")?;
+    let [middle, spread] = if field.flag().is_ok() {
+        let scale = if draft.logs[0] { ", on the log scale" } else { "" };
+        draft.note(format!("The curve is the normal distribution with the same mean and standard deviation{scale}."));
+        [mean(places), standard_deviation(places)]
+    } else {
+        let given = parameters(draft, field, &sample.frame.take(sample.facet.rows()))?;
+        let [middle, spread] = given.map(number::plain);
+        let whose = if field.source().contains('(') { draft.whose(&sample.facet.title, None) } else { String::new() };
+        draft.note(format!("The curve{whose} is the normal distribution with mean {middle} and standard deviation {spread}."));
+        given
+    };
+    let Some([low, high]) = extent(places.iter().copied()).filter(|_| spread > 0.0) else { return Ok(None) };
+    let ends = [low.min(middle - 3.0 * spread), high.max(middle + 3.0 * spread)];
+    // Fine steps near the peak, however long the tails.
+    let mut steps = Scale::Linear.steps([ends[0].max(middle - 5.0 * spread), ends[1].min(middle + 5.0 * spread)], 161);
+    steps.insert(0, ends[0]);
+    steps.push(ends[1]);
+    let lowest = if draft.logs[1] { area / places.len() as f64 / spread / 50.0 } else { 0.0 };
+    let points = steps.iter().map(|x| [sample.x.axis.scale.back(*x), area * normal_density((x - middle) / spread) / spread]);
+    Ok(Some(Mark::new(Form::Curve, style, points.filter(|point| point[1] >= lowest).collect())))
+}
+
+fn parameters(draft: &Draft, field: &Field, frame: &Frame) -> Result<[f64; 2]> {
+    let refusal = || {
+        Diagnostic::error("`normal` takes `true`, or a mean and a standard deviation above 0")
+            .at(field.span)
+            .hint("write `normal: [0, 1]` or `normal: { mean: 0, sd: 1 }`")
+    };
+    let fields = if field.is_map() {
+        let map = field.map()?;
+        map.allow(&["mean", "sd"])?;
+        vec![map.require("mean")?.clone(), map.require("sd")?.clone()]
+    } else {
+        field.list()?
+    };
+    let number = |field: Field| draft.env(frame).evaluate(&field.expr()?)?.to_number().at(field.span);
+    let [middle, spread] = <[Field; 2]>::try_from(fields).map_err(|_| refusal())?.map(number);
+    Some([middle?, spread?]).filter(|[middle, spread]| middle.abs() < 1e150 && (1e-150..1e150).contains(spread)).ok_or_else(refusal)
+}

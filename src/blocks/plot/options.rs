@@ -1,0 +1,120 @@
+//! Reads the keys that several kinds share.
+
+use std::sync::Arc;
+
+use super::Draft;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::body::{Field, Map};
+use crate::exhibit::Rich;
+use crate::exhibit::figure::{MOST_SERIES, Size};
+use crate::model::Model;
+use crate::syntax::Expr;
+
+pub const SIDES: [&str; 2] = ["x", "y"];
+pub const MOST_PANELS: usize = 60;
+
+/// The value of a key that has two spellings.
+pub fn either<'a>(body: &'a Map, [first, second]: [&str; 2]) -> Result<Option<&'a Field>> {
+    match (body.get(first), body.get(second)) {
+        (Some(_), Some(again)) => {
+            Err(Diagnostic::error(format!("`{first}` and `{second}` are the same key")).at(again.span).hint("keep one of the two"))
+        }
+        (one, other) => Ok(one.or(other)),
+    }
+}
+
+/// Which of the two axes a value names.
+pub fn sides(field: &Field) -> Result<[bool; 2]> {
+    let (x, y, both, none) = ([true, false], [false, true], [true; 2], [false; 2]);
+    let choices = [("x", x), ("y", y), ("xy", both), ("both", both), ("none", none)];
+    field.list()?.iter().try_fold(none, |sides, item| {
+        let named = item.choice(&choices)?;
+        Ok([sides[0] || named[0], sides[1] || named[1]])
+    })
+}
+
+/// A whole number from 1 to `most`.
+pub fn count_up_to(field: &Field, most: usize) -> Result<usize> {
+    let refusal = || Diagnostic::error(format!("this must be from 1 to {most}")).at(field.span);
+    Some(field.count()?).filter(|count| (1..=most).contains(count)).ok_or_else(refusal)
+}
+
+pub fn size(body: &Map) -> Result<Size> {
+    Ok(Size {
+        width: body.read("width", |field| length(field, 1.0))?,
+        height: body.read("height", |field| length(field, 1.375))?,
+        columns: body.read("ncol", |field| count_up_to(field, 8))?,
+    })
+}
+
+/// As a share of the text's width, which counts as six inches. More than `most` is not to be had.
+fn length(field: &Field, most: f64) -> Result<f64> {
+    const UNITS: [(&str, f64); 5] = [("%", 100.0), ("cm", 15.24), ("mm", 152.4), ("in", 6.0), ("", 6.0)];
+    let text = field.text()?.value;
+    let share = UNITS.iter().find_map(|(unit, whole)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? / whole));
+    share.filter(|share| (0.2..=3.0).contains(share)).map(|share| share.min(most)).ok_or_else(|| {
+        Diagnostic::error(format!("`{text}` is not a size that a figure can have"))
+            .at(field.span)
+            .hint("write inches, as in `4`, or `10cm`, or a share of the text's width, as in `70%`; the least is 20%")
+    })
+}
+
+impl Draft<'_> {
+    /// The expressions of a key that takes one or a list.
+    pub fn exprs(&self, key: &str) -> Result<Vec<Expr>> {
+        Ok(self.body.read(key, |field| field.list()?.iter().map(Field::expr).collect())?.unwrap_or_default())
+    }
+
+    /// Like [`Draft::exprs`], for a key that the kind cannot do without.
+    pub fn required_exprs(&self, key: &str) -> Result<Vec<Expr>> {
+        let span = self.body.require(key)?.span;
+        let empty = || Diagnostic::error(format!("`{key}` is empty")).at(span).hint("name a column");
+        Some(self.exprs(key)?).filter(|exprs| !exprs.is_empty()).ok_or_else(empty)
+    }
+
+    pub fn color(&self) -> Result<Option<Expr>> {
+        let Some(field) = either(self.body, ["color", "colour"])? else { return Ok(self.implied_color.clone()) };
+        (field.source() != "none").then(|| field.expr()).transpose()
+    }
+
+    pub fn flag(&self, key: &str, default: bool) -> Result<bool> {
+        Ok(self.body.read(key, Field::flag)?.unwrap_or(default))
+    }
+
+    pub fn models_field(&self) -> Result<Option<&Field>> {
+        either(self.body, ["models", "model"])
+    }
+
+    pub fn models(&self) -> Result<Vec<Arc<Model>>> {
+        let Some(field) = self.models_field()? else { return Ok(Vec::new()) };
+        let names = field.texts()?;
+        if names.len() > MOST_SERIES {
+            return Err(Diagnostic::error(format!("a figure can tell at most {MOST_SERIES} models apart")).at(field.span));
+        }
+        names.iter().map(|name| self.context.model(name)).collect()
+    }
+
+    /// Like [`Draft::models`], for a kind that shows nothing else, and so takes its rows from them.
+    pub fn required_models(&self) -> Result<Vec<Arc<Model>>> {
+        let models = self.models()?;
+        let Some(first) = models.first() else {
+            return Err(Diagnostic::error("this kind of plot needs `models`").hint("add `models: NAME`"));
+        };
+        if let Some(name) = self.body.read("data", Field::text)?
+            && self.context.data_set(&name)?.name != first.frame.name
+        {
+            let message = format!("`{}` was fitted to `{}`, and is drawn there", first.name, first.frame.name);
+            return Err(Diagnostic::error(message).at(name.span).hint("leave `data` out"));
+        }
+        Ok(models)
+    }
+
+    /// A model's `title`, with its name as well if another of `models` has the same one.
+    pub fn model_title(&self, model: &Model, models: &[Arc<Model>]) -> Rich {
+        let title = |model: &Model| self.context.host.title(&model.name).filter(|_| !self.is_sequence);
+        let Some(own) = title(model) else { return Rich::text(&*model.name) };
+        let alike = models.iter().filter(|other| title(other).is_some_and(|title| title.value == own.value)).count();
+        let rich = Rich::markdown(own);
+        if alike > 1 { rich.then(crate::exhibit::Run::Text(format!(" ({})", model.name))) } else { rich }
+    }
+}

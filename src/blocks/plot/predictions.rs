@@ -1,0 +1,211 @@
+//! A model's predictions along one variable, for some values of others.
+
+use std::sync::Arc;
+
+use super::draft::Source;
+use super::options::MOST_PANELS;
+use super::quantity::{Quantity, is_bare};
+use super::scatter::against;
+use super::sheet::{Sheet, joined};
+use super::sweep::{Settings, Sweep, detached, implied_variables, value_in_words};
+use super::{Draft, alt};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
+use crate::document::body::Field;
+use crate::exhibit::figure::{Color, MOST_SERIES, Mark, Style};
+use crate::exhibit::{Rich, label};
+use crate::frame::{Cell, Frame};
+use crate::model::Model;
+use crate::syntax::Expr;
+
+/// A variable and the values that it is set to.
+type Choice = (Spanned<String>, Vec<Cell>);
+
+pub fn draw(draft: &mut Draft) -> Result<()> {
+    let models = draft.required_models()?;
+    let (xs, ys) = (draft.exprs("x")?, draft.exprs("y")?);
+    let first = &models[0];
+    let xs = if xs.is_empty() { vec![implied_x(draft, first)?] } else { xs };
+    let ys = if ys.is_empty() { vec![detached(&first.spec.formula.regressand)] } else { ys };
+    draft.require_room((xs.len() * ys.len()) as f64)?;
+    let mut shown = Vec::new();
+    for (y, x) in ys.iter().flat_map(|y| xs.iter().map(move |x| (y, x))) {
+        let first_panel = draft.panels.len();
+        for number in 0..models.len() {
+            let sheet = sheet(draft, &models[number], x, y)?;
+            add_model(draft, &models, number, &sheet, first_panel)?;
+            shown.push(sheet);
+        }
+    }
+    draft.subject = format!("Predicted {}", against(&shown));
+    Ok(())
+}
+
+fn implied_x(draft: &mut Draft, model: &Arc<Model>) -> Result<Expr> {
+    let (x, second) = implied_variables(model)?;
+    draft.implied_color = second.filter(|_| draft.body.get("facet").is_none() && draft.body.get("at").is_none());
+    Ok(x)
+}
+
+fn sheet(draft: &Draft, model: &Arc<Model>, x: &Expr, y: &Expr) -> Result<Sheet> {
+    let frame = draft.context.subset(draft.block, Arc::new(model.sample_frame().clone()))?;
+    if frame.row_count() == 0 {
+        return Err(Diagnostic::error("`subset` keeps no row of the model's sample").at(draft.body.require("subset")?.span));
+    }
+    let [x, y] = [x, y].map(|expr| if frame.get(&expr.to_string()).is_some() { Expr { span: expr.span, ..Expr::name(expr.to_string()) } } else { expr.clone() });
+    let (x, mut y) = (Quantity::of(draft, 0, &x, &frame)?, Quantity::of(draft, 1, &y, &frame)?);
+    let what = match (&y.levels, model.spec.method) {
+        (Some(levels), _) if levels.len() == 2 => format!("probability that {} is {}", y.name, label::level(&y.expr, &levels[1], &frame)),
+        (_, crate::model::Method::Logit | crate::model::Method::Probit) => format!("probability of {}", y.name),
+        _ => label::with_units(&y.expr, &frame),
+    };
+    y.axis = draft.axis(1, format!("predicted {what}"), crate::exhibit::figure::Scale::Linear)?;
+    Ok(Sheet { title: Rich::default(), frame, x, y })
+}
+
+/// The one column that `color` or `facet` sets.
+fn column_name(expr: &Expr, frame: &Frame) -> Result<Spanned<String>> {
+    let inner = match &expr.kind {
+        crate::syntax::ExprKind::Call(function, arguments) if function.ends_with("factor") && arguments.len() == 1 => &arguments[0].value,
+        _ => expr,
+    };
+    let name = inner.as_name().ok_or_else(|| {
+        Diagnostic::error(format!("predictions are made at values of a variable, which `{expr}` is not"))
+            .at(expr.span)
+            .hint("name the variable, and choose its values with `at: { age: [30, 60] }`")
+    })?;
+    Ok(Spanned::new(frame.find(name).at(expr.span)?.name.to_string(), expr.span))
+}
+
+/// `at`: each value is a level's name or an expression.
+fn given_values(draft: &Draft, frame: &Frame) -> Result<Vec<Choice>> {
+    let entries = draft.body.read("at", Field::map)?.into_iter().flat_map(|map| map.entries);
+    let choice = |(name, values): (Spanned<String>, Field)| {
+        let variable = frame.find(&name.value).at(name.span)?;
+        let levels = match variable.column()? {
+            crate::frame::Column::Factor(factor) => factor.levels.iter().map(|level| (level.clone(), level.to_string())).collect(),
+            _ => Vec::new(),
+        };
+        let cells = |field: &Field| {
+            let text = field.text()?.value;
+            if let Some((cell, _)) = variable.codebook.levels.iter().chain(&levels).find(|(_, name)| *name == text) {
+                return Ok(vec![cell.clone()]);
+            }
+            let value = draft.env(frame).evaluate(&field.expr_or_text()?).and_then(|value| value.into_column());
+            let column = value.map_err(|error| match levels.is_empty() {
+                true => error,
+                false => Diagnostic::error(format!("`{}` is never `{text}`", variable.name)).suggest(&text, levels.iter().map(|(_, name)| name)),
+            });
+            Ok(column.at(field.span)?.to_factor().levels.to_vec())
+        };
+        let cells = values.list()?.iter().map(cells).collect::<Result<Vec<_>>>()?.concat();
+        let empty = || Diagnostic::error(format!("`{}` needs a value", name.value)).at(values.span);
+        Some((Spanned::new(variable.name.to_string(), name.span), cells)).filter(|(_, cells)| !cells.is_empty()).ok_or_else(empty)
+    };
+    entries.map(choice).collect()
+}
+
+/// What is set, for one model.
+struct Plan {
+    color: Option<Choice>,
+    facets: Vec<Choice>,
+    fixed: Settings,
+}
+
+/// A variable with several values in `at` takes the colours if they are free, and otherwise makes panels.
+fn plan(draft: &Draft, model: &Arc<Model>, sheet: &Sheet) -> Result<(Sweep, Plan)> {
+    let mut given = given_values(draft, &sheet.frame)?;
+    let color = draft.color()?.map(|expr| column_name(&expr, &sheet.frame)).transpose()?;
+    let facets = draft.exprs("facet")?.iter().map(|expr| column_name(expr, &sheet.frame)).collect::<Result<Vec<_>>>()?;
+    let names: Vec<&Spanned<String>> = color.iter().chain(&facets).chain(given.iter().map(|(name, _)| name)).collect();
+    let varied: Vec<Arc<str>> = names.iter().map(|name| name.value.as_str().into()).collect();
+    let sweep = Sweep::new(draft, model, sheet, &varied).at(draft.models_field()?.map_or(draft.body.span, |field| field.span))?;
+    let others = sweep.others();
+    if let Some(name) = names.iter().find(|name| others.iter().all(|(other, _)| **other != name.value)) {
+        let message = format!("`{}` is not another variable of `{}`", name.value, model.name);
+        return Err(Diagnostic::error(message).at(name.span).suggest(&name.value, others.iter().map(|(other, _)| other)));
+    }
+    let mut choose = |name: Spanned<String>| match given.iter().position(|(other, _)| other.value == name.value) {
+        Some(place) => Ok(given.remove(place)),
+        None => sweep.predictor().map_or(Ok(Vec::new()), |predictor| predictor.contrasting(&name)).map(|cells| (name, cells)),
+    };
+    let color = color.map(&mut choose).transpose()?;
+    let mut plan = Plan { color, facets: facets.into_iter().map(choose).collect::<Result<_>>()?, fixed: Vec::new() };
+    for (name, mut cells) in given {
+        match cells.len() {
+            1 => plan.fixed.push((name, cells.remove(0))),
+            _ if plan.color.is_none() => plan.color = Some((name, cells)),
+            _ => plan.facets.push((name, cells)),
+        }
+    }
+    let sizes = plan.color.iter().map(|choice| (choice, MOST_SERIES)).chain(plan.facets.iter().map(|choice| (choice, MOST_PANELS)));
+    if let Some(((name, cells), most)) = sizes.into_iter().find(|((_, cells), most)| cells.len() > *most) {
+        let message = format!("`{}` has {} values, and a figure can show at most {most}", name.value, cells.len());
+        return Err(Diagnostic::error(message).at(name.span).hint("choose some with `at`"));
+    }
+    Ok((sweep, plan))
+}
+
+/// Adds one model's lines to the panels from `first_panel` on, and makes those that are not there yet.
+fn add_model(draft: &mut Draft, models: &[Arc<Model>], number: usize, sheet: &Sheet, first_panel: usize) -> Result<()> {
+    let (model, frame) = (&models[number], &*sheet.frame);
+    let (mut sweep, plan) = plan(draft, model, sheet)?;
+    let title = draft.model_title(model, models);
+    let whose = if models.len() > 1 { format!(" of {}", alt::words(&title)) } else { String::new() };
+    let is_varied = |name: &str| plan.color.iter().chain(&plan.facets).any(|(varied, _)| varied.value == name);
+    let mut held = sweep.others();
+    held.retain(|(name, _)| !is_varied(name));
+    for (name, cell) in &mut held {
+        plan.fixed.iter().filter(|(fixed, _)| fixed.value == **name).for_each(|(_, value)| *cell = value.clone());
+    }
+    sweep.explain(draft, sheet, &whose, &held);
+    let name_of = |name: &Spanned<String>| label::with_units(&Expr::name(name.value.as_str()), frame);
+    draft.faceted_by = plan.facets.iter().map(|(name, _)| name_of(name)).collect();
+    if number == 0 {
+        draft.require_room(plan.facets.iter().map(|(_, cells)| cells.len() as f64).product())?;
+    }
+    let panels = plan.facets.iter().fold(vec![(Rich::default(), plan.fixed.clone())], |panels, (name, cells)| {
+        let refine = |(title, settings): &(Rich, Settings), cell: &Cell| {
+            let words = value_in_words(&name.value, cell, frame);
+            let words = if is_bare(&words) { format!("{}: {words}", name_of(name)) } else { words };
+            (joined(title.clone(), words), [settings.clone(), vec![(name.clone(), cell.clone())]].concat())
+        };
+        panels.iter().flat_map(|panel| cells.iter().map(|cell| refine(panel, cell))).collect()
+    });
+    let colors: Vec<Option<(Spanned<String>, Cell)>> = match &plan.color {
+        Some((name, cells)) => cells.iter().map(|cell| Some((name.clone(), cell.clone()))).collect(),
+        None => vec![None],
+    };
+    let level = draft.flag("band", true)?.then_some(model.spec.level);
+    let rows: Vec<u32> = (0..frame.row_count() as u32).collect();
+    for (heading, settings) in panels {
+        let mut marks: Vec<Mark> = Vec::new();
+        for (place, color) in colors.iter().enumerate() {
+            let mut line = sweep.line(sheet, &rows, &settings.iter().chain(color).cloned().collect())?;
+            let words = color.as_ref().map(|(name, cell)| {
+                draft.colors.title = name_of(name);
+                Rich::text(value_in_words(&name.value, cell, frame))
+            });
+            let series = words.map(|words| draft.series(words, line.form())).transpose()?;
+            let mut style = Style::series(series.unwrap_or(number));
+            if models.len() > 1 {
+                style.pattern = number;
+                draft.explain_line(title.clone(), Style { color: series.map_or(style.color, |_| Color::Ink), ..style }, line.form());
+            }
+            if line.spots.iter().any(|spot| spot.y.is_nan()) {
+                draft.note("Nothing is drawn where the data cannot determine the prediction.");
+            }
+            let course = line.course([&sheet.x.axis, &sheet.y.axis]);
+            draft.findings.push(format!("the prediction{whose}{} {course}", draft.whose(&heading, series)));
+            line.dodge(number * colors.len() + place, models.len() * colors.len(), line.gap());
+            marks.extend(line.marks(draft, style, level));
+        }
+        match draft.panels[first_panel..].iter_mut().find(|panel| panel.title == heading && panel.axes[0].scale.places_like(&sheet.x.axis.scale)) {
+            Some(panel) => panel.marks.extend(marks),
+            None => {
+                let source = Source { frame: frame.clone(), x: Some(sheet.x.expr.clone()) };
+                draft.add_panel(heading, [sheet.x.axis.clone(), sheet.y.axis.clone()], marks, source);
+            }
+        }
+    }
+    Ok(())
+}

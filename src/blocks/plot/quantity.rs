@@ -1,0 +1,196 @@
+//! Expressions as places along an axis, or as groups of rows.
+
+use std::sync::Arc;
+
+use super::Draft;
+use super::options::SIDES;
+use crate::diagnostic::{At, Diagnostic, Result};
+use crate::exhibit::figure::{Axis, Scale, extent};
+use crate::exhibit::{Rich, label, number};
+use crate::expr::statistics::quantile;
+use crate::frame::{Cell, Column, Factor, Frame, MISSING, MISSING_CODE};
+use crate::syntax::Expr;
+
+pub const MOST_LEVELS: usize = 60;
+/// Past this, a range could overflow.
+const LARGEST: f64 = 1e150;
+
+/// What an axis shows of each row.
+#[derive(Clone)]
+pub struct Quantity {
+    pub expr: Expr,
+    /// Its name in a sentence.
+    pub name: String,
+    pub axis: Axis,
+    /// NaN where missing.
+    pub values: Arc<Vec<f64>>,
+    /// A factor's levels, which stand at 0, 1, 2 and so on.
+    pub levels: Option<Arc<Vec<Cell>>>,
+}
+
+impl Quantity {
+    /// `side` is 0 for the horizontal axis and 1 for the vertical.
+    pub fn of(draft: &Draft, side: usize, expr: &Expr, frame: &Frame) -> Result<Quantity> {
+        let column = draft.column(expr, frame)?;
+        let named = |place: f64, cell: &Cell| (place, Rich::text(label::level(expr, cell, frame)));
+        let (values, levels, scale) = match &column {
+            Column::Factor(_) => {
+                let Factor { codes, levels } = few_levels(&column, expr, MOST_LEVELS, "an axis")?;
+                let place = |code: &u32| if *code == MISSING_CODE { MISSING } else { f64::from(*code) };
+                let names = levels.iter().enumerate().map(|(place, cell)| named(place as f64, cell)).collect();
+                (Arc::new(codes.iter().map(place).collect()), Some(levels), Scale::Levels(names))
+            }
+            Column::Date(days) => (days.clone(), None, Scale::Date),
+            Column::Number(values) | Column::Logical(values) => {
+                let is_logical = matches!(column, Column::Logical(_));
+                let cell = |value: f64| if is_logical { Cell::Logical(value != 0.0) } else { Cell::Number(value) };
+                let has_name = |value: &f64| is_logical || label::level(expr, &cell(*value), frame) != cell(*value).to_string();
+                let coded = distinct(values.iter().copied(), MOST_LEVELS).filter(|all| side == 0 && all.iter().all(has_name));
+                let scale = coded.map(|all| Scale::Levels(all.iter().map(|value| named(*value, &cell(*value))).collect()));
+                (values.clone(), None, scale.unwrap_or_else(|| numeric_scale(side, values)))
+            }
+        };
+        let axis = draft.axis(side, label::with_units(expr, frame), scale).at(expr.span)?;
+        Ok(Quantity { expr: expr.clone(), name: label::variable(expr, frame), axis, values, levels })
+    }
+
+    /// Numbers that no expression of the author's gives.
+    pub fn computed(draft: &Draft, side: usize, title: String, values: Arc<Vec<f64>>) -> Result<Quantity> {
+        let axis = draft.axis(side, title.clone(), numeric_scale(side, &values))?;
+        Ok(Quantity { expr: Expr::name(title.as_str()), name: title, axis, values, levels: None })
+    }
+
+    pub fn place_of(&self, cell: &Cell) -> Option<f64> {
+        match &self.levels {
+            Some(levels) => levels.iter().position(|level| level == cell).map(|place| place as f64),
+            None => cell.number(),
+        }
+    }
+
+    pub fn at(&self, rows: &[u32]) -> impl Iterator<Item = f64> {
+        rows.iter().map(|row| self.values[*row as usize])
+    }
+
+    /// Fails for text, of which `purpose` can make nothing.
+    pub fn require_numbers(&self, purpose: &str) -> Result<()> {
+        let error = || Diagnostic::error(format!("{purpose} needs numbers, but `{}` is text or a factor", self.expr));
+        if self.levels.is_none() { Ok(()) } else { Err(error().at(self.expr.span)) }
+    }
+}
+
+/// A 0/1 outcome keeps the ticks between, where its fitted values lie.
+fn numeric_scale(side: usize, values: &[f64]) -> Scale {
+    let is_whole = values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
+    let is_wide = || extent(values.iter().copied()).is_some_and(|[low, high]| high - low > 2.0);
+    if is_whole && (side == 0 || is_wide()) { Scale::Whole } else { Scale::Linear }
+}
+
+/// The values that are not missing, each once and ascending, unless there are more than `most`.
+pub fn distinct(values: impl IntoIterator<Item = f64>, most: usize) -> Option<Vec<f64>> {
+    let mut seen: Vec<f64> = Vec::new();
+    for value in values.into_iter().filter(|value| !value.is_nan()) {
+        let place = seen.partition_point(|other| *other < value);
+        if seen.get(place) != Some(&value) {
+            if seen.len() == most {
+                return None;
+            }
+            seen.insert(place, value + 0.0);
+        }
+    }
+    Some(seen)
+}
+
+/// The least distance between neighbours among ascending values.
+pub fn least_gap(values: &[f64]) -> Option<f64> {
+    values.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min)
+}
+
+fn few_levels(column: &Column, expr: &Expr, most: usize, purpose: &str) -> Result<Factor> {
+    let factor = column.to_factor();
+    if factor.levels.len() <= most {
+        return Ok(factor);
+    }
+    let count = number::count(factor.levels.len());
+    let hint = match column {
+        Column::Number(_) => format!("if it is a quantity, group it, as in `cut({expr}, 4)`"),
+        _ => "keep some of its values with `subset`".into(),
+    };
+    Err(Diagnostic::error(format!("`{expr}` has {count} different values, and {purpose} can show at most {most}"))
+        .at(expr.span)
+        .hint("is it an identifier? Name a variable with few values")
+        .hint(hint))
+}
+
+/// The groups into which `color`, `facet` or `group` sorts the rows.
+pub struct Split {
+    pub name: String,
+    pub title: String,
+    pub codes: Arc<Vec<u32>>,
+    pub labels: Vec<String>,
+    /// Whether the labels mean nothing without the title, as numbers do not.
+    pub is_bare: bool,
+}
+
+impl Split {
+    /// A measurement with more than `most` values is split at its quartiles.
+    pub fn of(draft: &Draft, expr: &Expr, frame: &Frame, most: usize, purpose: &str) -> Result<Split> {
+        let column = draft.column(expr, frame)?;
+        let (name, title) = (label::variable(expr, frame), label::with_units(expr, frame));
+        if let Column::Number(values) = &column
+            && distinct(values.iter().copied(), most.min(MOST_LEVELS)).is_none()
+            && values.iter().any(|value| value.fract().abs() > 0.0)
+        {
+            let (codes, labels) = quarters(values);
+            return Ok(Split { name, title, codes: Arc::new(codes), labels, is_bare: true });
+        }
+        let Factor { codes, levels } = few_levels(&column, expr, most, purpose)?;
+        let labels: Vec<String> = levels.iter().map(|level| label::level(expr, level, frame)).collect();
+        Ok(Split { name, title, codes, is_bare: labels.iter().all(|label| is_bare(label)), labels })
+    }
+}
+
+pub fn is_bare(label: &str) -> bool {
+    !label.contains(char::is_alphabetic) || ["true", "false", "yes", "no"].contains(&label.to_lowercase().as_str())
+}
+
+fn quarters(values: &[f64]) -> (Vec<u32>, Vec<String>) {
+    let mut present: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+    let mut edges = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&mut present, share)).to_vec();
+    edges.dedup();
+    let code = |value: &f64| match value.is_nan() {
+        true => MISSING_CODE,
+        false => edges[1..edges.len() - 1].partition_point(|edge| edge < value) as u32,
+    };
+    let spelled = |digits| edges.iter().map(|edge| number::significant(*edge, digits)).collect::<Vec<_>>();
+    let words = (3..17).map(spelled).find(|words| words.windows(2).all(|pair| pair[0] != pair[1])).unwrap_or(spelled(17));
+    (values.iter().map(code).collect(), words.windows(2).map(|pair| pair.join(" to ")).collect())
+}
+
+impl Draft<'_> {
+    /// One value for each row, none of them infinite or undefined.
+    pub fn column(&self, expr: &Expr, frame: &Frame) -> Result<Column> {
+        let env = self.env(frame);
+        let column = env.column(expr).at(expr.span)?;
+        if let Some(values) = column.numbers() {
+            env.require_valid(values, expr)?;
+            if values.iter().any(|value| value.abs() > LARGEST) {
+                let error = Diagnostic::error(format!("`{expr}` has values past 1e150, which are too large to draw"));
+                return Err(error.at(expr.span).hint("do they stand for missing values? If not, plot their logarithm"));
+            }
+        }
+        Ok(column)
+    }
+
+    /// An axis whose scale gives way to `log`.
+    pub fn axis(&self, side: usize, title: String, scale: Scale) -> Result<Axis> {
+        let scale = match scale {
+            scale if !self.logs[side] => scale,
+            Scale::Levels(_) | Scale::Date => {
+                let error = Diagnostic::error(format!("a log axis needs numbers, but `{}` shows none", SIDES[side]));
+                return Err(error.at(self.body.require("log")?.span));
+            }
+            _ => Scale::Log,
+        };
+        Ok(Axis::new(Rich::text(title), scale))
+    }
+}

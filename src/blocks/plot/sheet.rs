@@ -1,0 +1,160 @@
+//! The rows that a figure shows, sorted into panels and series.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Draft;
+use super::options::MOST_PANELS;
+use super::quantity::{Quantity, Split};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::exhibit::figure::{Color, Form, MOST_SERIES, Point, Style};
+use crate::exhibit::{Rich, Run, label, number};
+use crate::frame::{Frame, MISSING_CODE};
+use crate::model::Model;
+
+/// One `x` and one `y` on some rows. Facets make several panels of it.
+pub struct Sheet {
+    pub title: Rich,
+    pub frame: Arc<Frame>,
+    pub x: Quantity,
+    pub y: Quantity,
+}
+
+pub struct Facet {
+    pub title: Rich,
+    pub groups: Vec<Group>,
+}
+
+/// The rows of one colour in one panel. There is at least one.
+pub struct Group {
+    /// Its place in the legend of colours, if there is one.
+    pub series: Option<usize>,
+    pub rows: Vec<u32>,
+}
+
+impl Sheet {
+    pub fn points(&self, rows: &[u32]) -> Vec<Point> {
+        self.x.at(rows).zip(self.y.at(rows)).map(|(x, y)| [x, y]).collect()
+    }
+}
+
+impl Facet {
+    pub fn rows(&self) -> Vec<u32> {
+        self.groups.iter().flat_map(|group| &group.rows).copied().collect()
+    }
+}
+
+impl Group {
+    pub fn style(&self, otherwise: Color) -> Style {
+        self.series.map_or(Style::plain(otherwise), Style::series)
+    }
+}
+
+impl Draft<'_> {
+    /// The block's rows: without `data`, those that some of `models` were fitted to.
+    pub fn rows(&mut self, models: &[Arc<Model>]) -> Result<Arc<Frame>> {
+        let mut frame = self.context.data(self.block, models)?;
+        if self.body.get("data").is_none() && !models.is_empty() && models.iter().all(|model| model.nobs() < frame.row_count()) {
+            let samples: Vec<Vec<u32>> =
+                models.iter().filter_map(|model| frame.rows().places_in(model.sample_frame().rows())).collect();
+            let is_used = |row: &u32| samples.iter().any(|places| places[*row as usize] != MISSING_CODE);
+            let rows: Vec<u32> = (0..frame.row_count() as u32).filter(is_used).collect();
+            if rows.len() < frame.row_count() {
+                let whose = if models.len() == 1 { "the model's sample" } else { "the models' samples" };
+                self.note(format!("{} outside {whose} {} left out.", counted(frame.row_count() - rows.len(), &frame), is(frame.row_count() - rows.len())));
+                frame = Arc::new(frame.take(rows));
+            }
+        }
+        self.context.subset(self.block, frame)
+    }
+
+    /// Sorts the rows by `facet` and `color`, and notes those that lack a place. `form` is how a colour shows in the
+    /// legend.
+    pub fn facets(&mut self, title: &Rich, frame: &Frame, shown: &[&Quantity], form: Form) -> Result<Vec<Facet>> {
+        self.context.scope().control().proceed()?;
+        let color = self.color()?.map(|expr| Split::of(self, &expr, frame, MOST_SERIES, "`color`")).transpose()?;
+        let facets = self.exprs("facet")?.into_iter().map(|expr| Split::of(self, &expr, frame, MOST_PANELS, "`facet`"));
+        let facets = facets.collect::<Result<Vec<_>>>()?;
+        let splits: Vec<&Split> = facets.iter().chain(&color).collect();
+        self.require_room(facets.iter().map(|split| split.labels.len() as f64).product())?;
+        let rows = self.placed_rows(frame, shown, &splits)?;
+        let code = |split: &Split, row: u32| split.codes[row as usize] as usize;
+        let mut cells: BTreeMap<usize, Vec<u32>> = BTreeMap::new();
+        for row in rows {
+            cells.entry(splits.iter().fold(0, |cell, split| cell * split.labels.len() + code(split, row))).or_default().push(row);
+        }
+        let series = color.as_ref().map(|split| self.series_of(split, form)).transpose()?;
+        self.faceted_by = facets.iter().map(|split| split.name.clone()).collect();
+        let colors = color.as_ref().map_or(1, |split| split.labels.len());
+        let mut panels: BTreeMap<usize, Facet> = BTreeMap::new();
+        for (cell, rows) in cells {
+            let heading = |split: &Split| match &split.labels[code(split, rows[0])] {
+                level if split.is_bare => format!("{}: {level}", split.name),
+                level => level.clone(),
+            };
+            let title = || facets.iter().map(heading).fold(title.clone(), joined);
+            let panel = panels.entry(cell / colors).or_insert_with(|| Facet { title: title(), groups: Vec::new() });
+            panel.groups.push(Group { series: series.as_ref().map(|series| series[cell % colors]), rows });
+        }
+        Ok(panels.into_values().collect())
+    }
+
+    fn series_of(&mut self, split: &Split, form: Form) -> Result<Vec<usize>> {
+        self.colors.title = split.title.clone();
+        split.labels.iter().map(|label| self.series(Rich::text(label), form.clone())).collect()
+    }
+
+    /// The rows that have every value, and a place on any log axis.
+    fn placed_rows(&mut self, frame: &Frame, shown: &[&Quantity], splits: &[&Split]) -> Result<Vec<u32>> {
+        let mut rows: Vec<u32> = (0..frame.row_count() as u32).collect();
+        let lacking = shown.iter().filter(|quantity| quantity.values.iter().any(|value| value.is_nan()));
+        let unsorted = splits.iter().filter(|split| split.codes.contains(&MISSING_CODE));
+        let names: Vec<String> = lacking.map(|quantity| &quantity.name).chain(unsorted.map(|split| &split.name)).cloned().collect();
+        let mut reasons = Vec::new();
+        if !names.is_empty() {
+            rows.retain(|row| {
+                shown.iter().all(|quantity| !quantity.values[*row as usize].is_nan())
+                    && splits.iter().all(|split| split.codes[*row as usize] != MISSING_CODE)
+            });
+            reasons.push((frame.row_count() - rows.len(), format!("with a missing value of {}", names.join(" or "))));
+        }
+        for quantity in shown.iter().filter(|quantity| !quantity.axis.scale.can_show(0.0)) {
+            let before = rows.len();
+            rows.retain(|row| quantity.values[*row as usize] > 0.0);
+            reasons.push((before - rows.len(), format!("whose {} is zero or less, which a log axis cannot show,", quantity.name)));
+        }
+        reasons.retain(|(count, _)| *count > 0);
+        let reasons = reasons.iter().map(|(count, reason)| match self.is_sequence {
+            true => format!("Rows {reason} are left out."),
+            false => format!("{} {reason} {} left out.", counted(*count, frame), is(*count)),
+        });
+        let reasons: Vec<String> = reasons.collect();
+        if rows.is_empty() && !self.is_sequence {
+            let names: Vec<String> = shown.iter().map(|quantity| format!("`{}`", quantity.expr)).collect();
+            let error = Diagnostic::error(format!("there are no rows with {} to plot", label::listed(&names)));
+            return Err(match (reasons.first(), self.body.get("subset")) {
+                (Some(reason), _) => error.hint(reason.trim_end_matches('.')),
+                (None, Some(subset)) => error.at(subset.span).hint("`subset` keeps no row"),
+                (None, None) => error.hint(format!("`{}` is empty", frame.name)),
+            });
+        }
+        reasons.into_iter().for_each(|reason| self.note(reason));
+        Ok(rows)
+    }
+}
+
+/// A heading with one more part.
+pub fn joined(title: Rich, part: String) -> Rich {
+    let comma = if title.0.is_empty() { "" } else { ", " };
+    title.then(Run::Text(format!("{comma}{part}")))
+}
+
+/// "463 courses".
+pub fn counted(count: usize, frame: &Frame) -> String {
+    let [one, many] = frame.observation.as_ref().map_or(["row", "rows"], |noun| [&noun.singular, &noun.plural]);
+    format!("{} {}", number::count(count), if count == 1 { one } else { many })
+}
+
+pub fn is(count: usize) -> &'static str {
+    if count == 1 { "is" } else { "are" }
+}

@@ -1,0 +1,264 @@
+//! A model's predictions along the horizontal axis, in the units of the vertical one.
+
+use std::sync::Arc;
+
+use super::Draft;
+use super::conversion::{HOLE, as_function_of, evaluate_at, expansions, lone_column, normal};
+use super::fitted::{Line, Spot, spot_of};
+use super::quantity::{MOST_LEVELS, distinct};
+use super::sheet::Sheet;
+use crate::control::Control;
+use crate::diagnostic::{At, Diagnostic, Result, Span, Spanned};
+use crate::exhibit::figure::{Scale, extent};
+use crate::exhibit::{label, number};
+use crate::expr::Env;
+use crate::frame::{Cell, Column, Frame, MISSING_CODE};
+use crate::interpret::Predictor;
+use crate::model::{Coding, Model};
+use crate::syntax::{Expr, ExprKind};
+
+const STEPS: usize = 81;
+
+/// Values for some of a model's variables.
+pub type Settings = Vec<(Spanned<String>, Cell)>;
+
+pub struct Sweep {
+    pub model: Arc<Model>,
+    /// For each of the sheet's rows, its place in the model's sample. `None` when they are other data.
+    places: Option<Vec<u32>>,
+    driver: Driver,
+    /// What the vertical axis shows, as a function of the regressand, unless they are the same.
+    conversion: Option<Expr>,
+}
+
+enum Driver {
+    /// One of the model's variables moves, and `x` is a function of it.
+    Variable { name: Spanned<String>, x: Expr, predictor: Box<Predictor> },
+    /// Every regressor and offset is a function of `x`, whatever `x` is made from.
+    Axis { regressors: Vec<Expr>, offsets: Vec<Expr> },
+}
+
+impl Sweep {
+    /// Fails when the model's predictions are not a line on these axes. `varied` are the other columns to be set.
+    pub fn new(draft: &Draft, model: &Arc<Model>, sheet: &Sheet, varied: &[Arc<str>]) -> Result<Sweep> {
+        if !model.spec.formula.absorbed.is_empty() {
+            let message = format!("`{}` absorbs fixed effects, so it predicts differences but no one line", model.name);
+            return Err(Diagnostic::error(message)
+                .hint("`kind: partial` shows its slope, and `kind: coefficients` its estimates")
+                .hint("for a line in each group, make the effect a `factor()` term"));
+        }
+        let places = sheet.frame.rows().places_in(model.sample_frame().rows());
+        let [x, y] = [&sheet.x.expr, &sheet.y.expr].map(|expr| row_wise(draft, expr, &sheet.frame, model));
+        let (x, y) = (x?, y?);
+        if let Some(places) = places.as_ref().filter(|_| sheet.frame.name != model.frame.name) {
+            x.iter().chain(&y).try_for_each(|expr| require_same_columns(expr, &sheet.frame, model, places))?;
+        }
+        let is_regressand = places.as_ref().is_some_and(|places| agree(&sheet.y.values, &model.sample_regressand(), places));
+        let conversion = if is_regressand { None } else { conversion(model, y, sheet)? };
+        Ok(Sweep { model: model.clone(), places, driver: driver(model, x, sheet, varied)?, conversion })
+    }
+
+    /// The places in the model's sample of those of the sheet's rows that are in it; for other data, all of them.
+    pub fn sample_rows(&self, rows: &[u32]) -> Vec<u32> {
+        match &self.places {
+            Some(places) => rows.iter().map(|row| places[*row as usize]).filter(|place| *place != MISSING_CODE).collect(),
+            None => (0..self.model.nobs() as u32).collect(),
+        }
+    }
+
+    pub fn predictor(&self) -> Option<&Predictor> {
+        if let Driver::Variable { predictor, .. } = &self.driver { Some(predictor) } else { None }
+    }
+
+    /// The variables that stay put along the line, with their typical values.
+    pub fn others(&self) -> Vec<(Arc<str>, Cell)> {
+        let Driver::Variable { name, predictor, .. } = &self.driver else { return Vec::new() };
+        predictor.typical().into_iter().filter(|(other, _)| **other != name.value).collect()
+    }
+
+    /// The line across the values that these of the sheet's rows take.
+    pub fn line(&mut self, sheet: &Sheet, rows: &[u32], settings: &Settings) -> Result<Line> {
+        let sample_rows = self.sample_rows(rows);
+        let mut line = match &mut self.driver {
+            Driver::Variable { name, x, predictor } => {
+                let column = self.model.sample_frame().find(&name.value)?.column()?.take(&sample_rows);
+                let (cells, is_discrete) = stops(&column, predictor, name, sheet)?;
+                let frame = lone_column(&name.value, Column::from_cells(&cells));
+                let across = Env::new(&Control::default(), Some(&frame)).column(x).map_err(Diagnostic::detached)?;
+                let spots = predictor.along(name, &cells, settings)?.into_iter().enumerate().filter_map(|(stop, at)| {
+                    let x = sheet.x.place_of(&across.cell(stop))?;
+                    Some(Spot { x, y: at.map_or(f64::NAN, |at| at.value), interval: at.and_then(|at| at.interval) })
+                });
+                Line { spots: spots.collect(), is_discrete }
+            }
+            Driver::Axis { regressors, offsets } => {
+                let places = extent(sheet.x.at(rows)).map_or(Vec::new(), |ends| sheet.x.axis.scale.steps(ends, STEPS));
+                let frame = lone_column(HOLE, Column::from_numbers(places.clone()));
+                let links = self.model.predict_link_through(regressors, offsets, &frame)?;
+                let spots = places.iter().zip(&links).map(|(x, link)| spot_of(*x, link, &self.model));
+                Line { spots: spots.collect(), is_discrete: false }
+            }
+        };
+        line.spots.sort_by(|left, right| left.x.total_cmp(&right.x));
+        line.spots.dedup_by(|left, right| left.x == right.x && (left.y == right.y || left.y.is_nan()));
+        if line.is_discrete && line.spots.windows(2).any(|pair| pair[0].x == pair[1].x) {
+            return Err(not_along(&self.model, sheet));
+        }
+        self.convert(&mut line.spots)?;
+        Ok(line)
+    }
+
+    fn convert(&self, spots: &mut [Spot]) -> Result<()> {
+        let Some(conversion) = &self.conversion else { return Ok(()) };
+        let all = |spot: &Spot| [spot.y].into_iter().chain(spot.interval.unwrap_or([spot.y; 2]));
+        let converted = evaluate_at(conversion, &spots.iter().flat_map(all).collect::<Vec<_>>())?;
+        for (spot, values) in spots.iter_mut().zip(converted.chunks_exact(3)) {
+            spot.y = values[0];
+            spot.interval = spot.interval.and(Some([values[1], values[2]]));
+        }
+        Ok(())
+    }
+
+    /// Tells the reader what the axes cannot: any conversion, and where the variables not in `set` are held.
+    pub fn explain(&self, draft: &mut Draft, sheet: &Sheet, whose: &str, held: &[(Arc<str>, Cell)]) {
+        let frame = self.model.sample_frame();
+        let is_curved = |part: &Expr| match &part.kind {
+            ExprKind::Binary(op, _, right) => *op == crate::syntax::BinaryOp::Power || (*op == crate::syntax::BinaryOp::Divide && !right.names().is_empty()),
+            kind => matches!(kind, ExprKind::Call(..)),
+        };
+        if self.conversion.as_ref().is_some_and(|conversion| conversion.parts().any(is_curved)) {
+            let (regressand, shown) = (label::variable(&self.model.spec.formula.regressand, frame), &sheet.y.name);
+            draft.note(format!("Predictions of {regressand} are converted to {shown}, and are not means on that scale."));
+        }
+        let setting = |(name, value): &(Arc<str>, Cell)| {
+            format!("{} = {}", label::variable(&Expr::name(name.clone()), frame), value_in_words(name, value, frame))
+        };
+        match held.len() {
+            0 => {}
+            1..=12 if !draft.is_sequence => {
+                draft.note(format!("Predictions{whose} are for {}.", label::listed(&held.iter().map(setting).collect::<Vec<_>>())))
+            }
+            _ => draft.note(format!("Predictions{whose} hold the other variables at typical values.")),
+        }
+    }
+}
+
+/// An axis's expression as a function of one row of the model's sample, if it is one.
+fn row_wise(draft: &Draft, expr: &Expr, frame: &Frame, model: &Model) -> Result<Option<Expr>> {
+    let lifted = expr.rewrite(&mut |part| {
+        let name = part.to_string();
+        (part.as_name().is_none() && model.sample_frame().get(&name).is_some()).then(|| Expr::name(name))
+    });
+    if lifted == *expr { draft.env(frame).freeze(expr).at(expr.span) } else { Ok(draft.env(model.sample_frame()).freeze(&lifted).ok().flatten()) }
+}
+
+/// Whether the rows that both have, of which there are some, have the same values to single precision.
+fn agree(values: &[f64], others: &[f64], places: &[u32]) -> bool {
+    let shared = values.iter().zip(places).filter(|(_, place)| **place != MISSING_CODE);
+    let mut pairs = shared.map(|(value, place)| (*value, others[*place as usize])).peekable();
+    let spread = extent(others.iter().copied()).map_or(0.0, |[low, high]| high - low);
+    pairs.peek().is_some() && pairs.all(|(a, b)| (a - b).abs() <= 1e-5 * spread || (a.is_nan() && b.is_nan()))
+}
+
+/// A data set made from the model's may have given a column other values.
+fn require_same_columns(expr: &Expr, frame: &Frame, model: &Model, places: &[u32]) -> Result<()> {
+    for name in expr.names() {
+        let Some((ours, theirs)) = frame.get(&name).zip(model.sample_frame().get(&name)) else { continue };
+        if let Some((ours, theirs)) = ours.column()?.numbers().zip(theirs.column()?.numbers())
+            && places.iter().any(|place| *place != MISSING_CODE)
+            && !agree(ours, theirs, places)
+        {
+            let (here, model) = (&frame.name, &model.name);
+            let error = Diagnostic::error(format!("`{name}` has other values in `{here}` than those that `{model}` was fitted to"));
+            return Err(error.hint(format!("leave `data` out, or fit the model to `{here}`")));
+        }
+    }
+    Ok(())
+}
+
+fn conversion(model: &Model, y: Option<Expr>, sheet: &Sheet) -> Result<Option<Expr>> {
+    let regressand = &model.spec.formula.regressand;
+    let known = normal(&model.frozen(regressand), model.sample_frame());
+    match y.and_then(|y| as_function_of(&normal(&y, &sheet.frame), &known)) {
+        Some(function) if function == Expr::name(HOLE) => Ok(None),
+        Some(function) if sheet.y.levels.is_none() && !function.names().is_empty() => Ok(Some(function)),
+        _ => Err(Diagnostic::error(format!("`{}` predicts `{regressand}`, but the vertical axis shows `{}`", model.name, sheet.y.expr))
+            .at(sheet.y.expr.span)
+            .hint(format!("write `y: {regressand}`; if one column was made from the other, declare it with `is:` in the codebook"))),
+    }
+}
+
+fn driver(model: &Arc<Model>, x: Option<Expr>, sheet: &Sheet, varied: &[Arc<str>]) -> Result<Driver> {
+    let (x, sample) = (x.ok_or_else(|| not_along(model, sheet))?, model.sample_frame());
+    for x in expansions(&x, &sheet.frame) {
+        let [column] = &x.names()[..] else { continue };
+        let name = Spanned::new(column.to_string(), sheet.x.expr.span);
+        let predictor = Predictor::new(model, &[varied, std::slice::from_ref(column)].concat())?;
+        if predictor.is_discrete(&name).is_ok() {
+            return Ok(Driver::Variable { name, x, predictor: Box::new(predictor) });
+        }
+    }
+    let x = normal(&x, &sheet.frame);
+    let through = |expr: &Expr| as_function_of(&normal(&model.frozen(expr), sample), &x);
+    let regressors = model.regressors().iter().map(|regressor| through(&regressor.expr)).collect::<Option<Vec<_>>>();
+    let offsets = model.spec.formula.offsets.iter().map(through).collect::<Option<Vec<_>>>();
+    let (regressors, offsets) = regressors.zip(offsets).ok_or_else(|| not_along(model, sheet))?;
+    Ok(Driver::Axis { regressors, offsets })
+}
+
+fn not_along(model: &Model, sheet: &Sheet) -> Diagnostic {
+    let (name, x) = (&model.name, &sheet.x.expr);
+    let inputs: Vec<String> = model.inputs().iter().take(8).map(|input| format!("`{input}`")).collect();
+    Diagnostic::error(format!("the predictions of `{name}` are not a line along `{x}`")).at(x.span).hint(format!(
+        "it reads {}: put one of them on the axis, or show a term with `kind: partial`",
+        label::listed(&inputs)
+    ))
+}
+
+/// The values at which to predict, and whether there are none between them.
+fn stops(column: &Column, predictor: &Predictor, name: &Spanned<String>, sheet: &Sheet) -> Result<(Vec<Cell>, bool)> {
+    let has_levels = sheet.x.levels.is_some() || predictor.is_discrete(name)?;
+    let values = column.numbers().filter(|values| !has_levels || distinct(values.iter().copied(), MOST_LEVELS / 2).is_none());
+    let Some(values) = values else { return Ok((column.to_factor().levels.to_vec(), true)) };
+    let Some(ends) = extent(values.iter().copied()) else { return Ok((Vec::new(), false)) };
+    // A line may be steep, or an axis stretched, near zero.
+    let positive = extent(values.iter().copied().filter(|value| *value > 0.0)).filter(|[low, high]| *high > 8.0 * low);
+    let mut steps = Scale::Linear.steps(ends, STEPS);
+    steps.extend(positive.into_iter().flat_map(|ends| Scale::Log.steps(ends, STEPS / 2)));
+    let cell = if matches!(column, Column::Date(_)) { Cell::Date } else { Cell::Number };
+    Ok((steps.into_iter().map(cell).collect(), sheet.x.levels.is_some()))
+}
+
+/// What a plot of a model alone shows along the horizontal axis, and the second of just two variables if it has levels.
+pub fn implied_variables(model: &Arc<Model>) -> Result<(Expr, Option<Expr>)> {
+    let predictor = Predictor::new(model, &[])?;
+    let names: Vec<Arc<str>> = predictor.typical().into_iter().map(|(name, _)| name).collect();
+    let is_discrete = |name: &Arc<str>| predictor.is_discrete(&Spanned::new(name.to_string(), Span::NOWHERE)).unwrap_or(false);
+    let first = names.iter().find(|name| !is_discrete(name)).or(names.first()).ok_or_else(|| {
+        Diagnostic::error(format!("`{}` has no regressor to put on the horizontal axis", model.name)).hint("add `x: …`")
+    })?;
+    let second = names.iter().find(|name| *name != first && names.len() == 2 && is_discrete(name));
+    let reads_first = |expr: &Expr| normal(&model.frozen(expr), model.sample_frame()).names().contains(first);
+    let uses: Vec<_> = model.regressors().iter().filter(|regressor| reads_first(&regressor.expr)).collect();
+    let x = match uses[..] {
+        // On the scale of its one regressor, the line is straight.
+        [only] if only.coding == Coding::Number && (model.regressors().len() == 1 || normal(&model.frozen(&only.expr), model.sample_frame()).names().len() == 1) => detached(&only.expr),
+        _ => Expr::name(first.clone()),
+    };
+    Ok((x, second.cloned().map(Expr::name)))
+}
+
+/// Without the spans of the block that wrote it.
+pub fn detached(expr: &Expr) -> Expr {
+    let mut copy = expr.rewrite(&mut |part| (!std::ptr::eq(part, expr)).then(|| detached(part)));
+    copy.span = Span::NOWHERE;
+    copy
+}
+
+/// The codebook's name for a value of a column, or else the value, rounded.
+pub fn value_in_words(column: &str, value: &Cell, frame: &Frame) -> String {
+    match (label::level(&Expr::name(column), value, frame), value) {
+        (words, Cell::Number(number)) if words == value.to_string() => number::plain(*number),
+        (words, _) => words,
+    }
+}
