@@ -62,7 +62,11 @@ fn undo(outer: &Expr, value: Expr) -> Option<(&Expr, Expr)> {
                 ("exp", [_]) => Expr::call("log", [value]),
                 // The root of the value is undefined where it is negative, as no square root is.
                 ("sqrt", [_]) => binary(Power, Expr::call("sqrt", [value]), number(4.0)),
-                ("scale", [_, center, scale]) if center.name.as_deref() == Some("center") && is_number(&center.value) && is_number(&scale.value) => {
+                ("scale", [_, center, scale])
+                    if center.name.as_deref() == Some("center")
+                        && is_number(&center.value)
+                        && is_number(&scale.value) =>
+                {
                     binary(Add, binary(Multiply, value, scale.value.clone()), center.value.clone())
                 }
                 _ => return None,
@@ -102,5 +106,8 @@ pub fn lone_column(name: &str, column: Column) -> Frame {
 pub fn evaluate_at(function: &Expr, places: &[f64]) -> Result<Vec<f64>> {
     let frame = lone_column(HOLE, Column::from_numbers(places.into()));
     let column = Env::new(&Control::default(), Some(&frame)).column(function).map_err(Diagnostic::detached)?;
-    column.numbers().map(|values| values.to_vec()).ok_or_else(|| Diagnostic::error("a line needs numbers, but this gives text"))
+    column
+        .numbers()
+        .map(|values| values.to_vec())
+        .ok_or_else(|| Diagnostic::error("a line needs numbers, but this gives text"))
 }

@@ -34,12 +34,27 @@ pub fn residuals(draft: &mut Draft) -> Result<()> {
     for model in &models {
         let (frame, pick) = shown_rows(draft, model)?;
         let regressand = &model.spec.formula.regressand;
-        let y = Quantity::computed(draft, 1, format!("residual of {}", label::with_units(regressand, &frame)), pick(&model.sample_residuals()))?;
+        let y = Quantity::computed(
+            draft,
+            1,
+            format!("residual of {}", label::with_units(regressand, &frame)),
+            pick(&model.sample_residuals()),
+        )?;
         let xs = match exprs.is_empty() {
-            true => vec![Quantity::computed(draft, 0, format!("fitted {}", label::with_units(regressand, &frame)), pick(&model.sample_fitted()))?],
+            true => vec![Quantity::computed(
+                draft,
+                0,
+                format!("fitted {}", label::with_units(regressand, &frame)),
+                pick(&model.sample_fitted()),
+            )?],
             false => exprs.iter().map(|expr| Quantity::of(draft, 0, expr, &frame)).collect::<Result<_>>()?,
         };
-        sheets.extend(xs.into_iter().map(|x| Sheet { title: heading(draft, model, &models), frame: frame.clone(), x, y: y.clone() }));
+        sheets.extend(xs.into_iter().map(|x| Sheet {
+            title: heading(draft, model, &models),
+            frame: frame.clone(),
+            x,
+            y: y.clone(),
+        }));
     }
     draft.subject = format!("Scatter plot of the {}", against(&sheets));
     draft.zero_line = Some(1);
@@ -53,7 +68,10 @@ pub fn partial(draft: &mut Draft) -> Result<()> {
     draft.require_room((models.len() * terms.len()) as f64)?;
     for model in &models {
         if model.spec.method != Method::Ols || !model.spec.formula.endogenous.is_empty() {
-            let error = Diagnostic::error(format!("a partial plot shows ordinary least squares, which `{}` is not", model.name));
+            let error = Diagnostic::error(format!(
+                "a partial plot shows ordinary least squares, which `{}` is not",
+                model.name
+            ));
             return Err(error.hint("`kind: predictions` shows any model"));
         }
         let first = (0..model.coefficients().len()).find(|place| model.coefficients()[*place].term.is_some());
@@ -73,7 +91,9 @@ fn place_of(model: &Model, term: &Expr) -> Result<usize> {
     let names = |places: Vec<usize>| places.into_iter().map(|place| model.coefficients()[place].name.clone());
     let places = places_of_term(model, term);
     let error = match places[..] {
-        [place] if model.coefficients().get(place).is_some_and(|coefficient| coefficient.term.is_some()) => return Ok(place),
+        [place] if model.coefficients().get(place).is_some_and(|coefficient| coefficient.term.is_some()) => {
+            return Ok(place);
+        }
         [] | [_] => Diagnostic::error(format!("`{}` has no term `{term}`", model.name))
             .suggest(&term.to_string(), names((0..model.coefficients().len()).collect())),
         _ => Diagnostic::error(format!("`{term}` has {} coefficients, and a partial plot shows one", places.len()))
@@ -86,12 +106,17 @@ fn place_of(model: &Model, term: &Expr) -> Result<usize> {
 fn add_partial(draft: &mut Draft, model: &Arc<Model>, place: usize, title: Rich) -> Result<String> {
     let name = label::coefficient(model, place);
     let slope = model.estimate(place).filter(|slope| slope.is_estimable()).ok_or_else(|| {
-        Diagnostic::error(format!("nothing is left of `{}` once the other regressors of `{}` are taken out", model.coefficients()[place].name, model.name))
-            .hint("it is collinear with them")
+        Diagnostic::error(format!(
+            "nothing is left of `{}` once the other regressors of `{}` are taken out",
+            model.coefficients()[place].name,
+            model.name
+        ))
+        .hint("it is collinear with them")
     })?;
     let across = unexplained(draft, model, place)?;
     // The theorem: the regressand's own residual is the slope times the regressor's, plus the model's residual.
-    let up: Vec<f64> = across.iter().zip(model.sample_residuals().iter()).map(|(x, rest)| slope.value * x + rest).collect();
+    let up: Vec<f64> =
+        across.iter().zip(model.sample_residuals().iter()).map(|(x, rest)| slope.value * x + rest).collect();
     let (frame, pick) = shown_rows(draft, model)?;
     let outcome = label::with_units(&model.spec.formula.regressand, &frame);
     let x = Quantity::computed(draft, 0, format!("{name}, residual"), pick(&across))?;
@@ -103,14 +128,17 @@ fn add_partial(draft: &mut Draft, model: &Arc<Model>, place: usize, title: Rich)
     let effects = if model.spec.formula.absorbed.is_empty() { "" } else { " and the fixed effects" };
     let weighted = if model.spec.weights.is_some() { "weighted " } else { "" };
     draft.note(format!("Both axes show residuals from {weighted}regressions on the other regressors{effects}."));
-    let finding = format!("slope{} is {}, the coefficient of {name}", draft.whose(&title, None), number::plain(slope.value));
+    let finding =
+        format!("slope{} is {}, the coefficient of {name}", draft.whose(&title, None), number::plain(slope.value));
     draft.note(format!("The {finding}."));
     let level = draft.flag("band", true)?.then_some(model.spec.level);
     let data = |draft: &mut Draft, sheet: &Sheet, color| {
         let mut layers = dots(draft, sheet, color)?;
         let color = if draft.colors.keys.is_empty() { Color::Series(1) } else { Color::Ink };
         let marks: Vec<Mark> = line.marks(draft, Style::plain(color), level);
-        layers.iter_mut().for_each(|(_, own)| own.extend(marks.iter().filter(|mark| mark.form != Form::Whiskers).cloned()));
+        layers
+            .iter_mut()
+            .for_each(|(_, own)| own.extend(marks.iter().filter(|mark| mark.form != Form::Whiskers).cloned()));
         Ok(layers)
     };
     scatter::draw(draft, &[Sheet { title, frame, x, y }], &[], data)?;
@@ -130,11 +158,14 @@ fn unexplained(draft: &Draft, model: &Arc<Model>, place: usize) -> Result<Arc<Ve
         Expr::name(name)
     };
     let regressand = add(model.design_column(place));
-    let is_other = |other: &usize| *other != place && model.coefficients()[*other].term.is_some() && model.dropped(*other).is_none();
+    let is_other = |other: &usize| {
+        *other != place && model.coefficients()[*other].term.is_some() && model.dropped(*other).is_none()
+    };
     let others: Vec<Expr> = (0..count).filter(is_other).map(|other| add(model.design_column(other))).collect();
     let mut formula = Formula { intercept: model.spec.formula.intercept, ..Formula::additive(regressand, others) };
     for effect in &model.spec.formula.absorbed {
-        let column = |variable| draft.env(sample).column(&model.frozen(variable)).map(&mut add).map_err(Diagnostic::detached);
+        let column =
+            |variable| draft.env(sample).column(&model.frozen(variable)).map(&mut add).map_err(Diagnostic::detached);
         formula.absorbed.push(Grouping { variables: effect.variables.iter().map(column).collect::<Result<_>>()? });
     }
     if formula.terms.is_empty() && formula.absorbed.is_empty() && !formula.intercept {

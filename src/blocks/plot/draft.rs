@@ -86,7 +86,8 @@ impl<'a> Draft<'a> {
         if total <= MOST_PANELS as f64 {
             return Ok(());
         }
-        let error = Diagnostic::error(format!("this makes {total} panels, and a figure can show at most {MOST_PANELS}"));
+        let error =
+            Diagnostic::error(format!("this makes {total} panels, and a figure can show at most {MOST_PANELS}"));
         let cause = ["facet", "x", "y"].into_iter().find_map(|key| self.body.get(key));
         Err(error.at(cause.map_or(self.body.span, |field| field.span)).hint("make several figures, with `subset`"))
     }
@@ -161,7 +162,8 @@ impl<'a> Draft<'a> {
         let axes: Vec<Axis> = self.panels.iter().map(|panel| panel.axes[side].clone()).collect();
         for number in 0..axes.len() {
             let shares = |other: &usize| {
-                *other == number || ((self.is_sequence || !self.is_free[side]) && axes[*other].title == axes[number].title)
+                *other == number
+                    || ((self.is_sequence || !self.is_free[side]) && axes[*other].title == axes[number].title)
             };
             let family: Vec<usize> = (0..axes.len()).filter(shares).collect();
             let ends = extent(family.iter().filter_map(|other| extents[*other]).flatten()).unwrap_or([1.0, 1.0]);
@@ -188,7 +190,9 @@ impl<'a> Draft<'a> {
         let new = if field.is_list() { field.texts()? } else { vec![field.text()?; old.len()] };
         if new.len() != old.len() {
             let message = format!("these are {} titles, for {} in `{}`", new.len(), old.len(), SIDES[side]);
-            return Err(Diagnostic::error(message).at(field.span).hint("a title that is all in brackets goes in quotes"));
+            return Err(Diagnostic::error(message)
+                .at(field.span)
+                .hint("a title that is all in brackets goes in quotes"));
         }
         for panel in &mut self.panels {
             let title = &mut panel.axes[side].title;

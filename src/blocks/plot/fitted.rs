@@ -57,7 +57,8 @@ impl Line {
         let is_known = |spot: &&Spot| spot.y.is_finite() || !self.is_discrete;
         let points = self.spots.iter().filter(is_known).map(|spot| [spot.x, spot.y]).collect();
         let mut marks = vec![Mark::new(self.form(), style, points)];
-        let ends = |spot: &Spot| spot.interval.filter(|ends| spot.y.is_finite() && ends.iter().all(|end| end.abs() < 1e150));
+        let ends =
+            |spot: &Spot| spot.interval.filter(|ends| spot.y.is_finite() && ends.iter().all(|end| end.abs() < 1e150));
         let Some(level) = level.filter(|_| self.spots.iter().any(|spot| ends(spot).is_some())) else { return marks };
         let percent = number::plain(100.0 * level);
         if self.is_discrete {
@@ -86,22 +87,37 @@ impl Line {
 }
 
 /// Adds a model's lines to each facet's marks. It has one for each colour whose rows differ in its variables.
-pub fn add_model(draft: &mut Draft, sweep: &mut Sweep, models: &[Arc<Model>], sheet: &Sheet, facets: &mut [(Facet, Vec<Mark>)]) -> Result<()> {
+pub fn add_model(
+    draft: &mut Draft,
+    sweep: &mut Sweep,
+    models: &[Arc<Model>],
+    sheet: &Sheet,
+    facets: &mut [(Facet, Vec<Mark>)],
+) -> Result<()> {
     let model = sweep.model.clone();
     let number = models.iter().position(|other| Arc::ptr_eq(other, &model)).unwrap_or(0);
     let title = draft.model_title(&model, models);
     let whose = if models.len() > 1 { format!(" of {}", alt::words(&title)) } else { String::new() };
     let level = draft.flag("band", models.len() == 1 && !draft.is_sequence)?.then_some(model.spec.level);
-    let cells: Vec<Vec<u32>> = facets.iter().flat_map(|(facet, _)| &facet.groups).map(|group| sweep.sample_rows(&group.rows)).collect();
+    let cells: Vec<Vec<u32>> =
+        facets.iter().flat_map(|(facet, _)| &facet.groups).map(|group| sweep.sample_rows(&group.rows)).collect();
     let (set, held) = constant_in_each(sweep, &cells)?;
     sweep.explain(draft, sheet, &whose, &held);
     let mut cells = cells.iter();
     for (facet, marks) in facets {
         let settings_of = |rows: &Vec<u32>| -> Option<Settings> {
             let row = *rows.first()? as usize;
-            Some(set.iter().map(|(name, column)| (Spanned::new(name.to_string(), Span::NOWHERE), column.cell(row))).collect())
+            Some(
+                set.iter()
+                    .map(|(name, column)| (Spanned::new(name.to_string(), Span::NOWHERE), column.cell(row)))
+                    .collect(),
+            )
         };
-        let groups = facet.groups.iter().zip(&mut cells).filter_map(|(group, rows)| Some((group.series, group.rows.clone(), settings_of(rows)?)));
+        let groups = facet
+            .groups
+            .iter()
+            .zip(&mut cells)
+            .filter_map(|(group, rows)| Some((group.series, group.rows.clone(), settings_of(rows)?)));
         let mut lines: Vec<(Option<usize>, Vec<u32>, Settings)> = groups.collect();
         if lines.len() > 1 && lines.iter().all(|line| line.2 == lines[0].2) {
             lines = vec![(None, facet.rows(), lines.swap_remove(0).2)];
@@ -123,7 +139,8 @@ pub fn add_model(draft: &mut Draft, sweep: &mut Sweep, models: &[Arc<Model>], sh
             } else {
                 line.dodge(number * lines.len() + place, models.len() * lines.len(), line.gap());
             }
-            let own = if line.is_discrete && models.len() == 1 && series.is_none() { Style::plain(color) } else { style };
+            let own =
+                if line.is_discrete && models.len() == 1 && series.is_none() { Style::plain(color) } else { style };
             marks.extend(line.marks(draft, own, level));
             let form = if is_joined { Form::Curve } else { line.form() };
             match series {
@@ -146,7 +163,9 @@ fn constant_in_each(sweep: &Sweep, cells: &[Vec<u32>]) -> Result<(Set, Vec<(Arc<
     let (mut set, mut held) = (Vec::new(), Vec::new());
     for (name, typical) in sweep.others() {
         let column = sweep.model.sample_frame().find(&name)?.column()?;
-        let is_constant = |rows: &Vec<u32>| rows.windows(2).all(|pair| column.cell(pair[0] as usize) == column.cell(pair[1] as usize));
+        let is_constant = |rows: &Vec<u32>| {
+            rows.windows(2).all(|pair| column.cell(pair[0] as usize) == column.cell(pair[1] as usize))
+        };
         if cells.iter().all(is_constant) { set.push((name, column)) } else { held.push((name, typical)) }
     }
     Ok((set, held))

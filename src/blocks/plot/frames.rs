@@ -18,13 +18,16 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
     let (results, simulation) = simulation(draft)?;
     let chosen = chosen_models(draft, &simulation)?;
     let replications = replications(draft, results)?;
-    let is_histogram = draft.body.get("x").is_some() && draft.body.get("y").is_none() && draft.models_field()?.is_none();
+    let is_histogram =
+        draft.body.get("x").is_some() && draft.body.get("y").is_none() && draft.models_field()?.is_none();
     if let Some(field) = ["x", "y"].into_iter().filter_map(|key| draft.body.get(key)).find(|field| field.is_list()) {
         return Err(Diagnostic::error("a frame is one panel, so this cannot be a list").at(field.span));
     }
     let control = draft.context.scope().control();
     let rows: usize = replications.iter().map(|(size, _)| size).sum();
-    control.reserve(100.0 * rows as f64, || "these frames".into()).map_err(|error| error.hint("show fewer with `frames`"))?;
+    control
+        .reserve(100.0 * rows as f64, || "these frames".into())
+        .map_err(|error| error.hint("show fewer with `frames`"))?;
     let mut samples = Vec::new();
     for &(size, number) in &replications {
         let replication = simulation.replay(size, number, control)?;
@@ -46,12 +49,21 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
     draft.findings.truncate(3);
     let shown = replications.len();
     if shown < simulation.reps {
-        draft.note(format!("The figure shows {shown} of {} samples.", number::count(simulation.reps * simulation.sizes.len())));
+        draft.note(format!(
+            "The figure shows {shown} of {} samples.",
+            number::count(simulation.reps * simulation.sizes.len())
+        ));
     }
     Ok(())
 }
 
-fn add_scatter(draft: &mut Draft, data: &Arc<Frame>, models: &[Arc<Model>], is_complete: bool, title: &Rich) -> Result<()> {
+fn add_scatter(
+    draft: &mut Draft,
+    data: &Arc<Frame>,
+    models: &[Arc<Model>],
+    is_complete: bool,
+    title: &Rich,
+) -> Result<()> {
     let is_sound = |model: &Arc<Model>| (0..model.coefficients().len()).all(|place| model.dropped(place).is_none());
     let has_lines = is_complete && models.iter().all(is_sound);
     if !has_lines {
@@ -64,7 +76,9 @@ fn add_scatter(draft: &mut Draft, data: &Arc<Frame>, models: &[Arc<Model>], is_c
     draft.subject = format!("Scatter plots of {}", scatter::against(&sheets));
     // A model that was not asked for is drawn only if it fits the axes.
     let is_asked = draft.models_field()?.is_some();
-    let fits = |model: &&Arc<Model>| has_lines && (is_asked || super::sweep::Sweep::new(draft, model, &sheets[0], &[]).is_ok());
+    let fits = |model: &&Arc<Model>| {
+        has_lines && (is_asked || super::sweep::Sweep::new(draft, model, &sheets[0], &[]).is_ok())
+    };
     let models: Vec<Arc<Model>> = models.iter().filter(fits).cloned().collect();
     scatter::draw(draft, &sheets, &models, scatter::dots)
 }
@@ -76,11 +90,17 @@ fn simulation(draft: &Draft) -> Result<(Arc<Frame>, Arc<Simulation>)> {
     let name = match (named, &known[..]) {
         (Some(name), _) => name,
         (None, [only]) => Spanned::new(only.clone(), Span::NOWHERE),
-        _ => return Err(Diagnostic::error("frames need a simulation").hint("add `data:` with the name of a `{simulate}` block")),
+        _ => {
+            return Err(
+                Diagnostic::error("frames need a simulation").hint("add `data:` with the name of a `{simulate}` block")
+            );
+        }
     };
     let results = draft.context.data_set(&name)?;
     let simulation = Simulation::of(&results).ok_or_else(|| {
-        Diagnostic::error(format!("`{}` is not a simulation", name.value)).at(name.span).hint("frames replay a `{simulate}` block; for groups of data, use `facet`")
+        Diagnostic::error(format!("`{}` is not a simulation", name.value))
+            .at(name.span)
+            .hint("frames replay a `{simulate}` block; for groups of data, use `facet`")
     })?;
     Ok((results, simulation))
 }
@@ -105,5 +125,7 @@ fn replications(draft: &Draft, results: Arc<Frame>) -> Result<Vec<(usize, usize)
     let (sizes, numbers) = (sizes?, numbers?);
     let whole = |column: &crate::frame::Column, row| column.cell(row).number().map(|value| value as usize);
     let rows = (0..results.row_count().min(wanted)).filter_map(|row| whole(&sizes, row).zip(whole(&numbers, row)));
-    Some(rows.collect::<Vec<_>>()).filter(|rows| !rows.is_empty()).ok_or_else(|| Diagnostic::error("`subset` keeps no replication"))
+    Some(rows.collect::<Vec<_>>())
+        .filter(|rows| !rows.is_empty())
+        .ok_or_else(|| Diagnostic::error("`subset` keeps no replication"))
 }

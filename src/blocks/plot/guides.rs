@@ -38,7 +38,11 @@ impl Guide {
 }
 
 pub fn read(draft: &Draft) -> Result<Vec<Guide>> {
-    let zero = |side| Guide { label: None, is_own: true, shapes: draft.panels.iter().map(|_| Shape::Rules(side, vec![0.0])).collect() };
+    let zero = |side| Guide {
+        label: None,
+        is_own: true,
+        shapes: draft.panels.iter().map(|_| Shape::Rules(side, vec![0.0])).collect(),
+    };
     let mut guides: Vec<Guide> = draft.zero_line.map(zero).into_iter().collect();
     for (key, field) in &draft.body.entries {
         let key = key.value.as_str();
@@ -52,7 +56,11 @@ pub fn read(draft: &Draft) -> Result<Vec<Guide>> {
                 "abline" => sloped(draft, panel, &field).map(Shape::Function),
                 _ => function(draft, panel, &field).map(Shape::Function),
             };
-            guides.push(Guide { label, is_own: false, shapes: (0..draft.panels.len()).map(shape).collect::<Result<_>>()? });
+            guides.push(Guide {
+                label,
+                is_own: false,
+                shapes: (0..draft.panels.len()).map(shape).collect::<Result<_>>()?,
+            });
         }
     }
     Ok(guides)
@@ -116,7 +124,8 @@ fn sloped(draft: &Draft, panel: usize, field: &Field) -> Result<Expr> {
     let [intercept, slope] = if field.is_map() {
         let map = field.map()?;
         map.allow(&["intercept", "slope"])?;
-        [("intercept", 0.0), ("slope", 1.0)].map(|(key, usual)| map.get(key).map_or(Ok(Expr::number(usual)), Field::expr))
+        [("intercept", 0.0), ("slope", 1.0)]
+            .map(|(key, usual)| map.get(key).map_or(Ok(Expr::number(usual)), Field::expr))
     } else {
         <[Field; 2]>::try_from(field.list()?).map_err(|_| refusal())?.map(|part| part.expr())
     };

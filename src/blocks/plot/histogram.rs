@@ -74,7 +74,8 @@ impl Sample {
 pub fn add_panels(draft: &mut Draft, samples: &[Sample]) -> Result<()> {
     let normal = draft.body.get("normal").filter(|field| field.flag() != Ok(false));
     let usual = if draft.flag("density", normal.is_some())? { Height::Density } else { Height::Count };
-    let choice = |field: &Field| field.choice(&HEIGHTS).map_err(|error| error.hint("a histogram shows the values of `x`"));
+    let choice =
+        |field: &Field| field.choice(&HEIGHTS).map_err(|error| error.hint("a histogram shows the values of `x`"));
     let height = draft.body.read("y", choice)?.unwrap_or(usual);
     let title = HEIGHTS.iter().find(|(_, each)| *each == height).map_or("", |(name, _)| name);
     let up = draft.axis(1, title.into(), if height == Height::Count { Scale::Whole } else { Scale::Linear })?;
@@ -129,7 +130,11 @@ fn bars(sample: &Sample, group: usize, places: &[f64], bins: Bins, unit: f64, is
     }
     let scale = &sample.x.axis.scale;
     let share = 0.8 / sample.facet.groups.len() as f64;
-    let edges = if matches!(scale, Scale::Levels(_)) { [0.0, 1.0].map(|edge| 0.1 + share * (group as f64 + edge)) } else { [0.0, 1.0] };
+    let edges = if matches!(scale, Scale::Levels(_)) {
+        [0.0, 1.0].map(|edge| 0.1 + share * (group as f64 + edge))
+    } else {
+        [0.0, 1.0]
+    };
     let corners = |(bin, count): (usize, &usize)| {
         let [left, right] = edges.map(|edge| scale.back(bins.start + (bin as f64 + edge) * bins.width));
         [[left, if is_log { unit / 2.0 } else { 0.0 }], [right, *count as f64 * unit]]
@@ -140,9 +145,14 @@ fn bars(sample: &Sample, group: usize, places: &[f64], bins: Bins, unit: f64, is
 fn choose_bins(draft: &Draft, family: &[Sample]) -> Result<Bins> {
     let samples: Vec<Vec<f64>> = family.iter().map(|sample| sample.places(&sample.facet.rows())).collect();
     let [low, high] = extent(samples.iter().flatten().copied()).unwrap_or_default();
-    let covering = |start: f64, width: f64| Bins { start, width, count: (((high - start) / width - 1e-7).ceil() as usize).max(1) };
+    let covering =
+        |start: f64, width: f64| Bins { start, width, count: (((high - start) / width - 1e-7).ceil() as usize).max(1) };
     // Values on a lattice, such as counts or shares of n, would make a comb of bins that are not a whole number of steps.
-    let lattice = samples.iter().map(|places| lattice_step(places)).collect::<Option<Vec<f64>>>().and_then(|steps| steps.into_iter().reduce(f64::max));
+    let lattice = samples
+        .iter()
+        .map(|places| lattice_step(places))
+        .collect::<Option<Vec<f64>>>()
+        .and_then(|steps| steps.into_iter().reduce(f64::max));
     let on_lattice = |step: f64, width: f64| covering(low - step / 2.0, step * (width / step).round().max(1.0));
     let asked = draft.body.read("bins", |field| count_up_to(field, MOST_BINS))?;
     if let Scale::Levels(levels) = &family[0].x.axis.scale {
@@ -159,12 +169,16 @@ fn choose_bins(draft: &Draft, family: &[Sample]) -> Result<Bins> {
         return Ok(if is_step { on_lattice(width, width) } else { covering((low / width).floor() * width, width) });
     }
     if high - low <= (1e-12 * high.abs()).max(1e-150) {
-        return Ok(on_lattice(if low.fract() == 0.0 { f64::max(1.0, 1e-6 * low.abs()) } else { (0.1 * low.abs()).max(1e-140) }, 0.0));
+        return Ok(on_lattice(
+            if low.fract() == 0.0 { f64::max(1.0, 1e-6 * low.abs()) } else { (0.1 * low.abs()).max(1e-140) },
+            0.0,
+        ));
     }
     if let Some(count) = asked {
         return Ok(Bins { start: low, width: (high - low) / count as f64, count });
     }
-    let rows = samples.iter().map(Vec::len).sum::<usize>() / family.iter().map(|sample| sample.facet.groups.len()).sum::<usize>();
+    let rows = samples.iter().map(Vec::len).sum::<usize>()
+        / family.iter().map(|sample| sample.facet.groups.len()).sum::<usize>();
     let rough = (high - low) / (2.6 * libm::cbrt(rows as f64)).clamp(5.0, 60.0);
     Ok(match lattice.filter(|step| rough < 8.0 * step) {
         Some(step) if high - low <= 30.5 * step => on_lattice(step, step),
@@ -182,7 +196,14 @@ fn lattice_step(places: &[f64]) -> Option<f64> {
 }
 
 /// A curve with that area under it: of the sample's mean and standard deviation, or of those given.
-fn normal_curve(draft: &mut Draft, field: &Field, sample: &Sample, places: &[f64], area: f64, style: Style) -> Result<Option<Mark>> {
+fn normal_curve(
+    draft: &mut Draft,
+    field: &Field,
+    sample: &Sample,
+    places: &[f64],
+    area: f64,
+    style: Style,
+) -> Result<Option<Mark>> {
     sample.x.require_numbers("`normal`")?;
     let [middle, spread] = if field.flag().is_ok() {
         let scale = if draft.logs[0] { ", on the log scale" } else { "" };
@@ -192,7 +213,9 @@ fn normal_curve(draft: &mut Draft, field: &Field, sample: &Sample, places: &[f64
         let given = parameters(draft, field, &sample.frame.take(sample.facet.rows()))?;
         let [middle, spread] = given.map(number::plain);
         let whose = if field.source().contains('(') { draft.whose(&sample.facet.title, None) } else { String::new() };
-        draft.note(format!("The curve{whose} is the normal distribution with mean {middle} and standard deviation {spread}."));
+        draft.note(format!(
+            "The curve{whose} is the normal distribution with mean {middle} and standard deviation {spread}."
+        ));
         given
     };
     let Some([low, high]) = extent(places.iter().copied()).filter(|_| spread > 0.0) else { return Ok(None) };
@@ -202,7 +225,8 @@ fn normal_curve(draft: &mut Draft, field: &Field, sample: &Sample, places: &[f64
     steps.insert(0, ends[0]);
     steps.push(ends[1]);
     let lowest = if draft.logs[1] { area / places.len() as f64 / spread / 50.0 } else { 0.0 };
-    let points = steps.iter().map(|x| [sample.x.axis.scale.back(*x), area * normal_density((x - middle) / spread) / spread]);
+    let points =
+        steps.iter().map(|x| [sample.x.axis.scale.back(*x), area * normal_density((x - middle) / spread) / spread]);
     Ok(Some(Mark::new(Form::Curve, style, points.filter(|point| point[1] >= lowest).collect())))
 }
 
@@ -221,5 +245,7 @@ fn parameters(draft: &Draft, field: &Field, frame: &Frame) -> Result<[f64; 2]> {
     };
     let number = |field: Field| draft.env(frame).evaluate(&field.expr()?)?.to_number().at(field.span);
     let [middle, spread] = <[Field; 2]>::try_from(fields).map_err(|_| refusal())?.map(number);
-    Some([middle?, spread?]).filter(|[middle, spread]| middle.abs() < 1e150 && (1e-150..1e150).contains(spread)).ok_or_else(refusal)
+    Some([middle?, spread?])
+        .filter(|[middle, spread]| middle.abs() < 1e150 && (1e-150..1e150).contains(spread))
+        .ok_or_else(refusal)
 }

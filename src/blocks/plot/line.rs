@@ -27,13 +27,17 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
 
 fn by_row(draft: &Draft, frame: &Arc<Frame>) -> Result<Vec<Sheet>> {
     let noun = frame.observation.as_ref().map_or("row", |noun| &noun.singular);
-    let x = Quantity::computed(draft, 0, noun.into(), Arc::new((1..=frame.row_count()).map(|row| row as f64).collect()))?;
-    let sheet = |y| Ok(Sheet { title: Rich::default(), frame: frame.clone(), x: x.clone(), y: Quantity::of(draft, 1, y, frame)? });
+    let x =
+        Quantity::computed(draft, 0, noun.into(), Arc::new((1..=frame.row_count()).map(|row| row as f64).collect()))?;
+    let sheet = |y| {
+        Ok(Sheet { title: Rich::default(), frame: frame.clone(), x: x.clone(), y: Quantity::of(draft, 1, y, frame)? })
+    };
     draft.required_exprs("y")?.iter().map(sheet).collect()
 }
 
 fn traces(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
-    let split = draft.body.read("group", |field| Split::of(draft, &field.expr()?, &sheet.frame, MOST_GROUPS, "`group`"))?;
+    let split =
+        draft.body.read("group", |field| Split::of(draft, &field.expr()?, &sheet.frame, MOST_GROUPS, "`group`"))?;
     let has_points = draft.flag("points", false)?;
     let facets = draft.facets(&sheet.title, &sheet.frame, &[&sheet.x], Form::Trace)?;
     let mut layers = Vec::new();
@@ -43,15 +47,23 @@ fn traces(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
         for group in &facet.groups {
             let member = |row: &u32| split.as_ref().map_or(0, |split| split.codes[*row as usize]);
             let mut rows = group.rows.clone();
-            rows.sort_by(|a, b| member(a).cmp(&member(b)).then(sheet.x.values[*a as usize].total_cmp(&sheet.x.values[*b as usize])));
+            rows.sort_by(|a, b| {
+                member(a).cmp(&member(b)).then(sheet.x.values[*a as usize].total_cmp(&sheet.x.values[*b as usize]))
+            });
             for rows in rows.chunk_by(|a, b| member(a) == member(b)) {
-                let is_shown = |point: &Point| sheet.y.axis.scale.can_show(point[1]) && member(&rows[0]) != MISSING_CODE;
-                let points: Vec<Point> = sheet.points(rows).into_iter().map(|point| if is_shown(&point) { point } else { BREAK }).collect();
+                let is_shown =
+                    |point: &Point| sheet.y.axis.scale.can_show(point[1]) && member(&rows[0]) != MISSING_CODE;
+                let points: Vec<Point> =
+                    sheet.points(rows).into_iter().map(|point| if is_shown(&point) { point } else { BREAK }).collect();
                 gaps += points.iter().filter(|point| point[1].is_nan()).count();
                 warn_of_repeats(draft, sheet, &points);
                 if split.is_none() {
                     let course = alt::course(&points.iter().map(|point| point[1]).collect::<Vec<_>>(), &sheet.y.axis);
-                    draft.findings.push(format!("the line of {}{} {course}", sheet.y.name, draft.whose(&facet.title, group.series)));
+                    draft.findings.push(format!(
+                        "the line of {}{} {course}",
+                        sheet.y.name,
+                        draft.whose(&facet.title, group.series)
+                    ));
                 }
                 // A value between two gaps would otherwise not show.
                 let dotted = points.split(|point| point[1].is_nan()).filter(|run| has_points || run.len() == 1);
@@ -69,7 +81,11 @@ fn traces(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
         return Err(Diagnostic::error(format!("there is nothing to plot: `{y}` is always {what}")).at(y.span));
     }
     if gaps > 0 {
-        draft.note(format!("Lines break at {} where {} is {what}.", super::sheet::counted(gaps, &sheet.frame), sheet.y.name));
+        draft.note(format!(
+            "Lines break at {} where {} is {what}.",
+            super::sheet::counted(gaps, &sheet.frame),
+            sheet.y.name
+        ));
     }
     draft.findings.extend(split.map(|split| format!("there is a line for each {}", split.name)));
     Ok(layers)
@@ -77,7 +93,9 @@ fn traces(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
 
 /// A line that goes up and down at one place is nearly always several lines.
 fn warn_of_repeats(draft: &mut Draft, sheet: &Sheet, points: &[Point]) {
-    let Some(pair) = points.windows(2).find(|pair| pair[0][0] == pair[1][0] && pair[0][1] != pair[1][1]) else { return };
+    let Some(pair) = points.windows(2).find(|pair| pair[0][0] == pair[1][0] && pair[0][1] != pair[1][1]) else {
+        return;
+    };
     if !std::mem::replace(&mut draft.has_warned, true) {
         let (x, place) = (&sheet.x.expr, alt::value(pair[0][0], &sheet.x.axis));
         let warning = Diagnostic::warning(format!("one line has several values where `{x}` is {place}")).at(x.span);

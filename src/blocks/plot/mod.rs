@@ -1,7 +1,6 @@
 //! `{plot}`: each kind lays marks on a [`Draft`], which then gains its ranges, reference lines, notes and alt text.
 
 mod alt;
-mod coefficients;
 mod conversion;
 mod diagnostics;
 mod draft;
@@ -36,9 +35,8 @@ const EVERY: &[&str] = &[
 const COLOR: &[&str] = &["x", "y", "color", "colour", "facet"];
 const MODELS: &[&str] = &["models", "model"];
 const POINTS: &[&str] = &["fit", "line", "band", "jitter", "labels"];
-const OWN: &[&str] = &[
-    "bins", "binwidth", "normal", "density", "group", "overlay", "points", "keep", "drop", "rename", "at", "frames",
-];
+const OWN: &[&str] =
+    &["bins", "binwidth", "normal", "density", "group", "overlay", "points", "keep", "drop", "rename", "at", "frames"];
 
 struct PlotKind {
     name: &'static str,
@@ -47,15 +45,26 @@ struct PlotKind {
     draw: fn(&mut Draft) -> Result<()>,
 }
 
-const KINDS: [PlotKind; 9] = [
+const KINDS: [PlotKind; 8] = [
     PlotKind { name: "scatter", keys: &[COLOR, MODELS, POINTS], draw: scatter::scatter },
     PlotKind { name: "histogram", keys: &[COLOR, MODELS, histogram::KEYS], draw: histogram::draw },
-    PlotKind { name: "line", keys: &[COLOR, MODELS, &["group", "overlay", "points", "fit", "line", "band"]], draw: line::draw },
+    PlotKind {
+        name: "line",
+        keys: &[COLOR, MODELS, &["group", "overlay", "points", "fit", "line", "band"]],
+        draw: line::draw,
+    },
     PlotKind { name: "binned", keys: &[COLOR, MODELS, &["bins", "fit", "line", "band"]], draw: scatter::binned },
-    PlotKind { name: "coefficients", keys: &[MODELS, &["keep", "drop", "rename"]], draw: coefficients::draw },
     PlotKind { name: "predictions", keys: &[COLOR, MODELS, &["at", "band"]], draw: predictions::draw },
-    PlotKind { name: "partial", keys: &[MODELS, &["x", "color", "colour", "band", "labels"]], draw: diagnostics::partial },
-    PlotKind { name: "residuals", keys: &[&["x", "color", "colour", "facet"], MODELS, POINTS], draw: diagnostics::residuals },
+    PlotKind {
+        name: "partial",
+        keys: &[MODELS, &["x", "color", "colour", "band", "labels"]],
+        draw: diagnostics::partial,
+    },
+    PlotKind {
+        name: "residuals",
+        keys: &[&["x", "color", "colour", "facet"], MODELS, POINTS],
+        draw: diagnostics::residuals,
+    },
     PlotKind {
         name: "frames",
         keys: &[&["x", "y", "color", "colour", "frames"], MODELS, POINTS, histogram::KEYS],

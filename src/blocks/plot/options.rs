@@ -16,9 +16,9 @@ pub const MOST_PANELS: usize = 60;
 /// The value of a key that has two spellings.
 pub fn either<'a>(body: &'a Map, [first, second]: [&str; 2]) -> Result<Option<&'a Field>> {
     match (body.get(first), body.get(second)) {
-        (Some(_), Some(again)) => {
-            Err(Diagnostic::error(format!("`{first}` and `{second}` are the same key")).at(again.span).hint("keep one of the two"))
-        }
+        (Some(_), Some(again)) => Err(Diagnostic::error(format!("`{first}` and `{second}` are the same key"))
+            .at(again.span)
+            .hint("keep one of the two")),
         (one, other) => Ok(one.or(other)),
     }
 }
@@ -51,7 +51,8 @@ pub fn size(body: &Map) -> Result<Size> {
 fn length(field: &Field, most: f64) -> Result<f64> {
     const UNITS: [(&str, f64); 5] = [("%", 100.0), ("cm", 15.24), ("mm", 152.4), ("in", 6.0), ("", 6.0)];
     let text = field.text()?.value;
-    let share = UNITS.iter().find_map(|(unit, whole)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? / whole));
+    let share =
+        UNITS.iter().find_map(|(unit, whole)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? / whole));
     share.filter(|share| (0.2..=3.0).contains(share)).map(|share| share.min(most)).ok_or_else(|| {
         Diagnostic::error(format!("`{text}` is not a size that a figure can have"))
             .at(field.span)
@@ -89,7 +90,9 @@ impl Draft<'_> {
         let Some(field) = self.models_field()? else { return Ok(Vec::new()) };
         let names = field.texts()?;
         if names.len() > MOST_SERIES {
-            return Err(Diagnostic::error(format!("a figure can tell at most {MOST_SERIES} models apart")).at(field.span));
+            return Err(
+                Diagnostic::error(format!("a figure can tell at most {MOST_SERIES} models apart")).at(field.span)
+            );
         }
         names.iter().map(|name| self.context.model(name)).collect()
     }

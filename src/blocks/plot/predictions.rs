@@ -49,12 +49,22 @@ fn implied_x(draft: &mut Draft, model: &Arc<Model>) -> Result<Expr> {
 fn sheet(draft: &Draft, model: &Arc<Model>, x: &Expr, y: &Expr) -> Result<Sheet> {
     let frame = draft.context.subset(draft.block, Arc::new(model.sample_frame().clone()))?;
     if frame.row_count() == 0 {
-        return Err(Diagnostic::error("`subset` keeps no row of the model's sample").at(draft.body.require("subset")?.span));
+        return Err(
+            Diagnostic::error("`subset` keeps no row of the model's sample").at(draft.body.require("subset")?.span)
+        );
     }
-    let [x, y] = [x, y].map(|expr| if frame.get(&expr.to_string()).is_some() { Expr { span: expr.span, ..Expr::name(expr.to_string()) } } else { expr.clone() });
+    let [x, y] = [x, y].map(|expr| {
+        if frame.get(&expr.to_string()).is_some() {
+            Expr { span: expr.span, ..Expr::name(expr.to_string()) }
+        } else {
+            expr.clone()
+        }
+    });
     let (x, mut y) = (Quantity::of(draft, 0, &x, &frame)?, Quantity::of(draft, 1, &y, &frame)?);
     let what = match (&y.levels, model.spec.method) {
-        (Some(levels), _) if levels.len() == 2 => format!("probability that {} is {}", y.name, label::level(&y.expr, &levels[1], &frame)),
+        (Some(levels), _) if levels.len() == 2 => {
+            format!("probability that {} is {}", y.name, label::level(&y.expr, &levels[1], &frame))
+        }
         (_, crate::model::Method::Logit | crate::model::Method::Probit) => format!("probability of {}", y.name),
         _ => label::with_units(&y.expr, &frame),
     };
@@ -65,7 +75,9 @@ fn sheet(draft: &Draft, model: &Arc<Model>, x: &Expr, y: &Expr) -> Result<Sheet>
 /// The one column that `color` or `facet` sets.
 fn column_name(expr: &Expr, frame: &Frame) -> Result<Spanned<String>> {
     let inner = match &expr.kind {
-        crate::syntax::ExprKind::Call(function, arguments) if function.ends_with("factor") && arguments.len() == 1 => &arguments[0].value,
+        crate::syntax::ExprKind::Call(function, arguments) if function.ends_with("factor") && arguments.len() == 1 => {
+            &arguments[0].value
+        }
         _ => expr,
     };
     let name = inner.as_name().ok_or_else(|| {
@@ -82,7 +94,9 @@ fn given_values(draft: &Draft, frame: &Frame) -> Result<Vec<Choice>> {
     let choice = |(name, values): (Spanned<String>, Field)| {
         let variable = frame.find(&name.value).at(name.span)?;
         let levels = match variable.column()? {
-            crate::frame::Column::Factor(factor) => factor.levels.iter().map(|level| (level.clone(), level.to_string())).collect(),
+            crate::frame::Column::Factor(factor) => {
+                factor.levels.iter().map(|level| (level.clone(), level.to_string())).collect()
+            }
             _ => Vec::new(),
         };
         let cells = |field: &Field| {
@@ -93,13 +107,16 @@ fn given_values(draft: &Draft, frame: &Frame) -> Result<Vec<Choice>> {
             let value = draft.env(frame).evaluate(&field.expr_or_text()?).and_then(|value| value.into_column());
             let column = value.map_err(|error| match levels.is_empty() {
                 true => error,
-                false => Diagnostic::error(format!("`{}` is never `{text}`", variable.name)).suggest(&text, levels.iter().map(|(_, name)| name)),
+                false => Diagnostic::error(format!("`{}` is never `{text}`", variable.name))
+                    .suggest(&text, levels.iter().map(|(_, name)| name)),
             });
             Ok(column.at(field.span)?.to_factor().levels.to_vec())
         };
         let cells = values.list()?.iter().map(cells).collect::<Result<Vec<_>>>()?.concat();
         let empty = || Diagnostic::error(format!("`{}` needs a value", name.value)).at(values.span);
-        Some((Spanned::new(variable.name.to_string(), name.span), cells)).filter(|(_, cells)| !cells.is_empty()).ok_or_else(empty)
+        Some((Spanned::new(variable.name.to_string(), name.span), cells))
+            .filter(|(_, cells)| !cells.is_empty())
+            .ok_or_else(empty)
     };
     entries.map(choice).collect()
 }
@@ -115,18 +132,25 @@ struct Plan {
 fn plan(draft: &Draft, model: &Arc<Model>, sheet: &Sheet) -> Result<(Sweep, Plan)> {
     let mut given = given_values(draft, &sheet.frame)?;
     let color = draft.color()?.map(|expr| column_name(&expr, &sheet.frame)).transpose()?;
-    let facets = draft.exprs("facet")?.iter().map(|expr| column_name(expr, &sheet.frame)).collect::<Result<Vec<_>>>()?;
+    let facets =
+        draft.exprs("facet")?.iter().map(|expr| column_name(expr, &sheet.frame)).collect::<Result<Vec<_>>>()?;
     let names: Vec<&Spanned<String>> = color.iter().chain(&facets).chain(given.iter().map(|(name, _)| name)).collect();
     let varied: Vec<Arc<str>> = names.iter().map(|name| name.value.as_str().into()).collect();
-    let sweep = Sweep::new(draft, model, sheet, &varied).at(draft.models_field()?.map_or(draft.body.span, |field| field.span))?;
+    let sweep = Sweep::new(draft, model, sheet, &varied)
+        .at(draft.models_field()?.map_or(draft.body.span, |field| field.span))?;
     let others = sweep.others();
     if let Some(name) = names.iter().find(|name| others.iter().all(|(other, _)| **other != name.value)) {
         let message = format!("`{}` is not another variable of `{}`", name.value, model.name);
-        return Err(Diagnostic::error(message).at(name.span).suggest(&name.value, others.iter().map(|(other, _)| other)));
+        return Err(Diagnostic::error(message)
+            .at(name.span)
+            .suggest(&name.value, others.iter().map(|(other, _)| other)));
     }
     let mut choose = |name: Spanned<String>| match given.iter().position(|(other, _)| other.value == name.value) {
         Some(place) => Ok(given.remove(place)),
-        None => sweep.predictor().map_or(Ok(Vec::new()), |predictor| predictor.contrasting(&name)).map(|cells| (name, cells)),
+        None => sweep
+            .predictor()
+            .map_or(Ok(Vec::new()), |predictor| predictor.contrasting(&name))
+            .map(|cells| (name, cells)),
     };
     let color = color.map(&mut choose).transpose()?;
     let mut plan = Plan { color, facets: facets.into_iter().map(choose).collect::<Result<_>>()?, fixed: Vec::new() };
@@ -137,7 +161,11 @@ fn plan(draft: &Draft, model: &Arc<Model>, sheet: &Sheet) -> Result<(Sweep, Plan
             _ => plan.facets.push((name, cells)),
         }
     }
-    let sizes = plan.color.iter().map(|choice| (choice, MOST_SERIES)).chain(plan.facets.iter().map(|choice| (choice, MOST_PANELS)));
+    let sizes = plan
+        .color
+        .iter()
+        .map(|choice| (choice, MOST_SERIES))
+        .chain(plan.facets.iter().map(|choice| (choice, MOST_PANELS)));
     if let Some(((name, cells), most)) = sizes.into_iter().find(|((_, cells), most)| cells.len() > *most) {
         let message = format!("`{}` has {} values, and a figure can show at most {most}", name.value, cells.len());
         return Err(Diagnostic::error(message).at(name.span).hint("choose some with `at`"));
@@ -189,7 +217,11 @@ fn add_model(draft: &mut Draft, models: &[Arc<Model>], number: usize, sheet: &Sh
             let mut style = Style::series(series.unwrap_or(number));
             if models.len() > 1 {
                 style.pattern = number;
-                draft.explain_line(title.clone(), Style { color: series.map_or(style.color, |_| Color::Ink), ..style }, line.form());
+                draft.explain_line(
+                    title.clone(),
+                    Style { color: series.map_or(style.color, |_| Color::Ink), ..style },
+                    line.form(),
+                );
             }
             if line.spots.iter().any(|spot| spot.y.is_nan()) {
                 draft.note("Nothing is drawn where the data cannot determine the prediction.");
@@ -199,7 +231,10 @@ fn add_model(draft: &mut Draft, models: &[Arc<Model>], number: usize, sheet: &Sh
             line.dodge(number * colors.len() + place, models.len() * colors.len(), line.gap());
             marks.extend(line.marks(draft, style, level));
         }
-        match draft.panels[first_panel..].iter_mut().find(|panel| panel.title == heading && panel.axes[0].scale.places_like(&sheet.x.axis.scale)) {
+        match draft.panels[first_panel..]
+            .iter_mut()
+            .find(|panel| panel.title == heading && panel.axes[0].scale.places_like(&sheet.x.axis.scale))
+        {
             Some(panel) => panel.marks.extend(marks),
             None => {
                 let source = Source { frame: frame.clone(), x: Some(sheet.x.expr.clone()) };

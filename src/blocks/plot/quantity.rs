@@ -44,9 +44,12 @@ impl Quantity {
             Column::Number(values) | Column::Logical(values) => {
                 let is_logical = matches!(column, Column::Logical(_));
                 let cell = |value: f64| if is_logical { Cell::Logical(value != 0.0) } else { Cell::Number(value) };
-                let has_name = |value: &f64| is_logical || label::level(expr, &cell(*value), frame) != cell(*value).to_string();
-                let coded = distinct(values.iter().copied(), MOST_LEVELS).filter(|all| side == 0 && all.iter().all(has_name));
-                let scale = coded.map(|all| Scale::Levels(all.iter().map(|value| named(*value, &cell(*value))).collect()));
+                let has_name =
+                    |value: &f64| is_logical || label::level(expr, &cell(*value), frame) != cell(*value).to_string();
+                let coded =
+                    distinct(values.iter().copied(), MOST_LEVELS).filter(|all| side == 0 && all.iter().all(has_name));
+                let scale =
+                    coded.map(|all| Scale::Levels(all.iter().map(|value| named(*value, &cell(*value))).collect()));
                 (values.clone(), None, scale.unwrap_or_else(|| numeric_scale(side, values)))
             }
         };
@@ -162,7 +165,8 @@ fn quarters(values: &[f64]) -> (Vec<u32>, Vec<String>) {
         false => edges[1..edges.len() - 1].partition_point(|edge| edge < value) as u32,
     };
     let spelled = |digits| edges.iter().map(|edge| number::significant(*edge, digits)).collect::<Vec<_>>();
-    let words = (3..17).map(spelled).find(|words| words.windows(2).all(|pair| pair[0] != pair[1])).unwrap_or(spelled(17));
+    let words =
+        (3..17).map(spelled).find(|words| words.windows(2).all(|pair| pair[0] != pair[1])).unwrap_or(spelled(17));
     (values.iter().map(code).collect(), words.windows(2).map(|pair| pair.join(" to ")).collect())
 }
 

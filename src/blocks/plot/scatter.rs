@@ -67,12 +67,18 @@ pub fn sheets(draft: &mut Draft, frame: &Arc<Frame>, models: &[Arc<Model>], titl
         (Err(first), Err(second)) => return Err((draft.context.report(first), second).1),
         (xs, ys) => (xs?, ys?),
     };
-    let sheet = |x: &Quantity, y: &Quantity| Sheet { title: title.clone(), frame: frame.clone(), x: x.clone(), y: y.clone() };
+    let sheet =
+        |x: &Quantity, y: &Quantity| Sheet { title: title.clone(), frame: frame.clone(), x: x.clone(), y: y.clone() };
     Ok(ys.iter().flat_map(|y| xs.iter().map(|x| sheet(x, y))).collect())
 }
 
 /// Adds the panels of each sheet: the marks that `data` makes, under any fitted lines.
-pub fn draw(draft: &mut Draft, sheets: &[Sheet], models: &[Arc<Model>], data: impl Fn(&mut Draft, &Sheet, Color) -> Result<Layers>) -> Result<()> {
+pub fn draw(
+    draft: &mut Draft,
+    sheets: &[Sheet],
+    models: &[Arc<Model>],
+    data: impl Fn(&mut Draft, &Sheet, Color) -> Result<Layers>,
+) -> Result<()> {
     let mut sweeps: Vec<Vec<Sweep>> = sheets.iter().map(|_| Vec::new()).collect();
     // A model is drawn in each panel whose axes it fits, and must fit one.
     for model in models {
@@ -101,13 +107,20 @@ pub fn dots(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
     let facets = draft.facets(&sheet.title, &sheet.frame, &[&sheet.x, &sheet.y], Form::Dots)?;
     let shown = jittered(draft, sheet)?;
     let rows: Vec<u32> = facets.iter().flat_map(Facet::rows).collect();
-    if let Some((across, up)) = extent(sheet.x.at(&rows)).zip(extent(sheet.y.at(&rows))).filter(|_| !draft.is_sequence) {
+    if let Some((across, up)) = extent(sheet.x.at(&rows)).zip(extent(sheet.y.at(&rows))).filter(|_| !draft.is_sequence)
+    {
         let (x, y) = (&sheet.x, &sheet.y);
         let (across, up) = (alt::span(across, &x.axis), alt::span(up, &y.axis));
-        draft.findings.push(format!("for {}, {} runs {across} and {} {up}", counted(rows.len(), &sheet.frame), x.name, y.name));
+        draft.findings.push(format!(
+            "for {}, {} runs {across} and {} {up}",
+            counted(rows.len(), &sheet.frame),
+            x.name,
+            y.name
+        ));
     }
     let layer = |facet: Facet| {
-        let marks = facet.groups.iter().map(|group| Mark::new(Form::Dots, group.style(color), shown.points(&group.rows)));
+        let marks =
+            facet.groups.iter().map(|group| Mark::new(Form::Dots, group.style(color), shown.points(&group.rows)));
         let marks = marks.chain(labels(draft, &shown, &facet)?).collect();
         Ok((facet, marks))
     };
@@ -119,11 +132,14 @@ fn jittered(draft: &mut Draft, sheet: &Sheet) -> Result<Sheet> {
     const LOTS: usize = 1 << 24;
     let mut moved = [sheet.x.clone(), sheet.y.clone()];
     let amounts = jitter_amounts(draft, &moved)?;
-    for (side, (quantity, amount)) in moved.iter_mut().zip(amounts).enumerate().filter(|(_, (_, amount))| *amount > 0.0) {
+    for (side, (quantity, amount)) in moved.iter_mut().zip(amounts).enumerate().filter(|(_, (_, amount))| *amount > 0.0)
+    {
         let (values, scale) = (&quantity.values, &quantity.axis.scale);
         let content: Vec<u8> = values.iter().take(1000).flat_map(|value| value.to_le_bytes()).collect();
         let lots = Random::new(xxh3_64(&content), values.len(), side).rows(values.len(), LOTS);
-        let shifted = values.iter().zip(lots).map(|(value, lot)| scale.back(scale.forward(*value) + amount * (2.0 * f64::from(lot) / LOTS as f64 - 1.0)));
+        let shifted = values.iter().zip(lots).map(|(value, lot)| {
+            scale.back(scale.forward(*value) + amount * (2.0 * f64::from(lot) / LOTS as f64 - 1.0))
+        });
         quantity.values = Arc::new(shifted.collect());
         draft.note(format!("Points are jittered {}.", ["horizontally", "vertically"][side]));
     }
@@ -140,7 +156,9 @@ fn jitter_amounts(draft: &Draft, quantities: &[Quantity; 2]) -> Result<[f64; 2]>
         distinct(places, most).map_or(0.0, |places| 0.2 * least_gap(&places).unwrap_or(1.0))
     };
     let amount = |field: &crate::document::body::Field| {
-        Some(field.number()?).filter(|amount| (0.0..1e100).contains(amount)).ok_or_else(|| Diagnostic::error("this must be a distance, 0 or more").at(field.span))
+        Some(field.number()?)
+            .filter(|amount| (0.0..1e100).contains(amount))
+            .ok_or_else(|| Diagnostic::error("this must be a distance, 0 or more").at(field.span))
     };
     if let Ok(is_wanted) = field.flag() {
         let across = usual(0, 500);
@@ -154,7 +172,8 @@ fn jitter_amounts(draft: &Draft, quantities: &[Quantity; 2]) -> Result<[f64; 2]>
     if field.number().is_ok() {
         return Ok([amount(field)?, 0.0]);
     }
-    let sides = options::sides(field).map_err(|error| error.hint("`true`, a distance, or `{ x: 0.1, y: 0.5 }` will do too"))?;
+    let sides =
+        options::sides(field).map_err(|error| error.hint("`true`, a distance, or `{ x: 0.1, y: 0.5 }` will do too"))?;
     Ok([0, 1].map(|side| if sides[side] { usual(side, 500) } else { 0.0 }))
 }
 
@@ -191,14 +210,19 @@ fn bin_means(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
     for facet in facets {
         let mut marks = Vec::new();
         for group in &facet.groups {
-            let few = distinct(sheet.x.at(&group.rows), if matches!(sheet.x.axis.scale, Scale::Levels(_)) { usize::MAX } else { bins });
+            let few = distinct(
+                sheet.x.at(&group.rows),
+                if matches!(sheet.x.axis.scale, Scale::Levels(_)) { usize::MAX } else { bins },
+            );
             let means = means(sheet.points(&group.rows), if few.is_some() { group.rows.len() } else { bins });
             let course = alt::course(&means.iter().map(|mean| mean[1]).collect::<Vec<_>>(), &sheet.y.axis);
             draft.findings.push(format!("the mean{} {course}", draft.whose(&facet.title, group.series)));
             let x = &sheet.x.name;
             draft.note(match few {
                 Some(_) => format!("Each point is the mean at one value of {x}."),
-                None => format!("Each point shows the means in one of up to {bins} bins of {x}, with about as many rows in each."),
+                None => format!(
+                    "Each point shows the means in one of up to {bins} bins of {x}, with about as many rows in each."
+                ),
             });
             marks.push(Mark::new(Form::Estimates, group.style(color), means));
         }

@@ -54,14 +54,21 @@ impl Draft<'_> {
     /// The block's rows: without `data`, those that some of `models` were fitted to.
     pub fn rows(&mut self, models: &[Arc<Model>]) -> Result<Arc<Frame>> {
         let mut frame = self.context.data(self.block, models)?;
-        if self.body.get("data").is_none() && !models.is_empty() && models.iter().all(|model| model.nobs() < frame.row_count()) {
+        if self.body.get("data").is_none()
+            && !models.is_empty()
+            && models.iter().all(|model| model.nobs() < frame.row_count())
+        {
             let samples: Vec<Vec<u32>> =
                 models.iter().filter_map(|model| frame.rows().places_in(model.sample_frame().rows())).collect();
             let is_used = |row: &u32| samples.iter().any(|places| places[*row as usize] != MISSING_CODE);
             let rows: Vec<u32> = (0..frame.row_count() as u32).filter(is_used).collect();
             if rows.len() < frame.row_count() {
                 let whose = if models.len() == 1 { "the model's sample" } else { "the models' samples" };
-                self.note(format!("{} outside {whose} {} left out.", counted(frame.row_count() - rows.len(), &frame), is(frame.row_count() - rows.len())));
+                self.note(format!(
+                    "{} outside {whose} {} left out.",
+                    counted(frame.row_count() - rows.len(), &frame),
+                    is(frame.row_count() - rows.len())
+                ));
                 frame = Arc::new(frame.take(rows));
             }
         }
@@ -81,7 +88,10 @@ impl Draft<'_> {
         let code = |split: &Split, row: u32| split.codes[row as usize] as usize;
         let mut cells: BTreeMap<usize, Vec<u32>> = BTreeMap::new();
         for row in rows {
-            cells.entry(splits.iter().fold(0, |cell, split| cell * split.labels.len() + code(split, row))).or_default().push(row);
+            cells
+                .entry(splits.iter().fold(0, |cell, split| cell * split.labels.len() + code(split, row)))
+                .or_default()
+                .push(row);
         }
         let series = color.as_ref().map(|split| self.series_of(split, form)).transpose()?;
         self.faceted_by = facets.iter().map(|split| split.name.clone()).collect();
@@ -109,7 +119,8 @@ impl Draft<'_> {
         let mut rows: Vec<u32> = (0..frame.row_count() as u32).collect();
         let lacking = shown.iter().filter(|quantity| quantity.values.iter().any(|value| value.is_nan()));
         let unsorted = splits.iter().filter(|split| split.codes.contains(&MISSING_CODE));
-        let names: Vec<String> = lacking.map(|quantity| &quantity.name).chain(unsorted.map(|split| &split.name)).cloned().collect();
+        let names: Vec<String> =
+            lacking.map(|quantity| &quantity.name).chain(unsorted.map(|split| &split.name)).cloned().collect();
         let mut reasons = Vec::new();
         if !names.is_empty() {
             rows.retain(|row| {
@@ -121,7 +132,10 @@ impl Draft<'_> {
         for quantity in shown.iter().filter(|quantity| !quantity.axis.scale.can_show(0.0)) {
             let before = rows.len();
             rows.retain(|row| quantity.values[*row as usize] > 0.0);
-            reasons.push((before - rows.len(), format!("whose {} is zero or less, which a log axis cannot show,", quantity.name)));
+            reasons.push((
+                before - rows.len(),
+                format!("whose {} is zero or less, which a log axis cannot show,", quantity.name),
+            ));
         }
         reasons.retain(|(count, _)| *count > 0);
         let reasons = reasons.iter().map(|(count, reason)| match self.is_sequence {

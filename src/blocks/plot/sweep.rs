@@ -53,7 +53,8 @@ impl Sweep {
         if let Some(places) = places.as_ref().filter(|_| sheet.frame.name != model.frame.name) {
             x.iter().chain(&y).try_for_each(|expr| require_same_columns(expr, &sheet.frame, model, places))?;
         }
-        let is_regressand = places.as_ref().is_some_and(|places| agree(&sheet.y.values, &model.sample_regressand(), places));
+        let is_regressand =
+            places.as_ref().is_some_and(|places| agree(&sheet.y.values, &model.sample_regressand(), places));
         let conversion = if is_regressand { None } else { conversion(model, y, sheet)? };
         Ok(Sweep { model: model.clone(), places, driver: driver(model, x, sheet, varied)?, conversion })
     }
@@ -61,7 +62,9 @@ impl Sweep {
     /// The places in the model's sample of those of the sheet's rows that are in it; for other data, all of them.
     pub fn sample_rows(&self, rows: &[u32]) -> Vec<u32> {
         match &self.places {
-            Some(places) => rows.iter().map(|row| places[*row as usize]).filter(|place| *place != MISSING_CODE).collect(),
+            Some(places) => {
+                rows.iter().map(|row| places[*row as usize]).filter(|place| *place != MISSING_CODE).collect()
+            }
             None => (0..self.model.nobs() as u32).collect(),
         }
     }
@@ -85,10 +88,11 @@ impl Sweep {
                 let (cells, is_discrete) = stops(&column, predictor, name, sheet)?;
                 let frame = lone_column(&name.value, Column::from_cells(&cells));
                 let across = Env::new(&Control::default(), Some(&frame)).column(x).map_err(Diagnostic::detached)?;
-                let spots = predictor.along(name, &cells, settings)?.into_iter().enumerate().filter_map(|(stop, at)| {
-                    let x = sheet.x.place_of(&across.cell(stop))?;
-                    Some(Spot { x, y: at.map_or(f64::NAN, |at| at.value), interval: at.and_then(|at| at.interval) })
-                });
+                let spots =
+                    predictor.along(name, &cells, settings)?.into_iter().enumerate().filter_map(|(stop, at)| {
+                        let x = sheet.x.place_of(&across.cell(stop))?;
+                        Some(Spot { x, y: at.map_or(f64::NAN, |at| at.value), interval: at.and_then(|at| at.interval) })
+                    });
                 Line { spots: spots.collect(), is_discrete }
             }
             Driver::Axis { regressors, offsets } => {
@@ -123,21 +127,27 @@ impl Sweep {
     pub fn explain(&self, draft: &mut Draft, sheet: &Sheet, whose: &str, held: &[(Arc<str>, Cell)]) {
         let frame = self.model.sample_frame();
         let is_curved = |part: &Expr| match &part.kind {
-            ExprKind::Binary(op, _, right) => *op == crate::syntax::BinaryOp::Power || (*op == crate::syntax::BinaryOp::Divide && !right.names().is_empty()),
+            ExprKind::Binary(op, _, right) => {
+                *op == crate::syntax::BinaryOp::Power
+                    || (*op == crate::syntax::BinaryOp::Divide && !right.names().is_empty())
+            }
             kind => matches!(kind, ExprKind::Call(..)),
         };
         if self.conversion.as_ref().is_some_and(|conversion| conversion.parts().any(is_curved)) {
             let (regressand, shown) = (label::variable(&self.model.spec.formula.regressand, frame), &sheet.y.name);
-            draft.note(format!("Predictions of {regressand} are converted to {shown}, and are not means on that scale."));
+            draft.note(format!(
+                "Predictions of {regressand} are converted to {shown}, and are not means on that scale."
+            ));
         }
         let setting = |(name, value): &(Arc<str>, Cell)| {
             format!("{} = {}", label::variable(&Expr::name(name.clone()), frame), value_in_words(name, value, frame))
         };
         match held.len() {
             0 => {}
-            1..=12 if !draft.is_sequence => {
-                draft.note(format!("Predictions{whose} are for {}.", label::listed(&held.iter().map(setting).collect::<Vec<_>>())))
-            }
+            1..=12 if !draft.is_sequence => draft.note(format!(
+                "Predictions{whose} are for {}.",
+                label::listed(&held.iter().map(setting).collect::<Vec<_>>())
+            )),
             _ => draft.note(format!("Predictions{whose} hold the other variables at typical values.")),
         }
     }
@@ -149,7 +159,11 @@ fn row_wise(draft: &Draft, expr: &Expr, frame: &Frame, model: &Model) -> Result<
         let name = part.to_string();
         (part.as_name().is_none() && model.sample_frame().get(&name).is_some()).then(|| Expr::name(name))
     });
-    if lifted == *expr { draft.env(frame).freeze(expr).at(expr.span) } else { Ok(draft.env(model.sample_frame()).freeze(&lifted).ok().flatten()) }
+    if lifted == *expr {
+        draft.env(frame).freeze(expr).at(expr.span)
+    } else {
+        Ok(draft.env(model.sample_frame()).freeze(&lifted).ok().flatten())
+    }
 }
 
 /// Whether the rows that both have, of which there are some, have the same values to single precision.
@@ -169,7 +183,9 @@ fn require_same_columns(expr: &Expr, frame: &Frame, model: &Model, places: &[u32
             && !agree(ours, theirs, places)
         {
             let (here, model) = (&frame.name, &model.name);
-            let error = Diagnostic::error(format!("`{name}` has other values in `{here}` than those that `{model}` was fitted to"));
+            let error = Diagnostic::error(format!(
+                "`{name}` has other values in `{here}` than those that `{model}` was fitted to"
+            ));
             return Err(error.hint(format!("leave `data` out, or fit the model to `{here}`")));
         }
     }
@@ -182,9 +198,14 @@ fn conversion(model: &Model, y: Option<Expr>, sheet: &Sheet) -> Result<Option<Ex
     match y.and_then(|y| as_function_of(&normal(&y, &sheet.frame), &known)) {
         Some(function) if function == Expr::name(HOLE) => Ok(None),
         Some(function) if sheet.y.levels.is_none() && !function.names().is_empty() => Ok(Some(function)),
-        _ => Err(Diagnostic::error(format!("`{}` predicts `{regressand}`, but the vertical axis shows `{}`", model.name, sheet.y.expr))
-            .at(sheet.y.expr.span)
-            .hint(format!("write `y: {regressand}`; if one column was made from the other, declare it with `is:` in the codebook"))),
+        _ => Err(Diagnostic::error(format!(
+            "`{}` predicts `{regressand}`, but the vertical axis shows `{}`",
+            model.name, sheet.y.expr
+        ))
+        .at(sheet.y.expr.span)
+        .hint(format!(
+            "write `y: {regressand}`; if one column was made from the other, declare it with `is:` in the codebook"
+        ))),
     }
 }
 
@@ -218,7 +239,8 @@ fn not_along(model: &Model, sheet: &Sheet) -> Diagnostic {
 /// The values at which to predict, and whether there are none between them.
 fn stops(column: &Column, predictor: &Predictor, name: &Spanned<String>, sheet: &Sheet) -> Result<(Vec<Cell>, bool)> {
     let has_levels = sheet.x.levels.is_some() || predictor.is_discrete(name)?;
-    let values = column.numbers().filter(|values| !has_levels || distinct(values.iter().copied(), MOST_LEVELS / 2).is_none());
+    let values =
+        column.numbers().filter(|values| !has_levels || distinct(values.iter().copied(), MOST_LEVELS / 2).is_none());
     let Some(values) = values else { return Ok((column.to_factor().levels.to_vec(), true)) };
     let Some(ends) = extent(values.iter().copied()) else { return Ok((Vec::new(), false)) };
     // A line may be steep, or an axis stretched, near zero.
@@ -233,7 +255,8 @@ fn stops(column: &Column, predictor: &Predictor, name: &Spanned<String>, sheet: 
 pub fn implied_variables(model: &Arc<Model>) -> Result<(Expr, Option<Expr>)> {
     let predictor = Predictor::new(model, &[])?;
     let names: Vec<Arc<str>> = predictor.typical().into_iter().map(|(name, _)| name).collect();
-    let is_discrete = |name: &Arc<str>| predictor.is_discrete(&Spanned::new(name.to_string(), Span::NOWHERE)).unwrap_or(false);
+    let is_discrete =
+        |name: &Arc<str>| predictor.is_discrete(&Spanned::new(name.to_string(), Span::NOWHERE)).unwrap_or(false);
     let first = names.iter().find(|name| !is_discrete(name)).or(names.first()).ok_or_else(|| {
         Diagnostic::error(format!("`{}` has no regressor to put on the horizontal axis", model.name)).hint("add `x: …`")
     })?;
@@ -242,7 +265,13 @@ pub fn implied_variables(model: &Arc<Model>) -> Result<(Expr, Option<Expr>)> {
     let uses: Vec<_> = model.regressors().iter().filter(|regressor| reads_first(&regressor.expr)).collect();
     let x = match uses[..] {
         // On the scale of its one regressor, the line is straight.
-        [only] if only.coding == Coding::Number && (model.regressors().len() == 1 || normal(&model.frozen(&only.expr), model.sample_frame()).names().len() == 1) => detached(&only.expr),
+        [only]
+            if only.coding == Coding::Number
+                && (model.regressors().len() == 1
+                    || normal(&model.frozen(&only.expr), model.sample_frame()).names().len() == 1) =>
+        {
+            detached(&only.expr)
+        }
         _ => Expr::name(first.clone()),
     };
     Ok((x, second.cloned().map(Expr::name)))

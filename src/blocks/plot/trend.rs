@@ -33,7 +33,8 @@ const TRENDS: [(&str, Option<Trend>); 7] = [
 pub fn add_trends(draft: &mut Draft, sheet: &Sheet, facet: &Facet, marks: &mut Vec<Mark>) -> Result<()> {
     let Some(field) = either(draft.body, ["fit", "line"])? else { return Ok(()) };
     let flag = field.flag().map(|is_wanted| LINEAR.filter(|_| is_wanted));
-    let chosen = flag.or_else(|_| field.choice(&TRENDS).map_err(|error| error.hint("a model's line comes from `models`")));
+    let chosen =
+        flag.or_else(|_| field.choice(&TRENDS).map_err(|error| error.hint("a model's line comes from `models`")));
     let Some(trend) = chosen? else { return Ok(()) };
     [&sheet.x, &sheet.y].into_iter().try_for_each(|quantity| quantity.require_numbers("`fit`"))?;
     let has_band = draft.flag("band", !draft.is_sequence)?;
@@ -45,7 +46,10 @@ pub fn add_trends(draft: &mut Draft, sheet: &Sheet, facet: &Facet, marks: &mut V
     };
     let scale = if draft.logs.contains(&true) { " on the scales of the axes" } else { "" };
     let lead = if facet.groups.len() > 1 { "Each fit" } else { "The fit" };
-    draft.note(format!("{lead} is a {shape}, by least squares{scale}{}.", if has_band { ", with robust standard errors" } else { "" }));
+    draft.note(format!(
+        "{lead} is a {shape}, by least squares{scale}{}.",
+        if has_band { ", with robust standard errors" } else { "" }
+    ));
     for group in &facet.groups {
         let Some((line, level)) = fit(draft, trend, sheet, &group.rows)? else {
             draft.note(format!("No fit is drawn where {} takes too few values.", sheet.x.name));
@@ -80,11 +84,12 @@ fn fit(draft: &Draft, trend: Trend, sheet: &Sheet, rows: &[u32]) -> Result<Optio
     let mut frame = design(&places);
     frame.insert(Variable::new("y", Column::from_numbers(sheet.y.at(rows).map(|y| up.forward(y)).collect())));
     let formula = Formula::additive(Expr::name("y"), names.iter().map(|name| Expr::name(name.as_str())));
-    let model: Arc<Model> = match Plan::new("fit", Spec::new(formula))?.estimate(Arc::new(frame), draft.context.scope().control()) {
-        Ok(model) if (0..=basis.len()).all(|place| model.dropped(place).is_none()) => model,
-        Ok(_) | Err(Refusal::Inestimable(_)) => return Ok(None),
-        Err(Refusal::Fault(error)) => return Err(error),
-    };
+    let model: Arc<Model> =
+        match Plan::new("fit", Spec::new(formula))?.estimate(Arc::new(frame), draft.context.scope().control()) {
+            Ok(model) if (0..=basis.len()).all(|place| model.dropped(place).is_none()) => model,
+            Ok(_) | Err(Refusal::Inestimable(_)) => return Ok(None),
+            Err(Refusal::Fault(error)) => return Err(error),
+        };
     let grid = Scale::Linear.steps([-1.0, 1.0], 81);
     let spots = grid.iter().zip(model.predict_link(&design(&grid))?).map(|(place, link)| {
         let mut spot = spot_of(across.back(low + (high - low) * (place + 1.0) / 2.0), &link, &model);

@@ -66,13 +66,13 @@ fn spell(value: f64, step: f64, size: f64, has_commas: bool) -> String {
         }
         -9..15 => in_units(0),
         // No reader counts that many zeros.
-        _ => format!("{} × 10{}", in_units(power), raised(power)),
+        _ => format!(
+            "{} × 10{}{}",
+            in_units(power),
+            if power < 0 { "⁻" } else { "" },
+            digits::raised(&power.to_string())
+        ),
     }
-}
-
-fn raised(power: i32) -> String {
-    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    power.to_string().chars().map(|digit| digit.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize])).collect()
 }
 
 fn logarithmic(ends: [f64; 2], wanted: f64) -> Vec<Tick> {
@@ -145,7 +145,10 @@ mod tests {
         assert_eq!(labels(Scale::Whole, [1982.0, 1984.0]), ["1982", "1983", "1984"]);
         assert_eq!(labels(Scale::Log, [1.0, 1e4]), ["1", "10", "100", "1,000", "10,000"]);
         assert_eq!(labels(Scale::Date, [0.0, 3653.0]), ["1970", "1972", "1974", "1976", "1978", "1980"]);
-        assert_eq!(labels(Scale::Date, [0.0, 365.0]), ["Jan 1970", "Mar 1970", "May 1970", "Jul 1970", "Sep 1970", "Nov 1970", "Jan 1971"]);
+        assert_eq!(
+            labels(Scale::Date, [0.0, 365.0]),
+            ["Jan 1970", "Mar 1970", "May 1970", "Jul 1970", "Sep 1970", "Nov 1970", "Jan 1971"]
+        );
     }
 
     proptest! {

@@ -29,7 +29,12 @@ impl Ruler {
         let ticks = axis.ticks((length / 45.0).round().clamp(3.0, 7.0) as usize, text::plain);
         let most_lines = (length / ticks.len().max(1) as f64 / LINE).clamp(1.0, 3.0) as usize;
         let is_named = matches!(axis.scale, Scale::Levels(_));
-        let mut ruler = Ruler::new(axis, &ticks, |label| if is_named { text::wrap(label, room, most_lines) } else { vec![label.into()] });
+        let mut ruler =
+            Ruler::new(
+                axis,
+                &ticks,
+                |label| if is_named { text::wrap(label, room, most_lines) } else { vec![label.into()] },
+            );
         ruler.space_out(length, |lines| 10.0 * lines.len() as f64);
         Ruler { depth: GAP + ruler.widest(), ..ruler }
     }
@@ -49,7 +54,11 @@ impl Ruler {
         } else {
             let of = |wanted| Ruler::new(axis, &axis.ticks(wanted, text::plain), |label| vec![label.into()]);
             let most = (length / 62.0).round().clamp(4.0, 7.0) as usize;
-            (2..=most).rev().map(of).find(|ruler| ruler.has_room(1, length, |lines| room(lines) + 4.0)).unwrap_or_else(|| of(2))
+            (2..=most)
+                .rev()
+                .map(of)
+                .find(|ruler| ruler.has_room(1, length, |lines| room(lines) + 4.0))
+                .unwrap_or_else(|| of(2))
         };
         ruler.space_out(length, room);
         let lines = ruler.ticks.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0);

@@ -16,9 +16,8 @@ pub fn draw(canvas: &mut Canvas, words: &[String], points: &[Point], panel: &Are
     for (words, [x, y]) in words.iter().zip(points).filter(|(_, point)| panel.holds(**point)) {
         let words = text::shorten(words, 200.0);
         let size = [text::width(&words) * Role::Label.size() / ROOM + 1.0, Role::Label.size()];
-        let beside = |[dx, dy]: [f64; 2]| {
-            Area::around([x + dx * (size[0] / 2.0 + GAP), y + dy * (size[1] / 2.0 + GAP)], size)
-        };
+        let beside =
+            |[dx, dy]: [f64; 2]| Area::around([x + dx * (size[0] / 2.0 + GAP), y + dy * (size[1] / 2.0 + GAP)], size);
         let is_free = |area: &Area| {
             panel.holds([area.left, area.top])
                 && panel.holds([area.right, area.bottom])

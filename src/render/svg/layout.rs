@@ -117,9 +117,7 @@ impl<'a> Grid<'a> {
     fn arrange(&self, size: [f64; 2]) -> Layout<'a> {
         let mut places: Vec<Place> = (0..self.panels.len()).map(|number| self.place(number, size)).collect();
         let most = |room: &dyn Fn(&Place) -> f64| places.iter().map(room).fold(0.0, f64::max);
-        let beside = |side: usize| {
-            most(&|place| place.rulers[side].depth + lines(&place.titles[side], 2.0))
-        };
+        let beside = |side: usize| most(&|place| place.rulers[side].depth + lines(&place.titles[side], 2.0));
         let [below, before] = [beside(0), beside(1)];
         let above = most(&|place| lines(&place.heading, 3.0));
         let overhang = [0, 1].map(|end| most(&|place| place.rulers[0].overhang(size[0])[end]));

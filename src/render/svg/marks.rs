@@ -55,7 +55,9 @@ pub fn draw_form(canvas: &mut Canvas, form: &Form, style: Style, points: &[Point
     let mut path = Path::default();
     match form {
         Form::Dots => draw_points(canvas, style, points, area, dots),
-        Form::Estimates => draw_points(canvas, style, points, area, DotSize { radius: 3.0, opacity: 1.0, ..DotSize::KEY }),
+        Form::Estimates => {
+            draw_points(canvas, style, points, area, DotSize { radius: 3.0, opacity: 1.0, ..DotSize::KEY })
+        }
         Form::Band => {
             path.through(&simplify(&area.clip_outline(points)));
             canvas.painted(format_args!("{} fill-opacity=\".18\"", paint.fill()), &path);
@@ -68,7 +70,10 @@ pub fn draw_form(canvas: &mut Canvas, form: &Form, style: Style, points: &[Point
                     path.through(&outline).then("z");
                 }
             }
-            canvas.painted(format_args!("{} fill-opacity=\".4\"{}", paint.fill_and_stroke(0.6), dashes(style, 1.0)), &path);
+            canvas.painted(
+                format_args!("{} fill-opacity=\".4\"{}", paint.fill_and_stroke(0.6), dashes(style, 1.0)),
+                &path,
+            );
         }
         Form::Trace | Form::Guide | Form::Curve | Form::Whiskers => {
             for stretch in area.clip_line(points) {
@@ -87,8 +92,15 @@ pub fn draw_form(canvas: &mut Canvas, form: &Form, style: Style, points: &[Point
 }
 
 fn dashes(style: Style, width: f64) -> String {
-    const DASHES: [&[f64]; 7] =
-        [&[], &[3.5, 2.5], &[0.2, 2.0], &[4.5, 2.0, 0.2, 2.0], &[7.0, 2.5], &[1.5, 2.0], &[4.0, 2.0, 0.2, 2.0, 0.2, 2.0]];
+    const DASHES: [&[f64]; 7] = [
+        &[],
+        &[3.5, 2.5],
+        &[0.2, 2.0],
+        &[4.5, 2.0, 0.2, 2.0],
+        &[7.0, 2.5],
+        &[1.5, 2.0],
+        &[4.0, 2.0, 0.2, 2.0, 0.2, 2.0],
+    ];
     let lengths: Vec<String> =
         DASHES[style.pattern % DASHES.len()].iter().map(|length| Length(length * width).to_string()).collect();
     if lengths.is_empty() { String::new() } else { format!(" stroke-dasharray=\"{}\"", lengths.join(" ")) }
@@ -111,7 +123,8 @@ fn draw_points(canvas: &mut Canvas, style: Style, points: &[Point], area: &Area,
         // Each point is the cap of a line with no length. Only points of different paths darken each other.
         const LAYERS: usize = 24;
         let cap = if style.pattern.is_multiple_of(2) { "round" } else { "square" };
-        canvas.open(format_args!("{} stroke-opacity=\"{opacity}\" stroke-linecap=\"{cap}\"", paint.stroke(2.0 * radius)));
+        canvas
+            .open(format_args!("{} stroke-opacity=\"{opacity}\" stroke-linecap=\"{cap}\"", paint.stroke(2.0 * radius)));
         for layer in 0..LAYERS {
             let mut path = Path::default();
             points.iter().skip(layer).step_by(LAYERS).for_each(|point| path.through(&[*point]).then("h.01"));

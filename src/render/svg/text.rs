@@ -42,7 +42,9 @@ static FACE: LazyLock<Option<Face<'static>>> = LazyLock::new(|| {
     let is_regular = |name: ttf_parser::name::Name| {
         name.name_id == name_id::POST_SCRIPT_NAME && name.to_string().as_deref() == Some("LibertinusSerif-Regular")
     };
-    typst_assets::fonts().filter_map(|data| Face::parse(data, 0).ok()).find(|face| face.names().into_iter().any(is_regular))
+    typst_assets::fonts()
+        .filter_map(|data| Face::parse(data, 0).ok())
+        .find(|face| face.names().into_iter().any(is_regular))
 });
 
 /// At the size [`ROOM`]. A character that the font lacks counts as a square.
