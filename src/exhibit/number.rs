@@ -5,6 +5,18 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::expr::Value;
 pub use crate::expr::digits::{MOST_DECIMALS, count, decimals_for, fixed, plain, significant};
 use crate::frame::Cell;
+use crate::syntax::{Expr, ExprKind};
+
+/// An author who ends with `round(x, 3)` wants those decimals, and not three significant digits of the result.
+pub fn as_printed(expr: Expr) -> Expr {
+    let ExprKind::Call(function, arguments) = &expr.kind else { return expr };
+    match arguments.get(1).map(|digits| &digits.value.kind) {
+        Some(&ExprKind::Number(digits)) if &**function == "round" && digits <= MOST_DECIMALS as f64 => {
+            Expr { span: expr.span, ..Expr::call("fixed", [expr, Expr::number(digits)]) }
+        }
+        _ => expr,
+    }
+}
 
 /// What an inline value prints, as literal text.
 pub fn inline(value: &Value) -> Result<String> {
@@ -31,7 +43,7 @@ pub fn not_finite() -> Diagnostic {
 /// judged with its standard error.
 pub fn table_decimals(value: f64, se: Option<f64>) -> usize {
     // An exact fit leaves only rounding error for a standard error.
-    let se = se.filter(|se| *se > 1e-9 * value.abs());
+    let se = se.filter(|se| *se > if value == 0.0 { 1e-12 } else { 1e-9 * value.abs() });
     let (size, spread) = (value.abs().max(se.unwrap_or(0.0)), se.unwrap_or(value.abs()));
     match () {
         () if size == 0.0 => 3,
@@ -83,6 +95,14 @@ mod tests {
         }
         assert!(inline(&Value::number(f64::INFINITY)).is_err());
         assert_eq!(fixed(-0.001, 2), "0.00");
+    }
+
+    #[test]
+    fn rounding_chooses_the_decimals() {
+        let printed =
+            |text| as_printed(crate::syntax::parse(text, crate::diagnostic::Span::NOWHERE).unwrap()).to_string();
+        assert_eq!(printed("round(x, 3)"), "fixed(round(x, 3), 3)");
+        assert_eq!(printed("round(x, -2)"), "round(x, -2)");
     }
 
     #[test]

@@ -99,7 +99,10 @@ fn calculate(op: BinaryOp, a: Numbers, b: Numbers, noise: f64) -> Result<Numbers
 
 /// With the sign of the divisor, as in R.
 fn modulo(a: f64, b: f64) -> f64 {
-    let rest = a % b;
+    let (whole_a, whole_b) = (a as i32, b as i32);
+    // The integer remainder is several times quicker.
+    let are_whole = f64::from(whole_a) == a && f64::from(whole_b) == b && whole_b > 0;
+    let rest = if are_whole { f64::from(whole_a % whole_b) } else { a % b };
     if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest }
 }
 

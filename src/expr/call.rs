@@ -171,10 +171,3 @@ impl<'a> Call<'a> {
         self.env.frame.map(|frame| frame.row_count()).ok_or_else(|| error().hint("give the block a `data` key"))
     }
 }
-
-impl Env<'_> {
-    pub(super) fn valid_values(&self, expr: &Expr) -> Result<Column> {
-        let column = self.values(expr)?;
-        column.numbers().map_or(Ok(()), |values| self.require_valid(values, expr)).map(|()| column)
-    }
-}

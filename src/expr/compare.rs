@@ -36,9 +36,8 @@ pub fn comparison(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<
             } else {
                 require_order(&a, &b)?;
             }
-            for (column, expr) in [(&a, left), (&b, right)] {
-                column.numbers().map_or(Ok(()), |values| env.require_valid(values, expr))?;
-            }
+            env.require_valid_column(&a, left)?;
+            env.require_valid_column(&b, right)?;
             compare_levels(&as_factor(&a), &as_factor(&b), answers)?
         }
     };
@@ -208,8 +207,8 @@ pub fn membership(env: &Env, left: &Expr, right: &Expr) -> Result<Value> {
                 _ => f64::from(keys.contains(&key(value))),
             })
         }
-        (numbers, _) => {
-            numbers.map_or(Ok(()), |values| env.require_valid(values, left))?;
+        _ => {
+            env.require_valid_column(&values, left)?;
             let names: FxHashSet<String> = set.to_factor().levels.iter().map(Cell::to_string).collect();
             let found = map_levels(&as_factor(&values), |level| f64::from(names.contains(&level.to_string())));
             map_all(found, |found| if is_missing(found) { has_missing } else { found })

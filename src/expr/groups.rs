@@ -41,8 +41,7 @@ impl Groups {
             if let ExprKind::Text(name) = &expr.kind {
                 return Err(Diagnostic::error(format!("write `by = {name}`, without quotes")).at(expr.span));
             }
-            let key = env.for_data().values(expr)?;
-            key.numbers().map_or(Ok(()), |values| env.require_valid(values, expr)).map(|()| key)
+            env.for_data().valid_values(expr)
         };
         let keys = exprs.iter().map(key).collect::<Result<Vec<_>>>()?;
         let rows = common_length(keys.iter().map(Column::len)).at(by.span)?;

@@ -105,6 +105,11 @@ impl<'a> Env<'a> {
         self.evaluate(expr)?.into_column().at(expr.span)
     }
 
+    fn valid_values(&self, expr: &Expr) -> Result<Column> {
+        let column = self.values(expr)?;
+        self.require_valid_column(&column, expr).map(|()| column)
+    }
+
     /// One value for each row of the frame; a scalar is repeated. Numbers may be invalid.
     pub fn column(&self, expr: &Expr) -> Result<Column> {
         let column = self.for_data().values(expr)?;
@@ -182,6 +187,10 @@ impl<'a> Env<'a> {
             .at(expr.span)
             .hint("`log(0)`, `log(-1)` and `1/0` are not missing values")
             .hint("leave those rows out with `subset`, or guard them, as in `ifelse(x > 0, log(x), NA)`"))
+    }
+
+    fn require_valid_column(&self, column: &Column, expr: &Expr) -> Result<()> {
+        column.numbers().map_or(Ok(()), |values| self.require_valid(values, expr))
     }
 
     /// One of `count` values, as a row of the frame if they can be its rows.

@@ -68,6 +68,8 @@ static EDGES: LazyLock<[f64; LAYERS + 1]> = LazyLock::new(|| {
     edges
 });
 
+static HEIGHTS: LazyLock<[f64; LAYERS + 1]> = LazyLock::new(|| EDGES.map(bell));
+
 fn bell(x: f64) -> f64 {
     exp(-0.5 * x * x)
 }
@@ -115,7 +117,7 @@ impl Stream {
                 }
             }
         }
-        let (bottom, top) = (bell(EDGES[layer]), bell(EDGES[layer + 1]));
+        let (bottom, top) = (HEIGHTS[layer], HEIGHTS[layer + 1]);
         let value = if bottom + (top - bottom) * self.uniform() < bell(x) { x } else { self.normal() };
         (self, value)
     }

@@ -1,12 +1,12 @@
 //! Numbers that carry their uncertainty, by the delta method.
 
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Sub};
 use std::sync::Arc;
 
-use super::Fitted;
+use super::{Fitted, Measure};
 use crate::diagnostic::{Diagnostic, Result};
 
-/// A function of one model's coefficients, with its gradient. `&a + &b` and its kin follow the chain rule.
+/// A function of one model's coefficients, with its gradient. `&a + &b` and `&a - &b` keep it.
 #[derive(Clone, Debug)]
 pub struct Estimate {
     pub value: f64,
@@ -57,7 +57,7 @@ impl Estimate {
     }
 
     /// f(self, other), given the value of f and its slope in each.
-    pub fn combine(&self, other: &Estimate, value: f64, slopes: [f64; 2]) -> Estimate {
+    pub(super) fn combine(&self, other: &Estimate, value: f64, slopes: [f64; 2]) -> Estimate {
         let basis = match (&self.basis, &other.basis) {
             _ if !self.shares_model_with(other) => Basis::Mixed(other.model.name().into()),
             (Basis::Gradient(left), Basis::Gradient(right)) => {
@@ -72,7 +72,7 @@ impl Estimate {
         &self.model
     }
 
-    pub fn shares_model_with(&self, other: &Estimate) -> bool {
+    pub(super) fn shares_model_with(&self, other: &Estimate) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
     }
 
@@ -106,8 +106,11 @@ impl Estimate {
     /// The value, or 0 when it is only rounding error, as the intercept of centred variables is.
     pub fn without_noise(&self) -> f64 {
         const NOISE: f64 = 1e-10;
+        let size = self.value.abs();
+        // In an exact fit the standard error is rounding error too.
+        let is_lost_in = |se: f64| size < NOISE && size <= 100.0 * se && self.model.measure(Measure::R2) == Some(1.0);
         // A ratio or an exponential can be tiny in earnest, but then its standard error shrinks with it.
-        if self.se().is_ok_and(|se| self.value.abs() < NOISE * se) { 0.0 } else { self.value }
+        if self.se().is_ok_and(|se| size < NOISE * se || is_lost_in(se)) { 0.0 } else { self.value }
     }
 }
 
@@ -129,22 +132,5 @@ impl Sub for &Estimate {
 
     fn sub(self, other: &Estimate) -> Estimate {
         self.combine(other, self.value - other.value, [1.0, -1.0])
-    }
-}
-
-impl Mul for &Estimate {
-    type Output = Estimate;
-
-    fn mul(self, other: &Estimate) -> Estimate {
-        self.combine(other, self.value * other.value, [other.value, self.value])
-    }
-}
-
-impl Div for &Estimate {
-    type Output = Estimate;
-
-    fn div(self, other: &Estimate) -> Estimate {
-        let ratio = self.value / other.value;
-        self.combine(other, ratio, [1.0 / other.value, -ratio / other.value])
     }
 }

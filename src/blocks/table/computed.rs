@@ -9,7 +9,7 @@ use super::{Columns, Panel, miscount};
 use crate::blocks::compute::{Setting, is_model, names_model};
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::document::body::{Field, Map};
-use crate::exhibit::table::{Cell, Row, Section};
+use crate::exhibit::table::{Cell, Content, Row, Section};
 use crate::exhibit::{Rich, number};
 use crate::expr::{Estimate, Value, has_term, places_of_term};
 use crate::frame::{self, Column};
@@ -188,13 +188,19 @@ fn stacks(outcomes: &[Outcome], style: &Style) -> Result<Vec<Stack>> {
         }
         _ => None,
     });
-    let are_counts = plain.all(|number| number.fract() == 0.0);
+    let are_counts = plain.all(|number| number.fract() == 0.0 && number >= 0.0);
     let stack = |outcome: &Outcome| match outcome {
         Outcome::Blank => Ok(alone(Cell::empty())),
         Outcome::Dropped => Ok(alone(dropped())),
         Outcome::Typed(text) => Ok(alone(Cell::rich(Rich::markdown(text.clone())))),
         Outcome::Found(Value::Estimate(estimate)) if estimate.value.is_finite() => Ok(style.estimate(estimate)),
-        Outcome::Found(value) => plain_cell(value, style.digits.filter(|_| !are_counts)).map(alone),
+        Outcome::Found(value) => match (plain_cell(value, style.digits.filter(|_| !are_counts))?, value) {
+            // Counts are centred, like the number of observations.
+            (Cell { content: Content::Number(count), .. }, Value::Column(Column::Number(_))) if are_counts => {
+                Ok(alone(Cell::text(count.whole)))
+            }
+            (cell, _) => Ok(alone(cell)),
+        },
     };
     outcomes.iter().map(stack).collect()
 }

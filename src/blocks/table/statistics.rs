@@ -124,7 +124,7 @@ pub fn specification(columns: &Columns, models: &[&Arc<Model>]) -> Vec<Row<Rich>
     };
     let effects: IndexSet<String> = columns.iter().flatten().flat_map(|model| effects_of(model)).collect();
     let effect_rows = effects.iter().map(|effect| {
-        row(&format!("{effect} fixed effects"), &|model| if effects_of(model).contains(effect) { "Yes" } else { "No" })
+        row(&format!("Fixed effects: {effect}"), &|model| if effects_of(model).contains(effect) { "Yes" } else { "No" })
     });
     let methods_differ = models.iter().any(|model| method_name(model) != method_name(models[0]));
     effect_rows.chain(methods_differ.then(|| row("Estimator", &method_name))).collect()

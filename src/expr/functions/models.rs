@@ -8,7 +8,7 @@ use crate::diagnostic::{At, Diagnostic, Result, Span};
 use crate::expr::arithmetic::apply;
 use crate::expr::call::Call;
 use crate::expr::uncertain::mixed_models;
-use crate::expr::vector::Numbers;
+use crate::expr::vector::{Numbers, map};
 use crate::expr::{Env, Estimate, Fitted, Inference, Measure, Purpose, Test, Value, has_term, places_of_term};
 use crate::frame::{Column, MISSING};
 use crate::syntax::{BinaryOp, Expr, ExprKind, parse};
@@ -141,7 +141,13 @@ fn fitted(call: &Call) -> Result<Value> {
 
 fn residuals(call: &Call) -> Result<Value> {
     let model = model(call)?;
-    in_rows(&call.env, &*model, model.residuals()?)
+    let mut residuals = model.residuals()?;
+    if call.env.purpose != Purpose::Data && model.measure(Measure::R2) == Some(1.0) {
+        // An exact fit leaves only rounding error.
+        let noise = 1e-13 * model.fitted()?.iter().fold(0.0, |most, fitted| fitted.abs().max(most));
+        residuals = map(residuals, |residual| if residual.abs() < noise { 0.0 } else { residual });
+    }
+    in_rows(&call.env, &*model, residuals)
 }
 
 /// Places the sample's values in the frame's rows, or else in those of the model's data.

@@ -76,7 +76,7 @@ impl<'a> Inputs<'a> {
 
     fn valid(self, call: &Call) -> Result<Self> {
         for (column, expr) in self.columns.iter().zip(&self.exprs) {
-            column.numbers().map_or(Ok(()), |values| call.env.require_valid(values, expr))?;
+            call.env.require_valid_column(column, expr)?;
         }
         Ok(self)
     }

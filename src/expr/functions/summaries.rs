@@ -16,7 +16,7 @@ use crate::frame::{Column, MISSING, is_missing};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 /// A reported sum below this share of the sizes of its terms is rounding error.
-const NOISE: f64 = 1e-11;
+const NOISE: f64 = 1e-9;
 
 const X: &[&str] = &["x"];
 

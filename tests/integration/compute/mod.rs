@@ -106,6 +106,14 @@ fn a_value_may_share_its_name_with_a_column() {
 }
 
 #[test]
+fn an_exact_fit_prints_its_rounding_error_as_zero() {
+    let chapter = "```{regress exact}\nI(0.1 * age + 0.3) ~ age + wage\nshow: table\n```\n
+Slope `= exact[wage]`, residual `= max(abs(residuals(exact)))`.";
+    let text = text_of(&with_wages(chapter).page());
+    assert!(text.contains("age 0.100 (0.000) wage 0.000 (0.000)") && text.contains("Slope 0, residual 0."), "{text}");
+}
+
+#[test]
 fn values_print_inline_and_in_a_table() {
     let chapter = "Noise `= mean(residuals(m))`, tiny `= gain / 1e6`, `= percent(gain)`, `= fixed(-gain, 0)`.\n
 ```{compute}\nshow: table\nvalues:\n  gain: exp(m[education]) - 1\n  size: nobs(m)\n```\n";

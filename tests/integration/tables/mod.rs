@@ -116,7 +116,7 @@ fn the_note_names_what_the_numbers_rest_on() {
     assert_shows(
         &Project::chapter(chapter).data("Fatalities.csv"),
         &[
-            "state fixed effects No Yes Yes year fixed effects No Yes No Estimator OLS OLS 2SLS Observations 288 335 336",
+            "Fixed effects: state No Yes Yes Fixed effects: year No Yes No Estimator OLS OLS 2SLS Observations 288 335 336",
             "First-stage",
             "(HC3) in (1); clustered by state (48 clusters) in (2) and (3).",
             "In (1), rows are weighted by pop. In (3), the instrument for spirits is beertax.",
