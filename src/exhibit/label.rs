@@ -72,7 +72,7 @@ fn operator(op: BinaryOp) -> String {
 }
 
 fn raised(base: &str, power: usize, is_bare: bool) -> String {
-    let power = digits::raised(&power.to_string());
+    let power = digits::raised(power as i32);
     if is_bare && base.contains(' ') { format!("({base}){power}") } else { format!("{base}{power}") }
 }
 

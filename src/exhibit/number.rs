@@ -12,7 +12,8 @@ pub fn as_printed(expr: Expr) -> Expr {
     let ExprKind::Call(function, arguments) = &expr.kind else { return expr };
     match arguments.get(1).map(|digits| &digits.value.kind) {
         Some(&ExprKind::Number(digits)) if &**function == "round" && digits <= MOST_DECIMALS as f64 => {
-            Expr { span: expr.span, ..Expr::call("fixed", [expr, Expr::number(digits)]) }
+            let span = expr.span;
+            Expr { span, ..Expr::call("fixed", [expr, Expr::number(digits)]) }
         }
         _ => expr,
     }

@@ -53,14 +53,14 @@ pub fn significant(value: f64, digits: usize) -> String {
         return fixed(value, decimals_for(value, digits));
     }
     let rounded = format!("{value:.*e}", digits.saturating_sub(1));
-    let (mantissa, power) = rounded.split_once("e-").unwrap_or((&rounded, ""));
-    format!("{}\u{a0}×\u{a0}10⁻{}", mantissa.replace('-', "−"), raised(power))
+    let mantissa = rounded.split('e').next().unwrap_or_default().replace('-', "−");
+    format!("{mantissa}\u{a0}×\u{a0}10{}", raised(exponent(value, digits)))
 }
 
-/// Digits as superscripts.
-pub fn raised(digits: &str) -> String {
+/// A power, in superscripts.
+pub fn raised(power: i32) -> String {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    digits.chars().filter_map(|digit| Some(RAISED[digit.to_digit(10)? as usize])).collect()
+    power.to_string().chars().map(|sign| sign.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize])).collect()
 }
 
 /// Three significant digits, less the zeros that would pad an exact value such as 22 or 0.05.

@@ -57,7 +57,7 @@ impl Estimate {
     }
 
     /// f(self, other), given the value of f and its slope in each.
-    pub(super) fn combine(&self, other: &Estimate, value: f64, slopes: [f64; 2]) -> Estimate {
+    pub fn combine(&self, other: &Estimate, value: f64, slopes: [f64; 2]) -> Estimate {
         let basis = match (&self.basis, &other.basis) {
             _ if !self.shares_model_with(other) => Basis::Mixed(other.model.name().into()),
             (Basis::Gradient(left), Basis::Gradient(right)) => {

@@ -94,7 +94,7 @@ fn keys_of(typed: &Spanned<String>, models: &[&Arc<Model>]) -> Result<IndexSet<K
     let terms = models.iter().flat_map(|model| model.spec.formula.regressor_terms()).map(ToString::to_string);
     let known: IndexSet<String> =
         ["intercept".to_owned()].into_iter().chain(terms).filter(|term| *term != typed.value).collect();
-    Err(Diagnostic::error(format!("no model in this table has the term `{}`", typed.value))
+    Err(Diagnostic::error(format!("no model here has the term `{}`", typed.value))
         .suggest(&typed.value, known)
         .at(typed.span))
 }
@@ -112,12 +112,21 @@ fn level_names(key: &Key, models: &[&Arc<Model>]) -> String {
     key.iter().filter(|(_, piece)| !piece.is_empty()).map(name).collect::<Vec<_>>().join(", ")
 }
 
-pub fn rows(columns: &Columns, selection: &Selection, style: &Style) -> Vec<Row<Rich>> {
+/// A row's name, and its coefficient's place in each model that has it.
+pub type Line = (Rich, Vec<Option<usize>>);
+
+/// The coefficients that a block's `keep`, `drop` and `rename` choose.
+pub fn coefficient_lines(body: &Map, models: &[Arc<Model>]) -> Result<Vec<Line>> {
+    let selection = Selection::read(body, &models.iter().collect::<Vec<_>>())?;
+    Ok(lines(&models.iter().cloned().map(Some).collect::<Vec<_>>(), &selection))
+}
+
+fn lines(columns: &Columns, selection: &Selection) -> Vec<Line> {
     let places_in =
         |model: &Arc<Model>| (0..model.coefficients().len()).map(|place| (key(model, place), place)).collect();
     let places: Vec<IndexMap<Key, usize>> =
         columns.iter().map(|model| model.as_ref().map(places_in).unwrap_or_default()).collect();
-    let mut lines: Vec<(Rich, Vec<Option<usize>>)> = Vec::new();
+    let mut lines: Vec<Line> = Vec::new();
     for key in &selection.shown {
         let found: Vec<Option<usize>> = places.iter().map(|places| places.get(key).copied()).collect();
         let Some((model, place)) = columns.iter().zip(&found).find_map(|(model, place)| model.as_ref().zip(*place))
@@ -129,7 +138,7 @@ pub fn rows(columns: &Columns, selection: &Selection, style: &Style) -> Vec<Row<
             continue;
         };
         // Terms of different models that are given one name share a row.
-        let fits = |(other, taken): &&mut (Rich, Vec<Option<usize>>)| {
+        let fits = |(other, taken): &&mut Line| {
             same_words(name, other) && taken.iter().zip(&found).all(|(a, b)| a.is_none() || b.is_none())
         };
         match lines.iter_mut().find(fits) {
@@ -137,6 +146,11 @@ pub fn rows(columns: &Columns, selection: &Selection, style: &Style) -> Vec<Row<
             None => lines.push((name.clone(), found)),
         }
     }
+    lines
+}
+
+pub fn rows(columns: &Columns, selection: &Selection, style: &Style) -> Vec<Row<Rich>> {
+    let lines = lines(columns, selection);
     let stack = |(model, place): (&Option<Arc<Model>>, Option<usize>)| match model.as_ref().zip(place) {
         Some((model, place)) => {
             model.estimate(place).map_or_else(|| alone(dropped()), |estimate| style.estimate(&estimate))

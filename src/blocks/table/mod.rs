@@ -12,6 +12,7 @@ mod uncertainty;
 use std::sync::Arc;
 
 use self::coefficients::Selection;
+pub(super) use self::coefficients::coefficient_lines;
 pub(super) use self::computed::{Outcome, evaluate_cell, plain_cell};
 pub(super) use self::head::titles;
 pub(super) use self::statistics::statistic_label;
