@@ -1,6 +1,7 @@
 //! `{plot}`: each kind lays marks on a [`Draft`], which then gains its ranges, reference lines, notes and alt text.
 
 mod alt;
+mod coefficients;
 mod conversion;
 mod diagnostics;
 mod draft;
@@ -45,7 +46,7 @@ struct PlotKind {
     draw: fn(&mut Draft) -> Result<()>,
 }
 
-const KINDS: [PlotKind; 8] = [
+const KINDS: [PlotKind; 9] = [
     PlotKind { name: "scatter", keys: &[COLOR, MODELS, POINTS], draw: scatter::scatter },
     PlotKind { name: "histogram", keys: &[COLOR, MODELS, histogram::KEYS], draw: histogram::draw },
     PlotKind {
@@ -54,6 +55,7 @@ const KINDS: [PlotKind; 8] = [
         draw: line::draw,
     },
     PlotKind { name: "binned", keys: &[COLOR, MODELS, &["bins", "fit", "line", "band"]], draw: scatter::binned },
+    PlotKind { name: "coefficients", keys: &[MODELS, &["keep", "drop", "rename"]], draw: coefficients::draw },
     PlotKind { name: "predictions", keys: &[COLOR, MODELS, &["at", "band"]], draw: predictions::draw },
     PlotKind {
         name: "partial",

@@ -66,12 +66,7 @@ fn spell(value: f64, step: f64, size: f64, has_commas: bool) -> String {
         }
         -9..15 => in_units(0),
         // No reader counts that many zeros.
-        _ => format!(
-            "{} × 10{}{}",
-            in_units(power),
-            if power < 0 { "⁻" } else { "" },
-            digits::raised(&power.to_string())
-        ),
+        _ => format!("{} × 10{}", in_units(power), digits::raised(power)),
     }
 }
 

@@ -1,0 +1,71 @@
+//! Estimates and their intervals, a row for each term.
+
+use super::draft::Source;
+use super::quantity::MOST_LEVELS;
+use super::{Draft, alt};
+use crate::blocks::table::coefficient_lines;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::exhibit::figure::{Axis, BREAK, Form, Mark, Scale, Style};
+use crate::exhibit::{Rich, label, number};
+
+pub fn draw(draft: &mut Draft) -> Result<()> {
+    let models = draft.required_models()?;
+    if let Some(field) = draft.body.get("subset") {
+        return Err(Diagnostic::error("`subset` cannot change a model's estimates")
+            .at(field.span)
+            .hint("put it in the `{regress}` block"));
+    }
+    let mut rows = coefficient_lines(draft.body, &models)?;
+    // The intercept is on another scale than the slopes, and would squeeze them.
+    let is_slope = |(_, places): &(Rich, Vec<Option<usize>>)| {
+        models
+            .iter()
+            .zip(places)
+            .any(|(model, place)| place.is_some_and(|place| model.coefficients()[place].term.is_some()))
+    };
+    if draft.body.get("keep").is_none() && rows.iter().any(is_slope) {
+        rows.retain(is_slope);
+    }
+    if !(1..=MOST_LEVELS).contains(&rows.len()) {
+        let message =
+            format!("there are {} coefficients to show, and a figure has room for 1 to {MOST_LEVELS}", rows.len());
+        return Err(Diagnostic::error(message).hint("choose them with `keep` or `drop`"));
+    }
+    let mut marks = Vec::new();
+    for (number, model) in models.iter().enumerate() {
+        let title = draft.model_title(model, &models);
+        let series = (models.len() > 1).then(|| draft.series(title, Form::Estimates)).transpose()?;
+        let shift = (number as f64 - (models.len() as f64 - 1.0) / 2.0) * f64::min(0.26, 0.72 / models.len() as f64);
+        let (mut points, mut whiskers) = (Vec::new(), Vec::new());
+        for (row, (name, places)) in rows.iter().enumerate() {
+            let Some(place) = places[number] else { continue };
+            let (y, name) = (-(row as f64) - shift, alt::words(name) + &draft.whose(&Rich::default(), series));
+            let Some(estimate) = model.estimate(place) else {
+                draft.note(format!("The coefficient of {name} cannot be estimated."));
+                continue;
+            };
+            points.push([estimate.value, y]);
+            let ends = estimate.inference().ok().map(|inference| [inference.low, inference.high]);
+            whiskers.extend(ends.into_iter().flat_map(|[low, high]| [[low, y], [high, y], BREAK]));
+            let interval = ends.map(|ends| format!(" ({})", ends.map(number::plain).join(" to "))).unwrap_or_default();
+            draft.findings.push(format!("{name}: {}{interval}", number::plain(estimate.value)));
+        }
+        let style = Style::series(series.unwrap_or(0));
+        marks.extend([Mark::new(Form::Whiskers, style, whiskers), Mark::new(Form::Estimates, style, points)]);
+    }
+    let levels: indexmap::IndexSet<String> =
+        models.iter().map(|model| number::plain(100.0 * model.spec.level) + "%").collect();
+    draft.note(format!("Bars are {} confidence intervals.", label::listed(&Vec::from_iter(levels))));
+    draft.zero_line = Some(0);
+    let outcomes: indexmap::IndexSet<String> =
+        models.iter().map(|model| label::with_units(&model.spec.formula.regressand, &model.frame)).collect();
+    let outcomes = label::listed(&Vec::from_iter(outcomes));
+    draft.subject = format!("Coefficients and their confidence intervals in regressions of {outcomes}");
+    let names = rows.iter().enumerate().rev().map(|(row, (name, _))| (-(row as f64), name.clone())).collect();
+    let axes: [Axis; 2] = [
+        draft.axis(0, format!("coefficient in predicting {outcomes}"), Scale::Linear)?,
+        draft.axis(1, String::new(), Scale::Levels(names))?,
+    ];
+    draft.add_panel(Rich::default(), axes, marks, Source { frame: models[0].sample_frame().clone(), x: None });
+    Ok(())
+}
