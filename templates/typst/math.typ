@@ -54,7 +54,7 @@
     if number != none { line += h(room.width - indent - natural * factor - number-widths.at(index)) + number }
     let alt = if number == none { row.alt } else { row.alt + " " + row.number }
     let is-near-edge = rows.len() > 1 and (index == 0 or index == rows.len() - 2)
-    block(spacing: 0.3em, breakable: false, sticky: is-near-edge, {
+    block(spacing: 0.42em, breakable: false, sticky: is-near-edge, {
       row.at("anchor", default: none)
       math.equation(block: true, alt: alt, line)
     })

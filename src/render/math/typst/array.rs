@@ -13,7 +13,7 @@ const ROW_HEIGHT: f64 = 1.2;
 /// Between rows that are too tall for their struts, which TeX would let touch.
 const CLEARANCE: f64 = 0.12;
 /// What alignments add between rows.
-const JOT: f64 = 0.3;
+const JOT: f64 = 0.42;
 
 struct Column {
     alignment: &'static str,
@@ -51,13 +51,23 @@ pub fn is_long_alignment(array: &ParseNodeArray, most_rows: usize) -> bool {
     array.add_jot == Some(true) && array.body.len() > most_rows && array.h_lines_before_row.iter().all(Vec::is_empty)
 }
 
+/// Lines are drawn in the gaps, and would overshoot each other by half of one.
+fn row_gap(array: &ParseNodeArray) -> f64 {
+    let is_ruled = array.h_lines_before_row.iter().any(|lines| !lines.is_empty());
+    match array.add_jot {
+        _ if is_ruled => 0.0,
+        Some(true) => JOT,
+        _ => CLEARANCE,
+    }
+}
+
 /// Every cell with its padding, and a strut in the first of each row.
 pub fn rows(array: &ParseNodeArray, state: State) -> Result<Vec<Vec<String>>> {
     let columns = columns(array);
     let state = State { may_break: false, ..state };
     let mut rows = Vec::new();
     for (index, row) in array.body.iter().enumerate() {
-        let height = ROW_HEIGHT * array.arraystretch - if array.add_jot == Some(true) { 0.0 } else { CLEARANCE };
+        let height = ROW_HEIGHT * array.arraystretch - row_gap(array).min(CLEARANCE);
         let extra = array.row_gaps.get(index).and_then(Option::as_ref).map_or(Ok(0.0), em)?;
         let depth = (0.3 * height + extra).max(0.0);
         let mut strut = Some(Piece::ordinary(format!("strut(#{:.3}em, #{depth:.3}em)", 0.7 * height)));
@@ -83,7 +93,7 @@ pub fn matrix(array: &ParseNodeArray, state: State) -> Result<Piece> {
     };
     let rows = rows(array, state)?;
     let rows = rows.iter().map(|cells| cells.iter().zip(&alignments).map(lean).collect::<Vec<_>>().join(", "));
-    let gap = if array.add_jot == Some(true) { JOT } else { CLEARANCE };
+    let gap = row_gap(array);
     let body = rows.collect::<Vec<_>>().join("; ");
     let options = format!("delim: #none, column-gap: #0pt, row-gap: #{gap}em{}", rules(array, alignments.len())?);
     Ok(Piece::inert(format!("mat({options}, {body})"), katex::build_html::DomType::Mord))

@@ -333,7 +333,10 @@ impl State {
         let (above, below) = (upper.code(&fraction.numer)?, lower.code(&fraction.denom)?);
         let [left, right] = [&fraction.left_delim, &fraction.right_delim].map(|name| name.as_deref());
         let stack = match (fraction.has_bar_line, left, right) {
-            (false, Some("("), Some(")")) => format!("binom({above}, {below})"),
+            (false, Some("("), Some(")")) => {
+                let size = if state.is_display() { "2.4em" } else { "100%" };
+                format!("lr(binom({above}, {below}), size: #{size})")
+            }
             _ => {
                 let stack = match fraction.has_bar_line {
                     true => format!("frac({above}, {below})"),

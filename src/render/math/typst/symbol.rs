@@ -138,6 +138,9 @@ impl Face {
             "boldsymbol" if !text.starts_with(char::is_alphanumeric) => format!("heavy({})", escape(&text)),
             "boldsymbol" => self.apply(escape(&text)),
             _ if has_face => self.apply(escape(&text)),
+            // The font's own ellipses are narrower than TeX's.
+            _ if text == "…" => r"\. thin \. thin \.".to_owned(),
+            _ if text == "⋯" => r"\⋅ thin \⋅ thin \⋅".to_owned(),
             _ => escape(&text),
         };
         let is_inert = text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, 'Α'..='ω' | '(' | ')' | '.'));
