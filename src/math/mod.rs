@@ -7,6 +7,8 @@ mod macros;
 mod packages;
 pub(crate) mod parser;
 mod rows;
+#[cfg(test)]
+mod tests;
 mod token;
 mod vocabulary;
 

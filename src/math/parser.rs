@@ -82,15 +82,21 @@ pub fn explain(error: ParseError) -> Diagnostic {
         ExpectedToken { expected, .. } if expected == "\\right" => {
             ("`\\left` has no `\\right`".into(), "each row and group must close its own; `\\right.` shows nothing")
         }
-        ExpectedToken { found, .. } if found == "\\right" => {
+        ExpectedToken { found, .. } | ExpectedArrayDelimiter { found } if found == "\\right" => {
             ("`\\right` has no `\\left`".into(), "each row and group must open its own; `\\left.` shows nothing")
         }
-        ExpectedToken { found, .. } if matches!(found.as_str(), "_" | "^" | "#" | "&") => {
+        ExpectedToken { found, .. } | ExpectedArrayDelimiter { found }
+            if matches!(found.as_str(), "_" | "^" | "#" | "&") =>
+        {
             (format!("unexpected `{found}`"), "to show the sign itself, write `\\_`, `\\^{}`, `\\#` or `\\&`")
         }
         UndefinedControlSequence { name } | FunctionDisallowedInMode { func: name, .. } => (
             format!("`{name}` does not work in this mode"),
             "math inside `\\text{…}` goes between dollar signs, and text commands go inside `\\text{…}`",
+        ),
+        InvalidDelimiterAfter { function, .. } | InvalidDelimiterTypeAfter { function } => (
+            format!("`{function}` needs a delimiter"),
+            "follow it with one such as `(`, `[`, `\\{` or `|`, or with `.` for none",
         ),
         TooManyTabCharacters => ("a row has too many `&`".into(), "`eqnarray` takes two in a row, and `gather` none"),
         NestingLimitExceeded { .. } => ("nesting is too deep".into(), "split the formula, or remove needless braces"),

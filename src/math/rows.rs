@@ -92,7 +92,7 @@ impl Lifter {
                 self.begin(stream.word(&next)?, &next, stream);
                 return Ok(());
             }
-            Some("\\end") => return self.end(&stream.word(&next)?, next.span),
+            Some("\\end") => return self.end(&stream.word(&next)?, next.span, stream),
             Some("\\\\" | "\\cr") if self.depth() == 1 && self.is_in_outer() => return self.break_row(next, stream),
             Some("\\intertext" | "\\shortintertext") => {
                 let row = format!("&\\text{{{}}}\\nonumber\\\\ ", stream.word(&next)?);
@@ -158,7 +158,7 @@ impl Lifter {
         self.open.push(Open { environment: Some(name), span: command.span });
     }
 
-    fn end(&mut self, name: &str, span: Span) -> Result<()> {
+    fn end(&mut self, name: &str, span: Span, stream: &mut Stream) -> Result<()> {
         let ended = format!("`\\end{{{name}}}`");
         match self.open.pop() {
             Some(Open { environment: Some(begun), .. }) if begun == name => {}
@@ -174,6 +174,12 @@ impl Lifter {
             return Ok(());
         };
         let is_outer = self.depth() == 0 && self.is_in_outer();
+        // A full stop after the environment ends its last row, and does not keep its rows from being numbered.
+        let stop =
+            ['.', ',', ';'].into_iter().find(|stop| is_outer && is_display_environment(name) && stream.eat(*stop));
+        if let Some(stop) = stop {
+            self.keep(Placed { token: Token::Char(stop), span })?;
+        }
         if is_outer && self.is_row_empty {
             // The parser drops an empty last row, so it stays only if it bears something.
             let last = self.marks.pop_if(|marks| marks.iter().all(|(mark, _)| matches!(mark, Mark::NoNumber)));

@@ -9,7 +9,7 @@
 #set page(numbering: "i")
 #counter(page).update(1)
 #running([Contents], none, opens: true)
-#chapter-title(1, title: [Contents])
+#chapter-title(1, "Contents", title: [Contents])
 {% for entry in contents %}
 #contents-entry({{ entry.target }}, {{ entry.depth }}, {{ entry.number }}, {{ entry.title }})
 {%- endfor %}

@@ -28,7 +28,7 @@
 
 // Each row has `cells` and `alt`, and may have a `number` and an `anchor`. Rows are centred together, move left to
 // make room for their numbers, and shrink if that is not enough.
-#let display-math(alignments, ..rows) = block(width: 100%, above: 0.95em, below: 0.95em, layout(room => {
+#let display-math(alignments, ..rows) = block(width: 100%, above: 1.15em, below: 1.15em, layout(room => {
   let rows = rows.pos()
   let size = text.size
   let widths = rows.map(row => row.cells.map(cell => width-of(cell.body)))

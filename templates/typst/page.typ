@@ -11,7 +11,8 @@
   let next = query(selector(<running>).after(here())).at(0, default: none)
   let is-on-page = next != none and next.location().page() == here().page()
   let mark = if is-on-page { next } else { query(selector(<running>).before(here())).at(-1, default: none) }
-  if mark != none and not (is-on-page and mark.value.opens) {
+  let is-blank = mark == none or (mark.value.first == [] and mark.value.second == none)
+  if not (is-blank or is-on-page and mark.value.opens) {
     set text(size: 0.84em, fill: muted)
     set par(justify: false, leading: 0.4em)
     block(stroke: (bottom: 0.4pt + hairline), inset: (bottom: 0.6em), grid(
@@ -28,7 +29,7 @@
   set page(paper: paper, margin: margins, header: running-head, header-ascent: 32%, numbering: "1")
   set page(footer: context align(center, text(size: 0.86em, fill: muted, counter(page).display(page.numbering))))
   set text(font: (serif, ..fonts), size: text-size, lang: lang, region: region, costs: (hyphenation: 150%))
-  set par(justify: true, leading: 0.64em, spacing: 1.08em)
+  set par(justify: true, leading: 0.64em, spacing: 1.15em)
   set strong(delta: 200)
   set list(indent: 0.7em, body-indent: 0.6em, marker: ([•], [–], [·]).map(text.with(fill: muted)))
   set enum(indent: 0.5em, body-indent: 0.6em)

@@ -9,6 +9,12 @@
   body
 }
 
+// A heading that shows `body`. Its bookmark can hold only plain text.
+#let bookmarked(bookmark, body, ..options) = {
+  show heading: block(body)
+  heading(bookmarked: true, ..options, bookmark)
+}
+
 #let ornament = line(length: 4em, stroke: 0.7pt + accent-color)
 
 #let abstract(body) = if body != none {
@@ -23,7 +29,8 @@
   page(header: none, footer: none, numbering: none, {
     v(2fr)
     align(center, ragged({
-      if title != none { block(text(size: 28pt, [#show std.title: set text(size: 28pt, weight: "regular"); #std.title(title)])) }
+      show std.title: set text(size: 28pt, weight: "regular")
+      if title != none { std.title(title) }
       if subtitle != none { block(above: 2em, text(size: 16pt, style: "italic", fill: muted, subtitle)) }
       block(above: 3em, below: 3em, ornament)
       for author in authors { block(spacing: 1em, text(size: 14pt, author)) }
@@ -52,21 +59,20 @@
   abstract(summary)
 }
 
-#let part(anchor, title) = page(header: none, footer: none, {
+#let part(anchor, bookmark, title) = page(header: none, footer: none, {
   show heading: set text(size: 24pt, weight: "regular")
   v(1fr)
   anchor
-  align(center, heading(level: 1, title) + block(above: 2.5em, ornament))
+  align(center, bookmarked(bookmark, title, level: 1) + block(above: 2.5em, ornament))
   v(2fr)
 })
 
-// `kicker` is "Chapter 2" or "Appendix A". The number is in the heading only for the bookmark.
-#let chapter-title(level, kicker: none, number: none, title: none, subtitle: none, authors: (), date: none, summary: none) = {
+// `kicker` is "Chapter 2" or "Appendix A". 
+#let chapter-title(level, bookmark, kicker: none, title: none, subtitle: none, authors: (), date: none, summary: none) = {
   block(width: 100%, inset: (top: 4.5em), below: 2.8em, ragged({
     if kicker != none { block(below: 1.3em, text(size: 1.15em, capitals(kicker))) }
     show heading: set text(size: 23pt, weight: "regular")
-    show heading: it => block(above: 0pt, title)
-    heading(level: level, if number != none { number + " " } + title)
+    bookmarked(bookmark, title, level: level)
     if subtitle != none { block(above: 1.3em, text(size: 1.25em, style: "italic", fill: muted, subtitle)) }
     byline(authors, date)
     block(above: 1.7em, ornament)
@@ -75,14 +81,14 @@
 }
 
 // `depth` 1 is the first level below a chapter's title; `level` also counts chapters and parts.
-#let section(depth, level, number: none, listed: true, body) = {
+#let section(depth, level, bookmark, number: none, listed: true, body) = {
   let (size, above, below) = ((1.3, 2.1, 1.05), (1.1, 1.75, 0.9), (1, 1.5, 0.8)).at(calc.min(depth, 3) - 1)
   show heading: set text(size: size * text-size)
   show heading: set text(style: "italic") if depth >= 3
   show heading: set text(weight: "regular") if depth >= 4
   show heading: set block(above: above * text-size, below: below * text-size)
   let number = if number != none { text(fill: accent-color, number + " ") + h(0.45em) }
-  heading(level: level, outlined: listed, bookmarked: true, number + body)
+  bookmarked(bookmark, number + body, level: level, outlined: listed)
 }
 
 // `depth` is -1 for a part, 0 for a chapter, and then as for sections.

@@ -2,6 +2,8 @@
 
 mod html;
 mod plain;
+#[cfg(test)]
+mod tests;
 pub(super) mod typst;
 
 pub use html::{html, web_fonts};
@@ -33,6 +35,8 @@ fn characters(name: &str, mode: Mode) -> String {
     match parser::context().symbols.get(mode, name).and_then(|symbol| symbol.replace) {
         // The web fonts keep this stroke in a private area.
         Some('\u{e020}') => "\u{338}".to_owned(),
+        // They also draw `ℝ` and its kin as plain letters of another face.
+        Some(letter) if letter.is_ascii_alphanumeric() && !name.is_ascii() => name.to_owned(),
         Some(character) => character.to_string(),
         None => name.strip_prefix('\\').filter(|rest| !rest.is_empty()).unwrap_or(name).to_owned(),
     }

@@ -6,9 +6,12 @@ mod fonts;
 mod glyphs;
 mod places;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod world;
 mod writer;
 
+use typst::diag::SourceResult;
 use typst::foundations::Smart;
 use typst_layout::PagedDocument;
 use typst_pdf::PdfOptions;
@@ -37,7 +40,8 @@ impl Cache {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<OutputFile> {
         let mut found = Vec::new();
-        let bytes = self.compile(book, templates, &mut found);
+        let options = PdfOptions { creator: Smart::Custom(Some("repgen".into())), ..PdfOptions::default() };
+        let bytes = self.typeset(book, templates, &mut found, |document| typst_pdf::pdf(document, &options));
         // Forgets whatever the last two builds did not use.
         if std::mem::replace(&mut self.has_run, true) {
             comemo::evict(2);
@@ -47,7 +51,13 @@ impl Cache {
         bytes.filter(|_| !has_failed).map(|bytes| OutputFile::new(format!("{}.pdf", book.name), bytes))
     }
 
-    fn compile(&mut self, book: &Book, templates: &Templates, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<u8>> {
+    fn typeset<T>(
+        &mut self,
+        book: &Book,
+        templates: &Templates,
+        diagnostics: &mut Vec<Diagnostic>,
+        export: impl FnOnce(&PagedDocument) -> SourceResult<T>,
+    ) -> Option<T> {
         let known = self.fonts.take().filter(|fonts| fonts.are_for(&book.fonts));
         let (fonts, ()) = rayon::join(|| known.unwrap_or_else(|| Fonts::load(&book.fonts)), world::prepare_library);
         let fonts = self.fonts.insert(fonts);
@@ -56,10 +66,9 @@ impl Cache {
         let files = sources::write(book, templates, fonts, diagnostics)?;
         let world = World::new(&files, fonts, &mut self.parsed);
         let compiled = typst::compile::<PagedDocument>(&world);
-        let options = PdfOptions { creator: Smart::Custom(Some("repgen".into())), ..PdfOptions::default() };
         let exported = compiled.output.and_then(|document| {
             diagnostics.extend(glyphs::missing(&document, &files, fonts));
-            typst_pdf::pdf(&document, &options)
+            export(&document)
         });
         let problems = compiled.warnings.iter().chain(exported.as_ref().err().into_iter().flatten());
         diagnostics.extend(problems.filter_map(|problem| places::translate(problem, &world)));

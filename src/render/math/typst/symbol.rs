@@ -140,7 +140,7 @@ impl Face {
             _ if has_face => self.apply(escape(&text)),
             // The font's own ellipses are narrower than TeX's.
             _ if text == "…" => r"\. thin \. thin \.".to_owned(),
-            _ if text == "⋯" => r"\⋅ thin \⋅ thin \⋅".to_owned(),
+            _ if text == "⋯" => [r#"class("normal", \⋅)"#; 3].join(" thin "),
             _ => escape(&text),
         };
         let is_inert = text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, 'Α'..='ω' | '(' | ')' | '.'));

@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 use super::sources::Files;
 use crate::book::tree::{Book, Chapter, FrontMatter, Inline, Node};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::render::html::plain;
 use crate::render::math::typst::string;
 
 /// How many levels of sections the contents list.
@@ -58,6 +59,10 @@ pub struct Writer<'a> {
 
 fn optional(text: Option<&str>) -> String {
     text.map_or_else(|| "none".to_owned(), string)
+}
+
+fn bookmark(number: Option<&str>, title: &[Inline]) -> String {
+    string(&plain::numbered(number, title))
 }
 
 impl<'a> Writer<'a> {
@@ -110,7 +115,7 @@ impl<'a> Writer<'a> {
         const ID: &str = "#part";
         let anchor = self.anchor(Some(ID));
         self.list_in_contents(ID, -1, None, title);
-        self.push(&format!("#part({anchor})"));
+        self.push(&format!("#part({anchor}, {})", bookmark(None, title)));
         self.content(title);
         self.push("\n");
     }
@@ -125,8 +130,8 @@ impl<'a> Writer<'a> {
         self.list_in_contents("", 0, number, &chapter.front.title);
         let kicker =
             number.map(|number| format!("{} {number}", if chapter.is_appendix { "Appendix" } else { "Chapter" }));
-        let (level, kicker, number) = (self.level, optional(kicker.as_deref()), optional(number));
-        self.push(&format!("#chapter-title({level}, kicker: {kicker}, number: {number}, "));
+        let (level, bookmark) = (self.level, bookmark(number, &chapter.front.title));
+        self.push(&format!("#chapter-title({level}, {bookmark}, kicker: {}, ", optional(kicker.as_deref())));
         self.front(&chapter.front);
         self.push(")\n\n");
     }

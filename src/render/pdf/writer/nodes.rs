@@ -1,7 +1,7 @@
 //! Paragraphs, and the blocks that hold them.
 
 use super::inlines::{breakable, classes};
-use super::{Writer, labels, optional};
+use super::{Writer, bookmark, labels, optional};
 use crate::book::tree::{Attributes, Format, Inline, Inlines, Node, NodeKind, Numbering, Reference, Theorem};
 use crate::render::math::typst::string;
 
@@ -84,8 +84,9 @@ impl Writer<'_> {
             1 => format!("#running({}, {})", self.running, self.echo(number, text)),
             _ => String::new(),
         };
-        let (level, number) = (self.level + depth, optional(number));
-        self.push(&format!("#section({depth}, {level}, number: {number}, listed: {is_listed})[#{anchor}{running}"));
+        let (level, bookmark, number) = (self.level + depth, bookmark(number, text), optional(number));
+        self.push(&format!("#section({depth}, {level}, {bookmark}, number: {number}, listed: {is_listed})"));
+        self.push(&format!("[#{anchor}{running}"));
         self.inlines(text);
         self.push("]");
     }

@@ -1,0 +1,212 @@
+//! What lands on the pages, read from Typst's frames.
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+use typst::layout::{Frame, FrameItem, Point};
+
+use super::*;
+use crate::build::{Builder, Options};
+use crate::control::Control;
+use crate::project::{Inputs, Location};
+
+/// A run of text, with its edges and size in points.
+#[derive(Debug)]
+struct Run {
+    text: String,
+    page: usize,
+    left: f64,
+    right: f64,
+    baseline: f64,
+    size: f64,
+}
+
+/// Where the text of an A4 page ends.
+const RIGHT_EDGE: f64 = 595.28 * (1.0 - 0.145);
+
+fn book_of(files: &[(&str, &str)]) -> (Book, Templates) {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    let target = if files.len() == 1 { folder.path().join(files[0].0) } else { folder.path().to_owned() };
+    let inputs = Inputs::of(Location::find(&target, None).unwrap(), false);
+    let built = Builder::new(inputs, Options::default(), Control::default()).build(|_, _| {});
+    assert_eq!(built.diagnostics, []);
+    built.book.unwrap()
+}
+
+fn collect(frame: &Frame, origin: Point, page: usize, runs: &mut Vec<Run>) {
+    for (position, item) in frame.items() {
+        let at = origin + *position;
+        match item {
+            FrameItem::Group(group) => collect(&group.frame, at, page, runs),
+            FrameItem::Text(text) => runs.push(Run {
+                text: text.text.to_string(),
+                page,
+                left: at.x.to_pt(),
+                right: (at.x + text.width()).to_pt(),
+                baseline: at.y.to_pt(),
+                size: text.size.to_pt(),
+            }),
+            _ => {}
+        }
+    }
+}
+
+fn runs_of(files: &[(&str, &str)]) -> Vec<Run> {
+    let (book, templates) = book_of(files);
+    let (mut diagnostics, mut runs) = (Vec::new(), Vec::new());
+    Cache::default().typeset(&book, &templates, &mut diagnostics, |document| {
+        for (index, page) in document.pages().iter().enumerate() {
+            collect(&page.frame, Point::zero(), index + 1, &mut runs);
+        }
+        Ok(())
+    });
+    assert_eq!(diagnostics, []);
+    runs
+}
+
+fn article(source: &str) -> Vec<Run> {
+    runs_of(&[("paper.md", source)])
+}
+
+fn all<'a>(runs: &'a [Run], text: &str) -> Vec<&'a Run> {
+    runs.iter().filter(|run| run.text.trim() == text).collect()
+}
+
+#[track_caller]
+fn one<'a>(runs: &'a [Run], text: &str) -> &'a Run {
+    let found = all(runs, text);
+    assert_eq!(found.len(), 1, "`{text}` in {runs:?}");
+    found[0]
+}
+
+#[track_caller]
+fn assert_within_margins(runs: &[Run]) {
+    // Punctuation may hang a little.
+    assert!(runs.iter().all(|run| run.right < RIGHT_EDGE + 3.0 && run.baseline < 841.0), "{runs:?}");
+}
+
+/// A table of computed numbers with a heading for each column.
+fn table(columns: usize, rows: &str) -> String {
+    let headings: Vec<_> = (0..columns).map(|column| format!("Head{column}")).collect();
+    format!("```{{table}}\ncolumns: [{}]\nrows:\n{rows}```\n", headings.join(", "))
+}
+
+#[test]
+fn typst_syntax_in_text_stays_text() {
+    const HOSTILE: &str = r#"#panic() $x$ ] ") *b* <l> @r // c \u{41} ~"#;
+    let source = format!("```{{data d}}\ncsv: |\n  name\n  \"{}\"\n```\n\n", HOSTILE.replace('"', "\"\""));
+    let runs = article(&format!("{source}```{{summary}}\nhead: 1\n```\n\n`{HOSTILE}`\n\n```\n{HOSTILE}\n```\n"));
+    let text: String = runs.iter().map(|run| run.text.as_str()).collect();
+    assert_eq!(text.matches(HOSTILE).count(), 3, "{text}");
+}
+
+#[test]
+fn each_row_has_its_number_flush_right_on_its_baseline() {
+    let runs = article("\\begin{align} 11 &= \\frac12 \\\\ 22 &= 0 \\nonumber \\\\ 3 &= 0 \\tag{A} \\end{align}\n");
+    let (first, tag) = (one(&runs, "(1)"), one(&runs, "(A)"));
+    assert!((first.right - RIGHT_EDGE).abs() < 0.1 && (tag.right - RIGHT_EDGE).abs() < 0.1);
+    let signs = all(&runs, "=");
+    assert!(signs.iter().all(|sign| (sign.left - signs[0].left).abs() < 0.01));
+    assert!((first.baseline - signs[0].baseline).abs() < 0.01 && (tag.baseline - signs[2].baseline).abs() < 0.01);
+}
+
+#[test]
+fn a_wide_display_shrinks_clear_of_its_number() {
+    let runs = article(&format!("$${}9$$ {{#eq-wide}}\n", "x+".repeat(30)));
+    let (last, number) = (one(&runs, "9"), one(&runs, "(1)"));
+    assert!(last.size < number.size && last.right < number.left);
+    assert_within_margins(&runs);
+}
+
+#[test]
+fn a_derivation_longer_than_a_page_breaks_between_rows() {
+    let runs = article(&format!("$$\\begin{{aligned}}{}\\end{{aligned}}$$\n", "x &= y\\\\".repeat(70)));
+    let signs = all(&runs, "=");
+    assert_eq!((signs.len(), signs[69].page), (70, 2));
+    assert_within_margins(&runs);
+}
+
+#[test]
+fn numbers_line_up_on_their_points() {
+    let runs = article(&table(1, "  first: [1234.5]\n  second: [-0.25]\n"));
+    let points: Vec<_> = runs.iter().filter(|run| run.text.starts_with('.')).collect();
+    assert_eq!(points.len(), 2, "{runs:?}");
+    assert!((points[0].left - points[1].left).abs() < 0.01);
+}
+
+#[test]
+fn a_wide_table_shrinks_and_a_wider_one_splits() {
+    let wide = |columns| article(&table(columns, &format!("  Stub: [{}]\n", vec!["-12.25"; columns].join(", "))));
+    let (narrow, shrunk, split) = (wide(3), wide(13), wide(30));
+    assert!(one(&shrunk, "Stub").size < one(&narrow, "Stub").size);
+    assert!(all(&split, "Stub").len() > 1);
+    assert!((0..30).all(|column| all(&split, &format!("Head{column}")).len() == 1));
+    assert_within_margins(&shrunk);
+    assert_within_margins(&split);
+}
+
+#[test]
+fn a_long_table_repeats_its_head_and_keeps_each_error_with_its_estimate() {
+    let rows: String = (0..240).map(|row| format!("  g{:02},{}\n", row % 60, row * row % 17)).collect();
+    let model = "```{regress m}\nformula: y ~ g\ntitle: Heading\nshow: table\n```\n";
+    let runs = article(&format!("```{{data d}}\ncsv: |\n  g,y\n{rows}```\n\n{model}"));
+    let pages = runs.last().unwrap().page;
+    assert!(pages > 1);
+    assert_eq!(all(&runs, "Heading").len(), pages);
+    for page in 2..=pages {
+        let first = runs.iter().find(|run| run.page == page && run.text.starts_with('.')).unwrap();
+        assert!(!first.text.ends_with(')'), "page {page} starts with a standard error");
+    }
+}
+
+#[test]
+fn a_book_has_a_title_page_contents_parts_and_running_heads() {
+    let config = "title = \"Opus\"\nchapters = [{ part = \"Basics\", chapters = [\"a.md\", \"b.md\"] }]\n";
+    let long = format!("# Alpha\n\n## Start\n\n{}", "Line.\n\n".repeat(50));
+    let runs = runs_of(&[("repgen.toml", config), ("a.md", &long), ("b.md", "# Beta\n\nEnd.\n")]);
+    let pages = |text: &str| all(&runs, text).iter().map(|run| run.page).collect::<Vec<_>>();
+    assert_eq!(pages("Opus"), [1]);
+    assert_eq!(pages("Basics"), [3]);
+    assert_eq!(pages("Beta"), [2, 6]);
+    assert_eq!(pages("1\u{2002}Alpha"), [5]);
+    // The part's page is the first that counts, so the second chapter starts on page 4.
+    let entry = all(&runs, "Beta")[0];
+    assert!(all(&runs, "4").iter().any(|number| number.page == 2 && (number.baseline - entry.baseline).abs() < 0.01));
+}
+
+#[test]
+fn a_kept_cache_gives_the_bytes_of_a_fresh_one() {
+    let render = |cache: &mut Cache, source: &str| {
+        let (book, templates) = book_of(&[("paper.md", source)]);
+        cache.render(&book, &templates, &mut Vec::new()).unwrap().bytes
+    };
+    let mut kept = Cache::default();
+    let before = render(&mut kept, "## One\n\nText^[Note.] and $x$.\n");
+    let edited = "## One\n\nNew $y$.\n\nText^[Note.] and $x$.\n";
+    let after = render(&mut kept, edited);
+    assert!(after != before && after == render(&mut Cache::default(), edited));
+}
+
+fn any_formula() -> impl Strategy<Value = String> {
+    const LEAVES: &str =
+        r"x 12 . + - = , ; ( ] | / ! ' {} \{ \# \$ \alpha \sum \log \, \! \infty \not= \ldots \big( ℝ é";
+    const FORMS: &str = r"AB {A}B {A}^{B} {A}_{B}^{A} \frac{A}{B} \sqrt[{A}]{B} \left(A\middle|B\right. \hat{A}B
+        \overset{A}{B} \underbrace{A}_{B} \mathbf{A}B \bm{A}B \text{a${A}$}B \textcolor{red}{A}B \binom{A}{B} \boxed{A}B
+        \phantom{A}B \mathclap{A}B \smash{A}B \xrightarrow{A}B \operatorname*{A}_{B} {\scriptstyle{}A}B {A\atop{}B}
+        \begin{cases}A&B\\{B}\end{cases} \begin{array}{r|l}\hline{}A&B\end{array} \not{A}B \mathop{A}\limits^{B}";
+    let choice = |list: &'static str| prop::sample::select(list.split_whitespace().collect::<Vec<_>>());
+    choice(LEAVES).prop_map(|leaf| format!("{leaf} ")).prop_recursive(3, 8, 2, move |inner| {
+        (choice(FORMS), inner.clone(), inner).prop_map(|(form, a, b)| form.replace('A', &a).replace('B', &b))
+    })
+}
+
+#[test]
+fn typst_accepts_whatever_the_parser_does() {
+    let mut runner = TestRunner::deterministic();
+    let formulas = (0..300).map(|_| any_formula().new_tree(&mut runner).unwrap().current());
+    let is_parsed = |tex: &String| crate::math::parser::parse(tex, true).is_ok();
+    let displays: Vec<_> = formulas.filter(is_parsed).map(|tex| format!("$${tex}{{}}\\tag{{z}}$$\n\n")).collect();
+    assert!(displays.len() > 250);
+    assert_eq!(all(&article(&displays.concat()), "(z)").len(), displays.len());
+}
