@@ -98,11 +98,10 @@
 #let float(body, breakable: false, ..parts) = block(width: 100%, spacing: 1.8em, breakable: breakable, captioned(body, ..parts))
 
 // Never wider than the text, nor so tall that its caption has no room.
-#let picture(path, ..options) = layout(room => {
-  let drawing = image(path, fit: "contain", ..options)
+#let picture(drawing) = layout(room => {
   let size = measure(drawing, ..room)
   let factor = calc.min(1, room.width / size.width, 0.82 * room.height / size.height)
-  if factor == 1 { drawing } else { image(path, fit: "contain", ..options, width: size.width * factor, height: size.height * factor) }
+  if factor > 0.999 { drawing } else { scale(factor * 100%, reflow: true, block(..size, drawing)) }
 })
 
 #let side-by-side(columns, ..parts) = grid(columns: columns, gutter: 1.4em, ..parts)

@@ -3,6 +3,8 @@
 use katex::parser::parse_node::{AnyParseNode as Node, ParseNodeOp, ParseNodeSupSub};
 use katex::symbols::Atom;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{accent_mark, arrow, characters, delimiter, operator};
 
 pub fn text(nodes: &[Node]) -> String {
@@ -113,7 +115,7 @@ fn wrapped(node: &Node) -> String {
 }
 
 fn accented(base: &Node, mark: Option<char>) -> String {
-    operand(base).chars().chain(mark).collect()
+    operand(base).replace('ı', "i").chars().chain(mark).nfc().collect()
 }
 
 fn with_scripts(scripts: &ParseNodeSupSub) -> String {

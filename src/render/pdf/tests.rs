@@ -129,7 +129,7 @@ fn a_derivation_longer_than_a_page_breaks_between_rows() {
 
 #[test]
 fn numbers_line_up_on_their_points() {
-    let runs = article(&table(1, "  first: [1234.5]\n  second: [-0.25]\n"));
+    let runs = article(&table(1, "  first: [\"fixed(1234.5, 1)\"]\n  second: [-0.25]\n"));
     let points: Vec<_> = runs.iter().filter(|run| run.text.starts_with('.')).collect();
     assert_eq!(points.len(), 2, "{runs:?}");
     assert!((points[0].left - points[1].left).abs() < 0.01);

@@ -26,7 +26,7 @@ impl Writer<'_> {
             FloatContent::Image(image) => self.image("picture", image),
             FloatContent::Figure(figure) => {
                 let path = self.store(svg::draw(figure, Medium::Print).into(), self.span);
-                self.push(&format!("#picture({path}, alt: {}, width: 100%)", string(&figure.alt)));
+                self.push(&format!("#picture(image({path}, alt: {}, width: 100%))", string(&figure.alt)));
             }
             FloatContent::Nodes { columns: columns @ 2.., body } => {
                 self.side_by_side(&vec![1; body.len().clamp(1, *columns)], body)
@@ -39,10 +39,10 @@ impl Writer<'_> {
         self.push("]");
     }
 
-    /// `function` is `image`, or `picture` for one that stands alone.
+    /// `function` is `box`, or `picture` for one that stands alone.
     pub(super) fn image(&mut self, function: &str, image: &Image) {
         let path = self.store(image.asset.bytes.clone(), image.span);
-        let mut call = format!("#{function}({path}");
+        let mut call = format!("#{function}(image({path}, fit: \"contain\"");
         if !image.alt.is_empty() {
             call += &format!(", alt: {}", string(&image.alt));
         }
@@ -53,7 +53,7 @@ impl Writer<'_> {
                 _ => {}
             }
         }
-        self.marked(image.span, false, |writer| writer.push(&(call + ")")));
+        self.marked(image.span, false, |writer| writer.push(&(call + "))")));
     }
 
     /// The name has no extension, so that Typst goes by what the file holds.

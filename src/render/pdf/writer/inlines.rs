@@ -75,11 +75,7 @@ impl Writer<'_> {
             Inline::Link(_, inner) if self.is_echo => self.inlines(inner),
             Inline::Link(target, inner) => self.link(target, inner),
             Inline::Image(_) | Inline::Footnote { .. } if self.is_echo => {}
-            Inline::Image(image) => {
-                self.push("#box[");
-                self.image("image", image);
-                self.push("]");
-            }
+            Inline::Image(image) => self.image("box", image),
             Inline::Footnote { number, body } => {
                 self.push(&format!("#footnote(numbering: _ => \"{number}\")"));
                 self.body(body);
