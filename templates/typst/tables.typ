@@ -12,7 +12,8 @@
 #let smallest = 0.76
 #let split-scale = 0.88
 
-#let after-point(fraction, marks) = fraction + if marks != "" { super(typographic: false, size: 0.75em, baseline: -0.25em, marks) }
+// Stars are raised already.
+#let after-point(fraction, marks) = fraction + if marks.trim("*") == "" { marks } else { super(marks) }
 #let widest(items) = calc.max(0pt, ..items.map(item => measure(item).width))
 
 // How wide each column is with nothing wrapped (`full`), and how narrow it may become (`least`).
@@ -44,17 +45,19 @@
 
 // Widths for at least `floor` and at most `room`: gaps close first, then text wraps, then the type shrinks.
 #let fitted(sizes, floor, room) = {
-  let (full, least) = ("full", "least").map(key => total(sizes, key, gaps.tight))
+  let full = total(sizes, "full", gaps.tight)
   if full <= room {
     let width = calc.min(room, calc.max(floor, total(sizes, "full", gaps.roomy)))
     let gap = calc.min(gaps.roomy, gaps.tight + (width - full) / sizes.len())
     let spare = (width - total(sizes, "full", gap)) / sizes.len()
     return (widths: sizes.map(size => size.full + gap + spare), gap: gap, factor: 1)
   }
+  let gap = if total(sizes, "least", gaps.roomy) < 0.8 * room { gaps.roomy } else { gaps.tight }
+  let (full, least) = ("full", "least").map(key => total(sizes, key, gap))
   let factor = calc.min(1, room / least)
   let share = if least < room { (room - least) / (full - least) } else { 0 }
-  let widths = sizes.map(size => (size.least + (size.full - size.least) * share + gaps.tight) * factor)
-  (widths: widths, gap: gaps.tight * factor, factor: factor)
+  let widths = sizes.map(size => (size.least + (size.full - size.least) * share + gap) * factor)
+  (widths: widths, gap: gap * factor, factor: factor)
 }
 
 // Runs of columns that each fit the page beside the first column, about equally full.
@@ -81,7 +84,7 @@
     box(width: whole * fit.factor + slack, align(right, line.first()))
     box(width: rest * fit.factor + slack, align(left, after-point(..line.slice(1))))
   }
-  let cells(row, is-head: false) = for cell in row {
+  let row-cells(row, is-head, inset) = for cell in row {
     let span = if cell.span == 1 { int(cell.x in shown) } else { shown.filter(x => cell.x <= x and x < cell.x + cell.span).len() }
     if span == 0 { continue }
     let body = cell.lines.map(line => line-of(line, cell)).join(linebreak())
@@ -92,8 +95,14 @@
       align: if is-spanning { center } else { sizes.at(cell.x).align } + if is-head { bottom } else { top },
       fill: if cell.verdict != none { verdict-colors.at(cell.verdict) },
       breakable: cell.is-long,
+      inset: inset,
       body,
     ),)
+  }
+  // Rows stand a little further from a rule than from each other.
+  let cells(rows, is-head: false) = for (index, row) in rows.enumerate() {
+    let (top, bottom) = (0, rows.len() - 1).map(edge => if index == edge { 0.66em } else { 0.46em })
+    row-cells(row, is-head, (top: top, bottom: bottom))
   }
   let rule(weight) = table.hline(stroke: weight)
   set text(size: table-size * fit.factor)
@@ -101,36 +110,36 @@
     columns: fit.widths,
     stroke: none,
     inset: (x: fit.gap / 2 - 0.05pt, y: 0.46em),
-    table.header(rule(0.8pt), ..head.map(cells.with(is-head: true)).join(), ..if head != () { (rule(0.45pt),) }),
+    table.header(rule(0.8pt), ..cells(head, is-head: true), ..if head != () { (rule(0.45pt),) }),
     ..for (index, section) in sections.enumerate() {
       if index > 0 { (rule(0.3pt),) }
       if section.heading != none {
-        (table.header(level: 2, repeat: false, table.cell(colspan: shown.len(), align: left, emph(section.heading))),)
+        let heading = table.cell(colspan: shown.len(), align: left, inset: (top: 0.8em, bottom: 0.2em), emph(section.heading))
+        (table.header(level: 2, repeat: false, heading),)
       }
-      section.rows.map(cells).join()
+      cells(section.rows)
     },
     rule(0.8pt),
   )
 }
 
-#let booktabs(columns: (), head: (), sections: (), notes: none) = {
+#let booktabs(columns: (), head: (), sections: (), notes: none, breakable: false) = {
   set text(size: table-size, number-width: "tabular", hyphenate: false, overhang: false)
   set par(justify: false, leading: 0.5em)
   layout(room => {
     let sizes = measured(columns, head, sections.map(section => section.rows).sum(default: ()))
     let headings = widest(sections.map(section => section.heading)) + gaps.roomy
     // Notes run at the table's width, so a narrow table is let out for them.
-    let floor = calc.max(headings, calc.min(0.62 * room.width, 0.5 * widest((notes,))))
+    let floor = calc.max(headings, calc.min(0.58 * room.width, 0.62 * widest((notes,))))
     let parts = runs(sizes, room.width)
     for (index, shown) in parts.enumerate() {
       let fit = fitted(shown.map(x => sizes.at(x)), if parts.len() > 1 { room.width } else { floor }, room.width)
       if index > 0 { block(above: 1.6em, below: 0.7em, sticky: true, emph[Continued]) }
       let is-last = index == parts.len() - 1
-      align(center, block(width: fit.widths.sum(), spacing: 0pt, {
+      align(center, block(width: fit.widths.sum(), spacing: 0pt, breakable: breakable, {
         draw(shown, sizes, head, sections, fit)
         if is-last and notes != none {
-          set par(justify: true)
-          set text(number-width: auto, hyphenate: auto)
+          set text(number-width: auto)
           block(above: 0.75em, width: 100%, inset: (x: fit.gap / 2), align(left, small-print(notes)))
         }
       }))

@@ -137,13 +137,28 @@ fn numbers_line_up_on_their_points() {
 
 #[test]
 fn a_wide_table_shrinks_and_a_wider_one_splits() {
-    let wide = |columns| article(&table(columns, &format!("  Stub: [{}]\n", vec!["-12.25"; columns].join(", "))));
-    let (narrow, shrunk, split) = (wide(3), wide(13), wide(30));
+    let wide = |columns| {
+        let row = |name: String| format!("  {name}: [{}]\n", vec!["-12.25"; columns].join(", "));
+        let names = (0..15).map(|row| format!("r{row}")).chain(["Stub".to_owned()]);
+        article(&table(columns, &names.map(row).collect::<String>()))
+    };
+    let (narrow, shrunk, split) = (wide(3), wide(13), wide(40));
     assert!(one(&shrunk, "Stub").size < one(&narrow, "Stub").size);
     assert!(all(&split, "Stub").len() > 1);
-    assert!((0..30).all(|column| all(&split, &format!("Head{column}")).len() == 1));
+    assert!((0..40).all(|column| all(&split, &format!("Head{column}")).len() == 1));
     assert_within_margins(&shrunk);
     assert_within_margins(&split);
+}
+
+#[test]
+fn a_caption_stays_with_its_table() {
+    let rows = |count: usize| format!("| Head |\n|---|\n{}\n: Words {{#tbl-a}}\n", "| row |\n".repeat(count));
+    for (lines, count) in [(28, 9), (31, 9), (31, 40), (32, 40), (33, 40)] {
+        let runs = article(&("Line.\n\n".repeat(lines) + &rows(count)));
+        let caption = runs.iter().find(|run| run.text.ends_with("Words")).unwrap();
+        assert_eq!(caption.page, all(&runs, "row")[0].page, "{lines} lines, then {count} rows");
+        assert!(count > 9 || all(&runs, "Head").len() == 1);
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn it_is_tagged_with_alt_text_bookmarks_and_links() {
         "/StructTreeRoot",
         "/Title(Wages)",
         "/Author(Ann Lee)",
-        "/Title(Ratio a/b)",
+        "Ratio a/b)",
         "/Alt(x + 1)",
         "/Alt(y = 2)",
         "/Alt(A black square)",

@@ -2,9 +2,10 @@
 
 use bytes::Bytes;
 
-use super::{Writer, optional, tables};
+use super::{Writer, optional};
 use crate::book::tree::{Float, FloatContent, Image, Length, Node, NodeKind};
 use crate::diagnostic::Span;
+use crate::render::html::plain;
 use crate::render::math::typst::string;
 use crate::render::pdf::sources::File;
 use crate::render::svg::{self, Medium};
@@ -67,12 +68,15 @@ impl Writer<'_> {
 
 /// Whether it might be too tall to keep on one page.
 fn may_break(float: &Float) -> bool {
+    const LONGEST_UNBROKEN_TEXT: usize = 600;
     let is_picture = |node: &Node| match &node.kind {
         NodeKind::Float(inner) => matches!(inner.content, FloatContent::Figure(_) | FloatContent::Image(_)),
         _ => false,
     };
     match &float.content {
-        FloatContent::Table(table) => tables::is_long(table),
+        // A table keeps its own parts whole.
+        FloatContent::Table(_) => true,
+        _ if plain::text(&float.caption).len() + plain::text(&float.notes).len() > LONGEST_UNBROKEN_TEXT => true,
         FloatContent::Nodes { columns, body } => body.len() > *columns || !body.iter().all(is_picture),
         FloatContent::Figure(_) | FloatContent::Image(_) => false,
     }

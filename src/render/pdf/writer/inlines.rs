@@ -77,7 +77,7 @@ impl Writer<'_> {
             Inline::Image(_) | Inline::Footnote { .. } if self.is_echo => {}
             Inline::Image(image) => self.image("box", image),
             Inline::Footnote { number, body } => {
-                self.push(&format!("#footnote(numbering: _ => \"{number}\")"));
+                self.push(&format!("#note(\"{number}\")"));
                 self.body(body);
             }
             Inline::Span(attributes, inner) => {

@@ -28,9 +28,26 @@ fn all_rows(table: &Table<Inlines>) -> impl Iterator<Item = &Row<Inlines>> {
     table.head.iter().chain(table.sections.iter().flat_map(|section| &section.rows))
 }
 
-pub fn is_long(table: &Table<Inlines>) -> bool {
+fn is_long(table: &Table<Inlines>, notes: &[Inline]) -> bool {
     let lines = |row: &Row<Inlines>| 1 + row.cells.iter().map(|cell| length(cell) + 2).sum::<usize>() / LINE_LENGTH;
-    all_rows(table).take(MOST_UNBROKEN_LINES + 1).map(lines).sum::<usize>() > MOST_UNBROKEN_LINES
+    all_rows(table).take(MOST_UNBROKEN_LINES + 1).map(lines).sum::<usize>() + plain::text(notes).len() / LINE_LENGTH
+        > MOST_UNBROKEN_LINES
+}
+
+/// A count among the statistics at a table's foot is centred, as journals set it. On the decimal point it would seem
+/// to belong to the column before.
+fn centre_counts(mut table: Table<Inlines>) -> Table<Inlines> {
+    let [_, .., foot] = table.sections.as_mut_slice() else { return table };
+    let is_centred = table.columns[1..].iter().all(|align| *align == Align::Center);
+    for cell in foot.rows.iter_mut().filter(|_| is_centred && foot.heading.is_none()).flat_map(|row| &mut row.cells) {
+        if let Content::Number(Numeral { whole, fraction, marks }) = &cell.content
+            && fraction.is_empty()
+            && marks.is_empty()
+        {
+            cell.content = Content::Text(vec![Inline::Text(whole.clone())]);
+        }
+    }
+    table
 }
 
 fn parts(numeral: &Numeral) -> String {
@@ -73,7 +90,8 @@ impl Writer<'_> {
         if table.columns.is_empty() {
             return;
         }
-        self.push("#booktabs(");
+        let table = &centre_counts(table.clone());
+        self.push(&format!("#booktabs(breakable: {}, ", is_long(table, notes)));
         self.argument("notes", notes);
         self.columns(table);
         self.push("head: ");
