@@ -1,10 +1,11 @@
 // A lone source file. Each variable is already a Typst value, or a list of arguments.
 
 #import "prelude.typ": *
+#import "front.typ": front
 
 #show: set-up.with({{ document }})
 
-#title-block({{ front }})
+#title-block(..front)
 
 {% if contents %}
 #block(below: 2.5em, {

@@ -1,10 +1,10 @@
 // Everything in a chapter but its headings, formulas and tables.
 
 #import "theme.typ": *
-#import "page.typ": capitals
+#import "page.typ": capitals, go-to
 
 #let anchor(name) = [#metadata(none)#label(name)]
-#let link-to(target, body) = link(target, text(fill: accent-color, body))
+#let link-to(target, body) = go-to(target, text(fill: accent-color, body))
 #let note(number, body) = footnote(numbering: _ => number, h(0.3em) + body)
 #let code(source) = raw(source)
 #let divider = block(width: 100%, spacing: 2em, align(center, line(length: 4em, stroke: 0.5pt + muted)))

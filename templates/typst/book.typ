@@ -1,10 +1,11 @@
 // A book. Each variable is already a Typst value, or a list of arguments.
 
 #import "prelude.typ": *
+#import "front.typ": front
 
 #show: set-up.with({{ document }})
 
-#title-page({{ front }})
+#title-page(..front)
 
 #set page(numbering: "i")
 #counter(page).update(1)

@@ -4,6 +4,11 @@
 
 #let capitals(body) = text(size: 0.76em, tracking: 0.12em, weight: "semibold", fill: accent-color, upper(body))
 
+// Typst finds a label only on its second pass. Showing the text on the first as well spares it a third.
+#let go-to(target, body) = if type(target) != label { link(target, body) } else {
+  context if query(target) == () { body } else { link(target, body) }
+}
+
 // Says what the running head shows from here on. A page with an `opens` mark has no head.
 #let running(first, second, opens: false) = [#metadata((first: first, second: second, opens: opens))<running>]
 

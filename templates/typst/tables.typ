@@ -11,6 +11,8 @@
 // A table shrinks to no less than this, and past that is split by columns.
 #let smallest = 0.76
 #let split-scale = 0.88
+// A table that takes more of the page than this may break across pages.
+#let tallest-unbroken = 55%
 
 // Stars are raised already.
 #let after-point(fraction, marks) = fraction + if marks.trim("*") == "" { marks } else { super(marks) }
@@ -123,26 +125,26 @@
   )
 }
 
-#let booktabs(columns: (), head: (), sections: (), notes: none, breakable: false) = {
+#let booktabs(columns: (), head: (), sections: (), notes: none) = {
   set text(size: table-size, number-width: "tabular", hyphenate: false, overhang: false)
   set par(justify: false, leading: 0.5em)
   layout(room => {
-    let sizes = measured(columns, head, sections.map(section => section.rows).sum(default: ()))
+    let body = sections.map(section => section.rows).sum(default: ())
+    let sizes = measured(columns, head, body)
     let headings = widest(sections.map(section => section.heading)) + gaps.roomy
     // Notes run at the table's width, so a narrow table is let out for them.
     let floor = calc.max(headings, calc.min(0.58 * room.width, 0.62 * widest((notes,))))
     let parts = runs(sizes, room.width)
     for (index, shown) in parts.enumerate() {
       let fit = fitted(shown.map(x => sizes.at(x)), if parts.len() > 1 { room.width } else { floor }, room.width)
+      let part = draw(shown, sizes, head, sections, fit) + if index == parts.len() - 1 and notes != none {
+        set text(number-width: auto)
+        block(above: 0.75em, width: 100%, inset: (x: fit.gap / 2), align(left, small-print(notes)))
+      }
+      let width = fit.widths.sum()
+      let is-tall = body.len() > 30 or measure(part, width: width).height > tallest-unbroken * room.height
       if index > 0 { block(above: 1.6em, below: 0.7em, sticky: true, emph[Continued]) }
-      let is-last = index == parts.len() - 1
-      align(center, block(width: fit.widths.sum(), spacing: 0pt, breakable: breakable, {
-        draw(shown, sizes, head, sections, fit)
-        if is-last and notes != none {
-          set text(number-width: auto)
-          block(above: 0.75em, width: 100%, inset: (x: fit.gap / 2), align(left, small-print(notes)))
-        }
-      }))
+      align(center, block(width: width, spacing: 0pt, breakable: is-tall, part))
     }
   })
 }

@@ -1,7 +1,7 @@
 // Titles, headings and the table of contents. Their numbers arrive settled.
 
 #import "theme.typ": *
-#import "page.typ": capitals
+#import "page.typ": capitals, go-to
 
 #let ragged(body) = {
   set par(justify: false, leading: 0.55em)
@@ -95,13 +95,13 @@
 #let contents-entry(target, depth, number, title) = {
   let page = context counter(page).at(target).first()
   set par(justify: false)
-  if depth < 0 { return block(above: 2.2em, below: 1em, sticky: true, link(target, text(size: 1.1em, capitals(title)))) }
+  if depth < 0 { return block(above: 2.2em, below: 1em, sticky: true, go-to(target, text(size: 1.1em, capitals(title)))) }
   let (indent, hang) = ((0em, 1.7em), (1.7em, 2.4em), (4.1em, 3.1em)).at(depth)
   set text(weight: "semibold") if depth == 0
   set text(size: 0.95em) if depth == 2
   let dots = if depth == 0 { h(1fr) } else { box(width: 1fr, inset: (left: 0.4em), repeat(text(fill: muted)[.], gap: 0.45em)) }
   let hang = if number == none { 0em } else { hang }
-  block(above: if depth == 0 { 1.35em } else { 0.68em }, below: 0.68em, inset: (left: indent + hang), link(target, {
+  block(above: if depth == 0 { 1.35em } else { 0.68em }, below: 0.68em, inset: (left: indent + hang), go-to(target, {
     if number != none { h(-hang) + box(width: hang, number) }
     title + dots + box(width: 2em, align(right, page))
   }))

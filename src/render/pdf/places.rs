@@ -20,7 +20,7 @@ pub struct Place {
 
 pub fn locate(file: &File, range: Range<usize>) -> Option<Place> {
     match file {
-        File::Chapter { marks, .. } => {
+        File::Written { marks, .. } => {
             // Inner parts end first, so the first mark that covers the place is the closest.
             let after = marks.partition_point(|mark| mark.range.end <= range.start);
             let mark = marks[after..].iter().find(|mark| mark.range.start <= range.start)?;

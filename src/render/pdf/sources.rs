@@ -20,7 +20,7 @@ pub const MAIN: &str = "main.typ";
 pub type Files = BTreeMap<String, File>;
 
 pub enum File {
-    Chapter {
+    Written {
         text: String,
         marks: Vec<Mark>,
     },
@@ -38,7 +38,7 @@ pub enum File {
 impl File {
     pub fn text(&self) -> Option<&str> {
         match self {
-            File::Chapter { text, .. } | File::Template { text, .. } => Some(text),
+            File::Written { text, .. } | File::Template { text, .. } => Some(text),
             File::Image { .. } => None,
         }
     }
@@ -56,18 +56,17 @@ pub fn write(book: &Book, templates: &Templates, fonts: &Fonts, diagnostics: &mu
     let chapter_name = |index: usize| format!("chapter-{}.typ", index + 1);
     let variables = context! {
         document,
-        front => &front.text,
+
         chapters => (0..chapters.len()).map(|index| string(&chapter_name(index))).collect::<Vec<_>>(),
         contents => chapters.iter().flat_map(|chapter| chapter.contents.clone()).collect::<Vec<_>>(),
     };
 
     let mut files = Files::new();
-    for (index, written) in chapters.into_iter().chain([front]).enumerate() {
+    let chapters = chapters.into_iter().enumerate().map(|(index, written)| (chapter_name(index), written));
+    for (name, written) in [("front.typ".to_owned(), front)].into_iter().chain(chapters) {
         diagnostics.extend(written.diagnostics);
         files.extend(written.images);
-        if index < book.chapters.len() {
-            files.insert(chapter_name(index), File::Chapter { text: written.text, marks: written.marks });
-        }
+        files.insert(name, File::Written { text: written.text, marks: written.marks });
     }
     match render_templates(book, templates, &variables) {
         Ok(rendered) => files.extend(rendered),

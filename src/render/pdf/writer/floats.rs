@@ -59,9 +59,9 @@ impl Writer<'_> {
 
     /// The name has no extension, so that Typst goes by what the file holds.
     fn store(&mut self, bytes: Bytes, span: Span) -> String {
-        let name = format!("image-{:032x}", xxhash_rust::xxh3::xxh3_128(&bytes));
+        let name = format!("image-{}-{}", self.file, self.written.images.len());
         let path = string(&format!("/{name}"));
-        self.written.images.entry(name).or_insert(File::Image { bytes, span });
+        self.written.images.insert(name, File::Image { bytes, span });
         path
     }
 }

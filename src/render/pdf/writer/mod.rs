@@ -18,6 +18,8 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::render::html::plain;
 use crate::render::math::typst::string;
 
+const PRELUDE: &str = "#import \"prelude.typ\": *\n\n";
+
 /// How many levels of sections the contents list.
 const CONTENTS_DEPTH: u8 = 2;
 
@@ -44,6 +46,8 @@ pub struct Writer<'a> {
     labels: &'a Labels,
     anchored: FxHashSet<String>,
     stem: &'a str,
+    /// Counts the chapters from 1, and keeps the names of their images apart.
+    file: usize,
     /// The node being written.
     span: Span,
     /// How many nodes it is inside.
@@ -61,6 +65,11 @@ fn optional(text: Option<&str>) -> String {
     text.map_or_else(|| "none".to_owned(), string)
 }
 
+/// Where a chapter's title and authors are written.
+fn before_body(chapter: &Chapter) -> Span {
+    chapter.body.first().map_or(Span::NOWHERE, |first| Span::new(first.span.file, 0..first.span.range().start))
+}
+
 fn bookmark(number: Option<&str>, title: &[Inline]) -> String {
     string(&plain::numbered(number, title))
 }
@@ -72,6 +81,7 @@ impl<'a> Writer<'a> {
             labels,
             anchored: FxHashSet::default(),
             stem,
+            file: 0,
             span: Span::NOWHERE,
             depth: 0,
             level: 0,
@@ -81,11 +91,16 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The arguments for a book's title page, or an article's title block.
+    /// Defines `front`: the arguments for a book's title page, or an article's title block.
     pub fn front_matter(book: &'a Book, labels: &'a Labels) -> Written {
-        let stem = book.chapters.first().filter(|_| book.is_article).map_or("", |chapter| &chapter.stem);
-        let mut writer = Writer::new(stem, labels);
-        writer.front(&book.front);
+        let article = book.chapters.first().filter(|_| book.is_article);
+        let mut writer = Writer::new(article.map_or("", |chapter| &chapter.stem), labels);
+        writer.push(PRELUDE);
+        writer.push("#let front = arguments(");
+        writer.marked(article.map_or(Span::NOWHERE, |chapter| before_body(chapter)), false, |writer| {
+            writer.front(&book.front)
+        });
+        writer.push(")");
         writer.written
     }
 
@@ -93,7 +108,8 @@ impl<'a> Writer<'a> {
         let chapter = &book.chapters[index];
         let mut writer = Writer::new(&chapter.stem, labels);
         writer.lists_contents = !book.is_article || chapter.shows_contents;
-        writer.push("#import \"prelude.typ\": *\n\n");
+        writer.file = index + 1;
+        writer.push(PRELUDE);
         if book.is_article {
             writer.running = writer.echo(None, &chapter.front.title);
         } else {
@@ -132,7 +148,7 @@ impl<'a> Writer<'a> {
             number.map(|number| format!("{} {number}", if chapter.is_appendix { "Appendix" } else { "Chapter" }));
         let (level, bookmark) = (self.level, bookmark(number, &chapter.front.title));
         self.push(&format!("#chapter-title({level}, {bookmark}, kicker: {}, ", optional(kicker.as_deref())));
-        self.front(&chapter.front);
+        self.marked(before_body(chapter), false, |writer| writer.front(&chapter.front));
         self.push(")\n\n");
     }
 

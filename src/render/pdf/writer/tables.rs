@@ -9,29 +9,11 @@ use crate::render::html::decimal::placed;
 use crate::render::html::plain;
 use crate::render::math::typst::string;
 
-/// A table of more lines than this may break across pages.
-const MOST_UNBROKEN_LINES: usize = 26;
-/// About how many characters fit on a line of a table as wide as the text.
-const LINE_LENGTH: usize = 90;
 /// A row with a cell of more characters may itself break, as it could be taller than a page.
 const LONGEST_UNBROKEN_CELL: usize = 400;
 
-fn length(cell: &Cell<Inlines>) -> usize {
-    match &cell.content {
-        Content::Empty => 0,
-        Content::Text(text) => plain::text(text).len(),
-        Content::Number(numeral) => numeral.whole.len() + numeral.fraction.len(),
-    }
-}
-
 fn all_rows(table: &Table<Inlines>) -> impl Iterator<Item = &Row<Inlines>> {
     table.head.iter().chain(table.sections.iter().flat_map(|section| &section.rows))
-}
-
-fn is_long(table: &Table<Inlines>, notes: &[Inline]) -> bool {
-    let lines = |row: &Row<Inlines>| 1 + row.cells.iter().map(|cell| length(cell) + 2).sum::<usize>() / LINE_LENGTH;
-    all_rows(table).take(MOST_UNBROKEN_LINES + 1).map(lines).sum::<usize>() + plain::text(notes).len() / LINE_LENGTH
-        > MOST_UNBROKEN_LINES
 }
 
 /// A count among the statistics at a table's foot is centred, as journals set it. On the decimal point it would seem
@@ -91,7 +73,7 @@ impl Writer<'_> {
             return;
         }
         let table = &centre_counts(table.clone());
-        self.push(&format!("#booktabs(breakable: {}, ", is_long(table, notes)));
+        self.push("#booktabs(");
         self.argument("notes", notes);
         self.columns(table);
         self.push("head: ");
@@ -152,7 +134,9 @@ impl Writer<'_> {
     fn cell(&mut self, x: usize, lines: &[&Cell<Inlines>]) {
         let verdict = lines.iter().filter_map(|line| line.verdict).max();
         let verdict = verdict.map_or_else(|| "none".to_owned(), |verdict| format!("\"{verdict:?}\"").to_lowercase());
-        let is_long = lines.iter().any(|line| length(line) > LONGEST_UNBROKEN_CELL);
+        let is_long = lines.iter().any(
+            |line| matches!(&line.content, Content::Text(text) if plain::text(text).len() > LONGEST_UNBROKEN_CELL),
+        );
         self.push(&format!("(x: {x}, span: {}, verdict: {verdict}, is-long: {is_long}, lines: (", lines[0].span));
         let shown = lines.iter().rposition(|line| line.content != Content::Empty).map_or(0, |last| last + 1);
         for line in &lines[..shown] {
