@@ -55,8 +55,7 @@ pub struct Writer<'a> {
     /// The level of the chapter's own heading: 0 in an article, and 2 within a part.
     level: u8,
     lists_contents: bool,
-    /// The running head's first half.
-    running: String,
+    
     /// Set while a title is repeated elsewhere, without its notes, links and anchors.
     is_echo: bool,
 }
@@ -86,7 +85,7 @@ impl<'a> Writer<'a> {
             depth: 0,
             level: 0,
             lists_contents: false,
-            running: String::new(),
+            
             is_echo: false,
         }
     }
@@ -110,15 +109,13 @@ impl<'a> Writer<'a> {
         writer.lists_contents = !book.is_article || chapter.shows_contents;
         writer.file = index + 1;
         writer.push(PRELUDE);
-        if book.is_article {
-            writer.running = writer.echo(None, &chapter.front.title);
-        } else {
+        if !book.is_article {
             let is_in_part = book.chapters[..=index].iter().any(|chapter| chapter.opens_part.is_some());
             // The bibliography and the like follow the last part without belonging to it.
             let is_back_matter = book.chapters[index..].iter().all(|chapter| chapter.number.is_none())
                 && book.chapters.iter().any(|chapter| chapter.number.is_some());
             writer.level = if is_in_part && !is_back_matter { 2 } else { 1 };
-            writer.running = writer.echo(chapter.number.as_deref(), &chapter.front.title);
+            
             writer.part(chapter);
         }
         writer.opening(chapter);
@@ -138,11 +135,13 @@ impl<'a> Writer<'a> {
 
     fn opening(&mut self, chapter: &Chapter) {
         let anchor = self.anchor(Some(""));
-        self.push(&format!("#{anchor}#running({}, none, opens: true)\n", self.running));
+        let number = chapter.number.as_deref();
+let running = format!("#let running-title = {}\n", self.echo(number, &chapter.front.title));
+self.marked(before_body(chapter), false, |writer| writer.push(&running));
+self.push(&format!("#{anchor}#running(running-title, none, opens: true)\n"));
         if self.level == 0 {
             return self.push("\n");
         }
-        let number = chapter.number.as_deref();
         self.list_in_contents("", 0, number, &chapter.front.title);
         let kicker =
             number.map(|number| format!("{} {number}", if chapter.is_appendix { "Appendix" } else { "Chapter" }));
