@@ -9,7 +9,7 @@
 
 {% if contents %}
 #block(below: 2.5em, {
-  block(sticky: true, below: 1em, capitals[Contents])
+  block(sticky: true, below: 1em, capitals(phrases.contents))
   {%- for entry in contents %}
   contents-entry({{ entry.target }}, {{ entry.depth }} - 1, {{ entry.number }}, {{ entry.title }})
   {%- endfor %}

@@ -57,13 +57,12 @@
   body + parbreak()
 })
 
-#let callout(kind: "note", title: none, anchor: none, body) = {
+#let callout(kind: "note", title: [], anchor: none, body) = {
   let color = callout-colors.at(kind)
-  let title = if title == none { upper(kind.first()) + kind.slice(1) } else { title }
   panel(anchor + text(fill: color, strong(title)), body, fill: color.lighten(94%), stroke: (left: 2pt + color))
 }
 
-#let interpretation(body) = panel(capitals[Interpretation], body, fill: shade, radius: 2pt)
+#let interpretation(body) = panel(capitals(phrases.interpretation), body, fill: shade, radius: 2pt)
 
 // Each entry is an anchor, a marker or none, and the text.
 #let references(..entries) = {
@@ -96,7 +95,7 @@
 }
 
 // Tables and figures stay where they are written, since the text around them speaks of them.
-#let float(body, breakable: false, ..parts) = block(width: 100%, spacing: 1.8em, breakable: breakable, captioned(body, ..parts))
+#let exhibit(body, breakable: false, ..parts) = block(width: 100%, spacing: 1.8em, breakable: breakable, captioned(body, ..parts))
 
 // Never wider than the text, nor so tall that its caption has no room.
 #let picture(drawing) = layout(room => {

@@ -9,8 +9,8 @@
 
 #set page(numbering: "i")
 #counter(page).update(1)
-#running([Contents], none, opens: true)
-#chapter-title(1, "Contents", title: [Contents])
+#running(phrases.contents, none, opens: true)
+#chapter-title(1, phrases.contents, title: phrases.contents)
 {% for entry in contents %}
 #contents-entry({{ entry.target }}, {{ entry.depth }}, {{ entry.number }}, {{ entry.title }})
 {%- endfor %}

@@ -28,18 +28,20 @@
 
 // Each row has `cells` and `alt`, and may have a `number` and an `anchor`. Rows are centred together, move left to
 // make room for their numbers, and shrink if that is not enough.
-#let display-math(alignments, ..rows) = block(width: 100%, above: 1.15em, below: 1.15em, layout(room => {
+#let display-math(alignments, ..rows) = block(above: 1.15em, below: 1.15em, layout(room => {
   let rows = rows.pos()
   let size = text.size
   let widths = rows.map(row => row.cells.map(cell => width-of(cell.body)))
   let columns = range(alignments.len()).map(at => calc.max(..widths.map(row => row.at(at))))
   let numbers = rows.map(row => if "number" in row { words(size: size, row.number) })
   let number-widths = numbers.map(number => if number == none { 0pt } else { width-of(number) })
-  let reserved = calc.max(..number-widths)
-  let free = calc.max(room.width - if reserved > 0pt { reserved + size } else { 0pt }, size)
+  let reserved = if numbers.any(number => number != none) { calc.max(..number-widths) + size } else { 0pt }
   let natural = columns.sum()
+  // The room has no end while a table measures its cells.
+  let full = if float.is-infinite(room.width.pt()) { natural + reserved } else { room.width }
+  let free = calc.max(full - reserved, size)
   let factor = if natural > free { free / natural } else { 1 }
-  let indent = calc.min(room.width - natural * factor, 2 * (free - natural * factor)) / 2
+  let indent = calc.min(full - natural * factor, 2 * (free - natural * factor)) / 2
 
   set text(size: size * factor)
   show math.equation: set align(left)
@@ -51,10 +53,10 @@
       line += h(before) + cell.body + h(spare - before)
     }
     let number = numbers.at(index)
-    if number != none { line += h(room.width - indent - natural * factor - number-widths.at(index)) + number }
+    if number != none { line += h(full - indent - natural * factor - number-widths.at(index)) + number }
     let alt = if number == none { row.alt } else { row.alt + " " + row.number }
     let is-near-edge = rows.len() > 1 and (index == 0 or index == rows.len() - 2)
-    block(spacing: 0.42em, breakable: false, sticky: is-near-edge, {
+    block(width: full, spacing: 0.42em, breakable: false, sticky: is-near-edge, {
       row.at("anchor", default: none)
       math.equation(block: true, alt: alt, line)
     })

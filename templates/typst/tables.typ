@@ -40,7 +40,7 @@
       if lacking > 0pt { for x in covered { sizes.at(x).at(key) += lacking / cell.span } }
     }
   }
-  sizes
+  sizes.map(size => size + (full: calc.max(size.full, size.least)))
 }
 
 #let total(sizes, key, gap) = sizes.map(size => size.at(key) + gap).sum()
@@ -55,10 +55,17 @@
     return (widths: sizes.map(size => size.full + gap + spare), gap: gap, factor: 1)
   }
   let gap = if total(sizes, "least", gaps.roomy) < 0.8 * room { gaps.roomy } else { gaps.tight }
-  let (full, least) = ("full", "least").map(key => total(sizes, key, gap))
+  let least = total(sizes, "least", gap)
   let factor = calc.min(1, room / least)
-  let share = if least < room { (room - least) / (full - least) } else { 0 }
-  let widths = sizes.map(size => (size.least + (size.full - size.least) * share + gap) * factor)
+  let widths = sizes.map(size => (size.least + gap) * factor)
+  // What is left goes out in equal shares, and a column that needs less than its share passes the rest on.
+  let spare = calc.max(room - least, 0pt)
+  let wants = sizes.map(size => size.full - size.least).enumerate().sorted(key: want => want.last())
+  for (served, (x, wanted)) in wants.enumerate() {
+    let given = calc.min(wanted, spare / (sizes.len() - served))
+    widths.at(x) += given
+    spare -= given
+  }
   (widths: widths, gap: gap * factor, factor: factor)
 }
 
@@ -143,7 +150,7 @@
       }
       let width = fit.widths.sum()
       let is-tall = body.len() > 30 or measure(part, width: width).height > tallest-unbroken * room.height
-      if index > 0 { block(above: 1.6em, below: 0.7em, sticky: true, emph[Continued]) }
+      if index > 0 { block(above: 1.6em, below: 0.7em, sticky: true, emph(phrases.continued)) }
       align(center, block(width: width, spacing: 0pt, breakable: is-tall, part))
     }
   })

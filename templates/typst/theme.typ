@@ -20,3 +20,11 @@
   caution: rgb("#6c3d91"),
 )
 #let verdict-colors = (matches: rgb("#e3f1e2"), close: rgb("#fbf1d5"), differs: rgb("#fbe2de"))
+
+// In the book's language.
+#let phrases = (
+  abstract: {{ words.abstract }},
+  contents: {{ words.contents }},
+  continued: {{ words.continued }},
+  interpretation: {{ words.interpretation }},
+)

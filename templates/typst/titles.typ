@@ -20,7 +20,7 @@
 #let abstract(body) = if body != none {
   block(inset: (x: 3em), above: 2.2em, below: 2.4em, width: 100%, {
     set text(size: 0.93em)
-    block(sticky: true, below: 0.9em, width: 100%, align(center, capitals[Abstract]))
+    block(sticky: true, below: 0.9em, width: 100%, align(center, capitals(phrases.abstract)))
     body + parbreak()
   })
 }

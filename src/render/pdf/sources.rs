@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::fonts::Fonts;
 use super::writer::{Labels, Mark, Writer, Written};
 use crate::book::tree::Book;
+use crate::book::word;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::project::{Source, Templates};
 use crate::render::html::plain;
@@ -53,10 +54,12 @@ pub fn write(book: &Book, templates: &Templates, fonts: &Fonts, diagnostics: &mu
         diagnostics.push(error);
         String::new()
     });
+    let words = ["Abstract", "Contents", "Continued", "Interpretation"];
+    let words = BTreeMap::from(words.map(|noun| (noun.to_lowercase(), string(word(noun, &book.lang)))));
     let chapter_name = |index: usize| format!("chapter-{}.typ", index + 1);
     let variables = context! {
         document,
-
+        words,
         chapters => (0..chapters.len()).map(|index| string(&chapter_name(index))).collect::<Vec<_>>(),
         contents => chapters.iter().flat_map(|chapter| chapter.contents.clone()).collect::<Vec<_>>(),
     };

@@ -15,7 +15,7 @@ impl Writer<'_> {
         let (anchor, name) = (self.anchor(float.id.as_deref()), optional(float.name.as_deref()));
         let kind = if float.caption_first { "table" } else { "image" };
         let (is_first, may_break) = (float.caption_first, may_break(float));
-        self.push(&format!("#float(kind: {kind}, anchor: {anchor}, name: {name}, "));
+        self.push(&format!("#exhibit(kind: {kind}, anchor: {anchor}, name: {name}, "));
         self.push(&format!("caption-first: {is_first}, breakable: {may_break}, "));
         self.argument("caption", &float.caption);
         if !matches!(float.content, FloatContent::Table(_)) {

@@ -17,7 +17,10 @@ pub fn breakable(text: &str, longest: usize) -> String {
     }
     let mut broken = String::new();
     for word in text.split_inclusive(char::is_whitespace) {
-        let is_long = word.len() > longest + 1 && word.is_ascii() && !word.contains("://");
+        // Typst breaks an address between its parts.
+        let longest_part = word.split(|c: char| !c.is_alphanumeric()).map(str::len).max().unwrap_or(0);
+        let unbroken = if word.contains("://") { longest_part } else { word.trim_end().len() };
+        let is_long = unbroken > longest && word.is_ascii();
         for (index, character) in word.chars().enumerate() {
             broken.extend(
                 (is_long && index > 0 && index % STEP == 0).then_some('\u{200b}').into_iter().chain([character]),
@@ -71,6 +74,9 @@ impl Writer<'_> {
             Inline::Styled(style, inner) => self.call(function_for(*style), inner),
             Inline::Code(code) => self.push(&format!("#code({})", breakable(code, LONGEST_CODE))),
             Inline::Math(formula) => self.formula(math::inline(&formula.value), formula.span),
+            Inline::Equation(equation) if self.is_echo => {
+                self.formula(math::inline(&equation.formula.value), self.span)
+            }
             Inline::Equation(equation) => self.equation(equation),
             Inline::Link(_, inner) if self.is_echo => self.inlines(inner),
             Inline::Link(target, inner) => self.link(target, inner),

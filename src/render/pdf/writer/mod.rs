@@ -14,6 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::sources::Files;
 use crate::book::tree::{Book, Chapter, FrontMatter, Inline, Node};
+use crate::book::word;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::render::html::plain;
 use crate::render::math::typst::string;
@@ -55,7 +56,7 @@ pub struct Writer<'a> {
     /// The level of the chapter's own heading: 0 in an article, and 2 within a part.
     level: u8,
     lists_contents: bool,
-    
+
     /// Set while a title is repeated elsewhere, without its notes, links and anchors.
     is_echo: bool,
 }
@@ -85,7 +86,7 @@ impl<'a> Writer<'a> {
             depth: 0,
             level: 0,
             lists_contents: false,
-            
+
             is_echo: false,
         }
     }
@@ -115,10 +116,10 @@ impl<'a> Writer<'a> {
             let is_back_matter = book.chapters[index..].iter().all(|chapter| chapter.number.is_none())
                 && book.chapters.iter().any(|chapter| chapter.number.is_some());
             writer.level = if is_in_part && !is_back_matter { 2 } else { 1 };
-            
+
             writer.part(chapter);
         }
-        writer.opening(chapter);
+        writer.opening(chapter, &book.lang);
         writer.nodes(&chapter.body);
         writer.written
     }
@@ -133,18 +134,18 @@ impl<'a> Writer<'a> {
         self.push("\n");
     }
 
-    fn opening(&mut self, chapter: &Chapter) {
+    fn opening(&mut self, chapter: &Chapter, lang: &str) {
         let anchor = self.anchor(Some(""));
         let number = chapter.number.as_deref();
-let running = format!("#let running-title = {}\n", self.echo(number, &chapter.front.title));
-self.marked(before_body(chapter), false, |writer| writer.push(&running));
-self.push(&format!("#{anchor}#running(running-title, none, opens: true)\n"));
+        let running = format!("#let running-title = {}\n", self.echo(number, &chapter.front.title));
+        self.marked(before_body(chapter), false, |writer| writer.push(&running));
+        self.push(&format!("#{anchor}#running(running-title, none, opens: true)\n"));
         if self.level == 0 {
             return self.push("\n");
         }
         self.list_in_contents("", 0, number, &chapter.front.title);
-        let kicker =
-            number.map(|number| format!("{} {number}", if chapter.is_appendix { "Appendix" } else { "Chapter" }));
+        let noun = word(if chapter.is_appendix { "Appendix" } else { "Chapter" }, lang);
+        let kicker = number.map(|number| format!("{noun} {number}"));
         let (level, bookmark) = (self.level, bookmark(number, &chapter.front.title));
         self.push(&format!("#chapter-title({level}, {bookmark}, kicker: {}, ", optional(kicker.as_deref())));
         self.marked(before_body(chapter), false, |writer| writer.front(&chapter.front));

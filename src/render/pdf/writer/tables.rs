@@ -57,7 +57,9 @@ impl Extremes {
                 Inline::Code(code) => {
                     self.words.extend(code.split(' ').map(|word| (word.len(), Inline::Code(word.into()))))
                 }
-                Inline::Math(_) => self.words.push((plain::text(std::slice::from_ref(inline)).len(), inline.clone())),
+                Inline::Math(_) | Inline::Equation(_) => {
+                    self.words.push((plain::text(std::slice::from_ref(inline)).len(), inline.clone()))
+                }
                 Inline::Styled(_, inner) | Inline::Link(_, inner) | Inline::Span(_, inner) => self.add_words(inner),
                 _ => {}
             }
