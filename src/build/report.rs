@@ -96,7 +96,12 @@ impl<'a> Writer<'a> {
         group = group.elements(diagnostic.hints.iter().map(|hint| Level::HELP.message(printable(hint))));
         Report {
             is_error: diagnostic.is_failure(),
-            summary: [&diagnostic.message].into_iter().chain(&diagnostic.hints).cloned().collect::<Vec<_>>().join("\n"),
+            summary: [&diagnostic.message]
+                .into_iter()
+                .chain(&diagnostic.hints)
+                .map(|text| printable(text))
+                .collect::<Vec<_>>()
+                .join("\n"),
             position: self.sources.position(span),
             styled: Renderer::styled().render(&[group]),
         }
@@ -125,7 +130,17 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Text from a data file must not drive the terminal.
+/// Text from a data file must neither drive the terminal nor flood it.
 fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+    const LONGEST_LINE: usize = 600;
+    let lines = text.lines().map(|line| {
+        let (head, tail) = (line.floor_char_boundary(LONGEST_LINE / 2), line.len().saturating_sub(LONGEST_LINE / 2));
+        let line = if line.len() > LONGEST_LINE {
+            &format!("{} … {}", &line[..head], &line[line.floor_char_boundary(tail)..])
+        } else {
+            line
+        };
+        line.replace(char::is_control, "\u{fffd}")
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }

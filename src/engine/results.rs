@@ -251,7 +251,7 @@ impl<'a> Results<'a> {
 }
 
 fn print(expression: &str, context: &Context) -> Result<Arc<str>> {
-    let expr = syntax::parse(expression, Span::new(FileId::BLOCK, 0..expression.len()))?;
+    let expr = number::as_printed(syntax::parse(expression, Span::new(FileId::BLOCK, 0..expression.len()))?);
     // Prose belongs to no data set, so the chapter's only one is consulted just for names that nothing else has.
     let mut data = None;
     let value = Env::new(context.scope(), None).evaluate(&expr).or_else(|error| {

@@ -26,7 +26,8 @@ fn record(row: &Row<Inlines>) -> Vec<String> {
             Content::Empty => String::new(),
             Content::Text(inlines) => text(inlines),
             Content::Number(numeral) => {
-                format!("{}{}{}", numeral.whole, numeral.fraction, numeral.marks).replace('−', "-")
+                let printed = format!("{}{}{}", numeral.whole, numeral.fraction, numeral.marks).replace('−', "-");
+                if is_accountants_negative(&printed) { format!("'{printed}") } else { printed }
             }
         });
         fields.resize(fields.len() + cell.span.saturating_sub(1), String::new());
@@ -39,5 +40,11 @@ fn text(inlines: &Inlines) -> String {
     let text = plain::text(inlines).replace('−', "-");
     let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
     let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
-    if is_formula && !is_number { format!("'{text}") } else { text }
+    if is_formula && !is_number || is_accountants_negative(&text) { format!("'{text}") } else { text }
+}
+
+/// Spreadsheets read a standard error such as `(0.14)` as −0.14.
+fn is_accountants_negative(text: &str) -> bool {
+    let inner = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    inner.is_some_and(|inner| inner.replace([',', '%'], "").trim().parse::<f64>().is_ok())
 }

@@ -1,6 +1,7 @@
 //! `repgen build`: names, diagnostics, settings and the output folder.
 
 mod diagnostics;
+mod mangled;
 mod names;
 mod output;
 mod settings;
