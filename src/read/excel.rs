@@ -76,7 +76,7 @@ impl Sheet {
         let mut cells = workbook.worksheet_cells_reader(name).map_err(|cause| damaged(file, cause))?;
         let job = format!("reading {}", file.path.as_str());
         let progress = request.control.progress(&job, cells.dimensions().end.0.into());
-        let mut sheet = Sheet::default();
+        let (mut sheet, decimal) = (Sheet::default(), request.options.stated_decimal());
         while let Some(cell) = cells.next_cell().map_err(|cause| damaged(file, cause))? {
             let (row, column) = cell.get_position();
             if *cell.get_value() == DataRef::Empty {
@@ -92,10 +92,7 @@ impl Sheet {
                 progress.advance((row - sheet.row).into());
             }
             sheet.move_to(row, column);
-            sheet.write(
-                cell.get_value(),
-                request.options.decimal.or(request.options.thousands.filter(|it| *it == b'.').map(|_| b',')),
-            );
+            sheet.write(cell.get_value(), decimal);
         }
         Ok(sheet)
     }

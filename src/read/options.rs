@@ -3,6 +3,7 @@
 use encoding_rs::Encoding;
 
 use super::DateOrder;
+use super::numbers::other_mark;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::frame::composed;
 
@@ -91,6 +92,11 @@ impl Options {
             return Err(Diagnostic::error("`decimal` and `thousands` cannot be the same mark"));
         }
         Ok(())
+    }
+
+    /// `decimal`, or the mark that `thousands` leaves.
+    pub(super) fn stated_decimal(&self) -> Option<u8> {
+        self.decimal.or(self.thousands.filter(|mark| b".,".contains(mark)).map(other_mark))
     }
 
     /// Refuses keys that would have no effect on a format.

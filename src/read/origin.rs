@@ -199,7 +199,7 @@ impl<R: Reader> Opened<R> {
         })?;
         let mut columns = self.reader.read(places, control)?;
         // A code such as -99 is missing however it is spelled.
-        let decimal = origin.options.decimal.unwrap_or(b'.');
+        let decimal = origin.options.stated_decimal().unwrap_or(b'.');
         let codes: Vec<f64> =
             origin.options.missing.iter().filter_map(|word| numbers::parse(word, decimal, None)).collect();
         for column in columns.iter_mut().filter(|_| !codes.is_empty()) {

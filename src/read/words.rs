@@ -27,6 +27,12 @@ pub fn clean(text: &str) -> String {
     }
 }
 
+/// What labels share that differ only in letter case, in the width of their letters, or by a final full stop.
+fn folded(label: &str) -> String {
+    let narrow = |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
+    label.strip_suffix('.').unwrap_or(label).chars().map(narrow).flat_map(char::to_lowercase).collect()
+}
+
 pub const ENCODING_KEY: &str = "encoding: windows-1252";
 
 impl<'a> Words<'a> {
@@ -106,13 +112,13 @@ impl<'a> Words<'a> {
         Factor::sorted(self.codes, levels.collect())
     }
 
-    /// For each word, the code of the commonest word that differs from it at most in letter case.
+    /// For each word, the code of the commonest word that folds to the same.
     fn usual_spellings(&self) -> Vec<(usize, usize)> {
         let counts = self.counts();
         let mut usual = IndexMap::with_hasher(rustc_hash::FxBuildHasher);
         let mut groups = Vec::new();
         for (code, word) in self.present() {
-            let entry = usual.entry(word.to_lowercase());
+            let entry = usual.entry(folded(word));
             groups.push((code, entry.index()));
             let best = entry.or_insert(code);
             if counts[code] > counts[*best] {
@@ -133,10 +139,11 @@ impl<'a> Words<'a> {
         let Some((odd, usual)) = spellings.find(|(code, usual)| self.words[*code] != self.words[*usual]) else {
             return Ok(());
         };
-        let word = quoted(self.word(usual));
+        let is_case = self.word(odd).to_lowercase() == self.word(usual).to_lowercase();
+        let (word, how) = (quoted(self.word(usual)), if is_case { "only in letter case" } else { "very little" });
         let position = self.field.position(self.first_row(usual));
         Err(self
-            .error(odd, &format!("which differs only in letter case from {word} on {position}"))
+            .error(odd, &format!("which differs {how} from {word} on {position}"))
             .hint(mend("if they are one label", list_key("ignore_case", self.field.name())))
             .hint(self.text_hint("if they are two")))
     }

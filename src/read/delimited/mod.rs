@@ -17,7 +17,7 @@ use self::sample::{Row, Sample};
 use self::source::Source;
 use self::table::Table;
 use super::cells::{MISSING_WORDS, Notation};
-use super::numbers::{evident_decimal, other_mark};
+use super::numbers::evident_decimal;
 use super::origin::{self, Found, Origin};
 use super::{Options, Request};
 use crate::diagnostic::Result;
@@ -118,9 +118,9 @@ fn open(
 }
 
 fn notation(body: &[Row], dialect: Dialect, options: &Options) -> Notation {
-    let implied = options.thousands.filter(|mark| b".,".contains(mark)).map(other_mark);
     let shown = || evident_decimal(body.iter().flat_map(Row::filled), options.thousands);
-    let decimal = options.decimal.or(implied).or_else(shown);
+    // A sheet's own numbers say nothing of how numbers were typed into it as text.
+    let decimal = options.stated_decimal().or_else(|| shown().filter(|_| !dialect.is_sheet));
     Notation { decimal, thousands: options.thousands, assumes_point: dialect.delimiter == b',' }
 }
 

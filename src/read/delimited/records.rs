@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use csv::ByteRecord;
-use memchr::{memchr, memchr_iter, memchr3};
+use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr};
 
 #[derive(Clone, Copy)]
 pub struct Dialect {
@@ -110,6 +110,65 @@ impl Dialect {
     }
 }
 
+/// Walks a record's cells in place. Its methods give `None` past the end, and at quotes that need a [`Splitter`].
+pub struct Cells<'a> {
+    record: &'a Record<'a>,
+    delimiter: u8,
+    start: usize,
+    place: usize,
+}
+
+impl<'a> Cells<'a> {
+    pub fn new(record: &'a Record, dialect: Dialect) -> Self {
+        Cells { record, delimiter: dialect.delimiter, start: 0, place: 0 }
+    }
+
+    /// From the start of the next cell to the end of the record.
+    #[inline]
+    pub fn rest(&self) -> Option<&'a [u8]> {
+        self.record.bytes.get(self.start..)
+    }
+
+    /// Moves past the next cell, if it is this long.
+    #[inline]
+    pub fn pass(&mut self, length: usize) -> Option<()> {
+        self.record.bytes.get(self.start + length).is_none_or(|next| *next == self.delimiter).then(|| {
+            (self.start, self.place) = (self.start + length + 1, self.place + 1);
+        })
+    }
+
+    #[inline]
+    pub fn take(&mut self) -> Option<&'a [u8]> {
+        let rest = self.rest()?;
+        let (cell, quotes) = match rest {
+            [b'"', inside @ ..] => (&inside[..memchr(b'"', inside)?], 2),
+            _ => (&rest[..memchr2(self.delimiter, b'"', rest).unwrap_or(rest.len())], 0),
+        };
+        self.pass(cell.len() + quotes).map(|()| cell)
+    }
+
+    #[inline]
+    pub fn skip_to(&mut self, place: usize) -> Option<()> {
+        if self.place < place && !self.record.is_quoted {
+            self.start += 1 + memchr_iter(self.delimiter, self.rest()?).nth(place - self.place - 1)?;
+            self.place = place;
+        }
+        (self.place..place).try_for_each(|_| self.take().map(drop))
+    }
+
+    /// How many cells the record has in all.
+    #[inline]
+    pub fn width(mut self) -> Option<usize> {
+        let last_quote = self.rest().filter(|_| self.record.is_quoted).and_then(|rest| memrchr(b'"', rest));
+        let plain_from = last_quote.map_or(0, |at| self.start + at + 1);
+        while self.start < plain_from {
+            self.take()?;
+        }
+        Some(self.place + self.rest().map_or(0, |rest| 1 + memchr_iter(self.delimiter, rest).count()))
+    }
+}
+
+/// Splits any record, with the `csv` crate where it has quotes.
 pub struct Splitter {
     dialect: Dialect,
     /// Fed one record at a time. Built when first needed, which takes longer than reading a small file.

@@ -1,11 +1,10 @@
 //! Parses chosen columns out of a file's chunks.
 
-use memchr::memchr;
 use rayon::prelude::*;
 
 use super::chunks::{Chunk, is_row};
 use super::header::Shape;
-use super::records::{Dialect, End, Record, Records, Splitter};
+use super::records::{Cells, Dialect, End, Record, Records, Splitter};
 use super::sample::Row;
 use super::source::Source;
 use crate::control::Control;
@@ -72,7 +71,7 @@ impl Table {
             control.proceed()?;
             let mut splitter = Splitter::new(self.dialect);
             for (row, record) in self.records(&self.chunks[chunk], buffer)?.enumerate() {
-                if record.is_quoted || !self.parse_plain(record.bytes, &wanted, sinks, row) {
+                if self.parse_plain(&record, &wanted, sinks, row).is_none() {
                     self.parse_any(&record, &wanted, sinks, row, &mut splitter)?;
                 }
             }
@@ -102,37 +101,27 @@ impl Table {
         Ok(rows)
     }
 
-    /// The fast way, for a record with no quotes and the usual width, in which a number's own end is its cell's.
-    /// Says whether the record was such.
-    fn parse_plain(&self, record: &[u8], wanted: &[usize], sinks: &mut [Sink], row: usize) -> bool {
-        let delimiter = self.dialect.delimiter;
+    /// The fast way, in which a number's own end is its cell's. It gives up on a record of another width, and on
+    /// quotes that are doubled or padded.
+    fn parse_plain(&self, record: &Record, wanted: &[usize], sinks: &mut [Sink], row: usize) -> Option<()> {
         let has_point = self.notation.has_point();
-        let (mut start, mut place) = (0, 0);
+        let mut cells = Cells::new(record, self.dialect);
         for (wanted, sink) in wanted.iter().zip(sinks) {
-            let Some(mut rest) = record.get(start..) else { return false };
-            if place < *wanted {
-                let Some(end) = memchr::memchr_iter(delimiter, rest).nth(wanted - place - 1) else { return false };
-                (start, rest) = (start + end + 1, &rest[end + 1..]);
-            }
-            let length = if let Sink::Numbers { values, .. } = sink
+            cells.skip_to(*wanted)?;
+            if let Sink::Numbers { values, .. } = sink
                 && has_point
-                && let Ok((value, length)) = fast_float2::parse_partial::<f64, _>(rest)
-                && rest.get(length).is_none_or(|next| *next == delimiter)
+                && let Ok((value, length)) = fast_float2::parse_partial::<f64, _>(cells.rest()?)
                 && value.abs() < EXACT_LIMIT
+                && cells.pass(length).is_some()
             {
                 values[row] = value;
-                length
             } else {
-                let length = memchr(delimiter, rest).unwrap_or(rest.len());
-                self.put(&rest[..length], sink, row);
-                length
-            };
-            (start, place) = (start + length + 1, wanted + 1);
+                self.put(cells.take()?, sink, row);
+            }
         }
-        let rest = record.get(start..);
-        let width = place + rest.map_or(0, |rest| 1 + memchr::memchr_iter(delimiter, rest).count());
-        let trailing = record.iter().rev().take_while(|byte| **byte == delimiter).count();
-        self.fits(width, width - trailing)
+        let width = cells.width()?;
+        let trailing = record.bytes.iter().rev().take_while(|byte| **byte == self.dialect.delimiter).count();
+        self.fits(width, width - trailing).then_some(())
     }
 
     fn parse_any(

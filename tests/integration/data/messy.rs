@@ -112,6 +112,7 @@ fn doubtful_names_and_labels_name_their_key() {
     is_mended_by(CLEAN.chars().map(|c| c as u8).collect::<Vec<u8>>(), 2, "encoding: windows-1252");
     let sexes = "sex,x\nmale,1\nMale,2\nmale,3\n";
     project(sexes, "", "sex").errors().says("line 3").says("`ignore_case: [sex]`").says("`text: [sex]`");
+    project(sexes.replace("Male", "male."), "", "sex").errors().says("line 3").says("`ignore_case: [sex]`");
     assert_eq!(last_table(&project(sexes, "ignore_case: [sex]", "sex")), "sex / male / male / male");
     assert_eq!(last_table(&project(sexes, "text: [sex]", "sex")), "sex / male / Male / male");
 }
