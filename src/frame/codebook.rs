@@ -8,6 +8,8 @@ pub struct Codebook {
     pub label: Option<String>,
     /// Whether the author wrote the label in the document, as opposed to the file holding it.
     pub label_is_authored: bool,
+    /// Whether the author said with `is` how the column was made from others.
+    pub is_declared: bool,
     pub units: Option<String>,
     /// The names of coded values.
     pub levels: Vec<(Cell, String)>,

@@ -35,6 +35,7 @@ pub fn apply(entry: &Entry, frame: &mut Frame, scope: &dyn Scope) -> Result<()> 
         return Err(error.hint("declare only the column that was made from the other"));
     }
     variable.derivation = derivation.map(Arc::new);
+    Arc::make_mut(&mut variable.codebook).is_declared = true;
     frame.put(variable);
     Ok(())
 }

@@ -48,7 +48,7 @@ impl Series {
         column.numbers().map_or(Ok(()), |values| env.require_valid(values, &expr))?;
         let (label, name) =
             (label::with_units(&expr, frame), expr.as_name().map_or(expr.to_string(), |name| name.to_string()));
-        let named = expr.as_name().and_then(|name| frame.get_in_any_case(name));
+        let named = label::column_of(&expr, frame);
         Ok(Series {
             name,
             label,

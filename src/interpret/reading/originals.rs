@@ -164,7 +164,8 @@ impl Columns<'_> {
 }
 
 pub(super) fn is_described(codebook: &Codebook) -> bool {
-    codebook.label_is_authored || !codebook.levels.is_empty() || !codebook.groups.is_empty()
+    let has_words = codebook.label_is_authored || !codebook.levels.is_empty() || !codebook.groups.is_empty();
+    has_words && !codebook.is_declared
 }
 
 /// Whether several columns meet in this very operation, perhaps times a constant.

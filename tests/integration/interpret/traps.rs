@@ -141,6 +141,14 @@ fn a_labelled_column_stands_alone_unless_its_source_is_there() {
 }
 
 #[test]
+fn a_declared_column_is_seen_through_despite_its_label() {
+    let keys =
+        "variables:\n  lsalary: { label: log salary, is: log(salary) }\n  lsales: { label: log sales, is: log(sales) }";
+    let said = |formula| words(&statements("ceosal1.csv", keys, formula));
+    assert_eq!(said("lsalary ~ lsales"), said("log(salary) ~ log(sales)"));
+}
+
+#[test]
 fn what_is_not_estimable_gets_no_number() {
     let said = statements("card.csv", "", "lwage ~ educ + exper + age + IQ");
     assert_says(&said, "age is dropped: it cannot be separated from educ and exper");
