@@ -1,5 +1,6 @@
 //! The projects that repgen ships: the starter, the manual and the analyses.
 
+mod course;
 mod layers;
 
 use crate::harness::{Project, files_below, repository};
