@@ -15,7 +15,7 @@ fn the_first_chapter_shows_the_mean_the_gap_a_scatter_and_true_sentences() {
     let models = &results["chapters"]["summary"]["models"];
     assert_close(&models["overall"]["terms"][0]["estimate"], 3.998272, 1e-6);
     assert_close(&models["by_sex"]["terms"][1]["estimate"], -0.1680042, 1e-6);
-    assert_close(&models["by_sex"]["terms"][1]["se"], , 1e-6);
+    assert_close(&models["by_sex"]["terms"][1]["se"], 0.05142405, 1e-6);
 
     let page = text_of(&project.read("_build/summary.html"));
     let expected = [
