@@ -30,6 +30,9 @@ const UNDECODABLE: &[u8] = b"\xff";
 
 type Records = RecordReader<BufReader<File>>;
 
+/// UTF-8 text by its [`long_key`].
+type LongStrings = FxHashMap<Box<[u8]>, Box<[u8]>>;
+
 struct Stata {
     origin: Origin,
     file: DataFile,
@@ -126,8 +129,7 @@ impl Stata {
         Ok(())
     }
 
-    /// Every long string as UTF-8, by its [`long_key`].
-    fn long_strings(&self) -> Result<FxHashMap<Box<[u8]>, Box<[u8]>>> {
+    fn long_strings(&self) -> Result<LongStrings> {
         let mut strings = self.records()?.seek_long_strings().map_err(|cause| self.damaged(cause))?;
         let (encoding, mut texts) = (strings.encoding(), FxHashMap::default());
         while let Some(string) = strings.read_long_string().map_err(|cause| self.damaged(cause))? {

@@ -82,7 +82,7 @@ impl Cross<'_> {
             (0..self.along.level_names.len()).map(|along| counts.iter().map(|line| line[along]).sum()).collect();
         let with_total = |line: Vec<usize>| {
             let total = line.iter().sum();
-            line.into_iter().chain([total]).map(|count| Cell::count(count))
+            line.into_iter().chain([total]).map(Cell::count)
         };
         let last = section(None, vec![row([Cell::text("Total")], with_total(totals))]);
         let body = section(None, self.rows(counts.into_iter().map(with_total)));
