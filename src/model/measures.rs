@@ -55,11 +55,6 @@ impl Model {
         self.fit.residual_df() as f64
     }
 
-    /// The number of groups of each absorbed effect.
-    pub fn absorbed_groups(&self) -> Vec<usize> {
-        self.design.absorbed.iter().map(|groups| groups.count()).collect()
-    }
-
     pub(super) fn is_least_squares(&self) -> bool {
         self.spec.method == Method::Ols
     }

@@ -71,11 +71,6 @@ impl Model {
         Ok(links.map(|(row, link)| Estimate::new(self.clone(), link, self.design_row(&sources, row))).collect())
     }
 
-    /// The inverse link of [`Model::predict_link`].
-    pub fn predict_response(self: &Arc<Self>, profiles: &Frame) -> Result<Vec<Estimate>> {
-        Ok(self.predict_link(profiles)?.iter().map(|link| self.response(link)).collect())
-    }
-
     /// The inverse link.
     pub fn response(&self, link: &Estimate) -> Estimate {
         let (mean, slope) = self.spec.method.family().mean_and_slope(link.value);

@@ -74,7 +74,7 @@ proptest! {
     #[test]
     fn predictions_at_the_sample_are_its_fitted_values(rows in rows()) {
         let model = fit("y ~ scale(x):factor(f) + poly(z, 2) + I(z > 0) + offset(x - mean(x))", &rows);
-        let predictions = model.predict_response(model.sample_frame()).unwrap();
+        let predictions = model.predict_link(model.sample_frame()).unwrap();
         prop_assert!(predictions.iter().zip(model.sample_fitted().iter()).all(|(a, b)| (a.value - b).abs() < 1e-9));
     }
 
