@@ -15,7 +15,7 @@ use crate::syntax::{BinaryOp, Expr, ExprKind};
 const CLAIM_TOLERANCE: f64 = 1.5e-8;
 
 pub fn comparison(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<Value> {
-    let (a, b) = (operand(env, left)?, operand(env, right)?);
+    let (a, b) = operands(env, left, right)?;
     let (a, b) = (conformed(env, a, &b, left, right)?, b);
     let b = conformed(env, b, &a, right, left)?;
     let answers = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| f64::from(holds(op, order)));
@@ -42,6 +42,18 @@ pub fn comparison(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<
         }
     };
     Ok(Value::Column(Column::Logical(result)))
+}
+
+/// An unknown name beside a column that has such a level has lost its quotes.
+fn operands(env: &Env, left: &Expr, right: &Expr) -> Result<(Column, Column)> {
+    let a = operand(env, left)?;
+    let b = operand(env, right).map_err(|error| match (&a, right.as_name()) {
+        (Column::Factor(factor), Some(name)) if factor.levels.contains(&Cell::Text(name.clone())) => {
+            Diagnostic { hints: vec![format!("text goes in quotes: `\"{name}\"`")], ..error }
+        }
+        _ => error,
+    })?;
+    Ok((a, b))
 }
 
 fn operand(env: &Env, expr: &Expr) -> Result<Column> {

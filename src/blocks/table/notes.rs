@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::coefficients::Selection;
-use super::places::Places;
+use super::places::{Places, joined};
 use super::statistics::method_name;
 use super::{Panel, Style, uncertainty};
 use crate::exhibit::label::{self, listed};
@@ -25,7 +25,7 @@ pub fn write(panels: &[Panel], selection: &Selection, style: &Style, computed: &
         places.sentences(|model| caveats(model, selection)),
         places.sentences(design),
         references(&places, selection).into_iter().collect(),
-        places.sentence("Also included, but not shown:", |model| hidden(model, selection)).into_iter().collect(),
+        hidden(&places, selection).into_iter().collect(),
         places.sentences(|model| dropped(model, selection)),
         places.sentence("Rows left out:", losses).into_iter().collect(),
     ];
@@ -106,12 +106,18 @@ fn references(places: &Places, selection: &Selection) -> Option<String> {
 }
 
 /// The terms that `keep` and `drop` leave out of sight.
-fn hidden(model: &Arc<Model>, selection: &Selection) -> Option<String> {
-    let seen: IndexSet<Option<usize>> =
-        shown_places(model, selection).map(|place| model.coefficients()[place].term).collect();
-    let terms = model.spec.formula.regressor_terms().enumerate().filter(|(place, _)| !seen.contains(&Some(*place)));
-    let names: Vec<String> = terms.map(|(_, term)| label::product(&term.variables, &model.frame)).collect();
-    (!names.is_empty()).then(|| some_of(names))
+fn hidden(places: &Places, selection: &Selection) -> Option<String> {
+    let of_model = |model: &Arc<Model>| -> IndexSet<String> {
+        let seen: IndexSet<_> = shown_places(model, selection).map(|place| model.coefficients()[place].term).collect();
+        let terms = model.spec.formula.regressor_terms().enumerate().filter(|(place, _)| !seen.contains(&Some(*place)));
+        terms.map(|(_, term)| label::product(&term.variables, &model.frame)).collect()
+    };
+    let mut by_columns: IndexMap<Option<String>, Vec<String>> = IndexMap::new();
+    for (term, columns) in places.grouped(of_model) {
+        by_columns.entry(columns).or_default().push(term);
+    }
+    by_columns.sort_by_key(|columns, _| columns.is_some());
+    joined("Also included, but not shown:", by_columns.into_iter().map(|(columns, terms)| (some_of(terms), columns)))
 }
 
 fn dropped(model: &Model, selection: &Selection) -> Vec<String> {

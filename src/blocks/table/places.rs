@@ -59,13 +59,18 @@ impl<'a> Places<'a> {
 
     /// One sentence, whose ending may differ between columns.
     pub fn sentence(&self, opening: &str, ending: impl Fn(&Arc<Model>) -> Option<String>) -> Option<String> {
-        let placed = |(ending, columns): (String, Option<String>)| match columns {
-            Some(columns) => format!("{ending} in {columns}"),
-            None => ending,
-        };
-        let endings: Vec<String> = self.grouped(ending).into_iter().map(placed).collect();
-        (!endings.is_empty()).then(|| format!("{opening} {}.", endings.join("; ")))
+        joined(opening, self.grouped(ending))
     }
+}
+
+/// A sentence with these endings, each followed by its columns if it has any.
+pub fn joined(opening: &str, endings: impl IntoIterator<Item = (String, Option<String>)>) -> Option<String> {
+    let placed = |(ending, columns): (String, Option<String>)| match columns {
+        Some(columns) => format!("{ending} in {columns}"),
+        None => ending,
+    };
+    let endings: Vec<String> = endings.into_iter().map(placed).collect();
+    (!endings.is_empty()).then(|| format!("{opening} {}.", endings.join("; ")))
 }
 
 /// "(1) and (3)", "(2)–(5)", or "(2) of the second panel".

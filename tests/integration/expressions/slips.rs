@@ -17,6 +17,7 @@ fn slips_get_a_message_that_names_them() {
         ("female == \"yes\"", "cannot be compared with text"),
         ("born > 1990", "year(born)"),
         ("born > \"1/2/1990\"", "is not a date"),
+        ("job == sales", "text goes in quotes"),
         ("job * 2", "`job` is text"),
         ("pay == c(0, 2)", "%in%"),
         ("ifelse(female = 1, 1, 0)", "=="),
