@@ -51,18 +51,21 @@ impl<'a> Call<'a> {
     fn bind_named(&mut self, name: &str, argument: &'a Argument) -> Result<()> {
         let parameters = || self.function.parameters();
         let found = parameters().find(|parameter| parameter.split('|').any(|spelling| spelling == name));
-        let error = match found.map(first_spelling) {
-            Some(parameter) if self.optional(parameter).is_some() => self.misuse(&format!("is given `{name}` twice")),
-            Some(parameter) => return Ok(self.bound.push((parameter, &argument.value))),
-            None if parameters().any(|parameter| parameter == "...=") => return Ok(self.rest.push(argument)),
+        match found.map(first_spelling) {
+            Some(parameter) if self.optional(parameter).is_some() => {
+                return Err(self.misuse(&format!("is given `{name}` twice")).at(argument.value.span));
+            }
+            Some(parameter) => self.bound.push((parameter, &argument.value)),
+            None if parameters().any(|parameter| parameter == "...=") => self.rest.push(argument),
             None => {
                 let known = parameters().filter(|parameter| parameter.starts_with(char::is_alphabetic));
-                Diagnostic::error(format!("`{}` has no argument `{name}`", self.function.name))
+                return Err(Diagnostic::error(format!("`{}` has no argument `{name}`", self.function.name))
                     .suggest(name, known.map(first_spelling))
                     .hint("to compare, write `==`")
+                    .at(argument.value.span));
             }
-        };
-        Err(error.at(argument.value.span))
+        }
+        Ok(())
     }
 
     /// An error that begins with the function's name, and shows how it is called.

@@ -119,7 +119,10 @@ impl<'a> Profile<'a> {
                     .map_err(Diagnostic::detached)?
             }
             (_, Some(stored)) => stored.column()?,
-            _ => return Ok(lacking.push(name.clone())),
+            _ => {
+                lacking.push(name.clone());
+                return Ok(());
+            }
         };
         self.frame.insert(Variable::new(name.clone(), column));
         Ok(())

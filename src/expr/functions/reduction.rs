@@ -139,7 +139,10 @@ impl<'a> Inputs<'a> {
         };
         of_values.require_rows(columns[0].len())?;
         let mut results = Vec::with_capacity(of_values.count());
-        of_values.visit(|rows| Ok(results.push(of_rows(&mut rows.iter().map(|row| *row as usize)))))?;
+        of_values.visit(|rows| {
+            results.push(of_rows(&mut rows.iter().map(|row| *row as usize)));
+            Ok(())
+        })?;
         Ok(Arc::new(of_results.ids().iter().map(|id| results.get(*id as usize).copied().unwrap_or(MISSING)).collect()))
     }
 }
