@@ -1,7 +1,7 @@
 //! Says what a figure shows, for readers who cannot see it.
 
 use super::Draft;
-use crate::exhibit::figure::{Axis, Scale};
+use crate::exhibit::figure::{Axis, Scale, extent};
 use crate::exhibit::{Rich, Run, label, number};
 use crate::frame::date;
 
@@ -15,7 +15,8 @@ pub fn describe(draft: &Draft) -> String {
     let series: Vec<String> = draft.colors.keys.iter().map(|key| words(&key.label)).collect();
     match draft.colors.title.as_str() {
         _ if series.is_empty() => {}
-        "" => text += &format!(", for {}", label::listed(&series)),
+        "" if series.iter().all(|name| text.contains(name)) => {}
+        "" => text += &format!(", for {}", label::listed(&series)),,
         title => text += &format!(", by {title}: {}", label::listed(&series)),
     }
     text += ".";
@@ -56,7 +57,7 @@ pub fn span([low, high]: [f64; 2], axis: &Axis) -> String {
 pub fn course(heights: &[f64], axis: &Axis) -> String {
     let heights: Vec<f64> = heights.iter().copied().filter(|height| height.is_finite()).collect();
     let (Some(&first), Some(&last)) = (heights.first(), heights.last()) else { return "is empty".into() };
-    let [low, high] = crate::exhibit::figure::extent(heights).unwrap_or_default();
+    let [low, high] = extent(heights).unwrap_or_default();
     let [from, to, lowest, highest] = [first, last, low, high].map(|height| value(height, axis));
     let is_end = |extreme: &String| *extreme == from || *extreme == to;
     match (is_end(&lowest), is_end(&highest)) {

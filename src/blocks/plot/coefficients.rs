@@ -1,5 +1,9 @@
 //! Estimates and their intervals, a row for each term.
 
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
 use super::draft::Source;
 use super::quantity::MOST_LEVELS;
 use super::{Draft, alt};
@@ -7,6 +11,10 @@ use crate::blocks::table::coefficient_lines;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exhibit::figure::{Axis, BREAK, Form, Mark, Scale, Style};
 use crate::exhibit::{Rich, label, number};
+use crate::model::Model;
+
+/// A name, and the place of its coefficient in each model.
+type Row = (Rich, Vec<Option<usize>>);
 
 pub fn draw(draft: &mut Draft) -> Result<()> {
     let models = draft.required_models()?;
@@ -17,7 +25,7 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
     }
     let mut rows = coefficient_lines(draft.body, &models)?;
     // The intercept is on another scale than the slopes, and would squeeze them.
-    let is_slope = |(_, places): &(Rich, Vec<Option<usize>>)| {
+    let is_slope = |(_, places): &Row| {
         models
             .iter()
             .zip(places)
@@ -53,11 +61,11 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
         let style = Style::series(series.unwrap_or(0));
         marks.extend([Mark::new(Form::Whiskers, style, whiskers), Mark::new(Form::Estimates, style, points)]);
     }
-    let levels: indexmap::IndexSet<String> =
-        models.iter().map(|model| number::plain(100.0 * model.spec.level) + "%").collect();
+    let levels: IndexSet<String> = models.iter().map(|model| number::plain(100.0 * model.spec.level) + "%").collect();
     draft.note(format!("Bars are {} confidence intervals.", label::listed(&Vec::from_iter(levels))));
     draft.zero_line = Some(0);
-    let outcomes: indexmap::IndexSet<String> =
+    note_references(draft, &models, &rows);
+    let outcomes: IndexSet<String> =
         models.iter().map(|model| label::with_units(&model.spec.formula.regressand, &model.frame)).collect();
     let outcomes = label::listed(&Vec::from_iter(outcomes));
     draft.subject = format!("Coefficients and their confidence intervals in regressions of {outcomes}");
@@ -68,4 +76,17 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
     ];
     draft.add_panel(Rich::default(), axes, marks, Source { frame: models[0].sample_frame().clone(), x: None });
     Ok(())
+}
+
+fn note_references(draft: &mut Draft, models: &[Arc<Model>], rows: &[Row]) {
+    let shown = rows
+        .iter()
+        .flat_map(|(_, places)| models.iter().zip(places).filter_map(|(model, place)| Some((model, (*place)?))));
+    let references = shown.flat_map(|(model, place)| {
+        model.coefficients()[place].parts.iter().filter_map(|part| label::reference(model, part.regressor))
+    });
+    let references: IndexSet<String> = references.map(|(name, level)| format!("{level} for {name}")).collect();
+    if !references.is_empty() {
+        draft.note(format!("Levels are compared with {}.", label::listed(&Vec::from_iter(references))));
+    }
 }

@@ -8,7 +8,7 @@ use super::quantity::Quantity;
 use super::scatter::{self, against, dots};
 use super::sheet::Sheet;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::exhibit::figure::{Color, Form, Mark, Style, extent};
+use crate::exhibit::figure::{Color, Mark, Style, extent};
 use crate::exhibit::{Rich, label, number};
 use crate::expr::places_of_term;
 use crate::frame::{Column, Frame, Variable};
@@ -136,9 +136,7 @@ fn add_partial(draft: &mut Draft, model: &Arc<Model>, place: usize, title: Rich)
         let mut layers = dots(draft, sheet, color)?;
         let color = if draft.colors.keys.is_empty() { Color::Series(1) } else { Color::Ink };
         let marks: Vec<Mark> = line.marks(draft, Style::plain(color), level);
-        layers
-            .iter_mut()
-            .for_each(|(_, own)| own.extend(marks.iter().filter(|mark| mark.form != Form::Whiskers).cloned()));
+        layers.iter_mut().for_each(|(_, own)| own.extend(marks.clone()));
         Ok(layers)
     };
     scatter::draw(draft, &[Sheet { title, frame, x, y }], &[], data)?;

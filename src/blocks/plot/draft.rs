@@ -7,11 +7,12 @@ use super::sheet::is;
 use super::{alt, guides};
 use crate::blocks::{Block, Context};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::document::body::{Field, Map};
-use crate::exhibit::figure::{Axis, Form, Key, Legend, MOST_SERIES, Mark, Panel, Scale, Style, Thinning, extent, thin};
+use crate::document::body::Map;
+use crate::exhibit::figure::{Axis, Form, Key, Legend, MOST_SERIES, Mark, Panel, Style, Thinning, thin};
 use crate::exhibit::{Figure, Rich, number};
 use crate::expr::Env;
 use crate::frame::Frame;
+use crate::syntax::Expr;
 
 pub struct Draft<'a> {
     pub block: &'a Block,
@@ -33,7 +34,7 @@ pub struct Draft<'a> {
     pub findings: Vec<String>,
     pub faceted_by: Vec<String>,
     /// What takes the colours when the author names nothing.
-    pub implied_color: Option<crate::syntax::Expr>,
+    pub implied_color: Option<Expr>,
     /// The side of the axis whose zero is ruled.
     pub zero_line: Option<usize>,
     pub has_warned: bool,
@@ -43,7 +44,7 @@ pub struct Draft<'a> {
 pub struct Source {
     pub frame: Frame,
     /// What the horizontal axis shows, if an expression.
-    pub x: Option<crate::syntax::Expr>,
+    pub x: Option<Expr>,
 }
 
 impl<'a> Draft<'a> {
@@ -130,6 +131,7 @@ impl<'a> Draft<'a> {
         if self.panels.is_empty() {
             return Err(Diagnostic::error("there is nothing to plot"));
         }
+        [0, 1].into_iter().for_each(|side| self.align_levels(side));
         let guides = guides::read(&self)?;
         for side in [0, 1] {
             self.set_ranges(side, &guides)?;
@@ -138,7 +140,8 @@ impl<'a> Draft<'a> {
         guides::draw(&mut self, &guides)?;
         self.note_what_is_hidden();
         self.panels.iter_mut().for_each(|panel| panel.marks.sort_by(|left, right| left.form.cmp(&right.form)));
-        let alt = self.body.read("alt", Field::text)?.map_or_else(|| alt::describe(&self), |alt| alt.value);
+        let alt = self.body.read("alt", |field| self.with_values(field.text()?))?;
+        let alt = alt.map_or_else(|| alt::describe(&self), |alt| alt::words(&alt));
         let mut legends = vec![self.colors, self.lines];
         if let Some(field) = self.body.get("legend") {
             match field.flag().or_else(|error| field.choice(&[("none", false)]).map_err(|_| error)) {
@@ -151,35 +154,6 @@ impl<'a> Draft<'a> {
         Ok(Figure { panels: self.panels, legends, is_sequence: self.is_sequence, size, alt, notes })
     }
 
-    /// Panels that show the same thing along an axis get the same range.
-    fn set_ranges(&mut self, side: usize, guides: &[guides::Guide]) -> Result<()> {
-        let own = |(number, panel): (usize, &Panel)| {
-            let data = panel.marks.iter().flat_map(|mark| &mark.points).map(|point| point[side]);
-            let rules = guides.iter().flat_map(|guide| guide.rules(number, side));
-            extent(data.chain(rules).filter(|value| panel.axes[side].scale.can_show(*value)))
-        };
-        let extents: Vec<Option<[f64; 2]>> = self.panels.iter().enumerate().map(own).collect();
-        let axes: Vec<Axis> = self.panels.iter().map(|panel| panel.axes[side].clone()).collect();
-        for number in 0..axes.len() {
-            let shares = |other: &usize| {
-                *other == number
-                    || ((self.is_sequence || !self.is_free[side]) && axes[*other].title == axes[number].title)
-            };
-            let family: Vec<usize> = (0..axes.len()).filter(shares).collect();
-            let ends = extent(family.iter().filter_map(|other| extents[*other]).flatten()).unwrap_or([1.0, 1.0]);
-            let limits = guides::limits(self, if self.is_sequence { 0 } else { number }, side, ends)?;
-            let panel = &mut self.panels[number];
-            let axis = &mut panel.axes[side];
-            axis.scale = common_scale(&axis.scale, family.iter().map(|other| &axes[*other].scale));
-            axis.cover(limits);
-            // Bars stand on the axis.
-            if side == 1 && limits[0] == 0.0 && panel.marks.iter().any(|mark| mark.form == Form::Bars) {
-                axis.range[0] = 0.0;
-            }
-        }
-        Ok(())
-    }
-
     /// `xlab` or `ylab`: one title for all panels, or one for each of their own.
     fn retitle(&mut self, side: usize) -> Result<()> {
         let Some(field) = self.body.get(["xlab", "ylab"][side]) else { return Ok(()) };
@@ -188,6 +162,7 @@ impl<'a> Draft<'a> {
             old.extend(Some(panel.axes[side].title.clone()).filter(|title| !old.contains(title)));
         }
         let new = if field.is_list() { field.texts()? } else { vec![field.text()?; old.len()] };
+        let new = new.into_iter().map(|text| self.with_values(text)).collect::<Result<Vec<_>>>()?;
         if new.len() != old.len() {
             let message = format!("these are {} titles, for {} in `{}`", new.len(), old.len(), SIDES[side]);
             return Err(Diagnostic::error(message)
@@ -201,7 +176,7 @@ impl<'a> Draft<'a> {
             if old.len() > 1 && !field.is_list() && panel.title.0.is_empty() {
                 panel.title = title.clone();
             }
-            *title = Rich::markdown(new[place].clone());
+            *title = new[place].clone();
         }
         Ok(())
     }
@@ -233,18 +208,4 @@ impl<'a> Draft<'a> {
             ));
         }
     }
-}
-
-/// One scale for axes of the same thing, where some panels lack a level or a fraction that others have.
-fn common_scale<'a>(own: &Scale, family: impl Iterator<Item = &'a Scale>) -> Scale {
-    family.fold(own.clone(), |common, other| match (common, other) {
-        (Scale::Whole, Scale::Linear) => Scale::Linear,
-        (Scale::Levels(mut levels), Scale::Levels(others)) => {
-            levels.extend(others.iter().cloned());
-            levels.sort_by(|left, right| left.0.total_cmp(&right.0));
-            levels.dedup_by_key(|(place, _)| *place);
-            Scale::Levels(levels)
-        }
-        (common, _) => common,
-    })
 }

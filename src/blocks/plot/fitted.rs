@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::quantity::least_gap;
 use super::sheet::{Facet, Sheet};
 use super::sweep::{Settings, Sweep};
+use super::variables::column_of;
 use super::{Draft, alt};
 use crate::diagnostic::{Result, Span, Spanned};
 use crate::exhibit::figure::{Axis, BREAK, Color, Form, Mark, Style};
-use crate::exhibit::number;
+use crate::exhibit::{label, number};
 use crate::expr::Estimate;
-use crate::frame::Cell;
+use crate::frame::{Cell, Column};
 use crate::model::Model;
 
 /// A prediction. `y` is NaN where there is none.
@@ -52,7 +53,7 @@ impl Line {
         if self.is_discrete { Form::Estimates } else { Form::Curve }
     }
 
-    /// `level` is that of the intervals, if they are wanted.
+    /// The predictions come first. `level` is that of the intervals, if they are wanted.
     pub fn marks(&self, draft: &mut Draft, style: Style, level: Option<f64>) -> Vec<Mark> {
         let is_known = |spot: &&Spot| spot.y.is_finite() || !self.is_discrete;
         let points = self.spots.iter().filter(is_known).map(|spot| [spot.x, spot.y]).collect();
@@ -71,7 +72,7 @@ impl Line {
             let edge = |end: usize| run.iter().filter_map(move |spot| Some([spot.x, spot.interval?[end]]));
             marks.push(Mark::new(Form::Band, style, edge(0).chain(edge(1).rev()).collect()));
         }
-        draft.note(format!("Shading shows {percent}% confidence intervals for the predictions."));
+        draft.note(format!("Shading shows {percent}% confidence intervals."));
         marks
     }
 
@@ -82,7 +83,7 @@ impl Line {
             return alt::course(&known.map(|spot| spot.y).collect::<Vec<_>>(), up);
         }
         let words = known.map(|spot| format!("{} at {}", alt::value(spot.y, up), alt::value(spot.x, across)));
-        format!("is {}", crate::exhibit::label::listed(&words.collect::<Vec<_>>()))
+        format!("is {}", label::listed(&words.collect::<Vec<_>>()))
     }
 }
 
@@ -134,15 +135,13 @@ pub fn add_model(
             let style = Style { color, pattern: if models.len() > 1 { number } else { series.unwrap_or(0) } };
             let course = line.course([&sheet.x.axis, &sheet.y.axis]);
             draft.findings.push(format!("the fitted line{whose}{} {course}", draft.whose(&facet.title, *series)));
-            if is_joined {
-                marks.push(Mark::new(Form::Curve, style, line.spots.iter().map(|spot| [spot.x, spot.y]).collect()));
-            } else {
+            if !is_joined {
                 line.dodge(number * lines.len() + place, models.len() * lines.len(), line.gap());
             }
-            let own =
-                if line.is_discrete && models.len() == 1 && series.is_none() { Style::plain(color) } else { style };
-            marks.extend(line.marks(draft, own, level));
             let form = if is_joined { Form::Curve } else { line.form() };
+            let mut own = line.marks(draft, style, level);
+            own[0].form = form.clone();
+            marks.append(&mut own);
             match series {
                 _ if models.len() > 1 => {
                     let color = if series.is_some() && lines.len() > 1 { Color::Ink } else { color };
@@ -156,13 +155,13 @@ pub fn add_model(
     Ok(())
 }
 
-type Set = Vec<(Arc<str>, crate::frame::Column)>;
+type Set = Vec<(Arc<str>, Column)>;
 
 /// The model's other variables: those that each of `cells` has one value of, and the rest with their typical values.
 fn constant_in_each(sweep: &Sweep, cells: &[Vec<u32>]) -> Result<(Set, Vec<(Arc<str>, Cell)>)> {
     let (mut set, mut held) = (Vec::new(), Vec::new());
     for (name, typical) in sweep.others() {
-        let column = sweep.model.sample_frame().find(&name)?.column()?;
+        let column = column_of(&name, &sweep.model)?;
         let is_constant = |rows: &Vec<u32>| {
             rows.windows(2).all(|pair| column.cell(pair[0] as usize) == column.cell(pair[1] as usize))
         };

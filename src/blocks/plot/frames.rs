@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::options::{MOST_PANELS, count_up_to};
+use super::sweep::Sweep;
 use super::{Draft, histogram, scatter};
 use crate::blocks::Role;
 use crate::blocks::simulate::Simulation;
 use crate::diagnostic::{Diagnostic, Result, Span, Spanned};
 use crate::exhibit::{Rich, label, number};
-use crate::frame::Frame;
+use crate::frame::{Column, Frame};
 use crate::model::Model;
 
 const USUAL_FRAMES: usize = 12;
@@ -28,10 +29,11 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
     control
         .reserve(100.0 * rows as f64, || "these frames".into())
         .map_err(|error| error.hint("show fewer with `frames`"))?;
+    let is_mixed = replications.iter().any(|(size, _)| *size != replications[0].0);
     let mut samples = Vec::new();
     for &(size, number) in &replications {
         let replication = simulation.replay(size, number, control)?;
-        let of_size = if simulation.sizes.len() > 1 { format!(", n = {}", number::count(size)) } else { String::new() };
+        let of_size = if is_mixed { format!(", n = {}", number::count(size)) } else { String::new() };
         let title = Rich::text(format!("sample {number}{of_size}"));
         if is_histogram {
             let x = draft.body.require("x")?.expr()?;
@@ -47,13 +49,9 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
     }
     draft.subject += &format!(" in {} simulated samples", draft.panels.len());
     draft.findings.truncate(3);
-    let shown = replications.len();
-    if shown < simulation.reps {
-        draft.note(format!(
-            "The figure shows {shown} of {} samples.",
-            number::count(simulation.reps * simulation.sizes.len())
-        ));
-    }
+    let size = if is_mixed { String::new() } else { format!(" of size {}", number::count(replications[0].0)) };
+    let all = simulation.reps * if is_mixed { simulation.sizes.len() } else { 1 };
+    draft.note(format!("The figure shows {} of the {} samples{size}.", draft.panels.len(), number::count(all)));
     Ok(())
 }
 
@@ -76,9 +74,7 @@ fn add_scatter(
     draft.subject = format!("Scatter plots of {}", scatter::against(&sheets));
     // A model that was not asked for is drawn only if it fits the axes.
     let is_asked = draft.models_field()?.is_some();
-    let fits = |model: &&Arc<Model>| {
-        has_lines && (is_asked || super::sweep::Sweep::new(draft, model, &sheets[0], &[]).is_ok())
-    };
+    let fits = |model: &&Arc<Model>| has_lines && (is_asked || Sweep::new(draft, model, &sheets[0], &[]).is_ok());
     let models: Vec<Arc<Model>> = models.iter().filter(fits).cloned().collect();
     scatter::draw(draft, &sheets, &models, scatter::dots)
 }
@@ -123,7 +119,7 @@ fn replications(draft: &Draft, results: Arc<Frame>) -> Result<Vec<(usize, usize)
     let results = draft.context.subset(draft.block, results)?;
     let [sizes, numbers] = ["n", "rep"].map(|name| results.find(name).and_then(|variable| variable.column()));
     let (sizes, numbers) = (sizes?, numbers?);
-    let whole = |column: &crate::frame::Column, row| column.cell(row).number().map(|value| value as usize);
+    let whole = |column: &Column, row| column.cell(row).number().map(|value| value as usize);
     let rows = (0..results.row_count().min(wanted)).filter_map(|row| whole(&sizes, row).zip(whole(&numbers, row)));
     Some(rows.collect::<Vec<_>>())
         .filter(|rows| !rows.is_empty())

@@ -3,7 +3,7 @@
 use super::conversion::{HOLE, as_function_of, evaluate_at, normal};
 use super::quantity::distinct;
 use super::{Draft, alt};
-use crate::diagnostic::{At, Diagnostic, Result};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::document::body::Field;
 use crate::exhibit::Rich;
 use crate::exhibit::figure::{Color, Form, Mark, Scale, Style};
@@ -56,8 +56,8 @@ pub fn read(draft: &Draft) -> Result<Vec<Guide>> {
                 "abline" => sloped(draft, panel, &field).map(Shape::Function),
                 _ => function(draft, panel, &field).map(Shape::Function),
             };
-            guides.push(Guide {
-                label,
+            let label = label.map(|label| draft.with_values(label)).transpose()?;
+            guides.push(Guide { label,,
                 is_own: false,
                 shapes: (0..draft.panels.len()).map(shape).collect::<Result<_>>()?,
             });
@@ -67,10 +67,10 @@ pub fn read(draft: &Draft) -> Result<Vec<Guide>> {
 }
 
 /// One line, a list of them, or a map from labels to them. A sloped line is itself a list or a map.
-fn entries(field: &Field, is_sloped: bool) -> Result<Vec<(Option<Rich>, Field)>> {
+fn entries(field: &Field, is_sloped: bool) -> Result<Vec<(Option<Spanned<String>>, Field)>> {
     let is_line = |field: &Field| !is_sloped || field.is_list() || field.is_map();
     let entries: Vec<_> = match field.is_map() {
-        true => field.map()?.entries.into_iter().map(|(label, line)| (Some(Rich::markdown(label)), line)).collect(),
+        true => field.map()?.entries.into_iter().map(|(label, line)| (Some(label), line)).collect(),
         false => field.list()?.into_iter().map(|line| (None, line)).collect(),
     };
     Ok(if entries.iter().all(|(_, line)| is_line(line)) { entries } else { vec![(None, field.clone())] })

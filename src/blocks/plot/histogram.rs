@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
+use super::bins::{self, Bins};
 use super::draft::Source;
-use super::options::count_up_to;
-use super::quantity::{Quantity, distinct, least_gap};
+use super::quantity::Quantity;
 use super::sheet::{Facet, counted};
 use super::{Draft, alt};
 use crate::diagnostic::{At, Diagnostic, Result};
 use crate::document::body::Field;
 use crate::estimate::normal_density;
-use crate::exhibit::figure::{Color, Form, Mark, Scale, Style, extent, round_step};
+use crate::exhibit::figure::{Color, Form, Mark, Scale, Style, extent};
 use crate::exhibit::{Rich, label, number};
 use crate::expr::statistics::{mean, quantile, standard_deviation};
 use crate::frame::Frame;
+use crate::syntax::Expr;
 
 pub const KEYS: &[&str] = &["bins", "binwidth", "normal", "density"];
-const MOST_BINS: usize = 500;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Height {
@@ -32,14 +32,6 @@ pub struct Sample {
     frame: Arc<Frame>,
     x: Quantity,
     facet: Facet,
-}
-
-/// Bins of one width on the scale of the axis. Each holds its right edge, and the first its left one too, as in R.
-#[derive(Clone, Copy)]
-struct Bins {
-    start: f64,
-    width: f64,
-    count: usize,
 }
 
 pub fn draw(draft: &mut Draft) -> Result<()> {
@@ -58,7 +50,7 @@ pub fn draw(draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-pub fn samples(draft: &mut Draft, title: &Rich, frame: &Arc<Frame>, expr: &crate::syntax::Expr) -> Result<Vec<Sample>> {
+pub fn samples(draft: &mut Draft, title: &Rich, frame: &Arc<Frame>, expr: &Expr) -> Result<Vec<Sample>> {
     let x = Quantity::of(draft, 0, expr, frame)?;
     let facets = draft.facets(title, frame, &[&x], Form::Bars)?;
     Ok(facets.into_iter().map(|facet| Sample { frame: frame.clone(), x: x.clone(), facet }).collect())
@@ -81,7 +73,9 @@ pub fn add_panels(draft: &mut Draft, samples: &[Sample]) -> Result<()> {
     let up = draft.axis(1, title.into(), if height == Height::Count { Scale::Whole } else { Scale::Linear })?;
     let is_shared = draft.is_sequence || (!draft.is_free[0] && height != Height::Density);
     for family in samples.chunks(if is_shared { samples.len().max(1) } else { 1 }) {
-        let bins = choose_bins(draft, family)?;
+        let places: Vec<Vec<f64>> = family.iter().map(|sample| sample.places(&sample.facet.rows())).collect();
+        let series = family.iter().map(|sample| sample.facet.groups.len()).sum();
+        let bins = bins::choose(draft, &places, series, &family[0].x.axis.scale, &family[0].frame)?;
         for sample in family {
             let mut marks = Vec::new();
             for (place, group) in sample.facet.groups.iter().enumerate() {
@@ -117,7 +111,7 @@ fn describe(draft: &mut Draft, sample: &Sample, series: Option<usize>, rows: &[u
         _ => format!("runs {ends}, with a median of {}", alt::value(quantile(&mut values, 0.5), &x.axis)),
     };
     let whose = draft.whose(&sample.facet.title, series);
-    draft.findings.push(format!("in {}{whose}, {} {middle}", counted(rows.len(), &sample.frame), x.name));
+    draft.findings.push(format!("{}{whose} {middle}, among {}", x.name, counted(rows.len(), &sample.frame)));
 }
 
 /// Opposite corners. The bars of a level stand apart from other levels', and side by side for its groups.
@@ -140,59 +134,6 @@ fn bars(sample: &Sample, group: usize, places: &[f64], bins: Bins, unit: f64, is
         [[left, if is_log { unit / 2.0 } else { 0.0 }], [right, *count as f64 * unit]]
     };
     counts.iter().enumerate().filter(|(_, count)| **count > 0).flat_map(corners).collect()
-}
-
-fn choose_bins(draft: &Draft, family: &[Sample]) -> Result<Bins> {
-    let samples: Vec<Vec<f64>> = family.iter().map(|sample| sample.places(&sample.facet.rows())).collect();
-    let [low, high] = extent(samples.iter().flatten().copied()).unwrap_or_default();
-    let covering =
-        |start: f64, width: f64| Bins { start, width, count: (((high - start) / width - 1e-7).ceil() as usize).max(1) };
-    // Values on a lattice, such as counts or shares of n, would make a comb of bins that are not a whole number of steps.
-    let lattice = samples
-        .iter()
-        .map(|places| lattice_step(places))
-        .collect::<Option<Vec<f64>>>()
-        .and_then(|steps| steps.into_iter().reduce(f64::max));
-    let on_lattice = |step: f64, width: f64| covering(low - step / 2.0, step * (width / step).round().max(1.0));
-    let asked = draft.body.read("bins", |field| count_up_to(field, MOST_BINS))?;
-    if let Scale::Levels(levels) = &family[0].x.axis.scale {
-        let step = least_gap(&levels.iter().map(|(place, _)| *place).collect::<Vec<_>>()).unwrap_or(1.0);
-        return Ok(on_lattice(step.max((high - low) / 1e5), 0.0));
-    }
-    if let Some(field) = draft.body.get("binwidth") {
-        let width = draft.env(&family[0].frame).evaluate(&field.expr()?)?.to_number().at(field.span)?;
-        if asked.is_some() || !(width > 0.0 && width < 1e150 && (high - low) / width <= MOST_BINS as f64) {
-            let hint = format!("give either `bins`, or a `binwidth` above 0 that makes at most {MOST_BINS} bins");
-            return Err(Diagnostic::error("these bins cannot be drawn").at(field.span).hint(hint));
-        }
-        let is_step = lattice.is_some_and(|step| (width / step - 1.0).abs() < 1e-6);
-        return Ok(if is_step { on_lattice(width, width) } else { covering((low / width).floor() * width, width) });
-    }
-    if high - low <= (1e-12 * high.abs()).max(1e-150) {
-        return Ok(on_lattice(
-            if low.fract() == 0.0 { f64::max(1.0, 1e-6 * low.abs()) } else { (0.1 * low.abs()).max(1e-140) },
-            0.0,
-        ));
-    }
-    if let Some(count) = asked {
-        return Ok(Bins { start: low, width: (high - low) / count as f64, count });
-    }
-    let rows = samples.iter().map(Vec::len).sum::<usize>()
-        / family.iter().map(|sample| sample.facet.groups.len()).sum::<usize>();
-    let rough = (high - low) / (2.6 * libm::cbrt(rows as f64)).clamp(5.0, 60.0);
-    Ok(match lattice.filter(|step| rough < 8.0 * step) {
-        Some(step) if high - low <= 30.5 * step => on_lattice(step, step),
-        Some(step) => on_lattice(step, rough),
-        None => covering((low / round_step(rough)).floor() * round_step(rough), round_step(rough)),
-    })
-}
-
-/// The distance of which all differences between the values are multiples, if there is one. It is 0 for one value.
-fn lattice_step(places: &[f64]) -> Option<f64> {
-    let values = distinct(places.iter().copied(), MOST_BINS)?;
-    let Some(step) = least_gap(&values) else { return Some(0.0) };
-    let is_multiple = |value: &f64| ((value - values[0]) / step + 0.01).fract() < 0.02;
-    (values.iter().all(is_multiple) && values.len() < places.len()).then_some(step)
 }
 
 /// A curve with that area under it: of the sample's mean and standard deviation, or of those given.

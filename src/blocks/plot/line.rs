@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::quantity::{Quantity, Split};
 use super::scatter::{self, Layers, against};
-use super::sheet::Sheet;
+use super::sheet::{Sheet, counted};
 use super::{Draft, alt};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exhibit::figure::{BREAK, Color, Form, Mark, Point, Style};
@@ -81,11 +81,7 @@ fn traces(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
         return Err(Diagnostic::error(format!("there is nothing to plot: `{y}` is always {what}")).at(y.span));
     }
     if gaps > 0 {
-        draft.note(format!(
-            "Lines break at {} where {} is {what}.",
-            super::sheet::counted(gaps, &sheet.frame),
-            sheet.y.name
-        ));
+        draft.note(format!("Lines break at {} where {} is {what}.", counted(gaps, &sheet.frame), sheet.y.name));
     }
     draft.findings.extend(split.map(|split| format!("there is a line for each {}", split.name)));
     Ok(layers)

@@ -1,6 +1,7 @@
 //! `{plot}`: each kind lays marks on a [`Draft`], which then gains its ranges, reference lines, notes and alt text.
 
 mod alt;
+mod bins;
 mod coefficients;
 mod conversion;
 mod diagnostics;
@@ -13,10 +14,12 @@ mod line;
 mod options;
 mod predictions;
 mod quantity;
+mod ranges;
 mod scatter;
 mod sheet;
 mod sweep;
 mod trend;
+mod variables;
 
 use std::sync::Arc;
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Draft;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::document::body::{Field, Map};
-use crate::exhibit::Rich;
 use crate::exhibit::figure::{MOST_SERIES, Size};
+use crate::exhibit::{Rich, Run, number};
+use crate::expr::Env;
 use crate::model::Model;
-use crate::syntax::Expr;
+use crate::syntax::{Expr, parse};
 
 pub const SIDES: [&str; 2] = ["x", "y"];
 pub const MOST_PANELS: usize = 60;
@@ -94,7 +95,7 @@ impl Draft<'_> {
                 Diagnostic::error(format!("a figure can tell at most {MOST_SERIES} models apart")).at(field.span)
             );
         }
-        names.iter().map(|name| self.context.model(name)).collect()
+        self.context.all(names.iter().map(|name| self.context.model(name)))
     }
 
     /// Like [`Draft::models`], for a kind that shows nothing else, and so takes its rows from them.
@@ -112,12 +113,37 @@ impl Draft<'_> {
         Ok(models)
     }
 
-    /// A model's `title`, with its name as well if another of `models` has the same one.
+    /// An author's words, with each inline value replaced by what it prints.
+    pub fn with_values(&self, text: Spanned<String>) -> Result<Rich> {
+        let mut runs = Vec::new();
+        let mut done = 0;
+        let mut is_in_math = false;
+        let mut pending = String::new();
+        while let Some(start) = text.value[done..].find("`= ").map(|offset| done + offset)
+            && let Some(end) = text.value[start + 1..].find('`').map(|length| start + 1 + length)
+        {
+            let span = text.span.slice(start + 3..end);
+            let value = Env::new(self.context.scope(), None).evaluate(&parse(&text.value[start + 3..end], span)?)?;
+            let printed = number::inline(&value).at(span)?;
+            pending += &text.value[done..start];
+            is_in_math ^= text.value[done..start].matches('$').count() % 2 == 1;
+            if is_in_math && value.as_number().is_some() {
+                pending += &printed;
+            } else {
+                runs.extend([Run::Markdown(Spanned::new(std::mem::take(&mut pending), text.span)), Run::Text(printed)]);
+            }
+            done = end + 1;
+        }
+        Ok(Rich(runs).then(Run::Markdown(Spanned::new(pending + &text.value[done..], text.span))))
+    }
+
+    /// A model's `title`,, with its name as well if another of `models` has the same one.
     pub fn model_title(&self, model: &Model, models: &[Arc<Model>]) -> Rich {
         let title = |model: &Model| self.context.host.title(&model.name).filter(|_| !self.is_sequence);
         let Some(own) = title(model) else { return Rich::text(&*model.name) };
         let alike = models.iter().filter(|other| title(other).is_some_and(|title| title.value == own.value)).count();
-        let rich = Rich::markdown(own);
-        if alike > 1 { rich.then(crate::exhibit::Run::Text(format!(" ({})", model.name))) } else { rich }
+        // A faulty value in a title is for the model's own block to report.
+        let rich = self.with_values(own.clone()).unwrap_or_else(|_| Rich::markdown(own));
+        if alike > 1 { rich.then(Run::Text(format!(" ({})", model.name))) } else { rich }
     }
 }

@@ -7,15 +7,16 @@ use super::options::MOST_PANELS;
 use super::quantity::{Quantity, is_bare};
 use super::scatter::against;
 use super::sheet::{Sheet, joined};
-use super::sweep::{Settings, Sweep, detached, implied_variables, value_in_words};
+use super::sweep::{Settings, Sweep};
+use super::variables::{detached, implied_variables, value_in_words};
 use super::{Draft, alt};
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::document::body::Field;
-use crate::exhibit::figure::{Color, MOST_SERIES, Mark, Style};
+use crate::exhibit::figure::{Color, MOST_SERIES, Mark, Scale, Style};
 use crate::exhibit::{Rich, label};
-use crate::frame::{Cell, Frame};
-use crate::model::Model;
-use crate::syntax::Expr;
+use crate::frame::{Cell, Column, Frame};
+use crate::model::{Method, Model};
+use crate::syntax::{Expr, ExprKind};
 
 /// A variable and the values that it is set to.
 type Choice = (Spanned<String>, Vec<Cell>);
@@ -65,17 +66,17 @@ fn sheet(draft: &Draft, model: &Arc<Model>, x: &Expr, y: &Expr) -> Result<Sheet>
         (Some(levels), _) if levels.len() == 2 => {
             format!("probability that {} is {}", y.name, label::level(&y.expr, &levels[1], &frame))
         }
-        (_, crate::model::Method::Logit | crate::model::Method::Probit) => format!("probability of {}", y.name),
+        (_, Method::Logit | Method::Probit) => format!("probability of {}", y.name),
         _ => label::with_units(&y.expr, &frame),
     };
-    y.axis = draft.axis(1, format!("predicted {what}"), crate::exhibit::figure::Scale::Linear)?;
+    y.axis = draft.axis(1, format!("predicted {what}"), Scale::Linear)?;
     Ok(Sheet { title: Rich::default(), frame, x, y })
 }
 
 /// The one column that `color` or `facet` sets.
 fn column_name(expr: &Expr, frame: &Frame) -> Result<Spanned<String>> {
     let inner = match &expr.kind {
-        crate::syntax::ExprKind::Call(function, arguments) if function.ends_with("factor") && arguments.len() == 1 => {
+        ExprKind::Call(function, arguments) if function.ends_with("factor") && arguments.len() == 1 => {
             &arguments[0].value
         }
         _ => expr,
@@ -94,9 +95,7 @@ fn given_values(draft: &Draft, frame: &Frame) -> Result<Vec<Choice>> {
     let choice = |(name, values): (Spanned<String>, Field)| {
         let variable = frame.find(&name.value).at(name.span)?;
         let levels = match variable.column()? {
-            crate::frame::Column::Factor(factor) => {
-                factor.levels.iter().map(|level| (level.clone(), level.to_string())).collect()
-            }
+            Column::Factor(factor) => factor.levels.iter().map(|level| (level.clone(), level.to_string())).collect(),
             _ => Vec::new(),
         };
         let cells = |field: &Field| {

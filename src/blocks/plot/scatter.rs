@@ -8,14 +8,16 @@ use super::draft::Source;
 use super::options::{self, SIDES};
 use super::quantity::{Quantity, distinct, least_gap};
 use super::sheet::{Facet, Sheet, counted};
-use super::sweep::{Sweep, detached, implied_variables};
+use super::sweep::Sweep;
+use super::variables::{detached, implied_variables};
 use super::{Draft, alt, fitted, trend};
 use crate::diagnostic::{At, Diagnostic, Result};
+use crate::document::body::Field;
 use crate::exhibit::figure::{Color, Form, Mark, Point, Scale, Style, extent};
-use crate::exhibit::{Rich, label};
+use crate::exhibit::{Rich, label, number};
 use crate::expr::Random;
 use crate::expr::statistics::mean;
-use crate::frame::Frame;
+use crate::frame::{Cell, Frame};
 use crate::model::Model;
 use crate::syntax::Expr;
 
@@ -60,13 +62,10 @@ pub fn sheets(draft: &mut Draft, frame: &Arc<Frame>, models: &[Arc<Model>], titl
         None => draft.required_exprs("y")?,
     };
     draft.require_room((xs.len() * ys.len()) as f64)?;
-    let quantities = |side: usize, exprs: &[Expr]| -> Result<Vec<Quantity>> {
-        exprs.iter().map(|expr| Quantity::of(draft, side, expr, frame)).collect()
-    };
-    let (xs, ys) = match (quantities(0, &xs), quantities(1, &ys)) {
-        (Err(first), Err(second)) => return Err((draft.context.report(first), second).1),
-        (xs, ys) => (xs?, ys?),
-    };
+    let quantities =
+        |side, exprs: &[Expr]| draft.context.all(exprs.iter().map(|expr| Quantity::of(draft, side, expr, frame)));
+    let (xs, ys) = (quantities(0, &xs), quantities(1, &ys));
+    let (xs, ys) = (xs?, ys?);
     let sheet =
         |x: &Quantity, y: &Quantity| Sheet { title: title.clone(), frame: frame.clone(), x: x.clone(), y: y.clone() };
     Ok(ys.iter().flat_map(|y| xs.iter().map(|x| sheet(x, y))).collect())
@@ -155,7 +154,7 @@ fn jitter_amounts(draft: &Draft, quantities: &[Quantity; 2]) -> Result<[f64; 2]>
         let places = values.iter().filter(|value| axis.scale.can_show(**value)).map(|value| axis.scale.forward(*value));
         distinct(places, most).map_or(0.0, |places| 0.2 * least_gap(&places).unwrap_or(1.0))
     };
-    let amount = |field: &crate::document::body::Field| {
+    let amount = |field: &Field| {
         Some(field.number()?)
             .filter(|amount| (0.0..1e100).contains(amount))
             .ok_or_else(|| Diagnostic::error("this must be a distance, 0 or more").at(field.span))
@@ -192,7 +191,7 @@ fn labels(draft: &mut Draft, sheet: &Sheet, facet: &Facet) -> Result<Option<Mark
     rows.sort_by_cached_key(|row| std::cmp::Reverse((remoteness[0](*row) + remoteness[1](*row)).to_bits()));
     rows.truncate(MOST_LABELS);
     let words = rows.iter().map(|row| match column.cell(*row as usize) {
-        crate::frame::Cell::Number(value) if value.fract() != 0.0 => crate::exhibit::number::plain(value),
+        Cell::Number(value) if value.fract() != 0.0 => number::plain(value),
         cell => label::level(&expr, &cell, &sheet.frame),
     });
     if rows.len() > 10 {

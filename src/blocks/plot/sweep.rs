@@ -7,15 +7,16 @@ use super::conversion::{HOLE, as_function_of, evaluate_at, expansions, lone_colu
 use super::fitted::{Line, Spot, spot_of};
 use super::quantity::{MOST_LEVELS, distinct};
 use super::sheet::Sheet;
+use super::variables::{column_of, expr_of, value_in_words};
 use crate::control::Control;
-use crate::diagnostic::{At, Diagnostic, Result, Span, Spanned};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::exhibit::figure::{Scale, extent};
-use crate::exhibit::{label, number};
+use crate::exhibit::label;
 use crate::expr::Env;
 use crate::frame::{Cell, Column, Frame, MISSING_CODE};
 use crate::interpret::Predictor;
-use crate::model::{Coding, Model};
-use crate::syntax::{Expr, ExprKind};
+use crate::model::Model;
+use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 const STEPS: usize = 81;
 
@@ -82,14 +83,17 @@ impl Sweep {
     /// The line across the values that these of the sheet's rows take.
     pub fn line(&mut self, sheet: &Sheet, rows: &[u32], settings: &Settings) -> Result<Line> {
         let sample_rows = self.sample_rows(rows);
+        // Within a set of 0/1 columns the last setting decides, so that must be the 1.
+        let mut settings = settings.clone();
+        settings.sort_by_key(|(_, cell)| cell.number() == Some(1.0));
         let mut line = match &mut self.driver {
             Driver::Variable { name, x, predictor } => {
-                let column = self.model.sample_frame().find(&name.value)?.column()?.take(&sample_rows);
+                let column = column_of(&name.value, &self.model)?.take(&sample_rows);
                 let (cells, is_discrete) = stops(&column, predictor, name, sheet)?;
                 let frame = lone_column(&name.value, Column::from_cells(&cells));
                 let across = Env::new(&Control::default(), Some(&frame)).column(x).map_err(Diagnostic::detached)?;
                 let spots =
-                    predictor.along(name, &cells, settings)?.into_iter().enumerate().filter_map(|(stop, at)| {
+                    predictor.along(name, &cells, &settings)?.into_iter().enumerate().filter_map(|(stop, at)| {
                         let x = sheet.x.place_of(&across.cell(stop))?;
                         Some(Spot { x, y: at.map_or(f64::NAN, |at| at.value), interval: at.and_then(|at| at.interval) })
                     });
@@ -123,13 +127,12 @@ impl Sweep {
         Ok(())
     }
 
-    /// Tells the reader what the axes cannot: any conversion, and where the variables not in `set` are held.
+    /// Tells the reader what the axes cannot: any conversion, and where the other variables are held.
     pub fn explain(&self, draft: &mut Draft, sheet: &Sheet, whose: &str, held: &[(Arc<str>, Cell)]) {
         let frame = self.model.sample_frame();
         let is_curved = |part: &Expr| match &part.kind {
             ExprKind::Binary(op, _, right) => {
-                *op == crate::syntax::BinaryOp::Power
-                    || (*op == crate::syntax::BinaryOp::Divide && !right.names().is_empty())
+                *op == BinaryOp::Power || (*op == BinaryOp::Divide && !right.names().is_empty())
             }
             kind => matches!(kind, ExprKind::Call(..)),
         };
@@ -140,7 +143,7 @@ impl Sweep {
             ));
         }
         let setting = |(name, value): &(Arc<str>, Cell)| {
-            format!("{} = {}", label::variable(&Expr::name(name.clone()), frame), value_in_words(name, value, frame))
+            format!("{} = {}", label::variable(&expr_of(name, frame), frame), value_in_words(name, value, frame))
         };
         match held.len() {
             0 => {}
@@ -220,6 +223,14 @@ fn driver(model: &Arc<Model>, x: Option<Expr>, sheet: &Sheet, varied: &[Arc<str>
         }
     }
     let x = normal(&x, &sheet.frame);
+    let predictor = Predictor::new(model, varied)?;
+    for (name, _) in predictor.typical() {
+        if let Some(function) = as_function_of(&x, &normal(&expr_of(&name, sample), sample)) {
+            let x = function.rewrite(&mut |part| part.as_name().map(|_| Expr::name(name.clone())));
+            let name = Spanned::new(name.to_string(), sheet.x.expr.span);
+            return Ok(Driver::Variable { name, x, predictor: Box::new(predictor) });
+        }
+    }
     let through = |expr: &Expr| as_function_of(&normal(&model.frozen(expr), sample), &x);
     let regressors = model.regressors().iter().map(|regressor| through(&regressor.expr)).collect::<Option<Vec<_>>>();
     let offsets = model.spec.formula.offsets.iter().map(through).collect::<Option<Vec<_>>>();
@@ -249,45 +260,4 @@ fn stops(column: &Column, predictor: &Predictor, name: &Spanned<String>, sheet: 
     steps.extend(positive.into_iter().flat_map(|ends| Scale::Log.steps(ends, STEPS / 2)));
     let cell = if matches!(column, Column::Date(_)) { Cell::Date } else { Cell::Number };
     Ok((steps.into_iter().map(cell).collect(), sheet.x.levels.is_some()))
-}
-
-/// What a plot of a model alone shows along the horizontal axis, and the second of just two variables if it has levels.
-pub fn implied_variables(model: &Arc<Model>) -> Result<(Expr, Option<Expr>)> {
-    let predictor = Predictor::new(model, &[])?;
-    let names: Vec<Arc<str>> = predictor.typical().into_iter().map(|(name, _)| name).collect();
-    let is_discrete =
-        |name: &Arc<str>| predictor.is_discrete(&Spanned::new(name.to_string(), Span::NOWHERE)).unwrap_or(false);
-    let first = names.iter().find(|name| !is_discrete(name)).or(names.first()).ok_or_else(|| {
-        Diagnostic::error(format!("`{}` has no regressor to put on the horizontal axis", model.name)).hint("add `x: …`")
-    })?;
-    let second = names.iter().find(|name| *name != first && names.len() == 2 && is_discrete(name));
-    let reads_first = |expr: &Expr| normal(&model.frozen(expr), model.sample_frame()).names().contains(first);
-    let uses: Vec<_> = model.regressors().iter().filter(|regressor| reads_first(&regressor.expr)).collect();
-    let x = match uses[..] {
-        // On the scale of its one regressor, the line is straight.
-        [only]
-            if only.coding == Coding::Number
-                && (model.regressors().len() == 1
-                    || normal(&model.frozen(&only.expr), model.sample_frame()).names().len() == 1) =>
-        {
-            detached(&only.expr)
-        }
-        _ => Expr::name(first.clone()),
-    };
-    Ok((x, second.cloned().map(Expr::name)))
-}
-
-/// Without the spans of the block that wrote it.
-pub fn detached(expr: &Expr) -> Expr {
-    let mut copy = expr.rewrite(&mut |part| (!std::ptr::eq(part, expr)).then(|| detached(part)));
-    copy.span = Span::NOWHERE;
-    copy
-}
-
-/// The codebook's name for a value of a column, or else the value, rounded.
-pub fn value_in_words(column: &str, value: &Cell, frame: &Frame) -> String {
-    match (label::level(&Expr::name(column), value, frame), value) {
-        (words, Cell::Number(number)) if words == value.to_string() => number::plain(*number),
-        (words, _) => words,
-    }
 }

@@ -7,7 +7,7 @@ use super::fitted::{Line, spot_of};
 use super::options::either;
 use super::sheet::{Facet, Sheet};
 use crate::diagnostic::Result;
-use crate::exhibit::figure::{Color, Mark, Scale, extent};
+use crate::exhibit::figure::{Color, Form, Mark, Scale, extent};
 use crate::expr::statistics::quantile;
 use crate::frame::{Column, Frame, Variable};
 use crate::model::{Formula, Model, Plan, Refusal, Spec};
@@ -58,7 +58,7 @@ pub fn add_trends(draft: &mut Draft, sheet: &Sheet, facet: &Facet, marks: &mut V
         let course = line.course([&sheet.x.axis, &sheet.y.axis]);
         draft.findings.push(format!("the fitted line{} {course}", draft.whose(&facet.title, group.series)));
         group.series.into_iter().for_each(|series| draft.show_in_key(series, line.form()));
-        let alone = if draft.models_field()?.is_some() { Color::Ink } else { Color::Series(1) };
+        let alone = if marks.iter().any(|mark| mark.form == Form::Curve) { Color::Ink } else { Color::Series(1) };
         marks.extend(line.marks(draft, group.style(alone), has_band.then_some(level)));
     }
     Ok(())

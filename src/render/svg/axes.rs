@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, Paint, Path};
 use super::layout::{Layout, Place};
 use super::text::{self, Anchor, LINE, Role};
-use crate::exhibit::figure::{Axis, Panel, Point, Scale, Tick};
+use crate::exhibit::figure::{Axis, Form, Panel, Point, Scale, Tick};
 
 /// Between a panel and its tick labels.
 const GAP: f64 = 5.0;
@@ -43,22 +43,21 @@ impl Ruler {
         let room = |lines: &[String]| text::widest(lines) + 4.0;
         let mut ruler = if let Scale::Levels(levels) = &axis.scale {
             let ticks = axis.ticks(0, text::plain);
-            let wrapped = Ruler::new(axis, &ticks, |label| text::wrap(label, length / levels.len() as f64 - 6.0, 3));
-            let is_cut = wrapped.ticks.iter().flat_map(|(_, lines)| lines).any(|line| line.ends_with('…'));
-            if is_cut && ticks.iter().any(|tick| tick.label.chars().count() > 4) {
+            let slot = length / levels.len().max(1) as f64 - 6.0;
+            let longest_word = |label: &str| label.split(' ').map(text::width).fold(0.0, f64::max).min(length);
+            let level = Ruler::new(axis, &ticks, |label| text::wrap(label, slot.max(longest_word(label)), 3));
+            let is_cut = level.ticks.iter().flat_map(|(_, lines)| lines).any(|line| line.ends_with('…'));
+            if (is_cut || !level.has_room(1, length, room)) && level.widest() > 2.0 * LINE {
                 let mut slanted = Ruler::new(axis, &ticks, |label| vec![text::shorten(label, 110.0)]);
                 slanted.space_out(length, |_| 1.2 * LINE);
                 return Ruler { is_slanted: true, depth: GAP + 0.65 * slanted.widest() + 8.0, ..slanted };
             }
-            if is_cut { Ruler::new(axis, &ticks, |label| vec![label.into()]) } else { wrapped }
+            level
         } else {
             let of = |wanted| Ruler::new(axis, &axis.ticks(wanted, text::plain), |label| vec![label.into()]);
-            let most = (length / 62.0).round().clamp(4.0, 7.0) as usize;
-            (2..=most)
-                .rev()
-                .map(of)
-                .find(|ruler| ruler.has_room(1, length, |lines| room(lines) + 4.0))
-                .unwrap_or_else(|| of(2))
+            let most = (length / 70.0).round().clamp(4.0, 6.0) as usize;
+            let fits = |ruler: &Ruler| ruler.has_room(1, length, |lines| room(lines) + 4.0);
+            (2..=most).rev().map(of).find(fits).unwrap_or_else(|| of(2))
         };
         ruler.space_out(length, room);
         let lines = ruler.ticks.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0);
@@ -93,7 +92,7 @@ impl Ruler {
 pub fn draw(canvas: &mut Canvas, panel: &Panel, place: &Place) {
     let Place { area, rulers: [across, up], .. } = place;
     let (mut grid, mut edge) = (Path::default(), Path::default());
-    let has_bars = panel.marks.iter().any(|mark| mark.form == crate::exhibit::figure::Form::Bars);
+    let has_bars = panel.marks.iter().any(|mark| mark.form == Form::Bars);
     edge.through(&[area.at([0.0, 1.0]), area.at([0.0, 0.0]), area.at([1.0, 0.0])]);
     for (share, _) in &across.ticks {
         if !has_bars {

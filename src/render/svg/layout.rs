@@ -83,7 +83,7 @@ impl<'a> Grid<'a> {
             (1, 1) => 0.52 * self.width,
             (1, _) => 0.3 * self.width,
             (columns, 1) => 0.76 * self.width / columns as f64,
-            (columns, _) => 0.64 * self.width / columns as f64,
+            (columns, _) => 0.7 * self.width / columns as f64,
         };
         let Scale::Levels(levels) = &panel.axes[1].scale else { return usual };
         let series = self.figure.legends.first().map_or(1, |legend| legend.keys.len());

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Length, Paint, Path};
 use super::geometry::{Area, simplify};
 use super::labels;
 use crate::exhibit::Figure;
-use crate::exhibit::figure::{Form, Panel, Point, Style};
+use crate::exhibit::figure::{Color, Form, Panel, Point, Style};
 
 /// Points get smaller and fainter as they crowd.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub struct DotSize {
 
 impl DotSize {
     pub const KEY: DotSize = DotSize { radius: 2.8, opacity: 0.9, is_dust: false };
+
+    const ESTIMATE: DotSize = DotSize { radius: 3.0, opacity: 1.0, is_dust: false };
 
     pub fn of(figure: &Figure, area: &Area, is_animated: bool) -> DotSize {
         let marks = figure.panels.iter().flat_map(|panel| &panel.marks).filter(|mark| mark.form == Form::Dots);
@@ -39,6 +41,10 @@ pub fn draw(canvas: &mut Canvas, panel: &Panel, area: &Area, dots: DotSize) {
     let mut taken = Vec::new();
     for mark in &panel.marks {
         let points: Vec<Point> = mark.points.iter().map(|[x, y]| area.at([across(*x), up(*y)])).collect();
+        if mark.form == Form::Estimates && panel.marks.iter().any(|other| other.form == Form::Dots) {
+            let rim = DotSize { radius: 3.8, ..DotSize::ESTIMATE };
+            draw_points(canvas, Style { color: Color::Ink, ..mark.style }, &points, area, rim);
+        }
         match &mark.form {
             Form::Labels(words) => labels::draw(canvas, words, &points, area, &taken),
             form => draw_form(canvas, form, mark.style, &points, area, dots),
@@ -55,9 +61,7 @@ pub fn draw_form(canvas: &mut Canvas, form: &Form, style: Style, points: &[Point
     let mut path = Path::default();
     match form {
         Form::Dots => draw_points(canvas, style, points, area, dots),
-        Form::Estimates => {
-            draw_points(canvas, style, points, area, DotSize { radius: 3.0, opacity: 1.0, ..DotSize::KEY })
-        }
+        Form::Estimates => draw_points(canvas, style, points, area, DotSize::ESTIMATE),
         Form::Band => {
             path.through(&simplify(&area.clip_outline(points)));
             canvas.painted(format_args!("{} fill-opacity=\".18\"", paint.fill()), &path);

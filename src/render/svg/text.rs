@@ -102,13 +102,13 @@ fn formula(tex: &str) -> String {
 
 fn markdown(source: &str) -> String {
     use pulldown_cmark::{Event, Options, Parser};
-    // The full-width space keeps a leading `1.` or `>` from starting a block.
-    let line = format!("\u{3000}{source}");
+    // The ends keep a leading `1.` or `>` from starting a block, and spaces from being trimmed.
+    let line = format!("\u{3000}{source}\u{3000}");
     let words = Parser::new_ext(&line, Options::ENABLE_MATH).map(|event| match event {
         Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => text.into_string(),
         Event::InlineMath(tex) | Event::DisplayMath(tex) => formula(&tex),
         Event::SoftBreak | Event::HardBreak => " ".into(),
         _ => String::new(),
     });
-    words.collect::<String>().trim().into()
+    words.collect::<String>().trim_matches('\u{3000}').into()
 }

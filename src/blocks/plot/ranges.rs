@@ -1,0 +1,97 @@
+//! Settles what each axis covers, alike in panels that show the same thing.
+
+use super::{Draft, guides};
+use crate::diagnostic::Result;
+use crate::exhibit::Rich;
+use crate::exhibit::figure::{Axis, Form, Panel, Scale, extent};
+
+impl Draft<'_> {
+    /// Panels that show the same thing along an axis get the same range.
+    pub fn set_ranges(&mut self, side: usize, guides: &[guides::Guide]) -> Result<()> {
+        let own = |(number, panel): (usize, &Panel)| {
+            let data = panel.marks.iter().flat_map(|mark| &mark.points).map(|point| point[side]);
+            let rules = guides.iter().flat_map(|guide| guide.rules(number, side));
+            extent(data.chain(rules).filter(|value| panel.axes[side].scale.can_show(*value)))
+        };
+        let extents: Vec<Option<[f64; 2]>> = self.panels.iter().enumerate().map(own).collect();
+        let axes: Vec<Axis> = self.panels.iter().map(|panel| panel.axes[side].clone()).collect();
+        for number in 0..axes.len() {
+            let shares = |other: &usize| {
+                *other == number
+                    || ((self.is_sequence || !self.is_free[side]) && axes[*other].title == axes[number].title)
+            };
+            let family: Vec<usize> = (0..axes.len()).filter(shares).collect();
+            let ends = extent(family.iter().filter_map(|other| extents[*other]).flatten()).unwrap_or([1.0, 1.0]);
+            let limits = guides::limits(self, if self.is_sequence { 0 } else { number }, side, ends)?;
+            let panel = &mut self.panels[number];
+            let axis = &mut panel.axes[side];
+            axis.scale = common_scale(&axis.scale, family.iter().map(|other| &axes[*other].scale));
+            axis.cover(limits);
+            // Bars stand on the axis.
+            if side == 1 && limits[0] == 0.0 && panel.marks.iter().any(|mark| mark.form == Form::Bars) {
+                axis.range[0] = 0.0;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where panels lack different levels of one factor, moves each level to the same place in all of them.
+    pub fn align_levels(&mut self, side: usize) {
+        let axes: Vec<Axis> = self.panels.iter().map(|panel| panel.axes[side].clone()).collect();
+        for Panel { axes: own, marks, .. } in &mut self.panels {
+            let family: Vec<_> =
+                axes.iter().filter(|axis| axis.title == own[side].title).filter_map(levels_of).collect();
+            let Scale::Levels(levels) = &mut own[side].scale else { continue };
+            let clashes = |one: &[(f64, Rich)], others: &[(f64, Rich)]| {
+                one.iter().any(|(place, name)| others.iter().any(|other| (other.0 == *place) != (other.1 == *name)))
+            };
+            if family.windows(2).all(|pair| pair[0] == pair[1])
+                || !family.iter().any(|one| family.iter().any(|other| clashes(one, other)))
+            {
+                continue;
+            }
+            let all = merged(&family);
+            let places: Vec<usize> =
+                levels.iter().filter_map(|(_, name)| all.iter().position(|other| other == name)).collect();
+            for point in marks.iter_mut().flat_map(|mark| &mut mark.points) {
+                let old = point[side].round();
+                point[side] += places.get(old as usize).map_or(0.0, |new| *new as f64 - old);
+            }
+            *levels = all.into_iter().enumerate().map(|(place, name)| (place as f64, name)).collect();
+        }
+    }
+}
+
+fn levels_of(axis: &Axis) -> Option<&[(f64, Rich)]> {
+    if let Scale::Levels(levels) = &axis.scale { Some(levels) } else { None }
+}
+
+/// Every name once. A new one goes after the one that it follows in its own list.
+fn merged(lists: &[&[(f64, Rich)]]) -> Vec<Rich> {
+    let mut all: Vec<Rich> = Vec::new();
+    for list in lists {
+        let mut next = 0;
+        for (_, name) in *list {
+            match all.iter().position(|other| other == name) {
+                Some(place) => next = place,
+                None => all.insert(next, name.clone()),
+            }
+            next += 1;
+        }
+    }
+    all
+}
+
+/// One scale for axes of the same thing, where some panels lack a level or a fraction that others have.
+fn common_scale<'a>(own: &Scale, family: impl Iterator<Item = &'a Scale>) -> Scale {
+    family.fold(own.clone(), |common, other| match (common, other) {
+        (Scale::Whole, Scale::Linear) => Scale::Linear,
+        (Scale::Levels(mut levels), Scale::Levels(others)) => {
+            levels.extend(others.iter().cloned());
+            levels.sort_by(|left, right| left.0.total_cmp(&right.0));
+            levels.dedup_by_key(|(place, _)| *place);
+            Scale::Levels(levels)
+        }
+        (common, _) => common,
+    })
+}
