@@ -16,7 +16,7 @@ pub fn describe(draft: &Draft) -> String {
     match draft.colors.title.as_str() {
         _ if series.is_empty() => {}
         "" if series.iter().all(|name| text.contains(name)) => {}
-        "" => text += &format!(", for {}", label::listed(&series)),,
+        "" => text += &format!(", for {}", label::listed(&series)),
         title => text += &format!(", by {title}: {}", label::listed(&series)),
     }
     text += ".";

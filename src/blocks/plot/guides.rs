@@ -57,7 +57,8 @@ pub fn read(draft: &Draft) -> Result<Vec<Guide>> {
                 _ => function(draft, panel, &field).map(Shape::Function),
             };
             let label = label.map(|label| draft.with_values(label)).transpose()?;
-            guides.push(Guide { label,,
+            guides.push(Guide {
+                label,
                 is_own: false,
                 shapes: (0..draft.panels.len()).map(shape).collect::<Result<_>>()?,
             });
