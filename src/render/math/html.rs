@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use bytes::Bytes;
+use katex::build_common::make_span;
 use katex::build_html::build_html;
 use katex::build_mathml::build_mathml;
 use katex::dom_tree::HtmlDomNode;
@@ -37,7 +38,7 @@ fn markup(formula: &Formula, mut tree: Vec<Node>, rows: &[EquationRow]) -> std::
     };
     let spoken = build_mathml(context, &tree, formula.tex(), &options, is_display, false)?.to_markup()?;
     if !is_display {
-        let seen = build_html(context, &tree, &options)?.to_markup()?;
+        let seen = with_runs(build_html(context, &tree, &options)?).to_markup()?;
         return Ok(format!("<span class=\"katex\">{spoken}{seen}</span>"));
     }
     if let Some(array) = numbered_array(&mut tree, rows.len()) {
@@ -63,6 +64,15 @@ fn markup(formula: &Formula, mut tree: Vec<Node>, rows: &[EquationRow]) -> std::
         None => format!("<span class=\"katex-tag\">{}</span>", rows.iter().map(number).collect::<String>()),
     };
     Ok(format!("<span class=\"katex katex-display\">{spoken}{}{numbers}</span>", seen.to_markup()?))
+}
+
+/// Wraps each unbreakable part, so that the stylesheet can tie the outer ones to the punctuation beside them.
+fn with_runs(mut formula: HtmlDomNode) -> HtmlDomNode {
+    if let HtmlDomNode::DomSpan(span) = &mut formula {
+        let wrap = |part| make_span("katex-run", vec![part], None, None).into();
+        span.children = std::mem::take(&mut span.children).into_iter().map(wrap).collect();
+    }
+    formula
 }
 
 fn number(row: &EquationRow) -> String {

@@ -240,7 +240,7 @@ impl State {
                 let body = self.at(self.style.sup()).code(&label.label)?;
                 format!("overlap(script(thick {body} thick), #{})", u8::from(label.side == "left"))
             }
-            _ => return Err(unsupported(node.label().unwrap_or(&NodeType::from(node).to_string()))),
+            _ => return Err(unsupported(node.label().unwrap_or(NodeType::from(node).as_ref()))),
         })
     }
 
