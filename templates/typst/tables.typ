@@ -12,25 +12,27 @@
 #let smallest = 0.76
 #let split-scale = 0.88
 // A table that takes more of the page than this may break across pages.
-#let tallest-unbroken = 55%
+#let tallest-unbroken = (numbers: 50%, words: 22%)
 
 // Stars are raised already.
 #let after-point(fraction, marks) = fraction + if marks.trim("*") == "" { marks } else { super(marks) }
 #let widest(items) = calc.max(0pt, ..items.map(item => measure(item).width))
 
-// How wide each column is with nothing wrapped (`full`), and how narrow it may become (`least`).
+// How wide each column is with nothing wrapped (`full`), how narrow it may become (`least`), and
+// how much text it holds (`bulk`).
 #let measured(columns, head, body) = {
   let texts(rows) = {
     let found = columns.map(_ => ())
     for row in rows { for cell in row { if cell.span == 1 { found.at(cell.x) += cell.lines.filter(line => type(line) == content) } } }
-    found.map(widest)
+    found.map(lines => lines.map(line => measure(line).width))
   }
-  let sizes = columns.zip(texts(head), texts(body)).enumerate().map(((x, (column, head, body))) => {
+  let sizes = columns.zip(texts(head), texts(body)).enumerate().map(((x, (column, heads, cells))) => {
+    let (head, body) = (heads, cells).map(widths => calc.max(0pt, ..widths))
     let whole = widest(column.numbers.map(number => number.first()))
     let rest = widest(column.numbers.map(number => after-point(..number.slice(1))))
     let full = calc.max(whole + rest, head, body)
     let least = calc.max(whole + rest, widest(column.words), calc.min(body, if x == 0 { 12 } else { 7 } * table-size))
-    (whole: whole, rest: rest, full: full, least: calc.min(least, full), align: column.align)
+    (whole: whole, rest: rest, full: full, least: calc.min(least, full), align: column.align, bulk: (heads + cells).sum(default: 0pt).pt() + 1)
   })
   for cell in (head + body).sum(default: ()).filter(cell => cell.span > 1) {
     let covered = range(cell.x, cell.x + cell.span)
@@ -58,11 +60,13 @@
   let least = total(sizes, "least", gap)
   let factor = calc.min(1, room / least)
   let widths = sizes.map(size => (size.least + gap) * factor)
-  // What is left goes out in equal shares, and a column that needs less than its share passes the rest on.
+  // What is left is shared out by bulk, and a column that needs less than its share passes the rest on.
   let spare = calc.max(room - least, 0pt)
-  let wants = sizes.map(size => size.full - size.least).enumerate().sorted(key: want => want.last())
-  for (served, (x, wanted)) in wants.enumerate() {
-    let given = calc.min(wanted, spare / (sizes.len() - served))
+  let wants = sizes.map(size => size.full - size.least).enumerate().sorted(key: ((x, wanted)) => wanted / sizes.at(x).bulk)
+  let bulk = sizes.map(size => size.bulk).sum()
+  for (x, wanted) in wants {
+    let given = calc.min(wanted, spare * sizes.at(x).bulk / bulk)
+    bulk -= sizes.at(x).bulk
     widths.at(x) += given
     spare -= given
   }
@@ -141,6 +145,7 @@
     let headings = widest(sections.map(section => section.heading)) + gaps.roomy
     // Notes run at the table's width, so a narrow table is let out for them.
     let floor = calc.max(headings, calc.min(0.58 * room.width, 0.62 * widest((notes,))))
+    let tallest = if columns.any(column => column.numbers != ()) { tallest-unbroken.numbers } else { tallest-unbroken.words }
     let parts = runs(sizes, room.width)
     for (index, shown) in parts.enumerate() {
       let fit = fitted(shown.map(x => sizes.at(x)), if parts.len() > 1 { room.width } else { floor }, room.width)
@@ -149,7 +154,7 @@
         block(above: 0.75em, width: 100%, inset: (x: fit.gap / 2), align(left, small-print(notes)))
       }
       let width = fit.widths.sum()
-      let is-tall = body.len() > 30 or measure(part, width: width).height > tallest-unbroken * room.height
+      let is-tall = body.len() > 30 or measure(part, width: width).height > tallest * room.height
       if index > 0 { block(above: 1.6em, below: 0.7em, sticky: true, emph(phrases.continued)) }
       align(center, block(width: width, spacing: 0pt, breakable: is-tall, part))
     }

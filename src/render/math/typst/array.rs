@@ -48,14 +48,17 @@ pub fn alignments(array: &ParseNodeArray) -> Vec<&'static str> {
 }
 
 pub fn is_long_alignment(array: &ParseNodeArray, most_rows: usize) -> bool {
-    array.add_jot == Some(true) && array.body.len() > most_rows && array.h_lines_before_row.iter().all(Vec::is_empty)
+    array.add_jot == Some(true) && array.body.len() > most_rows && !is_ruled(array)
+}
+
+pub fn is_ruled(array: &ParseNodeArray) -> bool {
+    array.h_lines_before_row.iter().any(|lines| !lines.is_empty())
 }
 
 /// Lines are drawn in the gaps, and would overshoot each other by half of one.
 fn row_gap(array: &ParseNodeArray) -> f64 {
-    let is_ruled = array.h_lines_before_row.iter().any(|lines| !lines.is_empty());
     match array.add_jot {
-        _ if is_ruled => 0.0,
+        _ if is_ruled(array) => 0.0,
         Some(true) => JOT,
         _ => CLEARANCE,
     }
