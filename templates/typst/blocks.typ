@@ -15,20 +15,23 @@
   body + parbreak()
 }
 
-// A listing with long lines is set smaller before any line is wrapped.
-#let listing(source, language: none, longest-line: 0) = block(
+// Each line is an array of (class, text). A listing with long lines is set smaller before any line is wrapped.
+#let listing(longest-line: 0, ..lines) = block(
   width: 100%,
   fill: shade,
   inset: (x: 0.85em, y: 0.8em),
   radius: 2pt,
   spacing: 1.15em,
-  breakable: source.matches("\n").len() > 5,
+  breakable: lines.pos().len() > 12 or longest-line > 200,
   layout(room => {
     let advance = 0.603
     let size = room.width / (advance * calc.max(longest-line, 1))
     show raw: set text(size: calc.max(0.62 * text-size, calc.min(size, 0.76 * text-size)))
     set par(justify: false, leading: 0.6em)
-    raw(source, lang: language, block: true)
+    let colored(class, words) = if class in code-colors.keys() { text(fill: code-colors.at(class), words) } else { words }
+    let lines = lines.pos().map(line => line.map(part => colored(..part)).join())
+    show raw.line: line => lines.at(line.number - 1)
+    raw("\n" * (lines.len() - 1), block: true)
   }),
 )
 

@@ -12,7 +12,7 @@
 #let smallest = 0.76
 #let split-scale = 0.88
 // A table that takes more of the page than this may break across pages.
-#let tallest-unbroken = (numbers: 50%, words: 22%)
+#let tallest-unbroken = (numbers: 50%, words: 30%)
 
 // Stars are raised already.
 #let after-point(fraction, marks) = fraction + if marks.trim("*") == "" { marks } else { super(marks) }

@@ -19,6 +19,15 @@
   warning: rgb("#855400"),
   caution: rgb("#6c3d91"),
 )
+#let code-colors = (
+  comment: muted,
+  fence: muted,
+  keyword: accent-color,
+  key: callout-colors.note,
+  string: callout-colors.tip,
+  constant: callout-colors.warning,
+  function: callout-colors.caution,
+)
 #let verdict-colors = (matches: rgb("#e3f1e2"), close: rgb("#fbf1d5"), differs: rgb("#fbe2de"))
 
 // In the book's language.

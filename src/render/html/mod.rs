@@ -5,7 +5,7 @@ mod content;
 mod escape;
 mod fragments;
 mod frame;
-mod highlight;
+pub(super) mod highlight;
 mod search;
 #[cfg(test)]
 mod tests;

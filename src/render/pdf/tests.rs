@@ -102,6 +102,15 @@ fn typst_syntax_in_text_stays_text() {
 }
 
 #[test]
+fn a_listing_keeps_its_lines_and_indentation() {
+    let runs = article("```r\nif (x)\n\n\tgo # why\n```\n");
+    let (first, comment) = (one(&runs, "if"), one(&runs, "# why"));
+    let character = (first.right - first.left) / 2.0;
+    assert!((comment.left - first.left - 7.0 * character).abs() < 0.1);
+    assert!(comment.baseline - first.baseline > 2.0 * first.size);
+}
+
+#[test]
 fn each_row_has_its_number_flush_right_on_its_baseline() {
     let runs = article("\\begin{align} 11 &= \\frac12 \\\\ 22 &= 0 \\nonumber \\\\ 3 &= 0 \\tag{A} \\end{align}\n");
     let (first, tag) = (one(&runs, "(1)"), one(&runs, "(A)"));

@@ -6,7 +6,7 @@ mod lexer;
 use super::escape::{escaped, push_escaped};
 
 /// Text with the class that colours it, if any.
-type Token<'a> = (Option<&'static str>, &'a str);
+pub type Token<'a> = (Option<&'static str>, &'a str);
 
 /// Longer listings and lines stay plain, as grammars can take seconds over them.
 const LONGEST_LISTING: usize = 100_000;
@@ -14,8 +14,13 @@ const LONGEST_LINE: usize = 1_000;
 
 pub fn html(language: Option<&str>, code: &str) -> String {
     let code = code.strip_suffix('\n').unwrap_or(code);
+    tokens(language, code).map_or_else(|| escaped(code), |tokens| spans(&tokens))
+}
+
+/// `None` for a listing that stays plain.
+pub fn tokens<'a>(language: Option<&str>, code: &'a str) -> Option<Vec<Token<'a>>> {
     let is_small = code.len() <= LONGEST_LISTING && code.lines().all(|line| line.len() <= LONGEST_LINE);
-    let tokens = match language.map(str::to_lowercase).as_deref() {
+    match language.map(str::to_lowercase).as_deref() {
         _ if !is_small => None,
         None | Some("" | "text" | "txt" | "plain" | "default" | "output") => None,
         Some("repgen") => Some(lexer::block(code)),
@@ -23,8 +28,7 @@ pub fn html(language: Option<&str>, code: &str) -> String {
         Some("r") => Some(lexer::r(code)),
         Some("stata" | "do") => Some(lexer::stata(code)),
         Some(language) => grammar::tokens(language, code),
-    };
-    tokens.map_or_else(|| escaped(code), |tokens| spans(&tokens))
+    }
 }
 
 fn spans(tokens: &[Token]) -> String {

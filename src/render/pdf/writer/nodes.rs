@@ -3,6 +3,7 @@
 use super::inlines::{breakable, classes};
 use super::{Writer, bookmark, labels, optional};
 use crate::book::tree::{Attributes, Format, Inline, Inlines, Node, NodeKind, Numbering, Reference, Theorem};
+use crate::render::html::highlight;
 use crate::render::math::typst::string;
 
 impl Writer<'_> {
@@ -121,15 +122,23 @@ impl Writer<'_> {
         self.push(")");
     }
 
+    /// Coloured by the site's highlighter, so that both formats agree.
     fn listing(&mut self, language: Option<&str>, code: &str) {
         const LONGEST_WORD: usize = 90;
-        let code = code.trim_end_matches('\n');
+        let code = code.trim_end_matches('\n').replace('\t', "    ");
         let longest = code.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-        let language = optional(language.map(str::to_lowercase).as_deref());
-        self.push(&format!(
-            "#listing({}, language: {language}, longest-line: {longest})",
-            breakable(code, LONGEST_WORD)
-        ));
+        let tokens = highlight::tokens(language, &code).unwrap_or_else(|| vec![(None, &code)]);
+        self.push(&format!("#listing(longest-line: {longest}, ("));
+        for run in tokens.chunk_by(|one, next| one.0 == next.0) {
+            let text: String = run.iter().map(|(_, text)| *text).collect();
+            for (index, part) in text.split('\n').enumerate() {
+                self.push(if index > 0 { "),\n(" } else { "" });
+                if !part.is_empty() {
+                    self.push(&format!("({}, {}), ", optional(run[0].0), breakable(part, LONGEST_WORD)));
+                }
+            }
+        }
+        self.push("))");
     }
 
     fn theorem(&mut self, theorem: &Theorem) {
