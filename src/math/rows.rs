@@ -53,6 +53,8 @@ struct Lifter {
     is_row_empty: bool,
     is_numbered: bool,
     has_bare_break: bool,
+    /// Whether a tag stands outside the outer environment, and so is for all its rows.
+    is_tagged_whole: bool,
 }
 
 pub fn lift(tokens: Vec<Placed>) -> Result<Lifted> {
@@ -101,6 +103,7 @@ impl Lifter {
             }
             _ => return self.keep(next),
         };
+        self.is_tagged_whole |= matches!(mark, Mark::Tag { .. }) && !self.is_in_outer();
         self.marks.last_mut().expect("there is always a row").push((mark, next.span));
         Ok(())
     }
@@ -198,9 +201,10 @@ impl Lifter {
         let outer = outer.unwrap_or_default();
         let marked_rows = self.marks.iter().filter(|row| row.iter().any(|(mark, _)| !matches!(mark, Mark::NoNumber)));
         // LaTeX refuses a tag on each row of `aligned`, but authors mean it as they would in `align*`.
-        let marks_each_row =
-            matches!(outer.as_str(), "aligned" | "alignedat" | "gathered" | "split") && marked_rows.count() > 1;
-        let rows = if marks_each_row || numbers_rows(outer.trim_end_matches('*')) {
+        let has_several = marked_rows.count() > 1;
+        let marks_each_row = matches!(outer.as_str(), "aligned" | "alignedat" | "gathered" | "split") && has_several;
+        let numbers_each_row = numbers_rows(outer.trim_end_matches('*')) && (has_several || !self.is_tagged_whole);
+        let rows = if marks_each_row || numbers_each_row {
             self.marks.into_iter().map(|marks| row_marks(marks, numbers_rows(&outer))).collect::<Result<_>>()?
         } else {
             vec![row_marks(self.marks.into_iter().flatten().collect(), self.is_numbered)?]

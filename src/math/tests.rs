@@ -104,6 +104,7 @@ fn rows_get_their_own_marks() {
         (r"\begin{align}a\label{x}\\[2pt]b\nonumber\\c\tag{$\star$}\\\end{align}", "1x 0 1⋆"),
         (r"\begin{align*}\begin{cases}a\\b\end{cases}\\\sum_{\substack{i\\j}}\end{align*}", "0 0"),
         (r"\begin{eqnarray}a&=&b\\&&c\end{eqnarray}.", "1 1"),
+        (r"\begin{eqnarray}a&=&b\\&&c\end{eqnarray} \tag{2.1}", "12.1"),
         (r"\begin{multline}a\\b\end{multline}", "1"),
         (r"\begin{aligned}a\\b\end{aligned}\tag{2}", "02"),
         (r"\begin{aligned}a\tag{1}\\b\tag{2}\end{aligned}", "01 02"),
