@@ -15,11 +15,10 @@ use crate::frame::{Column, Frame, Variable};
 use crate::model::{Formula, Grouping, Method, Model, Plan, Spec};
 use crate::syntax::Expr;
 
-/// The rows of a model's sample that `subset` keeps, and a function that picks them from values for the whole sample.
-fn shown_rows(draft: &Draft, model: &Model) -> Result<(Arc<Frame>, impl Fn(&[f64]) -> Arc<Vec<f64>> + use<>)> {
-    let frame = draft.context.subset(draft.block, Arc::new(model.sample_frame().clone()))?;
+/// Of some values for a model's whole sample, those of the rows in `frame`.
+fn pick(values: &[f64], model: &Model, frame: &Frame) -> Arc<Vec<f64>> {
     let places = frame.rows().places_in(model.sample_frame().rows()).unwrap_or_default();
-    Ok((frame, move |values: &[f64]| Arc::new(places.iter().map(|place| values[*place as usize]).collect())))
+    Arc::new(places.iter().map(|place| values[*place as usize]).collect())
 }
 
 fn heading(draft: &Draft, model: &Model, models: &[Arc<Model>]) -> Rich {
@@ -32,7 +31,8 @@ pub fn residuals(draft: &mut Draft) -> Result<()> {
     let mut sheets = Vec::new();
     draft.require_room((models.len() * exprs.len()) as f64)?;
     for model in &models {
-        let (frame, pick) = shown_rows(draft, model)?;
+        let frame = draft.context.subset(draft.block, Arc::new(model.sample_frame().clone()))?;
+        let pick = |values: &[f64]| pick(values, model, &frame);
         let regressand = &model.spec.formula.regressand;
         let y = Quantity::computed(
             draft,
@@ -117,7 +117,8 @@ fn add_partial(draft: &mut Draft, model: &Arc<Model>, place: usize, title: Rich)
     // The theorem: the regressand's own residual is the slope times the regressor's, plus the model's residual.
     let up: Vec<f64> =
         across.iter().zip(model.sample_residuals().iter()).map(|(x, rest)| slope.value * x + rest).collect();
-    let (frame, pick) = shown_rows(draft, model)?;
+    let frame = draft.context.subset(draft.block, Arc::new(model.sample_frame().clone()))?;
+    let pick = |values: &[f64]| pick(values, model, &frame);
     let outcome = label::with_units(&model.spec.formula.regressand, &frame);
     let x = Quantity::computed(draft, 0, format!("{name}, residual"), pick(&across))?;
     let y = Quantity::computed(draft, 1, format!("{outcome}, residual"), pick(&up))?;

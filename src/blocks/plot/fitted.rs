@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::quantity::least_gap;
-use super::sheet::{Facet, Sheet};
+use super::sheet::{Facet, Group, Sheet};
 use super::sweep::{Settings, Sweep};
 use super::variables::column_of;
 use super::{Draft, alt};
 use crate::diagnostic::{Result, Span, Spanned};
 use crate::exhibit::figure::{Axis, BREAK, Color, Form, Mark, Style};
-use crate::exhibit::{label, number};
+use crate::exhibit::{Rich, label, number};
 use crate::expr::Estimate;
 use crate::frame::{Cell, Column};
 use crate::model::Model;
@@ -36,16 +36,14 @@ pub fn spot_of(x: f64, link: &Estimate, model: &Model) -> Spot {
 }
 
 impl Line {
-    /// Moves spots that stand alone aside, as the one at `place` of `count` lines.
-    pub fn dodge(&mut self, place: usize, count: usize, gap: f64) {
+    /// Moves spots that stand alone aside, as the one at `place` of the `count` lines that each model has.
+    pub fn dodge(&mut self, member: &Member, place: usize, count: usize) {
         if self.is_discrete {
-            let shift = (place as f64 - (count as f64 - 1.0) / 2.0) * gap * f64::min(0.14, 0.7 / count as f64);
+            let (place, count) = ((member.number * count + place) as f64, (member.count * count) as f64);
+            let gap = least_gap(&self.spots.iter().map(|spot| spot.x).collect::<Vec<_>>()).unwrap_or(1.0);
+            let shift = (place - (count - 1.0) / 2.0) * gap * f64::min(0.14, 0.7 / count);
             self.spots.iter_mut().for_each(|spot| spot.x += shift);
         }
-    }
-
-    pub fn gap(&self) -> f64 {
-        least_gap(&self.spots.iter().map(|spot| spot.x).collect::<Vec<_>>()).unwrap_or(1.0)
     }
 
     /// How it shows in a legend.
@@ -87,7 +85,71 @@ impl Line {
     }
 }
 
-/// Adds a model's lines to each facet's marks. It has one for each colour whose rows differ in its variables.
+/// One of the models in a figure.
+pub struct Member {
+    pub number: usize,
+    pub count: usize,
+    title: Rich,
+    /// " of m2", or nothing for the only one.
+    pub whose: String,
+    /// That of its intervals, if they are wanted.
+    pub level: Option<f64>,
+}
+
+impl Member {
+    pub fn new(draft: &Draft, model: &Arc<Model>, models: &[Arc<Model>], usually_has_band: bool) -> Result<Member> {
+        let title = draft.model_title(model, models);
+        Ok(Member {
+            number: models.iter().position(|other| Arc::ptr_eq(other, model)).unwrap_or(0),
+            count: models.len(),
+            whose: if models.len() > 1 { format!(" of {}", alt::words(&title)) } else { String::new() },
+            title,
+            level: draft.flag("band", usually_has_band)?.then_some(model.spec.level),
+        })
+    }
+
+    /// Patterns tell several models apart, and otherwise the series.
+    pub fn style(&self, series: Option<usize>, otherwise: Color) -> Style {
+        let pattern = if self.count > 1 { self.number } else { series.unwrap_or(0) };
+        Style { color: series.map_or(otherwise, Color::Series), pattern }
+    }
+
+    /// Adds a line to the legends. `is_one_of_many` when the model has lines in other colours too.
+    pub fn explain(&self, draft: &mut Draft, style: Style, form: Form, is_one_of_many: bool) {
+        if self.count > 1 {
+            let color = if is_one_of_many { Color::Ink } else { style.color };
+            draft.explain_line(self.title.clone(), Style { color, ..style }, form);
+        } else if let Color::Series(series) = style.color
+            && series < draft.colors.keys.len()
+        {
+            draft.show_in_key(series, form);
+        }
+    }
+}
+
+/// The rows that one line runs across, and the values that they share.
+struct Stretch {
+    series: Option<usize>,
+    rows: Vec<u32>,
+    settings: Settings,
+}
+
+/// One for each colour that the model was fitted to, or one for all if the model cannot tell them apart.
+fn stretches(sweep: &Sweep, facet: &Facet, set: &Set) -> Vec<Stretch> {
+    let stretch = |group: &Group| {
+        let row = *sweep.sample_rows(&group.rows).first()? as usize;
+        let settings =
+            set.iter().map(|(name, column)| (Spanned::new(name.to_string(), Span::NOWHERE), column.cell(row)));
+        Some(Stretch { series: group.series, rows: group.rows.clone(), settings: settings.collect() })
+    };
+    let mut all: Vec<Stretch> = facet.groups.iter().filter_map(stretch).collect();
+    if all.len() > 1 && all.iter().all(|stretch| stretch.settings == all[0].settings) {
+        return vec![Stretch { series: None, rows: facet.rows(), ..all.swap_remove(0) }];
+    }
+    all
+}
+
+/// Adds a model's lines to each facet's marks.
 pub fn add_model(
     draft: &mut Draft,
     sweep: &mut Sweep,
@@ -95,70 +157,45 @@ pub fn add_model(
     sheet: &Sheet,
     facets: &mut [(Facet, Vec<Mark>)],
 ) -> Result<()> {
-    let model = sweep.model.clone();
-    let number = models.iter().position(|other| Arc::ptr_eq(other, &model)).unwrap_or(0);
-    let title = draft.model_title(&model, models);
-    let whose = if models.len() > 1 { format!(" of {}", alt::words(&title)) } else { String::new() };
-    let level = draft.flag("band", models.len() == 1 && !draft.is_sequence)?.then_some(model.spec.level);
-    let cells: Vec<Vec<u32>> =
-        facets.iter().flat_map(|(facet, _)| &facet.groups).map(|group| sweep.sample_rows(&group.rows)).collect();
-    let (set, held) = constant_in_each(sweep, &cells)?;
-    sweep.explain(draft, sheet, &whose, &held);
-    let mut cells = cells.iter();
+    let member = Member::new(draft, &sweep.model, models, models.len() == 1 && !draft.is_sequence)?;
+    let groups = facets.iter().flat_map(|(facet, _)| &facet.groups);
+    let (set, held) = constant_in_each(sweep, &groups.map(|group| sweep.sample_rows(&group.rows)).collect::<Vec<_>>())?;
+    sweep.explain(draft, sheet, &member.whose, &held);
+    let own_color = match member.count {
+        _ if !draft.colors.keys.is_empty() => Color::Ink,
+        1 => Color::Series(1),
+        _ => Color::Series(member.number),
+    };
     for (facet, marks) in facets {
-        let settings_of = |rows: &Vec<u32>| -> Option<Settings> {
-            let row = *rows.first()? as usize;
-            Some(
-                set.iter()
-                    .map(|(name, column)| (Spanned::new(name.to_string(), Span::NOWHERE), column.cell(row)))
-                    .collect(),
-            )
-        };
-        let groups = facet
-            .groups
-            .iter()
-            .zip(&mut cells)
-            .filter_map(|(group, rows)| Some((group.series, group.rows.clone(), settings_of(rows)?)));
-        let mut lines: Vec<(Option<usize>, Vec<u32>, Settings)> = groups.collect();
-        if lines.len() > 1 && lines.iter().all(|line| line.2 == lines[0].2) {
-            lines = vec![(None, facet.rows(), lines.swap_remove(0).2)];
-        }
-        for (place, (series, rows, settings)) in lines.iter().enumerate() {
+        let stretches = stretches(sweep, facet, &set);
+        for (place, Stretch { series, rows, settings }) in stretches.iter().enumerate() {
             let mut line = sweep.line(sheet, rows, settings)?;
-            // Two numbers are joined, as the line of a 0/1 regressor usually is.
-            let is_joined = line.is_discrete && line.spots.len() == 2 && sheet.x.levels.is_none();
-            let color = match series {
-                Some(series) => Color::Series(*series),
-                None if !draft.colors.keys.is_empty() => Color::Ink,
-                None => Color::Series(if models.len() > 1 { number } else { 1 }),
-            };
-            let style = Style { color, pattern: if models.len() > 1 { number } else { series.unwrap_or(0) } };
             let course = line.course([&sheet.x.axis, &sheet.y.axis]);
-            draft.findings.push(format!("the fitted line{whose}{} {course}", draft.whose(&facet.title, *series)));
+            draft.findings.push(format!(
+                "the fitted line{}{} {course}",
+                member.whose,
+                draft.whose(&facet.title, *series)
+            ));
+            // Two numbers are joined, as the line of a 0/1 regressor usually is.
+            let is_joined = line.spots.len() == 2 && sheet.x.levels.is_none();
             if !is_joined {
-                line.dodge(number * lines.len() + place, models.len() * lines.len(), line.gap());
+                line.dodge(&member, place, stretches.len());
             }
-            let form = if is_joined { Form::Curve } else { line.form() };
-            let mut own = line.marks(draft, style, level);
+            let (style, form) = (member.style(*series, own_color), if is_joined { Form::Curve } else { line.form() });
+            let mut own = line.marks(draft, style, member.level);
             own[0].form = form.clone();
             marks.append(&mut own);
-            match series {
-                _ if models.len() > 1 => {
-                    let color = if series.is_some() && lines.len() > 1 { Color::Ink } else { color };
-                    draft.explain_line(title.clone(), Style { color, ..style }, form);
-                }
-                Some(series) => draft.show_in_key(*series, form),
-                None => {}
-            }
+            member.explain(draft, style, form, stretches.len() > 1);
         }
     }
     Ok(())
 }
 
 type Set = Vec<(Arc<str>, Column)>;
+type Held = Vec<(Arc<str>, Cell)>;
 
 /// The model's other variables: those that each of `cells` has one value of, and the rest with their typical values.
-fn constant_in_each(sweep: &Sweep, cells: &[Vec<u32>]) -> Result<(Set, Vec<(Arc<str>, Cell)>)> {
+fn constant_in_each(sweep: &Sweep, cells: &[Vec<u32>]) -> Result<(Set, Held)> {
     let (mut set, mut held) = (Vec::new(), Vec::new());
     for (name, typical) in sweep.others() {
         let column = column_of(&name, &sweep.model)?;

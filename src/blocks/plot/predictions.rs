@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use super::Draft;
 use super::draft::Source;
+use super::fitted::Member;
 use super::options::MOST_PANELS;
 use super::quantity::{Quantity, is_bare};
 use super::scatter::against;
 use super::sheet::{Sheet, joined};
 use super::sweep::{Settings, Sweep};
 use super::variables::{detached, implied_variables, value_in_words};
-use super::{Draft, alt};
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::document::body::Field;
-use crate::exhibit::figure::{Color, MOST_SERIES, Mark, Scale, Style};
+use crate::exhibit::figure::{Color, MOST_SERIES, Mark, Panel, Scale};
 use crate::exhibit::{Rich, label};
 use crate::frame::{Cell, Column, Frame};
 use crate::model::{Method, Model};
@@ -172,73 +173,73 @@ fn plan(draft: &Draft, model: &Arc<Model>, sheet: &Sheet) -> Result<(Sweep, Plan
     Ok((sweep, plan))
 }
 
+fn name_of(variable: &Spanned<String>, frame: &Frame) -> String {
+    label::with_units(&Expr::name(variable.value.as_str()), frame)
+}
+
+impl Plan {
+    /// The variables that are the same all over the figure, with their values.
+    fn held(&self, sweep: &Sweep) -> Vec<(Arc<str>, Cell)> {
+        let mut held = sweep.others();
+        held.retain(|(name, _)| self.color.iter().chain(&self.facets).all(|(varied, _)| varied.value != **name));
+        for (name, cell) in &mut held {
+            self.fixed.iter().filter(|(fixed, _)| fixed.value == **name).for_each(|(_, value)| *cell = value.clone());
+        }
+        held
+    }
+
+    /// The heading and the settings of each panel.
+    fn panels(&self, frame: &Frame) -> Vec<(Rich, Settings)> {
+        self.facets.iter().fold(vec![(Rich::default(), self.fixed.clone())], |panels, (name, cells)| {
+            let refine = |(title, settings): &(Rich, Settings), cell: &Cell| {
+                let words = value_in_words(&name.value, cell, frame);
+                let words = if is_bare(&words) { format!("{}: {words}", name_of(name, frame)) } else { words };
+                (joined(title.clone(), words), [settings.clone(), vec![(name.clone(), cell.clone())]].concat())
+            };
+            panels.iter().flat_map(|panel| cells.iter().map(|cell| refine(panel, cell))).collect()
+        })
+    }
+
+    /// The setting of each line in a panel.
+    fn colors(&self) -> Vec<Option<(Spanned<String>, Cell)>> {
+        let Some((name, cells)) = &self.color else { return vec![None] };
+        cells.iter().map(|cell| Some((name.clone(), cell.clone()))).collect()
+    }
+}
+
 /// Adds one model's lines to the panels from `first_panel` on, and makes those that are not there yet.
 fn add_model(draft: &mut Draft, models: &[Arc<Model>], number: usize, sheet: &Sheet, first_panel: usize) -> Result<()> {
-    let (model, frame) = (&models[number], &*sheet.frame);
-    let (mut sweep, plan) = plan(draft, model, sheet)?;
-    let title = draft.model_title(model, models);
-    let whose = if models.len() > 1 { format!(" of {}", alt::words(&title)) } else { String::new() };
-    let is_varied = |name: &str| plan.color.iter().chain(&plan.facets).any(|(varied, _)| varied.value == name);
-    let mut held = sweep.others();
-    held.retain(|(name, _)| !is_varied(name));
-    for (name, cell) in &mut held {
-        plan.fixed.iter().filter(|(fixed, _)| fixed.value == **name).for_each(|(_, value)| *cell = value.clone());
-    }
-    sweep.explain(draft, sheet, &whose, &held);
-    let name_of = |name: &Spanned<String>| label::with_units(&Expr::name(name.value.as_str()), frame);
-    draft.faceted_by = plan.facets.iter().map(|(name, _)| name_of(name)).collect();
-    if number == 0 {
-        draft.require_room(plan.facets.iter().map(|(_, cells)| cells.len() as f64).product())?;
-    }
-    let panels = plan.facets.iter().fold(vec![(Rich::default(), plan.fixed.clone())], |panels, (name, cells)| {
-        let refine = |(title, settings): &(Rich, Settings), cell: &Cell| {
-            let words = value_in_words(&name.value, cell, frame);
-            let words = if is_bare(&words) { format!("{}: {words}", name_of(name)) } else { words };
-            (joined(title.clone(), words), [settings.clone(), vec![(name.clone(), cell.clone())]].concat())
-        };
-        panels.iter().flat_map(|panel| cells.iter().map(|cell| refine(panel, cell))).collect()
-    });
-    let colors: Vec<Option<(Spanned<String>, Cell)>> = match &plan.color {
-        Some((name, cells)) => cells.iter().map(|cell| Some((name.clone(), cell.clone()))).collect(),
-        None => vec![None],
-    };
-    let level = draft.flag("band", true)?.then_some(model.spec.level);
-    let rows: Vec<u32> = (0..frame.row_count() as u32).collect();
-    for (heading, settings) in panels {
+    let (member, frame) = (Member::new(draft, &models[number], models, true)?, &*sheet.frame);
+    let (mut sweep, plan) = plan(draft, &models[number], sheet)?;
+    sweep.explain(draft, sheet, &member.whose, &plan.held(&sweep));
+    draft.faceted_by = plan.facets.iter().map(|(name, _)| name_of(name, frame)).collect();
+    draft.colors.title = plan.color.iter().map(|(name, _)| name_of(name, frame)).collect();
+    let known = if number == 0 { 0 } else { draft.panels.len() - first_panel };
+    draft.require_room(plan.facets.iter().map(|(_, cells)| cells.len() as f64).product::<f64>() - known as f64)?;
+    let (colors, rows) = (plan.colors(), Vec::from_iter(0..frame.row_count() as u32));
+    for (heading, settings) in plan.panels(frame) {
         let mut marks: Vec<Mark> = Vec::new();
         for (place, color) in colors.iter().enumerate() {
             let mut line = sweep.line(sheet, &rows, &settings.iter().chain(color).cloned().collect())?;
-            let words = color.as_ref().map(|(name, cell)| {
-                draft.colors.title = name_of(name);
-                Rich::text(value_in_words(&name.value, cell, frame))
-            });
+            let words = color.as_ref().map(|(name, cell)| Rich::text(value_in_words(&name.value, cell, frame)));
             let series = words.map(|words| draft.series(words, line.form())).transpose()?;
-            let mut style = Style::series(series.unwrap_or(number));
-            if models.len() > 1 {
-                style.pattern = number;
-                draft.explain_line(
-                    title.clone(),
-                    Style { color: series.map_or(style.color, |_| Color::Ink), ..style },
-                    line.form(),
-                );
-            }
+            let style = member.style(series, Color::Series(number));
+            member.explain(draft, style, line.form(), series.is_some());
             if line.spots.iter().any(|spot| spot.y.is_nan()) {
                 draft.note("Nothing is drawn where the data cannot determine the prediction.");
             }
             let course = line.course([&sheet.x.axis, &sheet.y.axis]);
-            draft.findings.push(format!("the prediction{whose}{} {course}", draft.whose(&heading, series)));
-            line.dodge(number * colors.len() + place, models.len() * colors.len(), line.gap());
-            marks.extend(line.marks(draft, style, level));
+            draft.findings.push(format!("the prediction{}{} {course}", member.whose, draft.whose(&heading, series)));
+            line.dodge(&member, place, colors.len());
+            marks.extend(line.marks(draft, style, member.level));
         }
-        match draft.panels[first_panel..]
-            .iter_mut()
-            .find(|panel| panel.title == heading && panel.axes[0].scale.places_like(&sheet.x.axis.scale))
-        {
-            Some(panel) => panel.marks.extend(marks),
-            None => {
-                let source = Source { frame: frame.clone(), x: Some(sheet.x.expr.clone()) };
-                draft.add_panel(heading, [sheet.x.axis.clone(), sheet.y.axis.clone()], marks, source);
-            }
+        let is_same =
+            |panel: &&mut Panel| panel.title == heading && panel.axes[0].scale.places_like(&sheet.x.axis.scale);
+        if let Some(panel) = draft.panels[first_panel..].iter_mut().find(is_same) {
+            panel.marks.extend(marks);
+        } else {
+            let source = Source { frame: frame.clone(), x: Some(sheet.x.expr.clone()) };
+            draft.add_panel(heading, [sheet.x.axis.clone(), sheet.y.axis.clone()], marks, source);
         }
     }
     Ok(())

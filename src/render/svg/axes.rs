@@ -26,7 +26,8 @@ impl Ruler {
     }
 
     pub fn vertical(axis: &Axis, length: f64, room: f64) -> Ruler {
-        let ticks = axis.ticks((length / 45.0).round().clamp(3.0, 7.0) as usize, text::plain);
+        let ticks = axis
+            .ticks((length / 45.0).round().clamp(if length < 100.0 { 3.0 } else { 4.0 }, 7.0) as usize, text::plain);
         let most_lines = (length / ticks.len().max(1) as f64 / LINE).clamp(1.0, 3.0) as usize;
         let is_named = matches!(axis.scale, Scale::Levels(_));
         let mut ruler =

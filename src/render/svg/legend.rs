@@ -52,7 +52,7 @@ impl<'a> Legends<'a> {
         Legends { items, height }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas) {
+    pub fn draw(&self, canvas: &mut Canvas, dots: DotSize) {
         for Item { key, words, left, row } in &self.items {
             let y = ROW * (*row as f64 + 0.5);
             let Some(key) = key else {
@@ -67,7 +67,7 @@ impl<'a> Legends<'a> {
                     Form::Bars => vec![area.at([0.0, 0.0]), area.at([1.0, 1.0])],
                     _ => vec![area.at([0.0, 0.5]), area.at([1.0, 0.5])],
                 };
-                draw_form(canvas, form, key.style, &points, &area, DotSize::KEY);
+                draw_form(canvas, form, key.style, &points, &area, dots.in_legend());
             }
             canvas.text(words, [area.right + 4.0, y], Anchor::Start, Role::Title, Paint::INK);
         }

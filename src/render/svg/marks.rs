@@ -16,9 +16,12 @@ pub struct DotSize {
 }
 
 impl DotSize {
-    pub const KEY: DotSize = DotSize { radius: 2.8, opacity: 0.9, is_dust: false };
-
     const ESTIMATE: DotSize = DotSize { radius: 3.0, opacity: 1.0, is_dust: false };
+
+    /// The same symbols, plain to see.
+    pub fn in_legend(self) -> DotSize {
+        DotSize { radius: 2.8, opacity: 0.9, ..self }
+    }
 
     pub fn of(figure: &Figure, area: &Area, is_animated: bool) -> DotSize {
         let marks = figure.panels.iter().flat_map(|panel| &panel.marks).filter(|mark| mark.form == Form::Dots);
@@ -28,8 +31,8 @@ impl DotSize {
             1500.0.. => (2.6, 0.8),
             400.0.. => (2.3, 0.65),
             100.0.. => (1.9, 0.5),
-            25.0.. => (1.5, 0.4),
-            _ => (1.1, 0.35),
+            25.0.. => (1.5, 0.45),
+            _ => (1.2, 0.45),
         };
         let is_small = area.size()[0] < 160.0 && !is_animated;
         DotSize { radius: if is_small { f64::min(radius, 1.6) } else { radius }, opacity, is_dust: count > 3500 }

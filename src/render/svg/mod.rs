@@ -33,9 +33,9 @@ pub fn draw(figure: &Figure, medium: Medium) -> String {
     let is_animated = figure.is_sequence && medium == Medium::Web && figure.panels.len() > 1;
     let layout = Layout::new(figure, if is_animated { &figure.panels[..1] } else { &figure.panels });
     let mut canvas = Canvas::new([WIDTH, layout.height], &figure.alt);
-    layout.legend.draw(&mut canvas);
     axes::draw_shared_titles(&mut canvas, &layout);
     let dots = marks::DotSize::of(figure, &layout.places[0].area, is_animated);
+    layout.legend.draw(&mut canvas, dots);
     for (panel, place) in figure.panels.iter().zip(&layout.places) {
         axes::draw(&mut canvas, panel, place);
         if !is_animated {
