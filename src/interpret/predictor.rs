@@ -39,24 +39,8 @@ impl Predictor {
         Ok(self.reading.variables[locate(&self.reading, name)?.1].levels().is_some())
     }
 
-    /// The variable's levels, or `count` evenly spaced values over its range in the sample.
-    pub fn grid(&self, name: &Spanned<String>, count: usize) -> Result<Vec<Cell>> {
-        self.values(name, |spread| {
-            let (min, max) = spread.range();
-            (0..count).map(|step| min + (max - min) * step as f64 / (count.max(2) - 1) as f64).collect()
-        })
-    }
-
     /// The variable's levels, or a round low and high value.
     pub fn contrasting(&self, name: &Spanned<String>) -> Result<Vec<Cell>> {
-        self.values(name, |spread| spread.low_and_high().into())
-    }
-
-    fn values(
-        &self,
-        name: &Spanned<String>,
-        numbers: impl Fn(&super::reading::Spread) -> Vec<f64>,
-    ) -> Result<Vec<Cell>> {
         let (original, place) = locate(&self.reading, name)?;
         let cells = |values: Vec<f64>| values.into_iter().map(|value| self.reading.original(original).cell_of(value));
         let cell = |level: &Level| match level {
@@ -64,7 +48,7 @@ impl Predictor {
             Level::Members(_) => None,
         };
         Ok(match &self.reading.variables[place].shape {
-            Shape::Number(spread) => cells(numbers(spread)).collect(),
+            Shape::Number(spread) => cells(spread.low_and_high().into()).collect(),
             Shape::Levels(levels) => {
                 let own: Option<Vec<Cell>> = levels.all[..levels.observed].iter().map(cell).collect();
                 own.unwrap_or_else(|| cells(vec![0.0, 1.0]).collect())
@@ -128,7 +112,7 @@ mod tests {
 
         let (mut predictor, x) = (Predictor::new(&model, &[]).unwrap(), Spanned::new("x".into(), Span::NOWHERE));
         assert_eq!(predictor.typical(), [("x".into(), Cell::Number(4.0))]);
-        let curve = predictor.along(&x, &predictor.grid(&x, 3).unwrap(), &[]).unwrap();
+        let curve = predictor.along(&x, &[0.0, 4.0, 8.0].map(Cell::Number), &[]).unwrap();
         for (prediction, expected) in curve.into_iter().zip([1.0, 1.0, -15.0]) {
             assert!((prediction.unwrap().value - expected).abs() < 1e-9);
         }
