@@ -82,7 +82,10 @@ impl Inputs {
 
     pub fn begin_build(&self) {
         let mut state = self.state();
-        state.previous = std::mem::take(&mut state.current);
+        let State { current, previous, .. } = &mut *state;
+        // A data file's digest is small to keep and slow to make, so it outlasts builds that stop early.
+        previous.retain(|(_, usage), _| *usage == Use::Streamed);
+        previous.append(current);
         state.listings.clear();
     }
 
