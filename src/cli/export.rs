@@ -1,0 +1,44 @@
+//! `repgen export`: scripts with which another program checks the results.
+
+use std::path::{Component, Path, PathBuf};
+use std::process::ExitCode;
+
+use super::arguments::{ExportArguments, Language};
+use super::build::run_once;
+use super::terminal::counted;
+use crate::build::{Analysis, Format, Output, Rendered};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::project::{InputPath, working_folder};
+use crate::render::r;
+
+pub fn export(arguments: &ExportArguments) -> Result<ExitCode> {
+    let ExportArguments { to: Language::R, out, project } = arguments;
+    let location = project.locate()?;
+    let folder = out.clone().unwrap_or_else(|| project.inside("_build/r"));
+    let way_back = InputPath::between(&real_path(&folder), &location.folder);
+    let way_back = Some(way_back.as_str()).filter(|way| !way.is_empty()).unwrap_or(".");
+    let mut files = Vec::new();
+    let write = |analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
+        if !diagnostics.iter().any(Diagnostic::is_failure) {
+            files = r::files(analysis.results, analysis.inputs, way_back);
+        }
+    };
+    if run_once(project, &location, Vec::new(), false, write).is_none() {
+        return Ok(ExitCode::FAILURE);
+    }
+    let scripts = counted(files.len(), "R script");
+    Output::new(folder.clone(), &location).write(&[Rendered { format: Format::R, files }])?;
+    anstream::println!("Wrote {scripts} in {}", folder.display());
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Where a folder is, or will be once it is made, without links or `..`.
+fn real_path(folder: &Path) -> PathBuf {
+    working_folder().join(folder).components().fold(PathBuf::new(), |mut path, part| {
+        match part {
+            Component::ParentDir => _ = path.pop(),
+            _ => path.push(part),
+        }
+        path.canonicalize().unwrap_or(path)
+    })
+}

@@ -1,0 +1,96 @@
+//! Text, names and numbers as R reads them. Whatever came from a user passes through here.
+
+use std::fmt::Display;
+
+const RESERVED: &str = "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA NA_integer_ NA_real_ \
+                        NA_character_ NA_complex_";
+const WIDTH: usize = 110;
+
+/// R's parser refuses the marks that turn text around, and the others would break a line.
+fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+fn quoted(text: &str, quote: char) -> String {
+    let mut spelled = String::from(quote);
+    for letter in text.chars() {
+        match letter {
+            '\n' => spelled.push_str("\\n"),
+            '\t' => spelled.push_str("\\t"),
+            _ if letter == quote || letter == '\\' => spelled.extend(['\\', letter]),
+            _ if !is_unprintable(letter) => spelled.push(letter),
+            _ if quote == '"' => spelled.push_str(&format!("\\u{{{:x}}}", u32::from(letter))),
+            // Backticks take no `\u`.
+            _ => spelled.extend(letter.to_string().bytes().map(|byte| format!("\\x{byte:02x}"))),
+        }
+    }
+    spelled.push(quote);
+    spelled
+}
+
+pub fn text(text: &str) -> String {
+    quoted(text, '"')
+}
+
+/// Whether it needs no backticks, in any locale.
+pub fn is_plain(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "._".contains(letter))
+        && RESERVED.split(' ').all(|word| word != name)
+}
+
+pub fn name(name: &str) -> String {
+    if is_plain(name) { name.to_owned() } else { quoted(name, '`') }
+}
+
+/// A plain name made of the words in `text`, which `is_taken` does not refuse.
+pub fn fresh_name(text: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let joined = if is_plain(text) { text.to_owned() } else { words.take(5).collect::<Vec<_>>().join("_") };
+    let stem = if is_plain(&joined) { joined } else { format!("x_{joined}") };
+    let candidates = std::iter::once(stem.clone()).chain((2..).map(|count| format!("{stem}_{count}")));
+    candidates.into_iter().find(|name| !is_taken(name)).expect("there is no end of candidates")
+}
+
+/// With every digit that it has.
+pub fn number(value: f64) -> String {
+    let short = crate::syntax::spell_number(value);
+    match value {
+        _ if value.is_nan() => "NA".into(),
+        _ if short.parse() == Ok(value) => short,
+        _ => format!("{value:?}"),
+    }
+}
+
+pub fn comment(text: &str) -> String {
+    format!("# {}\n", text.replace(is_unprintable, " "))
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// A call whose arguments fill as many lines as they need.
+pub fn call(function: &str, arguments: impl IntoIterator<Item = String>) -> String {
+    let mut spelled = format!("{function}(");
+    for (place, argument) in arguments.into_iter().enumerate() {
+        let used = spelled.len() - spelled.rfind('\n').unwrap_or(0);
+        let needed = argument.find('\n').unwrap_or(argument.len());
+        spelled.push_str(match place {
+            0 => "",
+            _ if used + needed > WIDTH - 20 => ",\n  ",
+            _ => ", ",
+        });
+        spelled.push_str(&argument);
+    }
+    spelled + ")"
+}
+
+pub fn texts(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut spelled: Vec<String> = items.into_iter().map(|item| text(item.as_ref())).collect();
+    match spelled.len() {
+        0 => "character()".into(),
+        1 => spelled.remove(0),
+        _ => call("c", spelled),
+    }
+}
