@@ -49,6 +49,9 @@ pub enum Command {
     /// Record each data file's checksum and every result in repgen.lock
     #[command(after_help = "Commit the file. `repgen build --locked` then fails if a data file or a number changes.")]
     Lock(ProjectArguments),
+    /// Write an R script for each chapter, which recomputes its results and compares them with repgen's
+    #[command(after_help = "Example:\n  repgen export --to r\n  Rscript _build/r/index.R")]
+    Export(ExportArguments),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  repgen completions bash > ~/.local/share/bash-completion/completions/repgen")]
     Completions {
@@ -112,6 +115,23 @@ pub struct WatchArguments {
     pub output: OutputArguments,
     #[command(flatten)]
     pub project: ProjectArguments,
+}
+
+#[derive(Debug, Args)]
+pub struct ExportArguments {
+    /// The language of the scripts
+    #[arg(long, value_name = "LANGUAGE", default_value = "r", ignore_case = true)]
+    pub to: Language,
+    /// Where to write [default: _build/r in the project's folder]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub project: ProjectArguments,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Language {
+    R,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

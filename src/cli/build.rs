@@ -11,7 +11,7 @@ use crate::lock;
 use crate::project::{Inputs, Location};
 
 /// Runs the project and shows its diagnostics. `None` when it failed.
-fn run_once(
+pub(super) fn run_once(
     project: &ProjectArguments,
     location: &Location,
     formats: Vec<Format>,

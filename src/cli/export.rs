@@ -8,7 +8,7 @@ use super::build::run_once;
 use super::terminal::counted;
 use crate::build::{Analysis, Format, Output, Rendered};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::project::{InputPath, working_folder};
+use crate::project::{InputPath, Templates, working_folder};
 use crate::render::r;
 
 pub fn export(arguments: &ExportArguments) -> Result<ExitCode> {
@@ -20,7 +20,10 @@ pub fn export(arguments: &ExportArguments) -> Result<ExitCode> {
     let mut files = Vec::new();
     let write = |analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
         if !diagnostics.iter().any(Diagnostic::is_failure) {
-            files = r::files(analysis.results, analysis.inputs, way_back);
+            match Templates::load(analysis.inputs, &mut Vec::new()) {
+                Ok(templates) => files = r::files(analysis.results, analysis.inputs, &templates, way_back),
+                Err(error) => diagnostics.push(error),
+            }
         }
     };
     if run_once(project, &location, Vec::new(), false, write).is_none() {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod build;
+mod export;
 mod inspect;
 mod licences;
 mod new;
@@ -41,6 +42,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Build(arguments) => return build::build(&arguments),
         Command::New { folder } => new::new(&folder)?,
         Command::Lock(project) => return build::lock(&project),
+        Command::Export(arguments) => return export::export(&arguments),
         Command::Watch(arguments) => watch::watch(&arguments)?,
         Command::Inspect { file, options } => {
             // The user, not a document, names this file, so it may be anywhere.

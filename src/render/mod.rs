@@ -7,6 +7,7 @@ pub mod json;
 pub mod math;
 pub mod pdf;
 mod plain;
+pub mod r;
 pub mod svg;
 mod walk;
 

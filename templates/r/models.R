@@ -32,10 +32,11 @@ with_reference <- function(x, level) {
 }
 
 # glm() stops some digits short, so it is started again from where it stopped.
-fit_fully <- function(x, y, ..., start = NULL, etastart = NULL) {
+fit_fully <- function(x, y, ..., family, etastart = NULL) {
+  etastart <- rep(family$linkfun(mean(y)), length(y))
   for (round in 1:25) {
-    fit <- suppressWarnings(glm.fit(x, y, ..., etastart = etastart))
-    if (round > 1 && max(abs(fit$linear.predictors - etastart)) < 1e-11) break
+    fit <- suppressWarnings(glm.fit(x, y, ..., family = family, etastart = etastart))
+    if (max(abs(fit$linear.predictors - etastart)) < 1e-11) break
     etastart <- fit$linear.predictors
   }
   fit
@@ -57,8 +58,13 @@ residual_df <- function(model) {
   fixest::degrees_freedom(model, "resid", vcov = "iid", ssc = fixest::ssc(K.exact = TRUE))
 }
 
+# With instruments, fixest's fitted values are the second stage's.
+outcome_of <- function(model) {
+  if (isTRUE(model$is_iv)) model$fitted.values + model$iv_residuals else fitted(model) + residuals(model, type = "response")
+}
+
 # One value for each row of `data`, missing outside the model's sample.
-fitted_in <- function(model, data) unname(fitted(model))[match(row.names(data), model$sample_rows)]
+fitted_in <- function(model, data) unname(outcome_of(model) - residuals(model, type = "response"))[match(row.names(data), model$sample_rows)]
 
 residuals_in <- function(model, data) unname(residuals(model, type = "response"))[match(row.names(data), model$sample_rows)]
 
@@ -68,7 +74,7 @@ squared_residuals <- function(model) sum(model_weights(model) * residuals(model)
 
 # With instruments, the residuals are those of the actual regressors.
 r_squared <- function(model, centred = TRUE, adjusted = FALSE) {
-  y <- fitted(model) + residuals(model) - if (is.null(model$offset)) 0 else model$offset
+  y <- outcome_of(model) - if (is.null(model$offset)) 0 else model$offset
   w <- model_weights(model)
   unexplained <- squared_residuals(model) / sum(w * (y - centred * weighted.mean(y, w))^2)
   1 - unexplained * if (adjusted) (nobs(model) - centred) / residual_df(model) else 1
@@ -76,13 +82,13 @@ r_squared <- function(model, centred = TRUE, adjusted = FALSE) {
 
 # Of a Poisson, logit or probit model, at the means `mu`.
 likelihood_of <- function(model, mu = fitted(model)) {
-  y <- fitted(model) + residuals(model, type = "response")
+  y <- outcome_of(model)
   terms <- if (grepl("poisson", model$family$family)) y * log(mu) - mu - lgamma(y + 1) else y * log(mu) + (1 - y) * log1p(-mu)
   sum(model_weights(model) * terms)
 }
 
 mcfadden <- function(model) {
-  mean <- weighted.mean(fitted(model) + residuals(model, type = "response"), model_weights(model))
+  mean <- weighted.mean(outcome_of(model), model_weights(model))
   1 - likelihood_of(model) / likelihood_of(model, mean)
 }
 

@@ -59,7 +59,9 @@ check_model <- function(name, model, rows, terms, infinite = NULL) {
   ours <- matrix(as.numeric(unlist(terms)), nrow = 2)
   errors <- sqrt(pmax(diag(model$covariance), 0))[names(estimates)[at]]
   has_error <- !is.na(ours[2, ])
-  noise <- 1e-6 * abs(ours[1, ]) + 1e-6 * max(abs(ours[1, ]), 0) * all(ours[2, ] < 1e-9 * max(abs(ours[1, ]), 0), na.rm = TRUE)
+  # In an exact fit, standard errors and zeros are only rounding error.
+  largest <- max(abs(ours[1, ]), 0)
+  noise <- 1e-6 * pmax(abs(ours[1, ]), largest * all(ours[2, ] < 1e-9 * largest, na.rm = TRUE))
   summary <- sprintf("%d rows, %d estimates, %d standard errors", nobs(model), length(terms), sum(has_error))
   if (!all(has_error)) summary <- sprintf("%s (repgen withholds %d)", summary, sum(!has_error))
   judge(name, summary, c(

@@ -8,6 +8,7 @@ mod compute;
 mod data;
 mod documents;
 mod estimation;
+mod export;
 mod expressions;
 mod html;
 mod interpret;

@@ -9,6 +9,7 @@ use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::document::body::Field;
 use crate::expr::{Env, Value};
 use crate::frame::Column;
+use crate::syntax::Expr;
 
 pub const KIND: Kind = Kind {
     name: "compute",
@@ -31,9 +32,14 @@ fn names(block: &Block) -> Result<Vec<Spanned<String>>> {
     Ok(entries(block)?.into_iter().map(|(name, _)| name).collect())
 }
 
-fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
+/// What the block says that `name` is.
+pub fn expression(block: &Block, name: &str) -> Result<Expr> {
     let (_, field) = entries(block)?.into_iter().find(|(key, _)| key.value == name).ok_or_else(Diagnostic::quiet)?;
-    let expr = field.expr_or_text()?;
+    field.expr_or_text()
+}
+
+fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
+    let expr = expression(block, name)?;
     let value = Setting::of(block, context).evaluate(&expr)?;
     let env = Env::new(context.scope(), None);
     match &value {

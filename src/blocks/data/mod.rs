@@ -9,7 +9,7 @@ mod steps;
 use std::sync::Arc;
 
 pub use spec::{Entry, Spec, Start};
-pub use steps::{Aggregate, Join, Longer, Named, SortKey, Step, Wider};
+pub use steps::{Aggregate, Join, Longer, Named, SortKey, Step, Wider, chosen};
 
 use super::{Block, Context, Definer, Kind, Role, Shown};
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
@@ -61,7 +61,8 @@ fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
     Ok(Value::Frame(Arc::new(frame)))
 }
 
-fn start(spec: &Spec, name: &str, context: &Context) -> Result<Frame> {
+/// The rows before any step.
+pub fn start(spec: &Spec, name: &str, context: &Context) -> Result<Frame> {
     let control = context.scope().control();
     let request = Request { options: &spec.options, is_wanted: &|column| context.may_use(column), control };
     let mut frame = match &spec.start {

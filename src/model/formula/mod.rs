@@ -213,7 +213,7 @@ impl fmt::Display for Formula {
 
 impl Term {
     /// The label, with brackets where a formula needs them: `x:(age > 40)`.
-    fn spelled(&self) -> String {
+    pub fn spelled(&self) -> String {
         let variables = self.variables.iter().map(|variable| match variable.kind {
             ExprKind::Binary(..) | ExprKind::Unary(UnaryOp::Not, _) => format!("({variable})"),
             _ => variable.to_string(),

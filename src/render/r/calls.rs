@@ -1,8 +1,8 @@
 //! Calls of the functions of columns, as R code.
 
+use super::Attempt;
 use super::expression::Translator;
 use super::spelling::{self, joined};
-use super::Attempt;
 use crate::expr::{Value, follows_rows, takes_model};
 use crate::frame::Column;
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
@@ -132,14 +132,20 @@ impl Translator<'_> {
             "is.na" => format!("is_missing({})", all()?),
             "as.numeric" | "nchar" | "as.Date" => format!("{function}({})", self.labels(x()?)?),
             "as.integer" => format!("trunc(as.numeric({}))", self.labels(x()?)?),
-            "startsWith" | "endsWith" => format!("{function}(as.character({}), {})", self.code(x()?)?, self.labels(second()?)?),
+            "startsWith" | "endsWith" => {
+                format!("{function}(as.character({}), {})", self.code(x()?)?, self.labels(second()?)?)
+            }
             "contains" => format!("has_part({}, {})", self.code(x()?)?, self.labels(second()?)?),
             "paste" => format!("paste_present({})", all()?),
             "paste0" => format!("paste_present({}, sep = \"\")", all()?),
             "year" | "quarter" | "month" | "day" => format!("date_part({}, \"{function}\")", self.code(x()?)?),
             "factor" | "as.factor" if given.0.len() == 1 && self.is_text(x()?) => format!("as_factor({})", all()?),
             "factor" if given.named(&["labels"]).is_some() && given.0.len() == 2 => {
-                format!("factor(as_factor({}), labels = {})", self.code(x()?)?, self.code(given.named(&["labels"]).unwrap_or(expr))?)
+                format!(
+                    "factor(as_factor({}), labels = {})",
+                    self.code(x()?)?,
+                    self.code(given.named(&["labels"]).unwrap_or(expr))?
+                )
             }
             "factor" | "as.factor" => format!("{function}({})", all()?),
             "relevel" => format!("with_reference({}, as.character({}))", self.code(x()?)?, self.code(second()?)?),
@@ -147,7 +153,9 @@ impl Translator<'_> {
             "rank" => format!("rank({}, na.last = \"keep\")", all()?),
             "row" | "row_number" if self.is_grouped => "seq_along(.rows)".into(),
             "row" | "row_number" => format!("seq_len(nrow({}))", self.rows()?),
-            _ if follows_rows(function) => return Err("draws random numbers, and R has no copy of repgen's streams".into()),
+            _ if follows_rows(function) => {
+                return Err("draws random numbers, and R has no copy of repgen's streams".into());
+            }
             _ => self.summary(function, given)?,
         })
     }

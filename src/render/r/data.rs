@@ -136,7 +136,10 @@ impl Writer<'_> {
 
     fn columns(&self, names: &[Spanned<String>]) -> Attempt<Vec<Arc<str>>> {
         let variables = chosen(&self.table.frame, names).map_err(failed)?;
-        variables.into_iter().map(|variable| self.table.usable(&variable.name).map(|()| variable.name.clone())).collect()
+        variables
+            .into_iter()
+            .map(|variable| self.table.usable(&variable.name).map(|()| variable.name.clone()))
+            .collect()
     }
 
     fn sort(&self, keys: &[SortKey]) -> Attempt<String> {

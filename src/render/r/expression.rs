@@ -88,7 +88,8 @@ impl<'a> Translator<'a> {
         let code = self.code(expr)?;
         let is_column = |word: &str| self.table.is_some_and(|table| table.frame.get(word).is_some());
         // Every other piece between quotes is text.
-        let mut words = code.split('"').step_by(2).flat_map(|bare| bare.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)));
+        let mut words =
+            code.split('"').step_by(2).flat_map(|bare| bare.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)));
         let may_read = code.contains(['`', '\\']) || !self.columns.is_empty() || words.any(is_column);
         Ok(match self.table {
             Some(table) if may_read => format!("with({}, {code})", table.made.name),
@@ -170,7 +171,8 @@ impl<'a> Translator<'a> {
     }
 
     fn member(&self, target: &Expr, name: &str) -> Attempt<String> {
-        let (data, Some(Value::Frame(frame))) = (target.to_string(), target.as_name().and_then(|name| self.outside(name)))
+        let (data, Some(Value::Frame(frame))) =
+            (target.to_string(), target.as_name().and_then(|name| self.outside(name)))
         else {
             return Err(format!("reads a column of {target}, which is not a data set's name"));
         };

@@ -7,7 +7,9 @@ use crate::model::{Errors, Grouping, Method, Model, Spec, Term};
 use crate::syntax::Expr;
 
 pub fn uses_fixest(spec: &Spec) -> bool {
-    !spec.formula.absorbed.is_empty() || !spec.formula.endogenous.is_empty() || matches!(spec.errors, Errors::Cluster(_))
+    !spec.formula.absorbed.is_empty()
+        || !spec.formula.endogenous.is_empty()
+        || matches!(spec.errors, Errors::Cluster(_))
 }
 
 pub struct Fit<'a> {
@@ -60,7 +62,8 @@ impl Fit<'_> {
             spelled += &format!(" | {}", self.groupings(&formula.absorbed));
         }
         if !formula.endogenous.is_empty() {
-            let [endogenous, instruments] = [&formula.endogenous, &formula.instruments].map(|it| self.terms(it).join(" + "));
+            let [endogenous, instruments] =
+                [&formula.endogenous, &formula.instruments].map(|it| self.terms(it).join(" + "));
             spelled += &format!(" | {endogenous} ~ {instruments}");
         }
         spelled
@@ -80,12 +83,14 @@ impl Fit<'_> {
         arguments.extend(spec.weights.iter().map(|weights| format!("weights = {tilde}{}", self.variable(weights))));
         if !uses_fixest(spec) {
             arguments.extend(family.into_iter().flat_map(|family| [family.to_owned(), "method = fit_fully".into()]));
-            arguments.extend((family.is_none() && spec.tolerance != 1e-7).then(|| format!("tol = {}", number(spec.tolerance))));
+            arguments.extend(
+                (family.is_none() && spec.tolerance != 1e-7).then(|| format!("tol = {}", number(spec.tolerance))),
+            );
             return call(if family.is_some() { "glm" } else { "lm" }, arguments);
         }
         arguments.extend(family.map(|family| family.replace("quasi", "")));
         arguments.extend(self.fixest_errors());
-        arguments.extend(family.map(|_| "glm.tol = 1e-14, glm.iter = 200".to_owned()));
+        arguments.extend(family.map(|_| "glm.tol = 1e-12, glm.iter = 200".to_owned()));
         arguments.extend((spec.formula.absorbed.len() > 1).then(|| "fixef.tol = 1e-11".to_owned()));
         arguments.push("notes = FALSE".into());
         call(if family.is_some() { "fixest::feglm" } else { "fixest::feols" }, arguments)
@@ -101,6 +106,8 @@ impl Fit<'_> {
         };
         let correction = match is_adjusted {
             false => Some("ssc = fixest::ssc(K.adj = FALSE)".to_owned()),
+            // With clusters, `K.exact` would count the effects that are nested in them.
+            true if matches!(spec.errors, Errors::Cluster(_)) => None,
             true => (spec.formula.absorbed.len() > 1).then(|| "ssc = fixest::ssc(K.exact = TRUE)".to_owned()),
         };
         [errors].into_iter().chain(correction).collect()
@@ -112,7 +119,8 @@ impl Fit<'_> {
         match &spec.errors {
             Errors::NeweyWest { time, lag } => {
                 let time = self.variable(time);
-                let plain = format!("sandwich::NeweyWest({name}, lag = {lag}, order.by = rows${time}, prewhite = FALSE");
+                let plain =
+                    format!("sandwich::NeweyWest({name}, lag = {lag}, order.by = rows${time}, prewhite = FALSE");
                 match uses_fixest(spec) {
                     true => format!("{plain}) * nobs({name}) / residual_df({name})"),
                     false => format!("{plain}, adjust = TRUE)"),

@@ -1,5 +1,6 @@
 //! R scripts that redo each chapter's data steps, models and values, and compare their answers with ours.
 
+mod book;
 mod calls;
 mod data;
 mod expression;
@@ -12,10 +13,11 @@ mod script;
 mod spelling;
 mod value;
 
+use self::book::Book;
 use self::script::Script;
 use super::OutputFile;
 use crate::engine::Results;
-use crate::project::Inputs;
+use crate::project::{Inputs, Templates};
 
 const PACKAGES: [&str; 5] = ["sandwich", "fixest", "haven", "readxl", "nanoparquet"];
 
@@ -23,11 +25,11 @@ const PACKAGES: [&str; 5] = ["sandwich", "fixest", "haven", "readxl", "nanoparqu
 type Attempt<T> = Result<T, String>;
 
 /// A script for each chapter that defines something. `project` is the way from the scripts to the project's folder.
-pub fn files(results: &Results, inputs: &Inputs, project: &str) -> Vec<OutputFile> {
-    let sources = inputs.sources();
+pub fn files(results: &Results, inputs: &Inputs, templates: &Templates, project: &str) -> Vec<OutputFile> {
+    let book = Book::new(results, inputs, templates);
     let scripts = results.stems().enumerate().filter(|(chapter, _)| results.defined(*chapter).next().is_some());
     let file = |(chapter, stem): (usize, &str)| {
-        OutputFile::new(format!("{stem}.R"), whole(stem, project, &Script::write(results, &sources, chapter)))
+        OutputFile::new(format!("{stem}.R"), whole(stem, project, &Script::write(&book, chapter)))
     };
     scripts.map(file).collect()
 }

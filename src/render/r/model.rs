@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::Attempt;
 use super::expression::{Table, Translator};
 use super::fit::{self, Fit};
 use super::script::{Made, Site};
 use super::spelling::{self, call, number};
-use super::Attempt;
 use crate::expr::{Value, follows_rows};
 use crate::frame::Column;
 use crate::model::{Coding, Dropped, Errors, Grouping, Method, Model, Piece, Reason};
@@ -37,7 +37,8 @@ pub fn write(site: Site) -> Attempt<(String, Made)> {
     let fit = Fit { model: &model, name: site.name, spelled: &writer.spelled };
     let names: Vec<String> = (0..model.coefficients().len()).map(|place| writer.coefficient_name(place)).collect();
     let code = [writer.code.as_str(), &fit.code(), &check(site, &model, &names)].concat();
-    let terms = Terms { names, can_predict: writer.added.is_empty() && !fit::uses_fixest(&model.spec) };
+    let is_from_data = model.regressors().iter().all(|it| !writer.added.contains(&writer.spelled[&it.expr.to_string()]));
+    let terms = Terms { names, can_predict: is_from_data && !fit::uses_fixest(&model.spec) };
     Ok((code, Made { terms: Arc::new(terms), ..Made::default() }))
 }
 
@@ -49,7 +50,8 @@ fn check(site: Site, model: &Arc<Model>, names: &[String]) -> String {
     });
     let separated = names.iter().enumerate().filter(|(place, _)| model.dropped(*place) == Some(Dropped::Separated));
     let infinite: Vec<&String> = separated.map(|(_, name)| name).collect();
-    let infinite = if infinite.is_empty() { String::new() } else { format!(", infinite = {}", spelling::texts(infinite)) };
+    let infinite =
+        if infinite.is_empty() { String::new() } else { format!(", infinite = {}", spelling::texts(infinite)) };
     let (label, name, rows, terms) = (site.label, site.name, model.nobs(), spelling::joined(terms, ","));
     format!("check_model({label}, {name}, rows = {rows}, terms = list({terms}\n){infinite})\n")
 }
@@ -178,6 +180,11 @@ impl<'a> Writer<'a> {
             return Ok(column.clone());
         }
         if let Some(value) = self.recoded(variable)? {
+            // Text that only changes its order of levels keeps its name.
+            if value.starts_with("with_reference") && spelling::is_plain(&code) && translator.is_text(variable) {
+                self.code += &format!("rows${code} <- {value}\n");
+                return Ok(code);
+            }
             return Ok(self.add_column(variable, &value));
         }
         if spelling::is_plain(&code) && translator.fills_rows(variable) {
@@ -214,7 +221,11 @@ impl<'a> Writer<'a> {
         }
         let column = factor_of(variable).or(variable.as_name()).and_then(|name| translator.variable(name));
         let Some(reference) = column.and_then(|column| column.codebook.reference.as_ref()) else { return Ok(None) };
-        Ok(Some(format!("with_reference({}, {})", translator.column(variable)?, spelling::text(&reference.to_string()))))
+        Ok(Some(format!(
+            "with_reference({}, {})",
+            translator.column(variable)?,
+            spelling::text(&reference.to_string())
+        )))
     }
 
     fn coefficient_name(&self, place: usize) -> String {
@@ -235,10 +246,12 @@ impl<'a> Writer<'a> {
 /// The `x` of `factor(x)` or `I(x)`.
 fn factor_of(variable: &Expr) -> Option<&Arc<str>> {
     match &variable.kind {
-        ExprKind::Call(function, arguments) if matches!(&**function, "factor" | "as.factor" | "I") => match &arguments[..] {
-            [only] => only.value.as_name(),
-            _ => None,
-        },
+        ExprKind::Call(function, arguments) if matches!(&**function, "factor" | "as.factor" | "I") => {
+            match &arguments[..] {
+                [only] => only.value.as_name(),
+                _ => None,
+            }
+        }
         _ => None,
     }
 }

@@ -6,7 +6,7 @@ use super::calls::{Arguments, untranslatable};
 use super::expression::Translator;
 use super::script::Made;
 use super::{Attempt, fit, spelling};
-use crate::expr::{Value, places_of_term};
+use crate::expr::places_of_term;
 use crate::model::{Errors, Method, Model};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
@@ -78,7 +78,9 @@ impl Translator<'_> {
             "sigma" => format!("sqrt(squared_residuals({name}) / residual_df({name}))"),
             "df_residual" => format!("residual_df({name})"),
             "log_likelihood" if spec.method != Method::Ols => format!("likelihood_of({name})"),
-            "log_likelihood" if !fit::uses_fixest(spec) || spec.weights.is_none() => format!("as.numeric(logLik({name}))"),
+            "log_likelihood" if !fit::uses_fixest(spec) || spec.weights.is_none() => {
+                format!("as.numeric(logLik({name}))")
+            }
             "clusters" => format!("(fixest::degrees_freedom({name}, \"t\") + 1)"),
             "coef" if term.is_none() && !fit::uses_fixest(spec) => format!("unname(coef({name}))"),
             "first_stage_f" if matches!(spec.errors, Errors::Classical | Errors::Hc1 | Errors::Cluster(_)) => {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::book::{Book, View};
 use super::model::Terms;
 use super::{Attempt, data, helpers, model, spelling, value};
 use crate::blocks::{Context, Role};
-use crate::engine::{Defined, Results};
+use crate::engine::Defined;
 use crate::expr::Value;
 use crate::frame::Frame;
-use crate::project::Sources;
 
 /// The variables of a script's own code.
 const TAKEN: [&str; 3] = ["rows", "project_folder", "pi"];
@@ -27,11 +27,8 @@ pub struct Made {
 }
 
 pub struct Script<'a> {
-    results: &'a Results<'a>,
-    sources: &'a Sources,
+    book: &'a Book<'a>,
     chapter: usize,
-    definitions: Vec<(usize, Defined<'a>)>,
-    by_name: FxHashMap<&'a str, Vec<usize>>,
     /// `None` while it is being written.
     made: RefCell<FxHashMap<usize, Option<Attempt<Made>>>>,
     taken: RefCell<FxHashSet<String>>,
@@ -52,18 +49,12 @@ pub struct Site<'a> {
 }
 
 impl<'a> Script<'a> {
-    pub fn write(results: &'a Results<'a>, sources: &'a Sources, chapter: usize) -> String {
-        let of_chapter = |chapter| results.defined(chapter).map(move |defined| (chapter, defined));
-        let definitions: Vec<_> = (0..results.stems().count()).flat_map(of_chapter).collect();
-        let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-        for (id, (_, defined)) in definitions.iter().enumerate() {
-            by_name.entry(defined.name).or_default().push(id);
-        }
+    pub fn write(book: &'a Book<'a>, chapter: usize) -> String {
         let taken = RefCell::new(helpers::names().chain(TAKEN).map(String::from).collect());
         let (made, code) = Default::default();
-        let script = Script { results, sources, chapter, definitions, by_name, made, taken, code };
-        let mut own: Vec<usize> = (0..script.definitions.len()).filter(|id| script.definitions[*id].0 == chapter).collect();
-        own.sort_by_key(|id| script.definitions[*id].1.role != Role::Data);
+        let script = Script { book, chapter, made, taken, code };
+        let mut own: Vec<usize> = (0..book.definitions.len()).filter(|id| book.definitions[*id].0 == chapter).collect();
+        own.sort_by_key(|id| book.definitions[*id].1.role != Role::Data);
         for id in own {
             _ = script.need(id);
         }
@@ -71,34 +62,34 @@ impl<'a> Script<'a> {
     }
 
     fn need(&self, id: usize) -> Attempt<Made> {
-        let (chapter, defined) = &self.definitions[id];
         let known = self.made.borrow().get(&id).cloned();
         let made = known.unwrap_or_else(|| {
             self.made.borrow_mut().insert(id, None);
-            let made = Some(self.add(*chapter, defined));
+            let made = Some(self.add(id));
             self.made.borrow_mut().insert(id, made.clone());
             made
         });
-        made.and_then(Result::ok).ok_or_else(|| format!("depends on {}, which is skipped", defined.name))
+        made.and_then(Result::ok)
+            .ok_or_else(|| format!("depends on {}, which is skipped", self.book.definitions[id].1.name))
     }
 
-    fn add(&self, chapter: usize, defined: &Defined) -> Attempt<Made> {
+    fn add(&self, id: usize) -> Attempt<Made> {
+        let (chapter, ref defined) = self.book.definitions[id];
         let name = spelling::fresh_name(defined.name, |name| self.taken.borrow().contains(name));
         self.taken.borrow_mut().insert(name.clone());
-        let label = spelling::text(&match self.results.stems().nth(chapter).filter(|_| chapter != self.chapter) {
+        let label = spelling::text(&match self.book.stems.get(chapter).filter(|_| chapter != self.chapter) {
             Some(stem) => format!("{} (from {stem})", defined.name),
             None => defined.name.to_owned(),
         });
-        let written = self.results.in_context(chapter, defined.name, |context| {
-            let site = Site { script: self, chapter, defined, context, name: &name, label: &label };
-            match defined.role {
-                Role::Data => data::write(site),
-                Role::Model => model::write(site),
-                Role::Value => value::write(site),
-                Role::Simulation => Err("is a simulation, and R has no copy of repgen's random streams".into()),
-            }
-        });
-        let place = self.sources.position(defined.span).map(|at| format!(", at {}:{}", at.path, at.line));
+        let context = &Context { host: &View { book: self.book, id } };
+        let site = Site { script: self, chapter, defined, context, name: &name, label: &label };
+        let written = match defined.role {
+            Role::Data => data::write(site),
+            Role::Model => model::write(site),
+            Role::Value => value::write(site),
+            Role::Simulation => Err("is a simulation, and R has no copy of repgen's random streams".into()),
+        };
+        let place = self.book.sources.position(defined.span).map(|at| format!(", at {}:{}", at.path, at.line));
         let mut code = self.code.borrow_mut();
         code.push_str(&spelling::comment(&format!("{}{}", defined.name, place.unwrap_or_default())));
         code.push_str(&match &written {
@@ -112,11 +103,8 @@ impl<'a> Script<'a> {
 impl Site<'_> {
     /// Writes the code for a name of this chapter, or else of the book.
     pub fn need(&self, name: &str) -> Attempt<Made> {
-        let script = self.script;
-        let namesakes = || script.by_name.get(name.trim_matches('`')).into_iter().flatten();
-        let own = namesakes().find(|id| script.definitions[**id].0 == self.chapter);
-        let id = own.or_else(|| namesakes().find(|id| script.definitions[**id].1.role != Role::Value));
-        script.need(*id.ok_or_else(|| format!("uses {name}, which the script does not define"))?)
+        let id = self.script.book.find(self.chapter, name.trim_matches('`'));
+        self.script.need(id.ok_or_else(|| format!("uses {name}, which the script does not define"))?)
     }
 
     pub fn need_data(&self, frame: &Arc<Frame>) -> Attempt<Made> {
@@ -129,8 +117,8 @@ impl Site<'_> {
     }
 
     fn id_of(&self, frame: &Arc<Frame>) -> Option<usize> {
-        let is_it = |id: &usize| matches!(self.script.definitions[*id].1.value, Value::Frame(own) if Arc::ptr_eq(own, frame));
-        self.script.by_name.get(&*frame.name)?.iter().copied().find(is_it)
+        let is_it = |id: &usize| matches!(self.script.book.definitions[*id].1.value, Value::Frame(own) if Arc::ptr_eq(own, frame));
+        self.script.book.namesakes(&frame.name).find(is_it)
     }
 
     pub fn is_taken(&self, name: &str) -> bool {

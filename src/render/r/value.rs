@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Attempt;
 use super::data::failed;
 use super::expression::{Table, Translator};
 use super::script::{Made, Site};
 use super::spelling::{self, call, number};
-use super::Attempt;
 use crate::blocks::compute;
 use crate::document::body::Field;
 use crate::expr::{Env, Value};
@@ -30,13 +30,16 @@ fn table(site: Site, expr: &Expr, code: &mut String) -> Attempt<Option<Table>> {
     let Some(whole) = data(site, expr).filter(|frame| !site.is_awaited_by(frame)) else { return Ok(None) };
     let block = site.defined.block;
     let frame = site.context.subset(block, whole.clone()).map_err(failed)?;
-    let length = |frame: Option<&Frame>| Env::new(site.context.scope(), frame).evaluate(expr).ok().map(|it| length(&it));
+    let length =
+        |frame: Option<&Frame>| Env::new(site.context.scope(), frame).evaluate(expr).ok().map(|it| length(&it));
     // A value wins over a column of its name, where the column would give no single result.
     if length(Some(&frame)) != Some(self::length(site.defined.value)) {
         return Ok(None);
     }
     let mut made = match site.need_data(&whole) {
-        Err(_) if length(None).is_some() && expr.names().iter().all(|name| frame.get(name).is_none()) => return Ok(None),
+        Err(_) if length(None).is_some() && expr.names().iter().all(|name| frame.get(name).is_none()) => {
+            return Ok(None);
+        }
         made => made?,
     };
     if let Some(subset) = block.body.read("subset", Field::expr).map_err(failed)? {
@@ -58,7 +61,8 @@ fn data(site: Site, expr: &Expr) -> Option<Arc<Frame>> {
         ExprKind::Call(_, arguments) => arguments.first()?.value.as_name(),
         _ => None,
     });
-    let models: Vec<_> = owners.filter_map(|name| Model::from_value(&site.context.scope().lookup(name).ok()??)).collect();
+    let models: Vec<_> =
+        owners.filter_map(|name| Model::from_value(&site.context.scope().lookup(name).ok()??)).collect();
     let implied = |models| site.context.implied_data(site.defined.block, models).ok().flatten();
     implied(&models).or_else(|| implied(&[]))
 }
@@ -90,7 +94,9 @@ fn check_column(label: &str, name: &str, column: &Column) -> String {
             let ours = call("c", [column.len().to_string(), number(size)].into_iter().chain(first));
             let values = format!("as.numeric({name})");
             let theirs = format!("c(length({name}), sum(abs({values}), na.rm = TRUE), {values}[1:{LONGEST_LISTED}])");
-            format!("# Its length, the sum of its sizes, and its first values.\ncheck_value({label}, {theirs},\n  {ours})")
+            format!(
+                "# Its length, the sum of its sizes, and its first values.\ncheck_value({label}, {theirs},\n  {ours})"
+            )
         }
         _ => format!("check_value({label}, head({name}, {LONGEST_LISTED}), {})", call("c", first)),
     }

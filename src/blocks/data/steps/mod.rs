@@ -11,6 +11,7 @@ mod stack;
 use std::sync::Arc;
 
 pub use aggregate::Aggregate;
+pub use columns::chosen;
 pub use join::Join;
 pub use reshape::{Longer, Wider};
 pub use sort::SortKey;
@@ -76,7 +77,7 @@ impl Step {
         })
     }
 
-    pub(super) fn run(&self, frame: Frame, context: &Context, random: &Random) -> Result<Frame> {
+    pub fn run(&self, frame: Frame, context: &Context, random: &Random) -> Result<Frame> {
         let scope = context.scope();
         match self {
             Step::Filter(conditions) => filter(frame, conditions, scope, random),
