@@ -37,7 +37,8 @@ pub fn write(site: Site) -> Attempt<(String, Made)> {
     let fit = Fit { model: &model, name: site.name, spelled: &writer.spelled };
     let names: Vec<String> = (0..model.coefficients().len()).map(|place| writer.coefficient_name(place)).collect();
     let code = [writer.code.as_str(), &fit.code(), &check(site, &model, &names)].concat();
-    let is_from_data = model.regressors().iter().all(|it| !writer.added.contains(&writer.spelled[&it.expr.to_string()]));
+    let is_from_data =
+        model.regressors().iter().all(|it| !writer.added.contains(&writer.spelled[&it.expr.to_string()]));
     let terms = Terms { names, can_predict: is_from_data && !fit::uses_fixest(&model.spec) };
     Ok((code, Made { terms: Arc::new(terms), ..Made::default() }))
 }
