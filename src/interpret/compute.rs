@@ -43,7 +43,7 @@ fn on_scale(estimate: &Estimate, scale: Scale, convert: impl Fn(f64) -> f64) -> 
 }
 
 /// On the regressand's scale, with a probability in percent.
-pub fn prediction(reading: &Reading, link: &Estimate) -> Option<Number> {
+fn prediction(reading: &Reading, link: &Estimate) -> Option<Number> {
     let is_probability = reading.outcome.measure == Measure::Probability;
     let (scale, times) = if is_probability { (Scale::PercentagePoints, 100.0) } else { (Scale::Units, 1.0) };
     let symmetric = on_scale(&reading.model.response(link), scale, |value| times * value)?;

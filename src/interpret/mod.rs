@@ -16,7 +16,7 @@ mod word;
 use std::sync::Arc;
 
 pub use equation::fitted_equation;
-pub use predictor::{Prediction, Predictor};
+pub use predictor::Predictor;
 pub use request::{Assignment, Request, Typed};
 pub use statement::{Kind, Scale, Statement, WeightedProfile};
 

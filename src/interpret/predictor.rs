@@ -2,23 +2,16 @@
 
 use std::sync::Arc;
 
-use super::reading::{Level, Measure, Named, Reading, Setting, Shape, changed};
+use super::reading::{Level, Named, Reading, Setting, Shape, changed};
 use super::request::{locate, setting_for};
-use super::{Scale, compute};
 use crate::diagnostic::{Result, Spanned};
+use crate::expr::Estimate;
 use crate::frame::Cell;
 use crate::model::Model;
 
 /// A model as a function of its original variables: `age`, where the formula has `age + agesq`.
 pub struct Predictor {
     reading: Reading,
-}
-
-/// On the scale of the regressand: a log stays a log, and a probability lies between 0 and 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prediction {
-    pub value: f64,
-    pub interval: Option<[f64; 2]>,
 }
 
 impl Predictor {
@@ -56,29 +49,19 @@ impl Predictor {
         })
     }
 
-    /// The prediction for each of `values` of one variable, with `others` as given and the rest typical. It is `None`
-    /// where it is not estimable, as it never is with fixed effects.
+    /// x′b for each of `values` of one variable, with `others` as given and the rest typical.
     pub fn along(
         &mut self,
         name: &Spanned<String>,
         values: &[Cell],
         others: &[(Spanned<String>, Cell)],
-    ) -> Result<Vec<Option<Prediction>>> {
+    ) -> Result<Vec<Estimate>> {
         let fixed = others.iter().map(|(name, cell)| self.setting(name, cell)).collect::<Result<Vec<_>>>()?;
         let possible = self.reading.possible(&self.reading.typical, std::slice::from_ref(&fixed));
         let base = possible.and_then(|mut one| one.pop()).unwrap_or_else(|| changed(&self.reading.typical, &fixed));
         let profiles = values.iter().map(|cell| Ok(changed(&base, &[self.setting(name, cell)?])));
         let profiles = profiles.collect::<Result<Vec<_>>>()?;
-        let is_hidden = self.reading.has_fixed_effects() || self.reading.outcome.measure == Measure::Index;
-        let prediction = |link| {
-            let number = compute::prediction(&self.reading, link).filter(|n| !is_hidden && n.value.is_finite())?;
-            let unit = if number.scale == Scale::PercentagePoints { 100.0 } else { 1.0 };
-            Some(Prediction {
-                value: number.value / unit,
-                interval: number.interval.map(|ends| ends.map(|end| end / unit)),
-            })
-        };
-        Ok(self.reading.predict(&profiles).map_err(|error| error.detached())?.iter().map(prediction).collect())
+        self.reading.predict(&profiles).map_err(|error| error.detached())
     }
 
     fn setting(&mut self, name: &Spanned<String>, cell: &Cell) -> Result<(usize, Setting)> {
@@ -114,7 +97,7 @@ mod tests {
         assert_eq!(predictor.typical(), [("x".into(), Cell::Number(4.0))]);
         let curve = predictor.along(&x, &[0.0, 4.0, 8.0].map(Cell::Number), &[]).unwrap();
         for (prediction, expected) in curve.into_iter().zip([1.0, 1.0, -15.0]) {
-            assert!((prediction.unwrap().value - expected).abs() < 1e-9);
+            assert!((prediction.value - expected).abs() < 1e-9);
         }
     }
 }

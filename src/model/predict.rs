@@ -71,6 +71,21 @@ impl Model {
         Ok(links.map(|(row, link)| Estimate::new(self.clone(), link, self.design_row(&sources, row))).collect())
     }
 
+    /// What to add to [`Model::predict_link`] for a least-squares model's fixed effects to take their mean over these
+    /// places in the sample. The sum's uncertainty is that of its distance from the mean prediction there.
+    pub fn mean_effect(self: &Arc<Self>, places: &[u32]) -> Estimate {
+        let weights = self.sample_weights();
+        let weight = |place: &u32| weights.as_ref().map_or(1.0, |weights| weights[*place as usize]);
+        let total: f64 = places.iter().map(weight).sum();
+        let mean =
+            |values: &[f64]| places.iter().map(|place| weight(place) * values[*place as usize]).sum::<f64>() / total;
+        let column_mean = |place| self.design_column(place).numbers().map_or(MISSING, |values| mean(values));
+        let means: Vec<f64> = (0..self.coefficients().len()).map(column_mean).collect();
+        let explained: f64 = means.iter().zip(&self.fit.coefficients).map(|(mean, slope)| mean * slope).sum();
+        let gradient = means.iter().chain(&[1.0]).map(|mean| -mean).collect();
+        Estimate::new(self.clone(), mean(&self.sample_fitted()) - explained, gradient)
+    }
+
     /// The inverse link.
     pub fn response(&self, link: &Estimate) -> Estimate {
         let (mean, slope) = self.spec.method.family().mean_and_slope(link.value);

@@ -25,8 +25,17 @@ fn heading(draft: &Draft, model: &Model, models: &[Arc<Model>]) -> Rich {
     if models.len() > 1 { draft.model_title(model, models) } else { Rich::default() }
 }
 
-pub fn residuals(draft: &mut Draft) -> Result<()> {
+/// The models, of which `y` may only name the regressand.
+fn models_of_y(draft: &Draft) -> Result<Vec<Arc<Model>>> {
     let models = draft.required_models()?;
+    let is_other = |y: &Expr| models.iter().all(|model| model.spec.formula.regressand != *y);
+    let Some(y) = draft.exprs("y")?.into_iter().find(is_other) else { return Ok(models) };
+    let error = Diagnostic::error(format!("this plot shows residuals of `{}`", models[0].spec.formula.regressand));
+    Err(error.at(y.span).hint("leave `y` out"))
+}
+
+pub fn residuals(draft: &mut Draft) -> Result<()> {
+    let models = models_of_y(draft)?;
     let exprs = draft.exprs("x")?;
     let mut sheets = Vec::new();
     draft.require_room((models.len() * exprs.len()) as f64)?;
@@ -62,7 +71,7 @@ pub fn residuals(draft: &mut Draft) -> Result<()> {
 }
 
 pub fn partial(draft: &mut Draft) -> Result<()> {
-    let models = draft.required_models()?;
+    let models = models_of_y(draft)?;
     let terms = draft.exprs("x")?;
     let mut subjects = Vec::new();
     draft.require_room((models.len() * terms.len()) as f64)?;

@@ -143,7 +143,7 @@ fn stretches(sweep: &Sweep, facet: &Facet, set: &Set) -> Vec<Stretch> {
         Some(Stretch { series: group.series, rows: group.rows.clone(), settings: settings.collect() })
     };
     let mut all: Vec<Stretch> = facet.groups.iter().filter_map(stretch).collect();
-    if all.len() > 1 && all.iter().all(|stretch| stretch.settings == all[0].settings) {
+    if all.len() > 1 && !sweep.has_effects() && all.iter().all(|stretch| stretch.settings == all[0].settings) {
         return vec![Stretch { series: None, rows: facet.rows(), ..all.swap_remove(0) }];
     }
     all

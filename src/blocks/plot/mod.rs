@@ -62,14 +62,10 @@ const KINDS: [PlotKind; 9] = [
     PlotKind { name: "predictions", keys: &[COLOR, MODELS, &["at", "band"]], draw: predictions::draw },
     PlotKind {
         name: "partial",
-        keys: &[MODELS, &["x", "color", "colour", "band", "labels"]],
+        keys: &[MODELS, &["x", "y", "color", "colour", "band", "labels"]],
         draw: diagnostics::partial,
     },
-    PlotKind {
-        name: "residuals",
-        keys: &[&["x", "color", "colour", "facet"], MODELS, POINTS],
-        draw: diagnostics::residuals,
-    },
+    PlotKind { name: "residuals", keys: &[COLOR, MODELS, POINTS], draw: diagnostics::residuals },
     PlotKind {
         name: "frames",
         keys: &[&["x", "y", "color", "colour", "frames"], MODELS, POINTS, histogram::KEYS],

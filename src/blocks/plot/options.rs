@@ -9,7 +9,7 @@ use crate::exhibit::figure::{MOST_SERIES, Size};
 use crate::exhibit::{Rich, Run, number};
 use crate::expr::Env;
 use crate::model::Model;
-use crate::syntax::{Expr, parse};
+use crate::syntax::{BinaryOp, Expr, ExprKind, UnaryOp, parse};
 
 pub const SIDES: [&str; 2] = ["x", "y"];
 pub const MOST_PANELS: usize = 60;
@@ -65,6 +65,20 @@ impl Draft<'_> {
     /// The expressions of a key that takes one or a list.
     pub fn exprs(&self, key: &str) -> Result<Vec<Expr>> {
         Ok(self.body.read(key, |field| field.list()?.iter().map(Field::expr).collect())?.unwrap_or_default())
+    }
+
+    /// `facet`, which may be spelled as in ggplot2: `~ a + b` or `a ~ b`.
+    pub fn facet_exprs(&self) -> Result<Vec<Expr>> {
+        let variables = |expr: Expr| {
+            let sides = match &expr.kind {
+                ExprKind::Unary(UnaryOp::Tilde, right) => vec![&**right],
+                ExprKind::Binary(BinaryOp::Tilde, ..) => expr.operands(BinaryOp::Tilde),
+                _ => return vec![expr],
+            };
+            let terms = sides.into_iter().flat_map(|side| side.operands(BinaryOp::Add));
+            terms.filter(|term| **term != Expr::name(".")).cloned().collect()
+        };
+        Ok(self.exprs("facet")?.into_iter().flat_map(variables).collect())
     }
 
     /// Like [`Draft::exprs`], for a key that the kind cannot do without.
@@ -137,7 +151,7 @@ impl Draft<'_> {
         Ok(Rich(runs).then(Run::Markdown(Spanned::new(pending + &text.value[done..], text.span))))
     }
 
-    /// A model's `title`,, with its name as well if another of `models` has the same one.
+    /// A model's `title`, with its name as well if another of `models` has the same one.
     pub fn model_title(&self, model: &Model, models: &[Arc<Model>]) -> Rich {
         let title = |model: &Model| self.context.host.title(&model.name).filter(|_| !self.is_sequence);
         let Some(own) = title(model) else { return Rich::text(&*model.name) };

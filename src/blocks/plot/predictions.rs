@@ -132,8 +132,7 @@ struct Plan {
 fn plan(draft: &Draft, model: &Arc<Model>, sheet: &Sheet) -> Result<(Sweep, Plan)> {
     let mut given = given_values(draft, &sheet.frame)?;
     let color = draft.color()?.map(|expr| column_name(&expr, &sheet.frame)).transpose()?;
-    let facets =
-        draft.exprs("facet")?.iter().map(|expr| column_name(expr, &sheet.frame)).collect::<Result<Vec<_>>>()?;
+    let facets = draft.facet_exprs()?.iter().map(|expr| column_name(expr, &sheet.frame)).collect::<Result<Vec<_>>>()?;
     let names: Vec<&Spanned<String>> = color.iter().chain(&facets).chain(given.iter().map(|(name, _)| name)).collect();
     let varied: Vec<Arc<str>> = names.iter().map(|name| name.value.as_str().into()).collect();
     let sweep = Sweep::new(draft, model, sheet, &varied)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Draft;
 use super::options::SIDES;
 use crate::diagnostic::{At, Diagnostic, Result};
-use crate::exhibit::figure::{Axis, Scale, extent};
+use crate::exhibit::figure::{Axis, MOST_SERIES, Scale, extent};
 use crate::exhibit::{Rich, label, number};
 use crate::expr::statistics::quantile;
 use crate::frame::{Cell, Column, Factor, Frame, MISSING, MISSING_CODE};
@@ -135,13 +135,13 @@ pub struct Split {
 }
 
 impl Split {
-    /// A measurement with more than `most` values is split at its quartiles.
+    /// A measurement with more than `most` values is split at its quartiles. Whole numbers count as one only for colours.
     pub fn of(draft: &Draft, expr: &Expr, frame: &Frame, most: usize, purpose: &str) -> Result<Split> {
         let column = draft.column(expr, frame)?;
         let (name, title) = (label::variable(expr, frame), label::with_units(expr, frame));
         if let Column::Number(values) = &column
             && distinct(values.iter().copied(), most.min(MOST_LEVELS)).is_none()
-            && values.iter().any(|value| value.fract().abs() > 0.0)
+            && (values.iter().any(|value| value.fract().abs() > 0.0) || most == MOST_SERIES && !is_identifier(values))
         {
             let (codes, labels) = quarters(values);
             return Ok(Split { name, title, codes: Arc::new(codes), labels, is_bare: true });
@@ -152,6 +152,11 @@ impl Split {
     }
 }
 
+/// Whether the values number the rows.
+fn is_identifier(values: &[f64]) -> bool {
+    values.windows(2).all(|pair| pair[1] - pair[0] == 1.0)
+}
+
 pub fn is_bare(label: &str) -> bool {
     !label.contains(char::is_alphabetic) || ["true", "false", "yes", "no"].contains(&label.to_lowercase().as_str())
 }
@@ -159,15 +164,22 @@ pub fn is_bare(label: &str) -> bool {
 fn quarters(values: &[f64]) -> (Vec<u32>, Vec<String>) {
     let mut present: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
     let mut edges = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&mut present, share)).to_vec();
+    let is_whole = present.iter().all(|value| value.fract() == 0.0);
+    edges.iter_mut().filter(|_| is_whole).for_each(|edge| *edge = edge.floor());
     edges.dedup();
     let code = |value: &f64| match value.is_nan() {
         true => MISSING_CODE,
         false => edges[1..edges.len() - 1].partition_point(|edge| edge < value) as u32,
     };
+    let codes = values.iter().map(code).collect();
+    if is_whole {
+        let run = |(place, pair): (usize, &[f64])| format!("{} to {}", pair[0] + f64::from(place > 0), pair[1]);
+        return (codes, edges.windows(2).enumerate().map(run).collect());
+    }
     let spelled = |digits| edges.iter().map(|edge| number::significant(*edge, digits)).collect::<Vec<_>>();
     let words =
         (3..17).map(spelled).find(|words| words.windows(2).all(|pair| pair[0] != pair[1])).unwrap_or(spelled(17));
-    (values.iter().map(code).collect(), words.windows(2).map(|pair| pair.join(" to ")).collect())
+    (codes, words.windows(2).map(|pair| pair.join(" to ")).collect())
 }
 
 impl Draft<'_> {

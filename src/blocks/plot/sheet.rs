@@ -80,7 +80,7 @@ impl Draft<'_> {
     pub fn facets(&mut self, title: &Rich, frame: &Frame, shown: &[&Quantity], form: Form) -> Result<Vec<Facet>> {
         self.context.scope().control().proceed()?;
         let color = self.color()?.map(|expr| Split::of(self, &expr, frame, MOST_SERIES, "`color`")).transpose()?;
-        let facets = self.exprs("facet")?.into_iter().map(|expr| Split::of(self, &expr, frame, MOST_PANELS, "`facet`"));
+        let facets = self.facet_exprs()?.into_iter().map(|expr| Split::of(self, &expr, frame, MOST_PANELS, "`facet`"));
         let facets = facets.collect::<Result<Vec<_>>>()?;
         let splits: Vec<&Split> = facets.iter().chain(&color).collect();
         self.require_room(facets.iter().map(|split| split.labels.len() as f64).product())?;

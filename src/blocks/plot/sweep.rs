@@ -12,10 +12,10 @@ use crate::control::Control;
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::exhibit::figure::{Scale, extent};
 use crate::exhibit::label;
-use crate::expr::Env;
+use crate::expr::{Env, Estimate};
 use crate::frame::{Cell, Column, Frame, MISSING_CODE};
 use crate::interpret::Predictor;
-use crate::model::Model;
+use crate::model::{Method, Model};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 const STEPS: usize = 81;
@@ -42,10 +42,11 @@ enum Driver {
 impl Sweep {
     /// Fails when the model's predictions are not a line on these axes. `varied` are the other columns to be set.
     pub fn new(draft: &Draft, model: &Arc<Model>, sheet: &Sheet, varied: &[Arc<str>]) -> Result<Sweep> {
-        if !model.spec.formula.absorbed.is_empty() {
+        let formula = &model.spec.formula;
+        if !formula.absorbed.is_empty() && (model.spec.method != Method::Ols || !formula.offsets.is_empty()) {
             let message = format!("`{}` absorbs fixed effects, so it predicts differences but no one line", model.name);
             return Err(Diagnostic::error(message)
-                .hint("`kind: partial` shows its slope, and `kind: coefficients` its estimates")
+                .hint("`kind: coefficients` shows its estimates")
                 .hint("for a line in each group, make the effect a `factor()` term"));
         }
         let places = sheet.frame.rows().places_in(model.sample_frame().rows());
@@ -70,6 +71,11 @@ impl Sweep {
         }
     }
 
+    /// Whether each set of rows has a line of its own, at the mean of its fixed effects.
+    pub fn has_effects(&self) -> bool {
+        !self.model.spec.formula.absorbed.is_empty()
+    }
+
     pub fn predictor(&self) -> Option<&Predictor> {
         if let Driver::Variable { predictor, .. } = &self.driver { Some(predictor) } else { None }
     }
@@ -86,24 +92,27 @@ impl Sweep {
         // Within a set of 0/1 columns the last setting decides, so that must be the 1.
         let mut settings = settings.clone();
         settings.sort_by_key(|(_, cell)| cell.number() == Some(1.0));
+        let effect = self.has_effects().then(|| self.model.mean_effect(&sample_rows));
+        let spot = |x: f64, link: &Estimate| match &effect {
+            Some(effect) => spot_of(x, &(link + effect), &self.model),
+            None => spot_of(x, link, &self.model),
+        };
         let mut line = match &mut self.driver {
             Driver::Variable { name, x, predictor } => {
                 let column = column_of(&name.value, &self.model)?.take(&sample_rows);
                 let (cells, is_discrete) = stops(&column, predictor, name, sheet)?;
                 let frame = lone_column(&name.value, Column::from_cells(&cells));
                 let across = Env::new(&Control::default(), Some(&frame)).column(x).map_err(Diagnostic::detached)?;
-                let spots =
-                    predictor.along(name, &cells, &settings)?.into_iter().enumerate().filter_map(|(stop, at)| {
-                        let x = sheet.x.place_of(&across.cell(stop))?;
-                        Some(Spot { x, y: at.map_or(f64::NAN, |at| at.value), interval: at.and_then(|at| at.interval) })
-                    });
+                let links = predictor.along(name, &cells, &settings)?;
+                let place = |stop: usize| sheet.x.place_of(&across.cell(stop));
+                let spots = links.iter().enumerate().filter_map(|(stop, link)| Some(spot(place(stop)?, link)));
                 Line { spots: spots.collect(), is_discrete }
             }
             Driver::Axis { regressors, offsets } => {
                 let places = extent(sheet.x.at(rows)).map_or(Vec::new(), |ends| sheet.x.axis.scale.steps(ends, STEPS));
                 let frame = lone_column(HOLE, Column::from_numbers(places.clone()));
                 let links = self.model.predict_link_through(regressors, offsets, &frame)?;
-                let spots = places.iter().zip(&links).map(|(x, link)| spot_of(*x, link, &self.model));
+                let spots = places.iter().zip(&links).map(|(x, link)| spot(*x, link));
                 Line { spots: spots.collect(), is_discrete: false }
             }
         };
@@ -141,6 +150,10 @@ impl Sweep {
             draft.note(format!(
                 "Predictions of {regressand} are converted to {shown}, and are not means on that scale."
             ));
+        }
+        if self.has_effects() {
+            let intervals = "intervals are for the distance from those rows' mean prediction";
+            draft.note(format!("Fixed effects{whose} are at their mean over each line's rows, and {intervals}."));
         }
         let setting = |(name, value): &(Arc<str>, Cell)| {
             format!("{} = {}", label::variable(&expr_of(name, frame), frame), value_in_words(name, value, frame))

@@ -32,7 +32,8 @@ fn a_logged_regressand_is_converted_and_the_note_says_so() {
 fn a_line_that_the_axes_cannot_show_is_refused() {
     refusal(&mincer(), "models: m\ny: age").says("`m` predicts `log(wage)`, but the vertical axis shows `age`");
     refusal(&mincer(), "models: m\nx: education").says("not a line along `education`");
-    refusal(&(WORKERS.to_owned() + &model("m", "wage ~ age | occupation")), "models: m").says("`kind: partial`");
+    let counts = WORKERS.to_owned() + &model("m", "wage ~ age | occupation\nmethod: poisson");
+    refusal(&counts, "models: m").says("`kind: coefficients`");
     let rescaled =
         mincer() + "```{data months}\nfrom: workers\nsteps:\n  - derive: { experience: 12 * experience }\n```\n";
     refusal(&rescaled.replace("show: none", "show: none\ndata: workers"), "models: m\ndata: months")
@@ -93,4 +94,39 @@ fn a_partial_plot_takes_out_weighted_fixed_effects() {
     let (figure, page) = plot(&source, "kind: partial\nmodels: m\nx: beertax");
     assert_reaches(&figure.discs()[..1], [-0.1265269, -0.1454853], [0.001, 0.002]);
     assert!(page.contains("The slope is −0.451"), "{page}");
+}
+
+#[test]
+fn absorbed_effects_take_their_mean_over_a_lines_rows() {
+    // y = 2x, plus 1 in group a and 10 in group b.
+    let source = data("x,g,y 0,a,1 1,a,3 2,a,5 1,b,12 2,b,14 4,b,18") + &model("m", "y ~ x | g");
+    let (figure, page) = plot(&source, "kind: predictions\nmodels: m");
+    assert_reaches(&figure.curves()[0], [0.0, 5.5], CLOSE);
+    assert_reaches(&figure.curves()[0], [4.0, 13.5], CLOSE);
+    assert!(page.contains("Fixed effects are at their mean"), "{page}");
+    let curves = plot(&source, "models: m\ncolor: g").0.curves();
+    assert_reaches(&curves[0], [2.0, 5.0], CLOSE);
+    assert_reaches(&curves[1], [4.0, 18.0], CLOSE);
+}
+
+#[test]
+fn a_logits_band_follows_the_link_all_along() {
+    let source = WORKERS.to_owned() + &model("m", "I(union == \"yes\") ~ wage\nmethod: logit");
+    let band = plot(&source, "kind: predictions\nmodels: m").0.bands().remove(0);
+    for end in [[1.0, 0.07387], [1.0, 0.14909], [44.5, 0.40371], [44.5, 0.91378]] {
+        assert_reaches(&band, end, [0.05, 0.002]);
+    }
+}
+
+#[test]
+fn many_whole_numbers_are_coloured_by_quartile() {
+    assert!(plot(WORKERS, "x: education\ny: wage\ncolor: age").0.texts().contains(&"18 to 28"));
+}
+
+#[test]
+fn a_partial_plot_may_name_its_regressand_and_nothing_else() {
+    let source = WORKERS.to_owned() + &model("m", "wage ~ age + education");
+    let keys = "kind: partial\nmodels: m\nx: age";
+    assert_eq!(plot(&source, &format!("{keys}\ny: wage")).1, plot(&source, keys).1);
+    refusal(&source, &format!("{keys}\ny: education")).says("residuals of `wage`");
 }

@@ -1,0 +1,35 @@
+// The animation of a simulation's frames, and its switch.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, project, visit } from "./harness.mjs";
+
+const block = (opening, body) => `\`\`\`{${opening}}\n${body}\n\`\`\`\n`;
+const source =
+  block("simulate mc", "n: 20\nreps: 12\nseed: 1\ndraw:\n  x: normal(0, 1)\nrecord:\n  m: mean(x)") +
+  block("plot", "kind: frames\ndata: mc\nx: x");
+const article = project({ files: { "chapter.md": source } });
+article.build("--to", "html");
+const browser = await launch();
+after(() => browser.close());
+
+const open = (use, options) => visit(browser, article.fileUrl, "chapter.html", use, options);
+const state = (page) => page.locator(".reel").evaluate((reel) => reel.getAnimations()[0].playState);
+const moves = (page) =>
+  page.waitForFunction(() => new DOMMatrix(getComputedStyle(document.querySelector(".reel")).transform).e < 0);
+
+test("frames play until the reader pauses them", () =>
+  open(async (page) => {
+    await moves(page);
+    await page.getByText("Pause").click();
+    assert.equal(await state(page), "paused");
+  }));
+
+test("frames wait for a reader who asks for reduced motion", () =>
+  open(
+    async (page) => {
+      assert.equal(await state(page), "paused");
+      await page.getByText("Play", { exact: true }).click();
+      await moves(page);
+    },
+    { reducedMotion: "reduce" },
+  ));
