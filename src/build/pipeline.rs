@@ -7,7 +7,7 @@ use crate::book::tree::{Book, Chapter};
 use crate::control::{Control, DEFAULT_MEMORY_BUDGET};
 use crate::diagnostic::{Diagnostic, FileId};
 use crate::engine::{self, Results, Work};
-use crate::project::{Config, Inputs, Templates};
+use crate::project::{Config, InputPath, Inputs, Templates, unlisted};
 use crate::render::{OutputFile, html, journal, json, pdf};
 use crate::{book, document, provenance};
 
@@ -45,6 +45,8 @@ pub struct Built {
     pub rendered: Vec<Rendered>,
     pub diagnostics: Vec<Diagnostic>,
     pub work: Work,
+    /// Sources in a book's folder that are no part of it.
+    pub unlisted: Vec<InputPath>,
     /// What the PDF is made from, for a caller that makes it later.
     pub book: Option<(Book, Templates)>,
 }
@@ -70,6 +72,7 @@ impl Builder {
         match self.assemble(&mut built, inspect) {
             Ok((book, templates)) => {
                 self.render(&book, &templates, &mut built);
+                built.unlisted = unlisted(&self.inputs);
                 built.book = Some((book, templates));
             }
             Err(error) => built.diagnostics.push(error),

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use super::inspect;
 use crate::build::{Format, Output};
 use crate::diagnostic::Result;
-use crate::project::{Location, parse_memory};
+use crate::project::{InputPath, Location, book_of, parse_memory, working_folder};
 
 /// Markdown with regression blocks in, HTML and PDF reports out.
 #[derive(Debug, Parser)]
@@ -34,9 +34,11 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  repgen build chapter.md\n  repgen build --strict --locked\n  repgen build --to pdf --out print"
     )]
+    #[command(alias = "render")]
     Build(BuildArguments),
     /// Rebuild on every save, and serve the pages on 127.0.0.1
     #[command(after_help = "Example:\n  repgen watch chapter.md --open")]
+    #[command(aliases = ["preview", "serve"])]
     Watch(WatchArguments),
     /// Show how a data file is read, and a {data} block to start from
     Inspect {
@@ -143,12 +145,24 @@ enum BuildFormat {
 
 impl ProjectArguments {
     pub fn locate(&self) -> Result<Location> {
-        Location::find(&self.path, self.root.as_deref())
+        let target = self.target();
+        if target != self.path {
+            anstream::eprintln!("{} is a chapter, so its whole book is built.", self.path.display());
+        }
+        Location::find(&target, self.root.as_deref())
+    }
+
+    /// PATH, or the book of which it is a chapter: alone, it would lack the book's data, labels and bibliography.
+    fn target(&self) -> PathBuf {
+        let Some(book) = book_of(&self.path, self.root.as_deref()) else { return self.path.clone() };
+        let relative = InputPath::between(&working_folder(), &book);
+        PathBuf::from(if relative.as_str().is_empty() { "." } else { relative.as_str() })
     }
 
     /// A path in the project's folder, spelled from what the user typed.
     pub fn inside(&self, name: &str) -> PathBuf {
-        let folder = if self.path.is_dir() { &self.path } else { self.path.parent().unwrap_or(Path::new("")) };
+        let target = self.target();
+        let folder = if target.is_dir() { &target } else { target.parent().unwrap_or(Path::new("")) };
         folder.strip_prefix(".").unwrap_or(folder).join(name)
     }
 }

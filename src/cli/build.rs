@@ -23,6 +23,7 @@ pub(super) fn run_once(
     let built = builder.build(inspect);
     let reports = Reports::new(&built.diagnostics, &builder.inputs.sources(), &location.folder);
     terminal::show(&reports, Some(location));
+    terminal::mention_unlisted(&built.unlisted);
     // The process is about to end, and freeing a large book piece by piece takes a while.
     std::mem::forget((builder, built.book));
     match (reports.errors, reports.warnings) {

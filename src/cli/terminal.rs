@@ -35,6 +35,14 @@ fn annotation(report: &Report, location: Option<&Location>) -> String {
     format!("::{level}{}::{}", place.unwrap_or_default(), escape(&report.summary))
 }
 
+/// Not a warning, since a book may keep drafts beside its chapters.
+pub fn mention_unlisted(sources: &[InputPath]) {
+    if !sources.is_empty() {
+        let names = Vec::from_iter(sources.iter().map(InputPath::as_str)).join(", ");
+        anstream::println!("Left out, as not among the `chapters` of repgen.toml: {names}");
+    }
+}
+
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

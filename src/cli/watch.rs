@@ -24,9 +24,13 @@ pub fn watch(arguments: &WatchArguments) -> Result<()> {
         polls: arguments.poll,
     };
     let last_print: Mutex<Option<Reports>> = Mutex::default();
+    let last_unlisted = Mutex::new(Vec::new());
     watch::run(settings, server, move |event| match event {
-        Event::Built { cause, work, reports, took } => {
+        Event::Built { cause, work, unlisted, reports, took } => {
             terminal::show(&reports, None);
+            if last_unlisted.lock().is_ok_and(|mut last| std::mem::replace(&mut *last, unlisted.clone()) != unlisted) {
+                terminal::mention_unlisted(&unlisted);
+            }
             let cause = cause.map_or("First build".to_owned(), |path| path.to_string());
             match reports.errors {
                 0 => anstream::println!("{cause}: {}pages ready in {}", describe(work), duration(took)),

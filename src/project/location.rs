@@ -79,11 +79,24 @@ impl Location {
     }
 
     fn missing(&self, path: &InputPath, written: &Path) -> Diagnostic {
-        let folder = written.parent().and_then(|folder| folder.canonicalize().ok());
-        let neighbours = folder.filter(|folder| folder.starts_with(&self.root)).map(|folder| names_in(&folder));
-        match nearest(path.file_name(), neighbours.iter().flatten().map(String::as_str)) {
-            Some(name) => Diagnostic::error(format!("no file `{path}`; did you mean `{name}`?")),
-            None => Diagnostic::error(format!("no file `{path}`")).hint("a path is relative to the file that names it"),
+        let name = path.file_name();
+        let names = |folder: &Path| {
+            let folder = folder.canonicalize().ok().filter(|folder| folder.starts_with(&self.root));
+            folder.map(|folder| names_in(&folder)).unwrap_or_default()
+        };
+        let neighbours = written.parent().map(names).unwrap_or_default();
+        let longer = neighbours.iter().find(|other| other.rsplit_once('.').is_some_and(|(stem, _)| stem == name));
+        if let Some(name) = longer.map(String::as_str).or(nearest(name, neighbours.iter().map(String::as_str))) {
+            return Diagnostic::error(format!("no file `{path}`; did you mean `{name}`?"));
+        }
+        let error = Diagnostic::error(format!("no file `{path}`"));
+        let holds_it = |folder: &&str| names(&self.folder.join(folder)).iter().any(|other| other == name);
+        let relative = "a path is relative to the file that names it";
+        match ["", "data/", "images/"].into_iter().find(holds_it) {
+            Some(folder) => error.hint(format!("the project has `{folder}{name}`; {relative}")),
+            None if name.contains(" #") => error.hint("a comment needs a line of its own"),
+            None if name.ends_with(')') => error.hint("give only the path, with no function to read it"),
+            None => error.hint(relative),
         }
     }
 }
@@ -113,13 +126,27 @@ fn absolute(path: &Path) -> Result<PathBuf> {
     })
 }
 
+/// The files that may be chapters: not parts to include, nor such as README.md and CHANGELOG.md.
+pub(super) fn sources_in(folder: &Path) -> Vec<InputPath> {
+    const ABOUT_THE_PROJECT: [&str; 6] = ["README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "LICENCE", "NOTICE"];
+    let is_source = |path: &InputPath| {
+        path.is_markdown()
+            && !path.stem().starts_with('_')
+            && !ABOUT_THE_PROJECT.contains(&&*path.stem().to_uppercase())
+    };
+    names_in(folder).iter().map(|name| InputPath::between(folder, &folder.join(name))).filter(is_source).collect()
+}
+
 fn only_source(folder: &Path, typed: &Path) -> Result<InputPath> {
-    let mut sources: Vec<InputPath> =
-        names_in(folder).iter().map(|name| InputPath::between(folder, &folder.join(name))).collect();
-    sources.retain(|path| path.is_markdown() && !path.stem().starts_with('_') && path.stem() != "README");
     let error = Diagnostic::error(format!("there is no {CONFIG_FILE} in `{}`", typed.display()));
-    match sources.as_slice() {
+    match sources_in(folder).as_slice() {
         [only] => Ok(only.clone()),
+        _ if folder.join("_quarto.yml").exists() => Err(error.hint(format!(
+            "_quarto.yml is not read: copy its title and chapters into a {CONFIG_FILE}, as `chapters = [\"index.qmd\"]`"
+        ))),
+        _ if folder.ancestors().any(|above| above.join(CONFIG_FILE).exists()) => {
+            Err(error.hint("a folder above this one has it: give that folder"))
+        }
         [] => Err(error.hint("name a source file, or start a project with `repgen new DIR`")),
         [first, ..] => Err(error.hint(format!(
             "name one source, such as `{}`, or list them as `chapters` in a {CONFIG_FILE}",

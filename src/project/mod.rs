@@ -2,6 +2,7 @@
 
 mod config;
 mod inputs;
+mod listing;
 mod location;
 mod path;
 mod settings;
@@ -11,6 +12,7 @@ mod templates;
 
 pub use config::{Config, Entry};
 pub use inputs::{Inputs, Source};
+pub use listing::{book_of, unlisted};
 pub use location::{CONFIG_FILE, Location, working_folder};
 pub use path::InputPath;
 pub use settings::parse_memory;

@@ -30,6 +30,7 @@ pub enum Event {
     Built {
         cause: Option<InputPath>,
         work: Work,
+        unlisted: Vec<InputPath>,
         reports: Reports,
         took: Duration,
     },
@@ -91,7 +92,7 @@ pub fn run(settings: Settings, server: Server, tell: impl Fn(Event) + Send + Syn
         if reports.errors > 0 {
             outlet.preview.publish_errors(reports.plain());
         }
-        (outlet.tell)(Event::Built { cause, work: built.work, reports, took });
+        (outlet.tell)(Event::Built { cause, work: built.work, unlisted: built.unlisted, reports, took });
         cause = Some(monitor.next_change().ok_or_else(|| Diagnostic::error("the watch for changes has stopped"))?);
     }
 }
