@@ -157,6 +157,10 @@ impl Diagnostic {
     pub fn suggest<S: AsRef<str>>(mut self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
         const LISTED: usize = 24;
         let known: Vec<S> = known.into_iter().collect();
+        let is_known = |piece: &str| known.iter().any(|name| name.as_ref() == piece.trim());
+        if typed.contains(',') && typed.split(',').all(is_known) {
+            return self.hint(format!("a list goes in brackets: `[{typed}]`"));
+        }
         if let Some(name) = nearest(typed, known.iter().map(AsRef::as_ref)) {
             self.message += &format!("; did you mean `{name}`?");
             return self;

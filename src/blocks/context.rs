@@ -72,12 +72,9 @@ impl Context<'_> {
             None => format!("no {noun} `{typed}`"),
         };
         let error = Diagnostic::error(message).at(name.span).suggest(typed, self.host.names_of(roles));
-        Err(match typed {
-            _ if typed.contains(',') => error.hint(format!("a list goes in brackets: `[{typed}]`")),
-            _ if noun == "data set" && typed.contains('.') => {
-                error.hint(format!("a file is read by a `{{data NAME}}` block with `file: {typed}`"))
-            }
-            _ => error,
+        Err(match noun == "data set" && typed.contains('.') {
+            true => error.hint(format!("a file is read by a `{{data NAME}}` block with `file: {typed}`")),
+            false => error,
         })
     }
 

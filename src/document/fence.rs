@@ -14,4 +14,12 @@ pub struct Fence {
     /// Byte for byte the source at `body_span`, with the `>` of enclosing quotes turned into spaces.
     pub body: Arc<str>,
     pub body_span: Span,
+    /// If not, that is reported, and the body holds whatever followed.
+    pub is_closed: bool,
+}
+
+impl Fence {
+    /// For telling a mistyped opening line from an ordinary listing.
+    pub const KINDS: [&str; 9] =
+        ["data", "regress", "table", "summary", "interpret", "plot", "compute", "simulate", "check"];
 }

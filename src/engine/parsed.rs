@@ -40,7 +40,7 @@ pub(super) struct Framing {
 
 impl Parsed {
     pub fn key(fence: &Fence) -> u64 {
-        fingerprint((&fence.kind.value, fence.name.as_ref().map(|name| &name.value), &fence.body))
+        fingerprint((&fence.kind.value, fence.name.as_ref().map(|name| &name.value), &fence.body, fence.is_closed))
     }
 
     pub fn new(fence: &Fence) -> Parsed {
@@ -64,10 +64,12 @@ impl Parsed {
     }
 
     fn read(&mut self, fence: &Fence) -> Result<()> {
+        if !fence.is_closed {
+            return Err(Diagnostic::quiet());
+        }
         let typed = &fence.kind.value;
         let kind = KINDS.iter().find(|kind| kind.name == typed).ok_or_else(|| {
-            Diagnostic::error(format!("unknown kind of block `{typed}`"))
-                .suggest(typed, KINDS.iter().map(|kind| kind.name))
+            body::suggest_word(Diagnostic::error(format!("unknown kind of block `{typed}`")), typed, &Fence::KINDS)
         })?;
         let name = fence.name.as_ref().map(|name| Spanned::new(name.value.clone(), Span::NOWHERE));
         if let Some(definer) = &kind.definer {
@@ -75,9 +77,16 @@ impl Parsed {
         }
         let block = Block { name, body: body::parse(&fence.body, kind.bare_key)? };
         let keys: Vec<&str> = kind.keys().chain(COMMON_KEYS.iter().copied()).collect();
-        self.errors.extend(block.body.unknown_keys(&keys).map(hint_for_habit));
+        let is_compute = kind.definer.as_ref().is_some_and(|definer| definer.role == Role::Value);
+        self.errors.extend(block.body.unknown_keys(&keys).map(|error| match is_compute {
+            true => error.hint("names and their expressions are indented under `values:`"),
+            false => error,
+        }));
+        // `{plot fig-x}`, as a chunk is labelled in Quarto.
+        let is_label = |name: &Spanned<String>| name.value.starts_with("fig-") || name.value.starts_with("tbl-");
+        let named_label = block.name.clone().filter(|name| kind.definer.is_none() && is_label(name));
         self.frame = Framing {
-            label: block.body.read("label", Field::text)?,
+            label: block.body.read("label", Field::text)?.or(named_label),
             caption: block.body.read("caption", Field::text)?,
             notes: block.body.read("notes", notes)?,
             echo: block.body.read("echo", Field::flag)?.unwrap_or(false),
@@ -94,7 +103,7 @@ impl Parsed {
             self.names = vec![Spanned::new(name.value.clone(), Span::NOWHERE)];
         }
         let last_word = |text: &str| text.rsplit([' ', '\n', '{', ',', '\t']).next().unwrap_or_default().to_owned();
-        self.guessed_names = fence.body.split(':').map(last_word).collect();
+        self.guessed_names = fence.body.split([':', '}']).map(last_word).collect();
         if self.frame.label.is_none() {
             let label = fence.body.lines().find_map(|line| line.strip_prefix("label:"));
             self.frame.label = label.map(|label| Spanned::new(label.trim().to_owned(), Span::NOWHERE));
@@ -139,23 +148,12 @@ fn notes(field: &Field) -> Result<Spanned<String>> {
     Ok(Spanned::new(sentences.join(" "), field.span))
 }
 
-/// Keys that users of Quarto, R and Stata reach for.
-fn hint_for_habit(mut error: Diagnostic) -> Diagnostic {
-    const HABITS: [(&str, &str); 9] = [
-        ("fig-cap", "`caption`"),
-        ("tbl-cap", "`caption`"),
-        ("fig-alt", "`alt`"),
-        ("cluster", "`se: cluster(firm)`"),
-        ("vcov", "`se`"),
-        ("robust", "`se: hc1`, which is the default"),
-        ("family", "`method`"),
-        ("absorb", "`y ~ x | firm + year` in the formula"),
-        ("path", "`file`"),
-    ];
-    if let Some((key, ours)) = HABITS.iter().find(|(key, _)| error.message.starts_with(&format!("unknown key `{key}`")))
-    {
-        error.message = format!("unknown key `{key}`");
-        error.hints = vec![format!("here that is {ours}")];
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parser_knows_every_kind() {
+        assert_eq!(Vec::from_iter(KINDS.iter().map(|kind| kind.name)), Fence::KINDS);
     }
-    error
 }

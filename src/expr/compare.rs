@@ -15,6 +15,14 @@ use crate::syntax::{BinaryOp, Expr, ExprKind};
 const CLAIM_TOLERANCE: f64 = 1.5e-8;
 
 pub fn comparison(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<Value> {
+    if let [(ExprKind::Missing, other), _] | [_, (ExprKind::Missing, other)] =
+        [(&left.kind, right), (&right.kind, left)]
+        && !other.names().is_empty()
+    {
+        let not = if op == BinaryOp::NotEqual { "!" } else { "" };
+        let error = Diagnostic::error("a comparison with `NA` is missing in every row").at(left.span.to(right.span));
+        return Err(error.hint(format!("write `{not}is.na({other})`")));
+    }
     let (a, b) = operands(env, left, right)?;
     let (a, b) = (conformed(env, a, &b, left, right)?, b);
     let b = conformed(env, b, &a, right, left)?;

@@ -97,6 +97,9 @@ fn named(env: &Env, name: &str) -> Result<Value> {
 fn unknown_name(env: &Env, name: &str) -> Diagnostic {
     let columns = env.frame.iter().flat_map(|frame| frame.variables()).map(|variable| variable.name.to_string());
     let known: Vec<String> = columns.chain(env.scope.names()).collect();
+    if let Some(advice) = advice_on(name, &known) {
+        return Diagnostic::error(format!("no column `{name}`")).hint(advice);
+    }
     let mut error = match env.frame {
         Some(_) => Diagnostic::error(format!("no column `{name}`")).suggest(name, &known),
         None => Diagnostic::error(format!("nothing is named `{name}`"))
@@ -112,6 +115,27 @@ fn unknown_name(env: &Env, name: &str) -> Diagnostic {
     } else {
         error
     }
+}
+
+/// For Stata's prefixes and system variables, and for a name that a hyphen has cut short.
+fn advice_on(name: &str, known: &[String]) -> Option<String> {
+    let prefixed = name.split_once('.').filter(|(_, column)| known.iter().any(|other| other == column));
+    Some(match (name, prefixed) {
+        (_, Some(("i", column))) => format!("write `factor({column})`"),
+        (_, Some(("c", column))) => format!("write `{column}`: numbers are continuous unless they are in `factor()`"),
+        (_, Some(("L" | "l", column))) => format!("write `lag({column}, time = year, by = firm)`"),
+        (_, Some(("F" | "f", column))) => format!("write `lead({column}, time = year, by = firm)`"),
+        (_, Some(("D" | "d", column))) => format!("write `I({column} - lag({column}, time = year, by = firm))`"),
+        ("_n", _) => "write `row()`".into(),
+        ("_N", _) => "write `count()`".into(),
+        ("_b" | "_se", _) => "a coefficient of the model `m` is `m[x]`, and its standard error `se(m[x])`".into(),
+        (".", _) => "a missing value is found by `is.na(x)`".into(),
+        _ => {
+            let whole =
+                known.iter().find(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('-')))?;
+            format!("a hyphen subtracts: put `{whole}` in backticks, or rename it with `_`")
+        }
+    })
 }
 
 fn member(env: &Env, target: &Expr, name: &str) -> Result<Variable> {

@@ -144,7 +144,10 @@ fn entry(name: Spanned<String>, field: &Field) -> Result<Entry> {
     let map = if field.is_map() { field.map()? } else { Map { span: field.span, entries: Vec::new() } };
     map.allow(&["label", "units", "levels", "groups", "reference", "step", "is"])?;
     let phrases = |key| {
-        let entries = map.read(key, Field::map)?.map_or(Vec::new(), |map| map.entries);
+        let by_value = |field: &Field| {
+            field.map().map_err(|error| error.hint(format!("give each value, as in `{key}: {{ 0: men, 1: women }}`")))
+        };
+        let entries = map.read(key, by_value)?.map_or(Vec::new(), |map| map.entries);
         entries.into_iter().map(|(value, phrase)| Ok((value, text(&phrase)?))).collect::<Result<Vec<_>>>()
     };
     let step = |field: &Field| match field.number()? {

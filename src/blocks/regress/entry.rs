@@ -63,7 +63,7 @@ impl<'a> Entry<'a> {
     }
 
     fn formula(&self, frame: &Frame) -> Result<Formula> {
-        match (self.block.read("formula", Field::expr)?, self.own.read("formula", Field::expr)?) {
+        match (self.block.read("formula", Field::formula)?, self.own.read("formula", Field::formula)?) {
             (Some(base), Some(own)) => Formula::extending(&base, &own, frame),
             (Some(only), None) | (None, Some(only)) => Formula::new(&only, frame),
             (None, None) => {

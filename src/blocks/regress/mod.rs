@@ -44,7 +44,9 @@ const SHOWINGS: [(&str, Showing); 5] = [
 ];
 
 fn names(block: &Block) -> Result<Vec<Spanned<String>>> {
-    match (block.body.read("models", Field::map)?, &block.name) {
+    let named =
+        |field: &Field| field.map().map_err(|error| error.hint("each model needs a name, as in `short: y ~ x`"));
+    match (block.body.read("models", named)?, &block.name) {
         (Some(models), _) if models.entries.is_empty() => {
             Err(Diagnostic::error("`models` is empty").at(models.span).hint("add an entry such as `short: y ~ x`"))
         }
@@ -124,6 +126,9 @@ fn showings(block: &Block, models: usize) -> Result<Vec<Showing>> {
     let Some(field) = block.body.get("show") else {
         return Ok(if models == 1 { vec![Showing::Table, Showing::Interpretation] } else { vec![Showing::Table] });
     };
+    if field.flag() == Ok(false) {
+        return Ok(vec![Showing::Nothing]);
+    }
     let mut showings = Vec::new();
     for item in field.list()? {
         let showing = item.choice(&SHOWINGS)?;

@@ -67,11 +67,10 @@ impl Drafter<'_, '_> {
         if found.is_none() {
             let error = match first.and_then(|first| kinds[first]) {
                 Some(kind) => {
-                    let name = if wanted.is_some() {
-                        label.value.split_once('-').map_or("", |(_, name)| name)
-                    } else {
-                        &label.value
-                    };
+                    let typed = label.value.trim_start_matches(['#', '@']);
+                    let has_prefix =
+                        |(prefix, _): &(&str, &str)| wanted.is_some() || ["fig", "tbl", "tab"].contains(prefix);
+                    let name = typed.split_once(['-', '_', ':']).filter(has_prefix).map_or(typed, |(_, name)| name);
                     let name = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
                     Diagnostic::error(format!(
                         "a {}'s label is `{}-` and then letters, digits, `-` or `_`",

@@ -70,6 +70,11 @@ pub(super) fn open_brackets(text: &str, before: usize) -> usize {
     outside_quotes(text, before).last().map_or(before, |(_, _, depth)| depth)
 }
 
+/// Whether a comma stands outside all brackets and quotes.
+pub(super) fn has_comma(text: &str) -> bool {
+    outside_quotes(text, 0).any(|(_, character, depth)| character == ',' && depth == 0)
+}
+
 /// Whether the bracket that starts `text` is closed by its last character.
 pub(super) fn is_enclosed(text: &str, close: char) -> bool {
     let closed = outside_quotes(text, 0).find(|(_, _, depth)| *depth == 0);

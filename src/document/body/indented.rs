@@ -129,6 +129,7 @@ fn entries(field: &Field, lines: &[Line]) -> Result<Vec<(Spanned<String>, Field)
                 }
                 _ if line.word_colon().is_some() => "put a space after the colon",
                 text if text.contains('=') => "write a colon after the key, not `=`",
+                text if text.contains('~') => "a formula needs a key, such as `formula:`; a plot takes `x:` and `y:`",
                 _ => "to continue the line above, indent this one",
             };
             return Err(Diagnostic::error("expected `key: value`").at(line.span()).hint(hint));

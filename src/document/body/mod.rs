@@ -4,6 +4,7 @@
 
 mod field;
 mod flow;
+mod habits;
 mod indented;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod typed;
 use rustc_hash::FxHashMap;
 
 pub use field::Field;
+pub use habits::suggest_word;
 
 use crate::diagnostic::{Diagnostic, Result, Span, Spanned};
 
@@ -64,7 +66,7 @@ impl Map {
     pub fn unknown_keys(&self, keys: &[&str]) -> impl Iterator<Item = Diagnostic> {
         let unknown = self.entries.iter().map(|(key, _)| key).filter(|key| !keys.contains(&key.value.as_str()));
         unknown.map(move |key| {
-            Diagnostic::error(format!("unknown key `{}`", key.value)).at(key.span).suggest(&key.value, keys)
+            suggest_word(Diagnostic::error(format!("unknown key `{}`", key.value)).at(key.span), &key.value, keys)
         })
     }
 }

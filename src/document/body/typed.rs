@@ -1,8 +1,8 @@
 //! A value as a number, a flag, a choice or an expression.
 
-use super::Field;
+use super::{Field, flow, habits, suggest_word};
 use crate::diagnostic::{Diagnostic, Result, Spanned};
-use crate::syntax::{self, Expr, ExprKind};
+use crate::syntax::{self, BinaryOp, Expr, ExprKind, UnaryOp};
 
 impl Field {
     /// A finite number.
@@ -34,19 +34,36 @@ impl Field {
         let text = self.text()?;
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text.value));
         chosen.map(|(_, value)| *value).ok_or_else(|| {
-            Diagnostic::error(format!("`{}` is not one of the choices here", text.value))
-                .at(text.span)
-                .suggest(&text.value, choices.iter().map(|(name, _)| name))
+            let error = Diagnostic::error(format!("`{}` is not one of the choices here", text.value)).at(text.span);
+            suggest_word(error, &text.value, &Vec::from_iter(choices.iter().map(|(name, _)| name)))
         })
     }
 
     /// Quotes around the whole are dropped first.
     pub fn expr(&self) -> Result<Expr> {
         let text = self.text()?;
-        match self.is_quoted() {
+        let expr = match self.is_quoted() {
             true => syntax::parse(&text.value, text.span),
             // Not `text`, whose joined lines would move the spans.
             false => syntax::parse(&self.without_comments().replace('\n', " "), self.span),
+        };
+        expr.map_err(|error| match error.message.ends_with("found `,`") && flow::has_comma(&text.value) {
+            true => error.hint(format!("where a key takes a list, it goes in brackets: `[{}]`", text.value)),
+            false => error,
+        })
+    }
+
+    /// Like [`Field::expr`], with advice for those who wrote an R call or a Stata command.
+    pub fn formula(&self) -> Result<Expr> {
+        let has_tilde = |expr: &Expr| {
+            matches!(expr.kind, ExprKind::Binary(BinaryOp::Tilde, ..) | ExprKind::Unary(UnaryOp::Tilde, _))
+        };
+        match (self.expr(), habits::for_formula(self.source())) {
+            (Err(error), Some(advice)) => Err(Diagnostic { hints: vec![advice], ..error }),
+            (Ok(expr), Some(advice)) if !has_tilde(expr.without_parens()) => {
+                Err(Diagnostic::error("expected a formula, such as `y ~ x`").at(self.span).hint(advice))
+            }
+            (expr, _) => expr,
         }
     }
 

@@ -82,13 +82,23 @@ impl Lifter<'_> {
     /// Pandoc's rule: no space just inside either `$`, and no digit after the second.
     fn inline_math(&mut self, at: usize) -> Option<usize> {
         let rest = &self.paragraph_from(at)[1..];
-        if rest.starts_with(char::is_whitespace) || self.in_table && rest.starts_with([')', '|']) {
+        if rest.starts_with(char::is_whitespace) || self.in_table && rest.starts_with(')') {
             return None;
         }
         let length = self.search(rest, |rest| tex::closing(rest, "$"))?;
         let (tex, after) = (&rest[..length], &rest[length + 1..]);
         let is_spaced = tex.ends_with(char::is_whitespace) && !tex.ends_with("\\ ");
-        if is_spaced || after.starts_with(|c: char| c.is_ascii_digit()) || self.overruns(at..at + length + 2) {
+        // `$|t|$` is a formula, but in `US$|US$` each sign ends a cell.
+        let ends_cell = self.in_table
+            && tex.starts_with('|')
+            && (tex.starts_with("| ")
+                || tex.matches('|').count() % 2 == 1
+                || self.text[..at].ends_with(char::is_alphanumeric));
+        if is_spaced
+            || ends_cell
+            || after.starts_with(|c: char| c.is_ascii_digit())
+            || self.overruns(at..at + length + 2)
+        {
             return None;
         }
         Some(self.math(at..at + length + 2, at + 1..at + 1 + length, false))

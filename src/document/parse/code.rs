@@ -69,6 +69,16 @@ struct Code {
     /// The source at `span`, in which those are spaces.
     aligned: String,
     span: Span,
+    is_closed: bool,
+}
+
+impl Code {
+    /// The opening line of a block or chunk that a forgotten `fence` has swallowed.
+    fn next_opening(&self, fence: &str) -> Option<Span> {
+        let opens = |line: &&str| line.strip_prefix(fence).is_some_and(|info| info.starts_with('{'));
+        let line = self.text.lines().find(opens)?;
+        self.aligned.find(line).map(|start| self.span.slice(start..start + line.len()))
+    }
 }
 
 impl Parser<'_, '_> {
@@ -79,13 +89,22 @@ impl Parser<'_, '_> {
         let whole = &self.text[range.clone()];
         let line = whole.lines().next().unwrap_or("");
         let header = self.span(&(range.start..range.start + line.trim_end().len()));
-        let code = self.code((range.start + line.len() + 1).min(range.end));
+        let mut code = self.code((range.start + line.len() + 1).min(range.end));
         let signs = line.trim_start();
         let info = signs.trim_start_matches(['`', '~']);
         let fence = &signs[..signs.len() - info.len()];
+        let unclosed = |diagnostic: Diagnostic| diagnostic.at(header).hint(format!("end it with a line of {fence}"));
         if !whole.get(line.len() + code.aligned.len()..).is_some_and(|rest| rest.contains(fence)) {
-            let error = Diagnostic::error("this fence is never closed").at(header);
-            self.report(error.hint(format!("end it with a line of {fence}")));
+            code.is_closed = false;
+            self.report(unclosed(Diagnostic::error("this fence is never closed")));
+        } else if let Some(next) = code.next_opening(fence) {
+            code.is_closed = false;
+            // A listing may mean to show just an opening line.
+            let report = if info.trim_start().starts_with('{') { Diagnostic::error } else { Diagnostic::warning };
+            let error = report("this fence is not closed before the next one opens");
+            self.report(
+                unclosed(error).related(next, "the next one").hint("to show a fence, put a longer one around it"),
+            );
         }
         let info_start = range.start + line.len() - info.trim_start().len();
         self.fenced(info_start..info_start + info.trim().len(), header, code)
@@ -107,7 +126,7 @@ impl Parser<'_, '_> {
             }
         }
         text.truncate(text.trim_end_matches('\n').len());
-        Code { text, span: self.span(&(start..start + aligned.len())), aligned }
+        Code { text, span: self.span(&(start..start + aligned.len())), aligned, is_closed: true }
     }
 
     fn fenced(&mut self, info_range: Range<usize>, header: Span, code: Code) -> Option<BlockKind> {
@@ -121,6 +140,12 @@ impl Parser<'_, '_> {
         }
         if is_kind {
             return self.block(info_range.end - inside.len()..info_range.end, header, code);
+        }
+        let words: Vec<&str> = info.split_whitespace().collect();
+        let has_body = || code.text.contains([':', '~']);
+        if matches!(words[..], [kind] | [kind, _] if Fence::KINDS.contains(&kind)) && braces.is_empty() && has_body() {
+            let warning = Diagnostic::warning("without braces this is a listing, and is not run").at(header);
+            self.report(warning.hint(format!("write ```{{{info}}} to run it, or ```repgen to only show it")));
         }
         let attributes = Attributes::parse(braces).map(|(attributes, _)| attributes).unwrap_or_default();
         Some(match attributes.get(RAW_FORMAT) {
@@ -146,13 +171,20 @@ impl Parser<'_, '_> {
         let (mut kind, mut name) = (words.next()?, words.next());
         let has_options = words.next().is_some() || typed.contains([',', '=', '#']);
         if has_options || !after.is_empty() {
-            let error = Diagnostic::error("a block opens with `{kind}` or `{kind name}`, and nothing else").at(header);
-            self.report(error.hint("options such as `label` and `echo` go in its body, as `key: value`"));
             kind.value.truncate(kind.value.find(',').unwrap_or(kind.value.len()));
+            let outside = Some(after.trim()).filter(|after| after.starts_with(char::is_alphabetic));
+            name = name.or(outside.map(|name| Spanned::new(name.into(), header)));
             name = name.filter(|name| !name.value.contains(['=', '#']));
             name.iter_mut().for_each(|name| name.value.retain(|c| c != ','));
+            let mended = name.iter().fold(kind.value.clone(), |kind, name| format!("{kind} {}", name.value));
+            let error = Diagnostic::error("a block opens with `{kind}` or `{kind name}`, and nothing else").at(header);
+            let options = "; options such as `label` and `echo` go in its body, as `key: value`";
+            self.report(
+                error.hint(format!("write `{{{mended}}}`{}", if typed.contains(['=', '#']) { options } else { "" })),
+            );
         }
-        self.gathered.fences.push(Fence { kind, name, header, body: code.aligned.into(), body_span: code.span });
+        let (body, body_span, is_closed) = (code.aligned.into(), code.span, code.is_closed);
+        self.gathered.fences.push(Fence { kind, name, header, body, body_span, is_closed });
         Some(BlockKind::Fence(self.gathered.fences.len() - 1))
     }
 
@@ -182,7 +214,10 @@ impl Parser<'_, '_> {
 
     /// A chunk keeps its label and caption, so that references to it lead to its code.
     fn chunk(&mut self, language: &str, options: &str, header: Span, code: &Code) -> BlockKind {
-        self.warn_not_run(language, header);
+        let hint = format!(
+            "to only show it, write ```{language} without braces; to compute, use a block such as `{{regress}}` or an inline value"
+        );
+        self.warn_not_run(language, header, hint);
         let mut start = 0;
         let mut settings = Vec::new();
         for line in code.aligned.split_inclusive('\n') {
@@ -211,27 +246,46 @@ impl Parser<'_, '_> {
         BlockKind::Listing(Listing { language: Some(language.to_lowercase()), code: lines.join("\n"), caption })
     }
 
-    /// `` `{r} x` `` and, in a Quarto file, `` `r x` `` stood for a value.
+    /// A code span that was meant to give a value: `` `{r} x` ``, `` `r f(x)` ``, or ours without its space.
     pub(super) fn inline_code(&mut self, code: &str, range: &Range<usize>) {
+        let is_call = |text: &str| {
+            let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || "_.".contains(c));
+            text.starts_with(char::is_lowercase) && rest.starts_with(['(', '[', '$'])
+        };
+        if let Some(expression) = code.strip_prefix('=').filter(|text| is_call(text)) {
+            let warning = Diagnostic::warning("without a space after `=` this is shown as typed").at(self.span(range));
+            return self
+                .report(warning.hint(format!("write `= {expression}`, or double the backticks to only show it")));
+        }
         let in_quarto = || self.gathered.chain.last().is_some_and(|path| path.extension() == "qmd");
         let language = match code.split_once(' ') {
-            Some(("r", _)) if in_quarto() => "r",
+            Some(("r", rest)) if in_quarto() || is_call(rest) => "r",
             Some(("{r}", _)) => "r",
             Some(("{python}", _)) => "python",
             Some(("{julia}", _)) => "julia",
             _ => return,
         };
-        self.warn_not_run(language, self.span(range));
+        self.warn_not_run(language, self.span(range), "an inline value is written `= nobs(m)`".into());
     }
 
-    fn warn_not_run(&mut self, language: &str, span: Span) {
+    fn warn_not_run(&mut self, language: &str, span: Span, hint: String) {
         if self.gathered.chain.last().is_some_and(|path| self.gathered.warned_files.insert(path.clone())) {
             let warning = Diagnostic::warning(format!(
                 "`{{{language}}}` code is shown as a listing and never run, here and in the rest of this file"
             ));
-            self.report(warning.at(span).hint(format!(
-                "to only show it, write ```{language} without braces; to compute, use a block such as `{{regress}}` or an inline value"
-            )));
+            self.report(warning.at(span).hint(hint));
+        }
+    }
+
+    /// A block between one or two backticks is a code span.
+    pub(super) fn short_fence(&mut self, code: &str, range: &Range<usize>) {
+        let kind = code.strip_prefix('{').and_then(|inside| inside.split([' ', '}']).next());
+        let opening = self.text[range.clone()].split_once('\n').map(|(line, _)| line.trim_end());
+        if let Some(line) = opening.filter(|line| line.ends_with('}'))
+            && kind.is_some_and(|kind| Fence::KINDS.contains(&kind))
+        {
+            let warning = Diagnostic::warning("this block is not run, because a fence needs three backticks");
+            self.report(warning.at(self.span(&(range.start..range.start + line.len()))));
         }
     }
 }

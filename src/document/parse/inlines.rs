@@ -183,6 +183,9 @@ impl Parser<'_, '_> {
                     labels::kind_of(&citation.items[0].key.value) == Some(labels::SECTION);
             }
             Inline::TexReference(id, _) => self.gathered.refers_to_sections |= id.value.starts_with("sec"),
+            Inline::Code(code) if code.starts_with('{') && self.text[range.clone()].contains("}\n") => {
+                self.short_fence(code, range);
+            }
             Inline::Code(code) if !self.text[range.clone()].starts_with("``") => self.inline_code(code, range),
             _ => {}
         }

@@ -5,6 +5,7 @@ mod mangled;
 mod names;
 mod output;
 mod settings;
+mod slips;
 
 use crate::harness::Project;
 

@@ -19,7 +19,7 @@ pub use sort::SortKey;
 use crate::blocks::Context;
 use crate::control::Control;
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
-use crate::document::body::Field;
+use crate::document::body::{Field, Map};
 use crate::expr::{Env, Random, Scope};
 use crate::frame::{Frame, Variable};
 use crate::syntax::Expr;
@@ -51,8 +51,8 @@ impl Step {
     /// An item of `steps`. Several keys in one item run in the order written.
     pub(super) fn parse(item: &Field) -> Result<Vec<Spanned<Step>>> {
         let map = item.map().map_err(|error| error.hint("a step is written like `- filter: year > 1990`"))?;
-        map.allow(&NAMES)?;
         let step = |(key, field): &(Spanned<String>, Field)| {
+            Map { span: map.span, entries: vec![(key.clone(), field.clone())] }.allow(&NAMES)?;
             if field.source().trim().is_empty() {
                 let error = Diagnostic::error(format!("`{}` has nothing to do", key.value)).at(key.span);
                 return Err(error.hint("indent its lines further than its name"));
