@@ -44,11 +44,13 @@ pub struct Work {
 pub(super) struct Generations<T> {
     used: FxHashMap<u64, T>,
     unused: FxHashMap<u64, T>,
+    /// What the last clean build used, so that mending a slip recomputes nothing.
+    clean: FxHashMap<u64, T>,
 }
 
 impl<T> Default for Generations<T> {
     fn default() -> Self {
-        Generations { used: FxHashMap::default(), unused: FxHashMap::default() }
+        Generations { used: FxHashMap::default(), unused: FxHashMap::default(), clean: FxHashMap::default() }
     }
 }
 
@@ -60,11 +62,18 @@ impl<T: Clone> Generations<T> {
         self.used.get(&key).cloned()
     }
 
+    pub fn when_clean(&self, key: u64) -> Option<T> {
+        self.clean.get(&key).cloned()
+    }
+
     pub fn insert(&mut self, key: u64, value: T) {
         self.used.insert(key, value);
     }
 
-    fn sweep(&mut self) {
+    fn sweep(&mut self, is_clean: bool) {
+        if is_clean {
+            self.clean.clone_from(&self.used);
+        }
         self.unused = std::mem::take(&mut self.used);
     }
 }
@@ -72,10 +81,11 @@ impl<T: Clone> Generations<T> {
 impl Cache {
     /// Ends a build that ran to its end. After a clean one, `files_in_use` are the only data files worth keeping.
     pub fn finish(&mut self, files_in_use: Option<&[InputPath]>) -> Work {
-        self.parsed.sweep();
-        self.definitions.sweep();
-        self.shows.sweep();
-        self.inline_values.sweep();
+        let is_clean = files_in_use.is_some();
+        self.parsed.sweep(false);
+        self.definitions.sweep(is_clean);
+        self.shows.sweep(is_clean);
+        self.inline_values.sweep(is_clean);
         if let Some(files) = files_in_use {
             self.readings.retain(|reading| files.contains(&reading.path));
         }

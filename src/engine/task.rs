@@ -43,6 +43,11 @@ impl Results<'_> {
         if let Some(memo) = before.filter(holds) {
             return memo;
         }
+        let when_clean = (task.store)(&mut self.cache.borrow_mut()).when_clean(task.key);
+        if let Some(memo) = when_clean.filter(holds) {
+            (task.store)(&mut self.cache.borrow_mut()).insert(task.key, memo.clone());
+            return memo;
+        }
         let outcome = self.control.proceed().and_then(|()| {
             catch_unwind(AssertUnwindSafe(|| run(&Context { host: &host }))).unwrap_or_else(|_| {
                 Err(Diagnostic::error("repgen failed here, through a fault of its own")

@@ -91,6 +91,20 @@ fn check(edits: &[(usize, bool)]) {
     }
 }
 
+#[test]
+fn mending_a_slip_recomputes_nothing() {
+    let project = Project::copy_of("tests/fixtures/watch");
+    let (mut builder, good) = (builder(&project), project.read("one.md"));
+    build(&mut builder);
+    for broken in [String::new(), good.replace("data/d.csv", "data/e.csv")] {
+        project.write("one.md", broken);
+        assert!(build(&mut builder).0.contains("error") && build(&mut builder).0.contains("error"));
+        project.write("one.md", &good);
+        builder.inputs.begin_build();
+        assert_eq!(builder.build(|_, _| {}).work, Default::default());
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 16, max_shrink_iters: 60, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Default::default()
