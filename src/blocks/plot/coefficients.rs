@@ -85,7 +85,7 @@ fn note_references(draft: &mut Draft, models: &[Arc<Model>], rows: &[Row]) {
     let references = shown.flat_map(|(model, place)| {
         model.coefficients()[place].parts.iter().filter_map(|part| label::reference(model, part.regressor))
     });
-    let references: IndexSet<String> = references.map(|(name, level)| format!("{level} for {name}")).collect();
+    let references: IndexSet<String> = references.map(|(name, level)| format!("{name} = {level}")).collect();
     if !references.is_empty() {
         draft.note(format!("Levels are compared with {}.", label::listed(&Vec::from_iter(references))));
     }

@@ -205,7 +205,7 @@ fn bin_means(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
     let bins = draft.body.read("bins", |field| options::count_up_to(field, 1000))?.unwrap_or(20);
     sheet.y.require_numbers("a mean")?;
     let facets = draft.facets(&sheet.title, &sheet.frame, &[&sheet.x, &sheet.y], Form::Estimates)?;
-    let mut layers = Vec::new();
+    let (mut layers, mut has_bins) = (Vec::new(), false);
     for facet in facets {
         let mut marks = Vec::new();
         for group in &facet.groups {
@@ -216,17 +216,18 @@ fn bin_means(draft: &mut Draft, sheet: &Sheet, color: Color) -> Result<Layers> {
             let means = means(sheet.points(&group.rows), if few.is_some() { group.rows.len() } else { bins });
             let course = alt::course(&means.iter().map(|mean| mean[1]).collect::<Vec<_>>(), &sheet.y.axis);
             draft.findings.push(format!("the mean{} {course}", draft.whose(&facet.title, group.series)));
-            let x = &sheet.x.name;
-            draft.note(match few {
-                Some(_) => format!("Each point is the mean at one value of {x}."),
-                None => format!(
-                    "Each point shows the means in one of up to {bins} bins of {x}, with about as many rows in each."
-                ),
-            });
+            has_bins |= few.is_none();
             marks.push(Mark::new(Form::Estimates, group.style(color), means));
         }
         layers.push((facet, marks));
     }
+    let x = &sheet.x.name;
+    draft.note(match has_bins {
+        true => {
+            format!("Each point shows the means in one of up to {bins} bins of {x}, with about as many rows in each.")
+        }
+        false => format!("Each point is the mean at one value of {x}."),
+    });
     Ok(layers)
 }
 

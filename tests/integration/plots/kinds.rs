@@ -101,3 +101,10 @@ fn a_level_keeps_its_place_in_frames_that_lack_others() {
         [&"a", &"b", &"c"]
     );
 }
+
+#[test]
+fn bins_are_described_once_though_a_facet_has_few_values() {
+    let table = data("x,g,y 1,a,1 2,a,2 3,a,4 4,a,3 1,b,2 2,b,5");
+    let (_, page) = plot(&table, "kind: binned\nx: x\ny: y\nfacet: g\nbins: 2");
+    assert_eq!(page.matches("Each point").count(), 1, "{page}");
+}
