@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Columns;
-use super::head::same_words;
+use super::head::{is_regressand, same_words};
 use super::style::{Style, alone, stacked};
 use crate::diagnostic::{Diagnostic, Result, Spanned};
 use crate::document::body::{Field, Map};
@@ -50,7 +50,11 @@ impl Selection {
         shown.retain(|key| !dropped.contains(key));
         let mut names = IndexMap::new();
         for (term, name) in body.read("rename", Field::map)?.into_iter().flat_map(|map| map.entries) {
-            let (keys, name) = (keys_of(&term, models)?, Rich::markdown(name.text()?));
+            let keys = match keys_of(&term, models) {
+                Err(_) if models.iter().any(|model| is_regressand(&term, model)) => continue,
+                keys => keys?,
+            };
+            let name = Rich::markdown(name.text()?);
             if keys.len() == 1 {
                 names.insert(keys[0].clone(), name);
                 continue;
@@ -61,6 +65,10 @@ impl Selection {
             }
         }
         Ok(Selection { shown, names })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shown.is_empty()
     }
 
     pub fn shows(&self, model: &Model, place: usize) -> bool {
@@ -151,15 +159,19 @@ fn lines(columns: &Columns, selection: &Selection) -> Vec<Line> {
 
 pub fn rows(columns: &Columns, selection: &Selection, style: &Style) -> Vec<Row<Rich>> {
     let lines = lines(columns, selection);
-    let stack = |(model, place): (&Option<Arc<Model>>, Option<usize>)| match model.as_ref().zip(place) {
+    let style_of = |(column, model): (usize, &Option<Arc<Model>>)| {
+        style.among(lines.iter().filter_map(|(_, places)| model.as_ref()?.estimate(places[column]?)))
+    };
+    let styles: Vec<Style> = columns.iter().enumerate().map(style_of).collect();
+    let stack = |(column, place): (usize, Option<usize>)| match columns[column].as_ref().zip(place) {
         Some((model, place)) => {
-            model.estimate(place).map_or_else(|| alone(dropped()), |estimate| style.estimate(&estimate))
+            model.estimate(place).map_or_else(|| alone(dropped()), |estimate| styles[column].estimate(&estimate))
         }
         None => alone(Cell::empty()),
     };
     lines
         .into_iter()
-        .flat_map(|(name, places)| stacked(name, columns.iter().zip(places).map(stack).collect()))
+        .flat_map(|(name, places)| stacked(name, places.into_iter().enumerate().map(stack).collect()))
         .collect()
 }
 

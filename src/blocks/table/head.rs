@@ -2,11 +2,12 @@
 
 use super::{Columns, Panel, miscount};
 use crate::blocks::Context;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Spanned};
 use crate::document::body::Map;
 use crate::exhibit::table::{Cell, Row};
 use crate::exhibit::{Rich, Run, label};
 use crate::model::Model;
+use crate::syntax::parse;
 
 type Rows = Vec<Row<Rich>>;
 /// A heading for each column, if it has one.
@@ -15,7 +16,7 @@ type Line = Vec<Option<Rich>>;
 /// The table's head, and for each panel the headings that are its own.
 pub fn rows(panels: &[Panel], body: &Map, context: &Context) -> Result<(Rows, Vec<Rows>)> {
     let titles = panels.iter().map(|panel| titles(&panel.columns, body, context)).collect::<Result<Vec<Line>>>()?;
-    let regressands: Vec<Line> = panels.iter().map(|panel| regressands(&panel.columns)).collect();
+    let regressands: Vec<Line> = panels.iter().map(|panel| regressands(&panel.columns, body)).collect();
     let (mut head, mut own) = (Vec::new(), vec![Vec::new(); panels.len()]);
     for lines in [regressands, titles] {
         match shared(&lines) {
@@ -45,9 +46,18 @@ pub fn titles(columns: &Columns, body: &Map, context: &Context) -> Result<Line> 
     Ok(headings.into_iter().map(|heading| (!heading.value.is_empty()).then(|| Rich::markdown(heading))).collect())
 }
 
-fn regressands(columns: &Columns) -> Line {
-    let name = |model: &Model| Rich::text(label::with_units(&model.spec.formula.regressand, &model.frame));
-    columns.iter().map(|model| model.as_deref().map(name)).collect()
+/// Renaming a regressand to nothing leaves its heading out. Slips in `rename` are reported with the rows.
+fn regressands(columns: &Columns, body: &Map) -> Line {
+    let renamed = body.get("rename").and_then(|field| field.map().ok()).map(|map| map.entries).unwrap_or_default();
+    let name = |model: &Model| match renamed.iter().find(|(term, _)| is_regressand(term, model)) {
+        Some((_, name)) => name.text().ok().filter(|name| !name.value.is_empty()).map(Rich::markdown),
+        None => Some(Rich::text(label::with_units(&model.spec.formula.regressand, &model.frame))),
+    };
+    columns.iter().map(|model| model.as_deref().and_then(name)).collect()
+}
+
+pub fn is_regressand(typed: &Spanned<String>, model: &Model) -> bool {
+    parse(&typed.value, typed.span).is_ok_and(|expr| expr.to_string() == model.spec.formula.regressand.to_string())
 }
 
 /// The one line that serves every panel, if they agree.

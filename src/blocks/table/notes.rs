@@ -19,17 +19,17 @@ const MOST_NAMED: usize = 8;
 pub fn write(panels: &[Panel], selection: &Selection, style: &Style, computed: &[Estimate]) -> Vec<Rich> {
     let places = Places::of(panels);
     let is_uniform = places.models().all(|model| places.models().all(|other| method_name(model) == method_name(other)));
+    let has_estimates = !selection.is_empty() || !computed.is_empty();
     let sentences = [
         places.sentences(|model| method(model).filter(|_| is_uniform)),
-        uncertainty::sentences(&places, style, computed),
+        if has_estimates { uncertainty::sentences(&places, style, computed) } else { Vec::new() },
         places.sentences(|model| caveats(model, selection)),
         places.sentences(design),
         references(&places, selection).into_iter().collect(),
-        hidden(&places, selection).into_iter().collect(),
+        hidden(&places, selection).filter(|_| has_estimates).into_iter().collect(),
         places.sentences(|model| dropped(model, selection)),
         places.sentence("Rows left out:", losses).into_iter().collect(),
     ];
-    let has_estimates = places.models().next().is_some() || !computed.is_empty();
     sentences.concat().into_iter().map(Rich::text).chain(stars(style).filter(|_| has_estimates)).collect()
 }
 
@@ -97,12 +97,13 @@ fn references(places: &Places, selection: &Selection) -> Option<String> {
     let references = places.grouped(of_model);
     let phrase = |((name, level), columns): (&(String, String), &Option<String>)| match columns {
         Some(columns) if references.keys().filter(|(other, _)| other == name).count() > 1 => {
-            format!("{level} for {name} in {columns}")
+            format!("{name} = {level} in {columns}")
         }
-        _ => format!("{level} for {name}"),
+        _ => format!("{name} = {level}"),
     };
     let phrases: Vec<String> = references.iter().map(phrase).collect();
-    (!phrases.is_empty()).then(|| format!("The reference is {}.", listed(&phrases)))
+    let plural = if phrases.len() == 1 { "" } else { "s" };
+    (!phrases.is_empty()).then(|| format!("Reference level{plural}: {}.", phrases.join("; ")))
 }
 
 /// The terms that `keep` and `drop` leave out of sight.

@@ -26,6 +26,8 @@ pub struct Style {
     pub(super) below: Below,
     /// The p-values that earn a star, largest first.
     pub(super) stars: Vec<f64>,
+    /// The fewest decimals that suit any estimate in the same column.
+    coarsest: Option<usize>,
 }
 
 /// A table's entry, and what is set beneath it.
@@ -49,12 +51,27 @@ impl Style {
             _ => Err(Diagnostic::error(format!("`digits` can be at most {}", number::MOST_DECIMALS)).at(field.span)),
         })?;
         let below = body.read("below", |field| field.choice(&BELOW))?.unwrap_or_default();
-        Ok(Style { digits, below, stars: body.read("stars", read_stars)?.unwrap_or_default() })
+        Ok(Style { digits, below, stars: body.read("stars", read_stars)?.unwrap_or_default(), coarsest: None })
+    }
+
+    /// For a column of estimates, so that 1139.3 and not 1139.343 stands above 583.1.
+    pub(super) fn among(&self, estimates: impl Iterator<Item = Estimate>) -> Style {
+        let suited = |estimate: Estimate| number::table_decimals(estimate.without_noise(), estimate.se().ok());
+        Style { coarsest: estimates.map(suited).min(), ..self.clone() }
+    }
+
+    /// An estimate gives up decimals to match its column only while its standard error keeps two digits.
+    fn decimals(&self, value: f64, se: Option<f64>) -> usize {
+        let suited = number::table_decimals(value, se);
+        match self.coarsest.zip(se.filter(|se| *se > 0.0)) {
+            Some((coarsest, se)) => suited.min(coarsest.max(number::decimals_for(se, 2))),
+            None => suited,
+        }
     }
 
     pub(super) fn estimate(&self, estimate: &Estimate) -> Stack {
         let (value, inference) = (estimate.without_noise(), estimate.inference().ok());
-        let decimals = self.digits.unwrap_or_else(|| number::table_decimals(value, inference.map(|found| found.se)));
+        let decimals = self.digits.unwrap_or_else(|| self.decimals(value, inference.map(|found| found.se)));
         let mut numeral = number::numeral(&number::tabular(value, decimals));
         numeral.marks =
             "*".repeat(self.stars.iter().filter(|limit| inference.is_some_and(|found| found.p < **limit)).count());

@@ -38,7 +38,7 @@ fn a_table_speaks_the_codebooks_words() {
         &[
             "course evaluation (points)",
             "sex: female −0.168 (0.051) Observations 463",
-            "Standard errors, in parentheses, are heteroskedasticity-robust (HC1). The reference is male for sex.",
+            "Standard errors, in parentheses, are heteroskedasticity-robust (HC1). Reference level: sex = male.",
         ],
     );
 }
@@ -120,7 +120,7 @@ fn the_note_names_what_the_numbers_rest_on() {
             "First-stage",
             "(HC3) in (1); clustered by state (48 clusters) in (2) and (3).",
             "In (1), rows are weighted by pop. In (3), the instrument for spirits is beertax.",
-            "The reference is no for jail.",
+            "Reference level: jail = no.",
             "Rows left out: 48 outside the subset in (1); 1 with a missing value (jail) in (2).",
         ],
     );
@@ -134,4 +134,27 @@ fn digits_suit_tiny_and_huge_coefficients() {
         "```{regress}\nmodels:\n  tiny: I(course_eval / 1e4) ~ female\n  huge: I(course_eval * 1e6) ~ female\n```";
     let project = Project::chapter(&format!("{RATINGS}{chapter}")).data("TeachingRatings.dta");
     assert_shows(&project, &["sex: female −0.0000168 −168,004 (0.0000051) (51,"]);
+}
+
+#[test]
+fn a_column_of_large_estimates_shares_its_decimals() {
+    let chapter = "```{data ceos}\nfile: ceosal1.csv\n```\n```{regress m}\nsalary ~ finance + consprod + utility\n```";
+    assert_shows(
+        &Project::chapter(chapter).data("ceosal1.csv"),
+        &["Intercept 1139.3 (70.0)", "consprod 583.1 (298.2)"],
+    );
+}
+
+#[test]
+fn a_regressand_can_be_renamed_or_left_out() {
+    assert_shows(&rated("models: [by_sex]\nrename: { course_eval: Rating }"), &["Rating Short"]);
+    let text = assert_shows(&rated("models: [by_sex]\nrename: { course_eval: \"\" }"), &["Short Intercept"]);
+    assert!(!text.contains("course evaluation"), "{text}");
+}
+
+#[test]
+fn a_table_with_no_estimate_says_nothing_of_standard_errors() {
+    let table = "models: [by_sex]\nkeep: []\nrows:\n  Mean fit: mean(fitted(model))";
+    let text = assert_shows(&rated(table), &["Mean fit 3.998"]);
+    assert!(!text.contains("Standard errors") && !text.contains("not shown"), "{text}");
 }
