@@ -8,7 +8,7 @@ use super::fitted::Member;
 use super::options::MOST_PANELS;
 use super::quantity::{Quantity, is_bare};
 use super::scatter::against;
-use super::sheet::{Sheet, joined};
+use super::sheet::{Sheet, joined, named_level};
 use super::sweep::{Settings, Sweep};
 use super::variables::{detached, implied_variables, value_in_words};
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
@@ -192,7 +192,7 @@ impl Plan {
         self.facets.iter().fold(vec![(Rich::default(), self.fixed.clone())], |panels, (name, cells)| {
             let refine = |(title, settings): &(Rich, Settings), cell: &Cell| {
                 let words = value_in_words(&name.value, cell, frame);
-                let words = if is_bare(&words) { format!("{}: {words}", name_of(name, frame)) } else { words };
+                let words = if is_bare(&words) { named_level(&name_of(name, frame), &words) } else { words };
                 (joined(title.clone(), words), [settings.clone(), vec![(name.clone(), cell.clone())]].concat())
             };
             panels.iter().flat_map(|panel| cells.iter().map(|cell| refine(panel, cell))).collect()

@@ -99,7 +99,7 @@ impl Draft<'_> {
         let mut panels: BTreeMap<usize, Facet> = BTreeMap::new();
         for (cell, rows) in cells {
             let heading = |split: &Split| match &split.labels[code(split, rows[0])] {
-                level if split.is_bare => format!("{}: {level}", split.name),
+                level if split.is_bare => named_level(&split.name, level),
                 level => level.clone(),
             };
             let title = || facets.iter().map(heading).fold(title.clone(), joined);
@@ -171,4 +171,10 @@ pub fn counted(count: usize, frame: &Frame) -> String {
 
 pub fn is(count: usize) -> &'static str {
     if count == 1 { "is" } else { "are" }
+}
+
+/// A panel's heading, for a level that says nothing alone: "n = 50", but "union: yes".
+pub fn named_level(name: &str, level: &str) -> String {
+    let is_number = level.trim_start_matches('−').starts_with(|first: char| first.is_ascii_digit());
+    format!("{name}{} {level}", if is_number { " =" } else { ":" })
 }

@@ -74,6 +74,7 @@ fn facets_and_lists_make_panels_with_the_codebooks_words() {
     let (figure, _) = plot(WORKERS, "x: [age, education]\ny: wage\nfacet: union\ncolor: gender");
     assert_eq!(figure.svg.matches("class=\"axis\"").count(), 4);
     assert!(["union: yes", "female", "age"].iter().all(|words| figure.texts().contains(words)));
+    assert!(plot(SAMPLES, "x: slope\nfacet: n\ndata: mc").0.texts().contains(&"n = 20"));
     refusal(WORKERS, "x: age\ny: wage\nbins: 3").says("`bins` does nothing in a plot of kind `scatter`");
 }
 
