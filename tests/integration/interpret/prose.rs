@@ -106,3 +106,9 @@ fn unplanned_formulas() {
     };
     insta::assert_snapshot!(UNPLANNED.iter().map(of_file).collect::<String>());
 }
+
+#[test]
+fn rows_are_in_the_same_sector_and_not_with_it() {
+    let text = printed("CPS1985.csv", "", &["wage ~ education + sector".to_owned()]);
+    assert!(text.contains("Among observations in the same sector,"), "{text}");
+}
