@@ -234,3 +234,12 @@ fn typst_accepts_whatever_the_parser_does() {
     assert!(displays.len() > 250);
     assert_eq!(all(&article(&displays.concat()), "(z)").len(), displays.len());
 }
+
+#[test]
+fn a_colon_stays_on_the_page_of_the_listing_that_it_introduces() {
+    let pair = |count: usize| format!("{}Lead:\n\n```\ncode\nmore\nlast\n```\n\n", "Filler.\n\n".repeat(1 + count % 4));
+    let runs = article(&(0..60).map(pair).collect::<String>());
+    let pages = |text| all(&runs, text).iter().map(|run| run.page).collect::<Vec<_>>();
+    assert_eq!(pages("Lead:").len(), 60);
+    assert_eq!(pages("Lead:"), pages("code"));
+}

@@ -6,6 +6,12 @@ use crate::book::tree::{Attributes, Format, Inline, Inlines, Node, NodeKind, Num
 use crate::render::html::highlight;
 use crate::render::math::typst::string;
 
+/// Whether a paragraph ends in a colon that points at a box, which should then start on the same page.
+fn introduces(node: &NodeKind, next: &NodeKind) -> bool {
+    matches!(next, NodeKind::Interpretation(_) | NodeKind::Listing { .. })
+        && matches!(node, NodeKind::Paragraph(text) if matches!(text.last(), Some(Inline::Text(end)) if end.ends_with(':')))
+}
+
 impl Writer<'_> {
     pub(super) fn nodes(&mut self, nodes: &[Node]) {
         let outer = self.span;
@@ -17,7 +23,11 @@ impl Writer<'_> {
                 self.push("\n\n");
             }
             self.span = node.span;
+            // A first paragraph may run in after a theorem's name, so it cannot be a block.
+            let is_sticky = index > 0 && nodes.get(index + 1).is_some_and(|next| introduces(&node.kind, &next.kind));
+            self.push(if is_sticky { "#block(sticky: true, width: 100%)[" } else { "" });
             self.marked(node.span, false, |writer| writer.node(&node.kind));
+            self.push(if is_sticky { "\n\n]" } else { "" });
         }
         self.depth -= 1;
         self.span = outer;
