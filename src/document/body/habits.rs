@@ -69,7 +69,7 @@ pub(super) fn for_formula(typed: &str) -> Option<String> {
     let words: Vec<&str> = typed.split(',').next()?.split_whitespace().collect();
     let is_name = |word: &&str| word.chars().all(|c| c.is_alphanumeric() || "_.#".contains(c));
     let advice = match words[..] {
-        [key, "=", ..] if key == "formula" => "write a colon after the key, not `=`",
+        ["formula", "=", ..] => "write a colon after the key, not `=`",
         _ if typed.contains("lm(") || typed.contains("ols(") => {
             "write only the formula; `data` and the other arguments are keys"
         }
