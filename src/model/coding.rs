@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::layout::Layout;
 use super::selection::Selection;
-use super::{Coding, Plan};
+use super::{Coding, Model, Plan};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::estimate::bytes_needed;
@@ -14,6 +14,13 @@ use crate::syntax::{Expr, ExprKind};
 
 /// From this many rows, a factor with a level for each is taken for a slip.
 const IDENTIFIER_ROWS: usize = 100;
+
+impl Model {
+    /// Makes later fits of the same plan compare each factor's levels with this fit's reference, even if their rows lack it.
+    pub fn pin_references(&self) {
+        self.plan.pinned.get_or_init(|| self.design.layout.clone());
+    }
+}
 
 impl Selection<'_> {
     pub fn drop_unused_levels(&mut self) {
@@ -27,7 +34,15 @@ impl Selection<'_> {
     /// The columns of each regressor and instrument, with logical ones as factors, and each reference first.
     pub fn coded(&self) -> Vec<Vec<Column>> {
         let variables = self.plan.variables.values().zip(&self.variables).take(self.plan.coded_count);
-        let coded = variables.map(|(expr, variable)| match &variable.columns[..] {
+        let coded = variables.enumerate().map(|(place, (expr, variable))| match &variable.columns[..] {
+            [Column::Factor(factor)] if let Some(reference) = self.pinned_reference(place, factor) => {
+                let mut factor = factor.clone();
+                let first = factor.levels.iter().position(|level| level == reference).unwrap_or_else(|| {
+                    Arc::make_mut(&mut factor.levels).push(reference.clone());
+                    factor.levels.len() - 1
+                });
+                vec![with_first(&factor, first)]
+            }
             [Column::Factor(factor)] => {
                 let counts = factor.counts();
                 let mut occurring = (0..counts.len()).filter(|&level| counts[level] > 0);
@@ -42,6 +57,18 @@ impl Selection<'_> {
             columns => columns.to_vec(),
         });
         coded.collect()
+    }
+
+    /// `None` also for levels that each sample makes for itself, such as bins cut at its quantiles.
+    fn pinned_reference(&self, place: usize, factor: &Factor) -> Option<&Cell> {
+        let Coding::Factor { levels } = &self.plan.pinned.get()?.variables[place].coding else { return None };
+        levels.first().filter(|_| factor.levels.first().is_some_and(|first| levels.contains(first)))
+    }
+
+    /// Whether references are pinned, and no row has one of them.
+    pub fn misses_reference(&self) -> bool {
+        let is_missed = |columns: &Vec<Column>| matches!(&columns[..], [Column::Factor(f)] if !f.codes.contains(&0));
+        self.plan.pinned.get().is_some() && self.coded().iter().any(is_missed)
     }
 
     /// Whether the codebook picks this level of `x` or `factor(x)`. Levels that the formula lists keep their order.

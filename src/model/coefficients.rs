@@ -54,7 +54,7 @@ impl Model {
     }
 
     pub(super) fn lacks(&self, place: usize) -> bool {
-        self.fit.is_dropped(place) || self.separated.contains(&place)
+        self.fit.is_dropped(place) || self.separated.contains(&place) || self.unanchored.contains(&place)
     }
 
     pub fn dropped(&self, coefficient: usize) -> Option<Dropped> {

@@ -43,6 +43,11 @@ impl Model {
     }
 }
 
+/// Whether a coefficient is the same whichever collinear columns had been dropped.
+fn is_identified(fit: &Fit, place: usize) -> bool {
+    fit.is_estimable(&(0..fit.coefficients.len()).map(|other| f64::from(other == place)).collect::<Vec<_>>())
+}
+
 impl Plan {
     /// The estimates and their covariance. An exact fit has none, and is no error.
     pub fn fit(self: &Arc<Self>, frame: Arc<Frame>, scope: &dyn Scope) -> Result<Arc<Model>> {
@@ -65,6 +70,11 @@ impl Plan {
         selection.check_finite(0..self.variables.len())?;
         selection.drop_unused_levels();
         let (design, fit, separated) = self.solve(&mut selection, scope.control())?;
+        let unanchored = if !fit.dropped.is_empty() && selection.misses_reference() {
+            (0..fit.coefficients.len()).filter(|&place| !is_identified(&fit, place)).collect()
+        } else {
+            Vec::new()
+        };
         Ok(Arc::new(Model {
             name: self.name.clone(),
             spec: self.spec.clone(),
@@ -76,6 +86,7 @@ impl Plan {
             design,
             fit,
             separated,
+            unanchored,
             covariance: OnceLock::new(),
             fitted: OnceLock::new(),
         }))
@@ -97,10 +108,7 @@ impl Plan {
                     // A new name is that of a reference level whose rows were all separated.
                     let took_part =
                         |name| separating.contains(name) || first.columns.iter().all(|old| old.name != *name);
-                    let is_infinite = |&place: &usize| {
-                        let unit: Vec<f64> = (0..coefficients.len()).map(|other| f64::from(other == place)).collect();
-                        took_part(&coefficients[place].name) && !fit.is_estimable(&unit)
-                    };
+                    let is_infinite = |&place: &usize| took_part(&coefficients[place].name) && !is_identified(&fit, place);
                     let separated = (0..coefficients.len()).filter(is_infinite).collect();
                     return Ok((design, fit, separated));
                 }

@@ -55,6 +55,8 @@ pub struct Model {
     fit: Fit,
     /// The places of the coefficients that would be infinite.
     separated: Vec<usize>,
+    /// The places of those that would compare with a pinned reference level that no row has.
+    unanchored: Vec<usize>,
     covariance: OnceLock<Result<Covariance, Failure>>,
     fitted: OnceLock<Arc<Vec<f64>>>,
 }

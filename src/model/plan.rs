@@ -32,6 +32,8 @@ pub struct Plan {
     pub(super) time: Option<usize>,
     /// The first fit's, which serves each later one whose factors have the same levels.
     pub(super) layout: OnceLock<Arc<Layout>>,
+    /// That of the fit whose reference levels every later one must use.
+    pub(super) pinned: OnceLock<Arc<Layout>>,
 }
 
 #[derive(Default)]
@@ -81,6 +83,7 @@ impl Plan {
             variables: register.0,
             spec: Arc::new(spec),
             layout: OnceLock::new(),
+            pinned: OnceLock::new(),
         }))
     }
 

@@ -98,6 +98,7 @@ fn name(block: &Block) -> Result<Spanned<String>> {
 
 fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
     let simulation = read::simulation(block, name, context)?;
+    simulation.pin_references(context.scope().control());
     simulation.rehearse(context)?;
     let (mut frame, failures) = simulation.run(context)?;
     simulation.failures.get_or_init(|| failures);

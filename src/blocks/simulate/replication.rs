@@ -31,9 +31,7 @@ impl Simulation {
     /// The replication of this size and number, counted from 1, exactly as it was run.
     pub fn replay(&self, size: usize, number: usize, control: &Control) -> Result<Replication> {
         let trial = self.try_one(size, number, control).map_err(|error| error.detached())?;
-        let models =
-            trial.locals.own[..self.models.len()].iter().map(|(_, value)| Model::from_value(value.as_ref().ok()?));
-        Ok(Replication { models: models.collect(), data: trial.data })
+        Ok(Replication { models: self.models_of(&trial).collect(), data: trial.data })
     }
 
     pub(super) fn locals<'a>(&'a self, size: usize, number: usize, control: &'a Control) -> Locals<'a> {
@@ -42,17 +40,21 @@ impl Simulation {
 
     pub(super) fn draw(&self, locals: &Locals) -> Result<Arc<Frame>> {
         let random = Random::new(self.seed, locals.size, locals.number);
-        let mut frame = match &self.rows {
+        let frame = match &self.rows {
             Source::Empty => Frame::new(self.name.clone(), locals.size),
             Source::Resampled(frame) => frame.take(random.rows(locals.size, frame.row_count())),
             Source::Fixed(frame) => Frame::clone(frame),
         };
+        self.add_draws(frame, locals, &random)
+    }
+
+    fn add_draws(&self, mut frame: Frame, locals: &Locals, random: &Random) -> Result<Arc<Frame>> {
         for (name, expr) in &self.draws {
-            let column = Env::new(locals, Some(&frame)).with_random(&random).column(expr).at(expr.span)?;
+            let column = Env::new(locals, Some(&frame)).with_random(random).column(expr).at(expr.span)?;
             frame.insert(Variable::new(name.clone(), column));
         }
         if let Some(filter) = &self.filter {
-            let kept = Env::new(locals, Some(&frame)).with_random(&random).rows_where(filter).at(filter.span)?;
+            let kept = Env::new(locals, Some(&frame)).with_random(random).rows_where(filter).at(filter.span)?;
             frame = frame.take(kept);
         }
         Ok(Arc::new(frame))
@@ -62,7 +64,27 @@ impl Simulation {
     pub(super) fn try_one<'a>(&'a self, size: usize, number: usize, control: &'a Control) -> Result<Trial<'a>> {
         control.proceed()?;
         let locals = self.locals(size, number, control);
-        let mut trial = Trial { data: self.draw(&locals)?, locals, is_unlucky: Vec::new() };
+        Ok(self.try_on(self.draw(&locals)?, locals))
+    }
+
+    /// Fixes each factor's reference level as it is in the source data, or else in the first of the largest samples.
+    /// A replication that misses that level would otherwise compare the other levels with a different one.
+    pub(super) fn pin_references(&self, control: &Control) {
+        let source = self.rows.frame().map(|frame| Frame::clone(frame));
+        let frame = source.unwrap_or_else(|| Frame::new(self.name.clone(), self.largest_size()));
+        let locals = self.locals(frame.row_count(), 1, control);
+        // Whatever fails here is for the replications to report.
+        let Ok(data) = self.add_draws(frame, &locals, &Random::new(self.seed, locals.size, 1)) else { return };
+        let trial = self.try_on(data, locals);
+        self.models_of(&trial).flatten().for_each(|model| model.pin_references());
+    }
+
+    fn models_of(&self, trial: &Trial) -> impl Iterator<Item = Option<Arc<Model>>> {
+        trial.locals.own[..self.models.len()].iter().map(|(_, value)| Model::from_value(value.as_ref().ok()?))
+    }
+
+    fn try_on<'a>(&'a self, data: Arc<Frame>, locals: Locals<'a>) -> Trial<'a> {
+        let mut trial = Trial { data, locals, is_unlucky: Vec::new() };
         for (name, plan) in &self.models {
             let (value, is_unlucky) = match plan.estimate(trial.data.clone(), &trial.locals) {
                 Ok(model) => {
@@ -80,7 +102,7 @@ impl Simulation {
             trial.is_unlucky.push(trial.reads_unlucky(expr));
             trial.locals.own.push((name, value));
         }
-        Ok(trial)
+        trial
     }
 }
 

@@ -116,6 +116,29 @@ fn a_bootstrap_of_the_mean_has_its_textbook_spread() {
 }
 
 #[test]
+fn a_resample_that_misses_the_reference_level_has_no_comparisons_with_it() {
+    // Exactly y = 2x plus 0, 10 or 30. One row in twelve has the first level, so a third of the resamples miss it.
+    let rows: String = (1..12).map(|x| format!("  {},{x},{}\n", 2 + x % 2, 2 * x + 10 + x % 2 * 20)).collect();
+    let data = format!("```{{data d}}\ncsv: |\n  k,x,y\n  1,0,0\n{rows}steps:\n  - derive: {{ g: factor(k) }}\n```\n\n");
+    for (term, third) in [("g", "g3"), ("factor(k)", "\"factor(k)3\"")] {
+        let keys = format!(
+            "sample: d\nreps: 40\nmodels:\n  fit: y ~ {term} + x\nrecord:\n  has_first: sum(k == 1) > 0\n  \
+             gap: fit[{third}]\n  level: fit[intercept]\n  slope: fit[x]"
+        );
+        let [has_first, gaps, levels, slopes] = values(&data, &keys, ["mc$has_first", "mc$gap", "mc$level", "mc$slope"]);
+        assert!([true, false].iter().all(|has| has_first.as_array().unwrap().contains(&Value::Bool(*has))));
+        for rep in 0..40 {
+            assert_close(&slopes[rep], 2.0, 1e-9);
+            assert_eq!(levels[rep].is_number(), has_first[rep]);
+            match has_first[rep] == true {
+                true => assert_close(&gaps[rep], 30.0, 1e-9),
+                false => assert_eq!(gaps[rep], Value::Null),
+            }
+        }
+    }
+}
+
+#[test]
 fn the_summary_has_a_row_for_each_record_and_size() {
     let keys = "n: [2, 4]\nreps: 3\nseed: 5\ndigits: 2\ndraw:\n  x: rep\nrecord:\n  total: sum(x)\n  late: rep > 1";
     let text = text_of(&chapter("", keys, &[]).page());
