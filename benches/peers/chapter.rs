@@ -111,7 +111,9 @@ fn table(tool: Tool, exhibit: usize, label: &str) -> String {
 
 fn figure(tool: Tool, x: &str, label: &str) -> String {
     match tool {
-        Tool::Repgen => format!("```{{plot}}\nx: {x}\ny: wage\nfit: line\nlabel: fig-{label}\ncaption: Wages\n```\n\n"),
+        Tool::Repgen => {
+            format!("```{{plot}}\nx: {x}\ny: wage\nfit: linear\nlabel: fig-{label}\ncaption: Wages\n```\n\n")
+        }
         Tool::Quarto => format!(
             "```{{r}}\n#| label: fig-{label}\n#| fig-cap: Wages\nplot(wage ~ {x}, d)\nabline(lm(wage ~ {x}, d))\n```\n\n"
         ),

@@ -55,9 +55,12 @@ pub fn watch(peers: &Peers, chapters: usize) -> Comparison {
         save_to_page(peers.command(&folder, &words), &folder.join("job.qmd"), 3, Duration::from_millis(50))
     });
     let folder = project("chapter", Tool::Repgen, chapters);
-    let ours =
-        save_to_page(peers.command(&folder, &[REPGEN, "watch"]), &folder.join("job.md"), 21, Duration::from_millis(2));
-    Comparison { ours, peers: vec![("Quarto", theirs)] }
+    Comparison { ours: our_save_to_page(peers, &folder, 15), peers: vec![("Quarto", theirs)] }
+}
+
+/// Each edit changes `job.md` wherever it says [`MARKER`].
+pub fn our_save_to_page(peers: &Peers, folder: &Path, edits: usize) -> Cost {
+    save_to_page(peers.command(folder, &[REPGEN, "watch"]), &folder.join("job.md"), edits, Duration::from_millis(2))
 }
 
 /// A preview server, stopped with all that it started.

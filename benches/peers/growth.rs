@@ -1,13 +1,15 @@
-//! Every other feature at a usual size and at ten times that, to show up anything that grows faster than its job.
+//! Every other feature at a small size, a usual one and ten times that, to show up anything that grows faster than its job.
 
 use std::path::{Path, PathBuf};
 
-use crate::chapter::Tool;
-use crate::process::{Peers, REPGEN, output_of, script, write};
+use crate::chapter::{MARKER, Tool};
+use crate::process::{Cost, Peers, REPGEN, output_of, script, write};
 use crate::tables::{self, Firms, REGRESSORS};
 use crate::{documents, fresh_folder};
 
 const ROWS: usize = 100_000;
+/// The sizes, in percent of the usual one.
+const SCALES: [usize; 3] = [1, 100, 1000];
 const PAGES: &[&str] = &["build", "--to", "html"];
 
 enum Feature {
@@ -17,8 +19,10 @@ enum Feature {
     Steps(&'static str),
     /// Blocks on the panel, and the command to run. `X` stands for the ten regressors.
     Blocks(&'static str, &'static [&'static str]),
-    /// 30-page chapters, to this format.
+    /// 30-page chapters, to this format. The small size is a chapter of one block, which shows the cost of starting.
     Book(&'static str),
+    /// From saving a changed model of the panel to its served page.
+    ModelEdit,
     Bibliography,
 }
 
@@ -67,7 +71,7 @@ const FEATURES: &[(&str, Feature)] = &[
         ),
     ),
     ("summary", Feature::Blocks("{summary}\nof: [y, x1, x2, x3]\nstats: [mean, sd, median]\nby: year", PAGES)),
-    ("plot-scatter", Feature::Blocks("{plot}\nx: x1\ny: y\nfit: line", PAGES)),
+    ("plot-scatter", Feature::Blocks("{plot}\nx: x1\ny: y\nfit: linear", PAGES)),
     ("plot-histogram", Feature::Blocks("{plot}\nkind: histogram\nx: y", PAGES)),
     ("plot-line", Feature::Blocks("{plot}\nkind: line\nx: row()\ny: cumsum(y)", PAGES)),
     ("plot-binned", Feature::Blocks("{plot}\nkind: binned\nx: x1\ny: y", PAGES)),
@@ -84,6 +88,7 @@ const FEATURES: &[(&str, Feature)] = &[
     ),
     ("lock", Feature::Blocks(LOCKED, &["lock"])),
     ("export", Feature::Blocks(LOCKED, &["export", "--to", "r"])),
+    ("watch-model-edit", Feature::ModelEdit),
     ("book-html", Feature::Book("html")),
     ("book-pdf", Feature::Book("pdf")),
     ("bibliography", Feature::Bibliography),
@@ -94,18 +99,23 @@ pub fn report(peers: &Peers, is_wanted: impl Fn(&str) -> bool) {
     if wanted.is_empty() {
         return;
     }
-    let panels = [1, 10].map(|scale| {
+    let panels = SCALES.map(|scale| {
         let folder = fresh_folder(&format!("growth-{scale}"));
-        tables::write(&folder.join("panel.csv"), ROWS * scale, Firms::Random);
+        tables::write(&folder.join("panel.csv"), ROWS * scale / 100, Firms::Random);
         (scale, folder)
     });
-    println!("\n| Feature | Usual size | Ten times that | Growth |\n|---|---|---|--:|");
+    println!("\n| Feature | Small | Usual | Ten times that | Growth |\n|---|---|---|---|--:|");
     for (name, feature) in wanted {
-        let [small, large] = panels.each_ref().map(|(scale, panel)| {
-            let (folder, arguments) = prepare(feature, *scale, panel, peers);
-            peers.measure(&folder, &[&[REPGEN], arguments.as_slice()].concat(), 3).0
-        });
-        println!("| {name} | {small} | {large} | {:.1} |", large.seconds / small.seconds);
+        let [small, usual, large] = panels.each_ref().map(|(scale, panel)| measure(feature, *scale, panel, peers));
+        println!("| {name} | {small} | {usual} | {large} | {:.1} |", large.seconds / usual.seconds);
+    }
+}
+
+fn measure(feature: &Feature, scale: usize, panel: &Path, peers: &Peers) -> Cost {
+    let (folder, arguments) = prepare(feature, scale, panel, peers);
+    match feature {
+        Feature::ModelEdit => documents::our_save_to_page(peers, &folder, 3),
+        _ => peers.measure(&folder, &[&[REPGEN], arguments.as_slice()].concat(), 3).0,
     }
 }
 
@@ -113,7 +123,7 @@ fn prepare(feature: &Feature, scale: usize, panel: &Path, peers: &Peers) -> (Pat
     let (mut file, mut arguments) = ("panel.csv".to_owned(), PAGES.to_vec());
     let blocks = match *feature {
         Feature::Reading(extension, rows) => {
-            tables::write(&panel.join("read.csv"), rows * scale, Firms::Random);
+            tables::write(&panel.join("read.csv"), rows * scale / 100, Firms::Random);
             file = format!("read.{extension}");
             if extension != "csv" {
                 output_of(&mut peers.command(panel, &["python", &script("convert.py"), "read.csv", &file]));
@@ -128,10 +138,18 @@ fn prepare(feature: &Feature, scale: usize, panel: &Path, peers: &Peers) -> (Pat
             let fit = if blocks.contains("models: fit") { "{regress fit}\ny ~ X\nshow: none\n```\n\n```" } else { "" };
             format!("{fit}{blocks}").replace('X', REGRESSORS)
         }
-        Feature::Book(format) => {
-            return (documents::project("book", Tool::Repgen, scale), vec!["build", "--to", format]);
+        // The words that each edit changes stand in the formula too, so that the model is fitted again.
+        Feature::ModelEdit => {
+            format!("{{regress m}}\nformula: y ~ {REGRESSORS} + I(x1^2 * (\"{MARKER}\" != \"\"))\n```\n\n```\n{MARKER}")
         }
-        Feature::Bibliography => return (bibliography(500 * scale), arguments),
+        Feature::Book(format) => {
+            arguments = vec!["build", "--to", format];
+            if scale >= 100 {
+                return (documents::project("book", Tool::Repgen, scale / 100), arguments);
+            }
+            "{regress m}\ny ~ x1".to_owned()
+        }
+        Feature::Bibliography => return (bibliography(5 * scale), arguments),
     };
     write(&panel.join("job.md"), &format!("```{{data d}}\nfile: {file}\n```\n\n```{blocks}\n```\n"));
     (panel.to_owned(), arguments)

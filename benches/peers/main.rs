@@ -17,9 +17,22 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+fn jobs_folder() -> PathBuf {
+    repository().join("benches/work/jobs")
+}
+
+/// Removes every job's files when the run ends, even by a panic.
+struct Sweeper;
+
+impl Drop for Sweeper {
+    fn drop(&mut self) {
+        _ = std::fs::remove_dir_all(jobs_folder());
+    }
+}
+
 /// An empty folder for one job's files.
 pub fn fresh_folder(name: &str) -> PathBuf {
-    let folder = repository().join("benches/work").join(name);
+    let folder = jobs_folder().join(name);
     _ = std::fs::remove_dir_all(&folder);
     std::fs::create_dir_all(&folder).expect("the work folder is writable");
     folder
@@ -47,7 +60,7 @@ const JOBS: [(&str, f64, Job); 8] = [
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
-    let peers = Peers::install();
+    let (peers, _sweeper) = (Peers::install(), Sweeper);
     println!("| Job | repgen | Peers | Times faster | Goal | Share of memory |\n|---|---|---|--:|--:|--:|");
     for (name, goal, job) in JOBS.into_iter().filter(|(name, _, _)| is_wanted(name)) {
         let Comparison { ours, peers } = job(&peers);

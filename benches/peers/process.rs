@@ -26,9 +26,10 @@ impl fmt::Display for Cost {
     }
 }
 
+/// Of two middle values, the lower.
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+    values[(values.len() - 1) / 2]
 }
 
 /// The peers' environment, read once so that entering it is not timed.
@@ -57,10 +58,11 @@ impl Peers {
         command
     }
 
-    /// The medians of `runs` runs, each with no earlier output to reuse, and what the last one printed.
+    /// The medians of up to `runs` runs, each with no earlier output to reuse, and what the last one printed.
     pub fn measure(&self, folder: &Path, words: &[&str], runs: usize) -> (Cost, String) {
+        const ENOUGH_SECONDS: f64 = 12.0;
         let (mut seconds, mut megabytes, mut printed) = (Vec::new(), Vec::new(), String::new());
-        for _ in 0..runs {
+        while seconds.len() < runs && seconds.iter().sum::<f64>() < ENOUGH_SECONDS {
             _ = fs::remove_dir_all(folder.join("_build"));
             let mut command = self.command(folder, &[&["time", "--format=%M", "--output=.kilobytes"], words].concat());
             let started = Instant::now();

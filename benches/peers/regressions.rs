@@ -40,9 +40,7 @@ fn regression(peers: &Peers, rows: usize, firms: Firms) -> Comparison {
         assert_agreement(name, &printed, &[&x1["estimate"], &x1["se"]], 1e-4);
         (name, cost)
     });
-    let comparison = Comparison { ours, peers: measured.collect() };
-    _ = std::fs::remove_dir_all(&folder);
-    comparison
+    Comparison { ours, peers: measured.collect() }
 }
 
 pub fn noise(peers: &Peers) -> Comparison {

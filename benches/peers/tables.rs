@@ -41,15 +41,16 @@ pub enum Firms {
 /// `y` and ten regressors with 15 decimals, near enough what R writes. A panel also has `worker`, `firm` and `year`,
 /// with 43 firms for each thousand workers.
 pub fn write(path: &Path, rows: usize, firms: Firms) {
+    try_write(path, rows, firms).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+}
+
+fn try_write(path: &Path, rows: usize, firms: Firms) -> std::io::Result<()> {
     let mut draws = Draws::new(1);
     let firm_count = (rows * 43 / 10_000).max(2);
     let effects: Vec<f64> = (0..rows / YEARS + firm_count + YEARS).map(|_| draws.normal()).collect();
-    let mut file = BufWriter::new(File::create(path).expect("the work folder is writable"));
-    let mut text = format!(
-        "y,{}{}\n",
-        REGRESSORS.replace(" + ", ","),
-        if firms == Firms::None { "" } else { ",worker,firm,year" }
-    );
+    let mut file = BufWriter::new(File::create(path)?);
+    let identifiers = if firms == Firms::None { "" } else { ",worker,firm,year" };
+    writeln!(file, "y,{}{identifiers}", REGRESSORS.replace(" + ", ","))?;
     for row in 0..rows {
         let (worker, year) = (row / YEARS, row % YEARS);
         let firm = if firms == Firms::Modulo { row % firm_count } else { draws.below(firm_count) };
@@ -59,10 +60,13 @@ pub fn write(path: &Path, rows: usize, firms: Firms) {
         };
         let x: [f64; 10] = std::array::from_fn(|_| draws.normal() + 0.2 * effect);
         let y = x.iter().sum::<f64>() / 2.0 + effect + draws.normal() * (1.0 + x[0].abs());
-        text += &[y].iter().chain(&x).map(|value| format!("{value:.15}")).collect::<Vec<_>>().join(",");
+        write!(file, "{y:.15}")?;
+        x.iter().try_for_each(|value| write!(file, ",{value:.15}"))?;
         if firms != Firms::None {
-            text += &format!(",{worker},{firm},{}", 2000 + year);
+            write!(file, ",{worker},{firm},{}", 2000 + year)?;
         }
-        writeln!(file, "{}", std::mem::take(&mut text)).expect("the disk has room");
+        writeln!(file)?;
     }
+    // Otherwise the system would write it out while the first program is timed.
+    file.into_inner()?.sync_all()
 }
