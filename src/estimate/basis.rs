@@ -74,6 +74,11 @@ impl Basis {
         eliminate(gram, floors).basis
     }
 
+    /// Whether sums of the columns' own cross-products can be orthogonalised afterwards, with no loss that matters.
+    pub fn is_well_conditioned(&self) -> bool {
+        self.growth.is_none_or(|growth| growth <= SAFE_GROWTH)
+    }
+
     /// A column for each kept one: the combinations that are orthonormal. Times its transpose, it inverts A′A.
     pub fn orthonormal(&self) -> Matrix {
         let mut combinations = Matrix::zeros(self.remainders.rows, 0);

@@ -31,7 +31,7 @@ impl Matrix {
         product
     }
 
-    /// Changes the shape and keeps the allocation. The values mean nothing afterwards.
+    /// Changes the shape and keeps the allocation. Any new values are zeros, and the old ones lose their places.
     pub fn reshape(&mut self, rows: usize, columns: usize) {
         (self.rows, self.columns) = (rows, columns);
         self.values.resize(rows * columns, 0.0);
@@ -69,6 +69,11 @@ impl Matrix {
 
     pub fn transposed(&self) -> MatRef<'_, f64> {
         self.view().transpose()
+    }
+
+    pub fn to_transposed(&self) -> Matrix {
+        let values = (0..self.rows).flat_map(|row| (0..self.columns).map(move |column| self[(row, column)])).collect();
+        Matrix { rows: self.columns, columns: self.rows, values }
     }
 
     fn view_mut(&mut self) -> MatMut<'_, f64> {

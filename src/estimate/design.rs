@@ -6,6 +6,7 @@ use super::absorb::Effects;
 use super::dense::{Matrix, vectorised};
 use super::failure::{Result, proceed};
 use super::problem::CHUNK_ROWS;
+use super::sparse::SparseRows;
 use super::{Problem, Source};
 use crate::control::Control;
 
@@ -21,6 +22,18 @@ pub fn map_tasks<T: Send>(count: usize, values: usize, work: &(dyn Fn(usize) -> 
         (0..count).map(work).collect()
     } else {
         (0..count).into_par_iter().map(work).collect()
+    }
+}
+
+/// The length of each part for [`map_parts`].
+pub const TASK_ROWS: usize = 128 * CHUNK_ROWS;
+
+/// Gives `work` each part of some columns with its first row, in parallel if there are several.
+pub fn map_parts<P: Send, T: Send>(parts: Vec<P>, work: impl Fn(usize, P) -> T + Sync) -> Vec<T> {
+    let work = |(index, part)| work(index * TASK_ROWS, part);
+    match parts.len() {
+        0 | 1 => parts.into_iter().enumerate().map(work).collect(),
+        _ => parts.into_par_iter().enumerate().map(work).collect(),
     }
 }
 
@@ -92,11 +105,14 @@ impl<'a> Design<'a> {
     /// The cross-products of the columns, or of the given combinations of them.
     pub fn gram(&self, combinations: Option<&Matrix>) -> Result<Matrix> {
         let size = combinations.map_or(self.width(), |combinations| combinations.columns);
-        let (gram, _) = self.fold(
+        let (gram, ..) = self.fold(
             MOST_PARTS,
-            || (Matrix::zeros(size, size), Matrix::default()),
-            |(gram, combined), _, chunk| match combinations {
-                None => gram.add_outer(chunk.transposed()),
+            || (Matrix::zeros(size, size), Matrix::default(), SparseRows::default()),
+            |(gram, combined, sparse), _, chunk| match combinations {
+                None => match sparse.gather(chunk) {
+                    Some(rows) => rows.add_cross_products(gram, |_| 1.0),
+                    None => gram.add_outer(chunk.transposed()),
+                },
                 Some(combinations) => {
                     combined.set_product(chunk.view(), combinations.view());
                     gram.add_outer(combined.transposed());

@@ -1,7 +1,7 @@
 //! Poisson, logit and probit by Newton's method, each step a weighted least squares.
 
 use super::dense::add_scaled;
-use super::design::map_tasks;
+use super::design::{TASK_ROWS, map_parts};
 use super::failure::{Failure, Result};
 use super::linear::{Solution, solve};
 use super::null_space::Dependency;
@@ -27,26 +27,21 @@ pub struct Working {
 
 impl Working {
     fn at(problem: &Problem, predictors: &[f64], curvature: Curvature) -> Working {
-        const TASK_ROWS: usize = 1 << 15;
-        let rows = problem.rows();
-        let parts = map_tasks(rows.div_ceil(TASK_ROWS), 4 * rows, &|task| {
-            let mut part = Working::default();
-            for (row, predictor) in predictors.iter().enumerate().skip(task * TASK_ROWS).take(TASK_ROWS) {
-                let own = problem.family.contribution(problem.outcome[row], *predictor);
+        let (mut residuals, mut weights) = (vec![0.0; problem.rows()], vec![0.0; problem.rows()]);
+        let parts = residuals.chunks_mut(TASK_ROWS).zip(weights.chunks_mut(TASK_ROWS));
+        let deviances = map_parts(parts.collect(), |first, (residuals, weights)| {
+            let mut deviance = 0.0;
+            for (row, (residual, weight)) in (first..).zip(residuals.iter_mut().zip(weights)) {
+                let own = problem.family.contribution(problem.outcome[row], predictors[row]);
                 let information = if curvature == Curvature::Observed { own.curvature } else { own.information };
                 // A row that is fitted absurdly badly would otherwise have a residual that drowns all others.
                 let information = information.max(1e-7 * own.score.abs());
-                part.residuals.push(own.score / information);
-                part.weights.push(problem.weight(row) * information);
-                part.deviance += problem.weight(row) * own.deviance;
+                (*residual, *weight) = (own.score / information, problem.weight(row) * information);
+                deviance += problem.weight(row) * own.deviance;
             }
-            part
+            deviance
         });
-        Working {
-            residuals: parts.iter().flat_map(|part| &part.residuals).copied().collect(),
-            weights: parts.iter().flat_map(|part| &part.weights).copied().collect(),
-            deviance: parts.iter().map(|part| part.deviance).sum(),
-        }
+        Working { residuals, weights, deviance: deviances.into_iter().sum() }
     }
 
     fn perfectly_predicted(&self, problem: &Problem) -> Vec<bool> {

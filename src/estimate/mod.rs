@@ -21,6 +21,7 @@ mod problem;
 mod prune;
 mod refine;
 mod separation;
+mod sparse;
 
 pub use covariance::{Covariance, Errors, Wald, first_stage_f};
 pub use distribution::{Reference, chi_squared_tail, f_tail, normal_cdf, normal_density, normal_quantile};

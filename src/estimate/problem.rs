@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Family;
 use super::dense::add_scaled;
+use super::design::{TASK_ROWS, map_parts};
 
 /// How many rows are handled at a time: few enough to stay in cache.
 pub(super) const CHUNK_ROWS: usize = 256;
@@ -104,17 +105,19 @@ impl<'a> Problem<'a> {
     /// The regressors times `coefficients`, plus the absorbed factors' `effects`, for every row.
     pub(super) fn combine(&self, coefficients: &[f64], effects: &[Vec<f64>]) -> Vec<f64> {
         let mut sums = vec![0.0; self.rows()];
-        let mut buffer = [0.0; CHUNK_ROWS];
-        for (index, sums) in sums.chunks_mut(CHUNK_ROWS).enumerate() {
-            let (start, values) = (index * CHUNK_ROWS, &mut buffer[..sums.len()]);
-            for (source, &coefficient) in self.regressors.iter().zip(coefficients).filter(|(_, c)| **c != 0.0) {
-                source.fill(start, values);
-                add_scaled(sums, coefficient, values);
+        map_parts(sums.chunks_mut(TASK_ROWS).collect(), |first, sums: &mut [f64]| {
+            let mut buffer = [0.0; CHUNK_ROWS];
+            for (index, sums) in sums.chunks_mut(CHUNK_ROWS).enumerate() {
+                let (start, values) = (first + index * CHUNK_ROWS, &mut buffer[..sums.len()]);
+                for (source, &coefficient) in self.regressors.iter().zip(coefficients).filter(|(_, c)| **c != 0.0) {
+                    source.fill(start, values);
+                    add_scaled(sums, coefficient, values);
+                }
+                for (factor, effects) in self.absorbed.iter().zip(effects) {
+                    sums.iter_mut().zip(&factor.codes[start..]).for_each(|(sum, &code)| *sum += effects[code as usize]);
+                }
             }
-            for (factor, effects) in self.absorbed.iter().zip(effects) {
-                sums.iter_mut().zip(&factor.codes[start..]).for_each(|(sum, &code)| *sum += effects[code as usize]);
-            }
-        }
+        });
         sums
     }
 }

@@ -101,23 +101,37 @@ impl<'a> System<'a> {
 
     /// Subtracts B′W A times `by_group`.
     pub fn subtract_groups(&self, by_group: &[Lanes], sums: &mut [Lanes]) {
-        for (cells, value) in self.groups().zip(by_group) {
-            for (levels, weight) in self.cells(cells, self.others.len()) {
-                levels.iter().for_each(|&level| accumulate(&mut sums[level as usize], -weight, *value));
-            }
-        }
+        self.with_stride(
+            #[inline(always)]
+            |stride| {
+                for (cells, value) in self.groups().zip(by_group) {
+                    for (levels, weight) in self.cells(cells, stride) {
+                        levels.iter().for_each(|&level| accumulate(&mut sums[level as usize], -weight, *value));
+                    }
+                }
+            },
+        );
+    }
+
+    /// Runs `work` vectorised, with the usual numbers of other factors as constants.
+    #[inline(always)]
+    fn with_stride(&self, mut work: impl FnMut(usize)) {
+        vectorised(
+            #[inline(always)]
+            || match self.others.len() {
+                1 => work(1),
+                2 => work(2),
+                stride => work(stride),
+            },
+        );
     }
 
     /// Sets `product` to S times `vector`.
     pub fn multiply(&self, vector: &[Lanes], product: &mut [Lanes]) {
         product.fill(ZERO);
-        vectorised(
+        self.with_stride(
             #[inline(always)]
-            || match self.others.len() {
-                1 => self.add_product(vector, product, 1),
-                2 => self.add_product(vector, product, 2),
-                stride => self.add_product(vector, product, stride),
-            },
+            |stride| self.add_product(vector, product, stride),
         );
     }
 
@@ -150,9 +164,14 @@ impl<'a> System<'a> {
     /// Every factor's effects in the problem's order, given the columns' group means and the system's solution.
     pub fn all_effects(&self, means: &[Lanes], solution: &[Lanes]) -> Vec<Vec<Lanes>> {
         let mut largest = means.to_vec();
-        for ((cells, inverse), effect) in self.groups().zip(&self.inverse_weights).zip(&mut largest) {
-            accumulate(effect, -1.0, self.group_mean(cells, *inverse, solution, self.others.len()));
-        }
+        self.with_stride(
+            #[inline(always)]
+            |stride| {
+                for ((cells, inverse), effect) in self.groups().zip(&self.inverse_weights).zip(&mut largest) {
+                    accumulate(effect, -1.0, self.group_mean(cells, *inverse, solution, stride));
+                }
+            },
+        );
         let mut all: Vec<_> =
             self.others.iter().map(|(factor, first)| solution[*first..][..factor.levels].to_vec()).collect();
         all.insert(self.largest_index, largest);

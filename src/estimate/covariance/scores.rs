@@ -6,6 +6,8 @@ use crate::estimate::dense::{Matrix, add_scaled, dot};
 use crate::estimate::design::{Design, MOST_PARTS};
 use crate::estimate::failure::Result;
 use crate::estimate::linear::Solution;
+use crate::estimate::problem::CHUNK_ROWS;
+use crate::estimate::sparse::SparseRows;
 use crate::estimate::{Factor, Problem};
 
 /// A leverage this near to 1 is 1.
@@ -22,6 +24,8 @@ pub struct Scores<'a> {
     combinations: Matrix,
     /// A row with a leverage of 1 has a residual below this.
     nil_residual: f64,
+    /// Whether sparse rows may be summed as they are, and made orthonormal at the end.
+    is_well_conditioned: bool,
 }
 
 #[derive(Default)]
@@ -41,6 +45,9 @@ struct Part {
     suspects: Vec<(usize, f64)>,
     /// A column for each row of the chunk.
     scores: Matrix,
+    sparse: SparseRows,
+    /// What belongs in `by_row`, still in the design's own columns. Empty until a sparse chunk needs it.
+    by_sparse_row: Matrix,
 }
 
 impl<'a> Scores<'a> {
@@ -53,7 +60,9 @@ impl<'a> Scores<'a> {
         let response = solution.raw_squares.last().copied().unwrap_or_default();
         let nil_residual =
             1e-6 * solution.residual_squares.sqrt() / (problem.rows() as f64).sqrt() + 1e-10 * response.sqrt();
-        Scores { design: solution.design(problem, control), rank: orthonormal.columns, combinations, nil_residual }
+        let is_well_conditioned = solution.projections.is_none() && solution.basis.is_well_conditioned();
+        let (design, rank) = (solution.design(problem, control), orthonormal.columns);
+        Scores { design, rank, combinations, nil_residual, is_well_conditioned }
     }
 
     /// With `by_row`, each squared residual is divided by that power of one less its leverage.
@@ -67,8 +76,14 @@ impl<'a> Scores<'a> {
             let by_group = groupings.iter().map(|grouping| Matrix::zeros(rank, grouping.levels)).collect();
             Part { sums: Sums { by_row: Matrix::zeros(rank, rank), by_group, ..Sums::default() }, ..Part::default() }
         };
+        let (width, transposed) = (self.design.width(), self.combinations.to_transposed());
         let step = |part: &mut Part, start: usize, chunk: &Matrix| {
-            part.scores.set_product(self.combinations.transposed(), chunk.transposed());
+            let sparse = part.sparse.gather(chunk);
+            match sparse {
+                Some(rows) => rows.premultiply(&transposed, &mut part.scores),
+                None => part.scores.set_product(transposed.view(), chunk.transposed()),
+            }
+            let (sparse, mut squares) = (sparse.filter(|_| self.is_well_conditioned), [0.0; CHUNK_ROWS]);
             for (row, values) in (start..).zip(part.scores.values.chunks_exact_mut(rank + 1)) {
                 let (mut residual, values) = (values[rank], &mut values[..rank]);
                 if residual.abs() <= self.nil_residual || power > 0 {
@@ -82,22 +97,35 @@ impl<'a> Scores<'a> {
                 for (sums, grouping) in part.sums.by_group.iter_mut().zip(groupings) {
                     add_scaled(sums.column_mut(grouping.codes[row] as usize), residual, values);
                 }
-                if by_row.is_some() {
+                squares[row - start] = residual * residual;
+                if by_row.is_some() && sparse.is_none() {
                     values.iter_mut().for_each(|value| *value *= residual);
                 }
             }
-            if by_row.is_some() {
-                part.sums.by_row.add_outer(part.scores.view().subrows(0, rank));
+            match (by_row, sparse) {
+                (None, _) => {}
+                (_, None) => part.sums.by_row.add_outer(part.scores.view().subrows(0, rank)),
+                (_, Some(rows)) => {
+                    part.by_sparse_row.reshape(width, width);
+                    rows.add_cross_products(&mut part.by_sparse_row, |row| squares[row]);
+                }
             }
         };
         let merge = |total: &mut Part, part: Part| {
             total.sums.by_row.add(1.0, &part.sums.by_row);
             total.sums.by_group.iter_mut().zip(&part.sums.by_group).for_each(|(sums, part)| sums.add(1.0, part));
             total.suspects.extend(part.suspects);
+            if part.by_sparse_row.rows > 0 {
+                total.by_sparse_row.reshape(width, width);
+                total.by_sparse_row.add(1.0, &part.by_sparse_row);
+            }
         };
         // Every part has sums of its own for every group, so many groups allow few parts.
         let most_parts = MOST_PARTS.min(problem.rows() / (4 * groups).max(1));
-        let Part { sums, suspects, .. } = self.design.fold(most_parts, begin, step, merge)?;
+        let Part { mut sums, suspects, by_sparse_row, .. } = self.design.fold(most_parts, begin, step, merge)?;
+        if by_sparse_row.rows > 0 {
+            sums.by_row.add(1.0, &by_sparse_row.mirrored().between(transposed.view().subrows(0, rank)));
+        }
         Ok(Sums { by_row: sums.by_row.mirrored(), exact_rows: self.confirm(suspects)?, ..sums })
     }
 

@@ -66,3 +66,22 @@ fn only_what_rests_on_a_row_with_a_leverage_of_one_is_marked() {
         assert_eq!(covariance(&problem, Errors::Classical).rests_on(&unit(2, 1)), None);
     }
 }
+
+#[test]
+fn many_dummies_give_the_errors_of_their_absorbed_factor() {
+    let mut draws = Draws::new(4);
+    let (x, codes, clusters) = (draws.columns(700, 2), draws.codes(700, 70), draws.codes(700, 9));
+    let weights = draws.uniform(700, 0.5, 2.0);
+    let absorbed =
+        Problem { absorbed: vec![factor(&codes)], weights: Some(&weights), ..Problem::new(&x[0], sources(&x[1..])) };
+    // Far from zero, the regressor is too ill-conditioned for sums in the design's own columns.
+    for shift in [0.0, 1e4] {
+        let shifted: Vec<f64> = x[1].iter().map(|value| value + shift).collect();
+        let regressors = [vec![Source::Values(&shifted)], dummies(&codes)].concat();
+        let listed = Problem { weights: Some(&weights), ..Problem::new(&x[0], regressors) };
+        assert_close(&estimate(&listed).coefficients[..1], &estimate(&absorbed).coefficients, 1e-9);
+        for errors in [Errors::Hc1, Errors::Hc3, Errors::Cluster(factor(&clusters))] {
+            assert_close(&standard_errors(&listed, errors)[..1], &standard_errors(&absorbed, errors), 1e-9);
+        }
+    }
+}

@@ -119,13 +119,15 @@ fn a_bootstrap_of_the_mean_has_its_textbook_spread() {
 fn a_resample_that_misses_the_reference_level_has_no_comparisons_with_it() {
     // Exactly y = 2x plus 0, 10 or 30. One row in twelve has the first level, so a third of the resamples miss it.
     let rows: String = (1..12).map(|x| format!("  {},{x},{}\n", 2 + x % 2, 2 * x + 10 + x % 2 * 20)).collect();
-    let data = format!("```{{data d}}\ncsv: |\n  k,x,y\n  1,0,0\n{rows}steps:\n  - derive: {{ g: factor(k) }}\n```\n\n");
+    let data =
+        format!("```{{data d}}\ncsv: |\n  k,x,y\n  1,0,0\n{rows}steps:\n  - derive: {{ g: factor(k) }}\n```\n\n");
     for (term, third) in [("g", "g3"), ("factor(k)", "\"factor(k)3\"")] {
         let keys = format!(
             "sample: d\nreps: 40\nmodels:\n  fit: y ~ {term} + x\nrecord:\n  has_first: sum(k == 1) > 0\n  \
              gap: fit[{third}]\n  level: fit[intercept]\n  slope: fit[x]"
         );
-        let [has_first, gaps, levels, slopes] = values(&data, &keys, ["mc$has_first", "mc$gap", "mc$level", "mc$slope"]);
+        let [has_first, gaps, levels, slopes] =
+            values(&data, &keys, ["mc$has_first", "mc$gap", "mc$level", "mc$slope"]);
         assert!([true, false].iter().all(|has| has_first.as_array().unwrap().contains(&Value::Bool(*has))));
         for rep in 0..40 {
             assert_close(&slopes[rep], 2.0, 1e-9);
