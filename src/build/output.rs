@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use bytes::Bytes;
+use tempfile::TempPath;
 
 use super::manifest::{self, Entry, Manifest};
 use crate::diagnostic::{Diagnostic, Result};
@@ -160,7 +161,7 @@ impl Output {
             staged.push(Staged::new(&self.folder.join(&file.path), "new", &file.bytes)?);
         }
         let last = Staged::new(&list, "new", plan.manifest.text().as_bytes())?;
-        staged.iter().try_for_each(Staged::commit)?;
+        staged.into_iter().try_for_each(Staged::commit)?;
         for stale in &plan.removals {
             fs::remove_file(stale).map_err(|error| unwritable(stale, &error))?;
         }
@@ -170,33 +171,27 @@ impl Output {
 
 /// A file written beside its place. Unless it is committed, it is removed.
 struct Staged {
-    temporary: PathBuf,
+    temporary: TempPath,
     target: PathBuf,
 }
 
 impl Staged {
     fn new(target: &Path, tag: &str, bytes: &[u8]) -> Result<Staged> {
         let name = target.file_name().unwrap_or_default().as_encoded_bytes();
-        let temporary = target.with_file_name(format!(".repgen-{tag}-{}", &manifest::digest(name)[..16]));
-        let staged = Staged { temporary, target: target.to_owned() };
-        let write = || -> io::Result<()> {
+        // The name is fixed, so that what a killed build leaves behind is cleared by the next.
+        let path = target.with_file_name(format!(".repgen-{tag}-{}", &manifest::digest(name)[..16]));
+        let write = || -> io::Result<TempPath> {
             fs::create_dir_all(target.parent().unwrap_or(target))?;
-            // A killed build may have left it.
-            _ = fs::remove_file(&staged.temporary);
-            File::create_new(&staged.temporary)?.write_all(bytes)
+            _ = fs::remove_file(&path);
+            let temporary = TempPath::try_from_path(&path)?;
+            File::create_new(&temporary)?.write_all(bytes)?;
+            Ok(temporary)
         };
-        write().map_err(|error| unwritable(target, &error))?;
-        Ok(staged)
+        Ok(Staged { temporary: write().map_err(|error| unwritable(target, &error))?, target: target.to_owned() })
     }
 
-    fn commit(&self) -> Result<()> {
-        fs::rename(&self.temporary, &self.target).map_err(|error| unwritable(&self.target, &error))
-    }
-}
-
-impl Drop for Staged {
-    fn drop(&mut self) {
-        _ = fs::remove_file(&self.temporary);
+    fn commit(self) -> Result<()> {
+        self.temporary.persist(&self.target).map_err(|failure| unwritable(&self.target, &failure.error))
     }
 }
 

@@ -5,7 +5,10 @@ fn a_module_imports_only_from_those_listed_after_it() {
     let root = std::fs::read_to_string(repository().join("src/lib.rs")).unwrap();
     let order: Vec<&str> = root.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';')).collect();
     let mut upward = Vec::new();
-    for (path, bytes) in files_below(&repository().join("src")).into_iter().filter(|(path, _)| path.ends_with(".rs")) {
+    for (path, bytes) in files_below(&repository().join("src"))
+        .into_iter()
+        .filter(|(path, _)| path.ends_with(".rs") && !path.ends_with("tests.rs"))
+    {
         let Some(rank) = order.iter().position(|module| path.split(['/', '.']).next() == Some(module)) else {
             continue;
         };

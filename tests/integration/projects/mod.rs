@@ -43,7 +43,9 @@ fn the_manual_names_every_key_function_and_flag() {
     for command in ["new", "build", "watch", "inspect", "lock", "export", "completions", "licences"] {
         let help = Project::new().run(&[command, "--help"]).succeeds().stdout;
         let flags = help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help");
-        let words = flags.map(String::from).chain([format!("repgen {command}")]);
+        // The manual says that each key for reading a file is a flag of `inspect` too.
+        let spelled = |flag: &str| if command == "inspect" { flag[2..].replace('-', "_") } else { flag.to_owned() };
+        let words = flags.map(spelled).chain([format!("repgen {command}")]);
         missing.extend(words.filter(|word| !manual.contains(word.trim_end_matches(['`', ',', '.']))));
     }
     assert!(missing.is_empty(), "the manual lacks {missing:?}");
