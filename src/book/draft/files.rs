@@ -81,6 +81,12 @@ impl Drafter<'_, '_> {
         if written.value == "results.json" || written.value == format!("{}.pdf", settings.name) {
             return Some(Target::Url(written.value.clone()));
         }
+        // Copying it would publish the source of a draft, or of solutions left out on purpose.
+        if find_file(written, self.sources.inputs).is_ok_and(|path| path.is_markdown() && self.read(path).is_ok()) {
+            let error = Diagnostic::error(format!("`{}` is not a chapter of this project", written.value));
+            self.report(error.at(written.span).hint("list it under `chapters` in repgen.toml, or remove the link"));
+            return None;
+        }
         let error = match self.asset(written) {
             Ok(asset) => return Some(Target::File(asset)),
             Err(error) => error.at(written.span),

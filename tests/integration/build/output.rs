@@ -148,3 +148,9 @@ fn an_interrupt_at_any_moment_leaves_the_old_output_or_the_new() {
         assert!(found == old || found == new, "a mixed output after {tenths} tenths of a build");
     }
 }
+
+#[test]
+fn a_link_to_an_unlisted_source_does_not_publish_it() {
+    let project = book(&[("a.md", "[the answers](solutions.qmd)")]).file("solutions.qmd", "secret");
+    project.errors().says("`solutions.qmd` is not a chapter").says("a.md:3:");
+}
