@@ -52,6 +52,20 @@ impl Context<'_> {
         self.host.report(diagnostic);
     }
 
+    /// Reports a failure at once, so that the block can go on to find others before it gives up.
+    pub(super) fn noting<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| {
+            self.report(error);
+            Diagnostic::quiet()
+        })
+    }
+
+    /// Like `collect`, but reports every failure.
+    pub(super) fn all<T>(&self, results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+        let noted: Vec<Result<T>> = results.into_iter().map(|result| self.noting(result)).collect();
+        noted.into_iter().collect()
+    }
+
     pub fn value(&self, name: &Spanned<String>) -> Result<Value> {
         self.named(name, "name", &[Role::Data, Role::Simulation, Role::Model, Role::Value], Some)
     }

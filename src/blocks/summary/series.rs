@@ -28,12 +28,11 @@ pub struct Series {
 impl Series {
     /// Reports every item that fails.
     pub fn list(field: &Field, frame: &Frame, context: &Context) -> Result<Vec<Series>> {
-        let results = field.list()?.into_iter().map(|item| Series::of(&item, frame, context.scope()).at(item.span));
-        let series: Vec<Option<Series>> = results.map(|it| it.map_err(|error| context.report(error)).ok()).collect();
-        if series.is_empty() {
+        let items = field.list()?;
+        if items.is_empty() {
             return Err(Diagnostic::error("expected at least one variable").at(field.span));
         }
-        series.into_iter().collect::<Option<_>>().ok_or_else(Diagnostic::quiet)
+        context.all(items.iter().map(|item| Series::of(item, frame, context.scope()).at(item.span)))
     }
 
     fn of(item: &Field, frame: &Frame, scope: &dyn Scope) -> Result<Series> {

@@ -111,19 +111,3 @@ fn build(panels: &[Panel], block: &Block, setting: Setting) -> Result<Exhibit> {
     let notes = notes::write(panels, &selection, &style, &computed.sources);
     Ok(Exhibit::Table(Table::labelled(panels[0].columns.len(), head, sections, notes)))
 }
-
-impl Context<'_> {
-    /// Reports a failure at once, so that the block can go on to find others before it gives up.
-    pub(super) fn noting<T>(&self, result: Result<T>) -> Result<T> {
-        result.map_err(|error| {
-            self.report(error);
-            Diagnostic::quiet()
-        })
-    }
-
-    /// Like `collect`, but reports every failure.
-    pub(super) fn all<T>(&self, results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
-        let noted: Vec<Result<T>> = results.into_iter().map(|result| self.noting(result)).collect();
-        noted.into_iter().collect()
-    }
-}
