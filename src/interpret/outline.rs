@@ -33,6 +33,8 @@ pub enum Note {
     Inestimable(Vec<usize>),
     /// The sample has no two groups that differ in just one of these.
     Unmatched(Vec<usize>),
+    /// The comparison before it rests on changes along the first of these, in groups that differ in the second.
+    Bridged(Vec<usize>),
     /// The author's values of these lie beyond the data; with none, it is their combination that never occurs.
     Outside(Vec<usize>),
     NoInterval,
@@ -95,7 +97,8 @@ impl Draft {
             return false;
         }
         let is_empty = findings.is_empty();
-        self.paragraphs.extend((!is_empty).then_some(Paragraph { lead: plan.lead, findings, notes: Vec::new() }));
+        let notes = findings.iter().filter_map(|(claim, _)| bridged(claim)).collect();
+        self.paragraphs.extend((!is_empty).then_some(Paragraph { lead: plan.lead, findings, notes }));
         !is_empty
     }
 
@@ -160,7 +163,7 @@ impl Draft {
         let is_authored = !wishes.at.is_empty() || wishes.compare.is_some();
         let has_own_step = |place: &usize| reading.lead(*place).codebook.step.is_some();
         if is_authored || self.covered.iter().any(has_own_step) {
-            notes.extend(outside(reading, &self.claims().flat_map(|claim| &claim.profiles).collect::<Vec<_>>()));
+            notes.extend(outside(reading, &self.claims().flat_map(Claim::groups).collect::<Vec<_>>()));
         }
         let mut numbers = self.paragraphs.iter().flat_map(|paragraph| &paragraph.findings);
         notes.extend(
@@ -170,6 +173,13 @@ impl Draft {
         notes.extend((wishes.variables.is_none() && omitted > 0).then_some(Note::Omitted(omitted)));
         notes
     }
+}
+
+fn bridged(claim: &Claim) -> Option<Note> {
+    let four = claim.bridge.as_ref()?;
+    let differing =
+        |other: usize| (0..four[0].len()).find(|it| *it != claim.varied[0] && four[0][*it] != four[other][*it]);
+    Some(Note::Bridged(vec![differing(1)?, differing(2)?]))
 }
 
 /// The variables with coefficients of their own, which one that is only in an offset lacks.

@@ -33,6 +33,9 @@ impl Chooser<'_> {
         } else if let Some(claim) = plan.claims.first().filter(|_| self.is_whole_model(1)) {
             plan.claims.insert(0, prediction(Role::Group, &claim.profiles[0], vec![place]));
         }
+        if pairs.len() == 1 {
+            self.bridge(&mut plan);
+        }
         plan
     }
 
@@ -101,5 +104,5 @@ impl Chooser<'_> {
 }
 
 fn prediction(role: Role, profile: &Profile, given: Vec<usize>) -> Claim {
-    Claim { form: Form::Prediction(role), profiles: vec![profile.clone()], varied: Vec::new(), given }
+    Claim { form: Form::Prediction(role), profiles: vec![profile.clone()], varied: Vec::new(), given, bridge: None }
 }

@@ -1,5 +1,6 @@
 //! Picks the profiles that are worth comparing.
 
+mod bridge;
 mod levels;
 mod numbers;
 
@@ -21,6 +22,15 @@ pub struct Claim {
     pub varied: Vec<usize>,
     /// The other variables whose values the sentence must name.
     pub given: Vec<usize>,
+    /// Where the profiles never both occur: four that do, whose difference of differences is the same number.
+    pub bridge: Option<Vec<Profile>>,
+}
+
+impl Claim {
+    /// The profiles that its statement lists.
+    pub fn groups(&self) -> &[Profile] {
+        self.bridge.as_ref().unwrap_or(&self.profiles)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +120,7 @@ impl<'a> Chooser<'a> {
         let claim = |role, profile| {
             let mut given = given.clone();
             given.sort_by_key(|place| !self.wishes.at.contains_key(place));
-            Claim { form: Form::Prediction(role), profiles: vec![profile], varied: Vec::new(), given }
+            Claim { form: Form::Prediction(role), profiles: vec![profile], varied: Vec::new(), given, bridge: None }
         };
         let claims = if self.reading.has_fixed_effects() {
             Vec::new()
@@ -176,7 +186,7 @@ impl<'a> Chooser<'a> {
         };
         let matters = |place: &usize| is_partner(place) || (self.reading.needs_profile() && is_unusual(place));
         let given = (0..self.base.len()).filter(|place| !varied.contains(place)).filter(matters).collect();
-        Claim { form, profiles, varied, given }
+        Claim { form, profiles, varied, given, bridge: None }
     }
 
     /// Adds a claim for each pair of a variable's settings under each condition, with one base for all if there is one.

@@ -54,6 +54,11 @@ impl Combinations {
         self.of_sample.get_or_init(|| tabulate(variables, 0..self.rows))
     }
 
+    /// A row of each combination, the commonest first.
+    pub fn rows(&self, variables: &[Variable]) -> impl Iterator<Item = usize> {
+        self.whole(variables).values().map(|(row, _)| *row)
+    }
+
     fn contains(&self, variables: &[Variable], key: u64) -> bool {
         self.of_probe.contains_key(&key) || self.whole(variables).contains_key(&key)
     }

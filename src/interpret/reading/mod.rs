@@ -182,6 +182,15 @@ impl Reading {
         Some(changes.iter().map(|change| changed(&base, change)).collect())
     }
 
+    /// `base` with each combination of discrete values that occurs in the sample.
+    pub fn occurring(&self, base: &Profile) -> impl Iterator<Item = Profile> {
+        self.combinations.rows(&self.variables).map(|row| {
+            let mut profile = base.clone();
+            self.combinations.copy_levels(&self.variables, row, &mut profile);
+            profile
+        })
+    }
+
     /// Whether the profile's combination of discrete values occurs in the sample.
     pub fn occurs(&self, profile: &Profile) -> bool {
         self.combinations.holds(&self.variables, profile)

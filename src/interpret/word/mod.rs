@@ -113,6 +113,7 @@ impl Viewer<'_> {
             let (sentence, kind) = match claim.form {
                 Form::Prediction(_) => ("prediction", Kind::Prediction),
                 Form::Step(_) => ("step", Kind::Difference),
+                Form::Contrast if claim.bridge.is_some() => ("contrast", Kind::DifferenceOfDifferences),
                 Form::Contrast => ("contrast", Kind::Difference),
                 Form::Range => ("extremes", Kind::Difference),
                 Form::Double => ("difference_of_differences", Kind::DifferenceOfDifferences),
@@ -129,7 +130,7 @@ impl Viewer<'_> {
     }
 
     fn statement(&self, kind: Kind, claim: &Claim, number: &Number, text: String) -> Statement {
-        let weighted = claim.profiles.iter().zip(compute::weights(claim.profiles.len()));
+        let weighted = claim.groups().iter().zip(compute::weights(claim.groups().len()));
         let place = match claim.form {
             Form::Prediction(Role::Group | Role::Cell) => claim.given.first(),
             _ => claim.varied.first(),

@@ -60,6 +60,7 @@ impl Viewer<'_> {
             Note::MoreDropped(count) => ("more_dropped", counted(*count)),
             Note::Inestimable(places) => ("inestimable", about(places)),
             Note::Unmatched(places) => ("unmatched", about(places)),
+            Note::Bridged(places) => ("bridged", about(places)),
             Note::Outside(places) => ("outside", about(places)),
             Note::NoInterval => {
                 ("no_interval", NoteView { has_lone_rows: !model.error_facts().unit_leverage.is_empty(), ..counted(0) })

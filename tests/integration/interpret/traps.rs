@@ -224,3 +224,20 @@ fn degenerate_models_still_get_true_words() {
         assert!(differences(&said, "same").is_empty(), "{formula}");
     }
 }
+
+/// R's `lm` gives the coefficient 0.0247241280280.
+#[test]
+fn a_law_beside_state_and_year_factors_is_compared_through_four_groups_that_occur() {
+    let all = statements("Fatalities.csv", "", "log(fatal) ~ jail + factor(state) + factor(year)");
+    assert_eq!((&all[0]["kind"], &all[0]["variable"]), (&"difference_of_differences".into(), &"jail".into()));
+    assert_close(&all[0]["estimate"], 100.0 * 0.0247241280280_f64.exp_m1(), 1e-9);
+    let file = std::fs::read_to_string(crate::harness::repository().join("tests/data/Fatalities.csv")).unwrap();
+    let rows: Vec<Vec<&str>> =
+        file.lines().map(|line| line.split(',').map(|it| it.trim_matches('"')).collect()).collect();
+    for profile in all[0]["profiles"].as_array().unwrap() {
+        let has = |row: &[&str], name: &str| {
+            row[rows[0].iter().position(|it| *it == name).unwrap()] == profile["at"][name].to_string().trim_matches('"')
+        };
+        assert!(rows.iter().any(|row| ["jail", "state", "year"].iter().all(|name| has(row, name))), "{profile}");
+    }
+}
