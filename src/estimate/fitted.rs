@@ -28,7 +28,7 @@ pub struct Fit {
     /// The dropped columns, in order.
     pub dropped: Vec<Dependency>,
     /// Each absorbed factor's effects, by level. Only their sum over a row's levels is identified.
-    pub(super) effects: Vec<Vec<f64>>,
+    pub effects: Vec<Vec<f64>>,
     pub rows: usize,
     /// As fixest counts them: all levels, less one for each factor after the first.
     pub absorbed_parameters: usize,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evaluate::numbers_of;
 use super::vector::{self, Numbers, is_invalid, is_true, map, zip, zip_all};
-use super::{Env, Purpose, Value};
+use super::{Env, Purpose, Value, trace};
 use crate::diagnostic::{At, Diagnostic, Result};
 use crate::frame::{Column, MISSING, MISSING_CODE};
 use crate::syntax::{BinaryOp, Expr, UnaryOp};
@@ -68,10 +68,12 @@ pub fn apply(env: &Env, op: BinaryOp, operands: [Value; 2], exprs: [&Expr; 2]) -
         _ => ESTIMATE_NOISE,
     };
     let result = calculate(op, a, b, noise)?;
+    // To take such a number for a constant would give a standard error that is wrong.
+    let is_constant = |side: usize| env.purpose == Purpose::Data || !trace::reads_coefficients(env, exprs[side]);
     Ok(match (estimates, scalars.map(|(a, b)| slopes(op, a, b))) {
         ((Some(left), Some(right)), Some(slopes)) => Value::Estimate(left.combine(&right, result[0], slopes)),
-        ((Some(left), None), Some(slopes)) => Value::Estimate(left.chain(result[0], slopes[0])),
-        ((None, Some(right)), Some(slopes)) => Value::Estimate(right.chain(result[0], slopes[1])),
+        ((Some(left), None), Some(slopes)) if is_constant(1) => Value::Estimate(left.chain(result[0], slopes[0])),
+        ((None, Some(right)), Some(slopes)) if is_constant(0) => Value::Estimate(right.chain(result[0], slopes[1])),
         _ if dates[0] != dates[1] => Value::Column(Column::Date(result)),
         _ => Value::Column(Column::Number(result)),
     })
@@ -106,7 +108,7 @@ fn modulo(a: f64, b: f64) -> f64 {
     if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest }
 }
 
-fn slopes(op: BinaryOp, a: f64, b: f64) -> [f64; 2] {
+pub fn slopes(op: BinaryOp, a: f64, b: f64) -> [f64; 2] {
     match op {
         BinaryOp::Add => [1.0, 1.0],
         BinaryOp::Subtract => [1.0, -1.0],

@@ -1,5 +1,7 @@
 //! A call whose arguments have been matched to its function's parameters.
 
+use std::cell::OnceCell;
+
 use super::functions::{Function, find};
 use super::vector::Numbers;
 use super::{Env, Groups, Value};
@@ -15,6 +17,8 @@ pub struct Call<'a> {
     pub bound: Vec<(&'static str, &'a Expr)>,
     /// What `...` took.
     pub rest: Vec<&'a Argument>,
+    /// If present, a smooth function leaves its slope in each row here.
+    pub slopes: Option<OnceCell<Numbers>>,
 }
 
 fn first_spelling(parameter: &'static str) -> &'static str {
@@ -31,7 +35,8 @@ impl<'a> Call<'a> {
 
     /// Named arguments take their parameters first, and the others fill what is left in order.
     fn bind(env: &Env<'a>, function: &'static Function, arguments: &'a [Argument]) -> Result<Call<'a>> {
-        let mut call = Call { env: *env, function, bound: Vec::with_capacity(arguments.len()), rest: Vec::new() };
+        let mut call =
+            Call { env: *env, function, bound: Vec::with_capacity(arguments.len()), rest: Vec::new(), slopes: None };
         for argument in arguments {
             if let Some(name) = &argument.name {
                 call.bind_named(name, argument)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::functions::{self, function_names};
 use super::vector::{self, Numbers};
-use super::{Env, Value, arithmetic, compare};
+use super::{Env, Purpose, Value, arithmetic, compare, trace};
 use crate::diagnostic::{At, Diagnostic, Result};
 use crate::frame::{Column, MISSING, MISSING_CODE, Variable, is_missing};
 use crate::syntax::{BinaryOp, Expr, ExprKind, spell_name};
@@ -21,9 +21,19 @@ pub fn evaluate(env: &Env, expr: &Expr) -> Result<Value> {
         ExprKind::Binary(BinaryOp::In, left, right) => compare::membership(env, left, right),
         ExprKind::Binary(op, left, right) if op.is_comparison() => compare::comparison(env, *op, left, right),
         ExprKind::Binary(op, left, right) => arithmetic::binary(env, *op, left, right),
-        ExprKind::Call(..) => functions::call(env, expr),
-        ExprKind::Index(target, index) => indexed(env, target, index),
+        ExprKind::Call(..) => functions::call(env, expr).map(|value| traced(env, expr, value)),
+        ExprKind::Index(target, index) => indexed(env, target, index).map(|value| traced(env, expr, value)),
         ExprKind::Member(target, name) => member(env, target, name).and_then(|variable| column_of(&variable)),
+    }
+}
+
+/// A single number to report gets back the uncertainty that it lost on its way through a column.
+fn traced(env: &Env, expr: &Expr, value: Value) -> Value {
+    match &value {
+        Value::Column(Column::Number(numbers)) if numbers.len() == 1 && env.purpose != Purpose::Data => {
+            trace::as_estimate(env, expr, numbers[0]).map_or(value, Value::Estimate)
+        }
+        _ => value,
     }
 }
 

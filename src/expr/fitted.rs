@@ -57,14 +57,18 @@ pub trait Fitted: Any + Debug + Send + Sync {
     /// The regressand less [`Fitted::fitted`].
     fn residuals(&self) -> Result<Arc<Vec<f64>>>;
 
-    /// The columns of the data that a prediction reads, offsets included.
+    /// The columns of the data that a prediction reads, offsets and fixed effects included.
     fn predictors(&self) -> Vec<Arc<str>>;
 
     /// g⁻¹(x′b + offset) for each row of `at`, which holds [`Fitted::predictors`]. Missing where they are.
     fn predict(&self, at: &Frame) -> Result<Vec<f64>>;
 
-    /// The gradient of the prediction for the one row of `at`.
-    fn prediction_gradient(&self, at: &Frame) -> Result<Vec<f64>>;
+    /// The gradient of a weighted sum of predictions, for the rows of `at` or else of the sample. `None` with fixed
+    /// effects, whose uncertainty is not estimated.
+    fn gradient_of_sum(&self, at: Option<&Frame>, weights: &[f64]) -> Option<Vec<f64>>;
+
+    /// The columns that the regressand reads.
+    fn outcomes(&self) -> Vec<Arc<str>>;
 }
 
 /// A number that describes a whole model.

@@ -14,6 +14,7 @@ mod functions;
 mod groups;
 mod random;
 pub mod statistics;
+mod trace;
 mod uncertain;
 mod value;
 mod vector;

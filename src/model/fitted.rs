@@ -107,23 +107,19 @@ impl Fitted for Model {
     }
 
     fn predictors(&self) -> Vec<Arc<str>> {
-        self.inputs()
+        let groups = self.plan.absorbed.iter().flatten().flat_map(|&place| self.frozen_at(place).names());
+        self.inputs().into_iter().chain(groups).collect()
     }
 
     fn predict(&self, at: &Frame) -> Result<Vec<f64>> {
-        if !self.plan.absorbed.is_empty() {
-            let name = &self.name;
-            return Err(Diagnostic::error(format!(
-                "`{name}` absorbs fixed effects, so it predicts differences but no level"
-            ))
-            .hint(format!(
-                "`fitted({name})` includes the effects; to predict for a group, make it a `factor()` term"
-            )));
-        }
         self.predictions(at)
     }
 
-    fn prediction_gradient(&self, at: &Frame) -> Result<Vec<f64>> {
-        self.gradient_at(at)
+    fn gradient_of_sum(&self, at: Option<&Frame>, weights: &[f64]) -> Option<Vec<f64>> {
+        self.plan.absorbed.is_empty().then(|| self.gradient_over(at.unwrap_or(&self.sample_frame), weights).ok())?
+    }
+
+    fn outcomes(&self) -> Vec<Arc<str>> {
+        self.spec.formula.regressand.names()
     }
 }

@@ -6,6 +6,7 @@
 mod coding;
 mod coefficients;
 mod design;
+mod effects;
 mod fitted;
 mod fitting;
 mod formula;

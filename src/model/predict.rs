@@ -35,7 +35,7 @@ impl Model {
         place.map_or_else(|| variable.clone(), |place| self.frozen_at(place))
     }
 
-    fn frozen_at(&self, place: usize) -> Expr {
+    pub(super) fn frozen_at(&self, place: usize) -> Expr {
         self.frozen[place].as_ref().unwrap_or(self.plan.variable(place).1).clone()
     }
 
@@ -96,9 +96,24 @@ impl Model {
     pub(super) fn predictions(&self, at: &Frame) -> Result<Vec<f64>> {
         let family = self.spec.method.family();
         let profiles = self.profiles(at)?;
-        let links = self.links(&profiles);
-        let sources = profiles.matrix.sources(self.coefficients());
-        let is_arbitrary = |row: usize| !links[row].is_nan() && !self.can_estimate(&self.design_row(&sources, row));
+        let mut links = self.links(&profiles);
+        let placements = if self.plan.absorbed.is_empty() { Vec::new() } else { self.placements(at)? };
+        if let [None] = placements[..] {
+            return Err(Diagnostic::error(format!("`{}` has no estimate of the fixed effects here", self.name))
+                .hint("its sample must hold each of these groups, and link them to each other"));
+        }
+        for (link, placement) in links.iter_mut().zip(&placements).filter(|(link, _)| !link.is_nan()) {
+            *link = placement.as_ref().map_or(MISSING, |placement| *link + placement.effect);
+        }
+        let (sources, of_sample) = (profiles.matrix.sources(self.coefficients()), self.problem().regressors);
+        let is_arbitrary = |row: usize| {
+            let mut own = self.design_row(&sources, row);
+            // The effects have taken in whatever is constant within their groups.
+            if let Some(companion) = placements.get(row).and_then(|placement| placement.as_ref()?.companion) {
+                own.iter_mut().zip(self.design_row(&of_sample, companion)).for_each(|(own, other)| *own -= other);
+            }
+            !links[row].is_nan() && !self.fit.is_estimable(self.slopes(&own))
+        };
         if !self.fit.dropped.is_empty() && (0..links.len()).any(is_arbitrary) {
             return Err(Diagnostic::error(format!("`{}` cannot predict at these values", self.name))
                 .hint("the answer would depend on which of its collinear terms was dropped"));
@@ -106,11 +121,19 @@ impl Model {
         Ok(links.into_iter().map(|link| if link.is_nan() { link } else { family.mean_and_slope(link).0 }).collect())
     }
 
-    /// Of the prediction for the first row of `at`.
-    pub(super) fn gradient_at(&self, at: &Frame) -> Result<Vec<f64>> {
-        let profiles = self.profiles(at)?;
-        let (_, slope) = self.spec.method.family().mean_and_slope(self.links(&profiles)[0]);
-        Ok(self.design_row(&profiles.matrix.sources(self.coefficients()), 0).iter().map(|x| slope * x).collect())
+    /// Of the weighted sum of the predictions for the rows of `at`.
+    pub(super) fn gradient_over(&self, at: &Frame, weights: &[f64]) -> Result<Vec<f64>> {
+        let (profiles, family) = (self.profiles(at)?, self.spec.method.family());
+        let links = self.links(&profiles);
+        let counted = weights.iter().zip(&links).enumerate().filter(|(_, (weight, _))| **weight != 0.0);
+        let slopes: Vec<(usize, f64)> =
+            counted.map(|(row, (weight, link))| (row, weight * family.mean_and_slope(*link).1)).collect();
+        let mut values = vec![0.0; links.len()];
+        let sum = |source: &Source| {
+            source.fill(0, &mut values);
+            slopes.iter().map(|&(row, slope)| slope * values[row]).sum()
+        };
+        Ok(profiles.matrix.sources(self.coefficients()).iter().map(sum).collect())
     }
 
     fn profiles(&self, at: &Frame) -> Result<Profiles> {

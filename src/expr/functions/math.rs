@@ -8,7 +8,7 @@ use crate::diagnostic::{At, Result};
 use crate::estimate::{Reference, chi_squared_tail, f_tail, normal_cdf, normal_density, normal_quantile};
 use crate::expr::call::Call;
 use crate::expr::evaluate::numbers_of;
-use crate::expr::vector::{common_type, map, zip_all};
+use crate::expr::vector::{Numbers, common_type, map, zip_all};
 use crate::expr::{Value, arithmetic, digits};
 use crate::frame::{Column, MISSING, is_missing};
 use crate::syntax::BinaryOp;
@@ -79,7 +79,18 @@ pub const FUNCTIONS: &[Function] = &[
     }),
 ];
 
+/// The slope in each row, if the function is a smooth one.
+pub fn slopes_in_x(call: Call) -> Option<Numbers> {
+    let call = Call { slopes: Some(Default::default()), ..call };
+    (call.function.run)(&call).ok()?;
+    call.slopes?.into_inner()
+}
+
 fn smooth(call: &Call, f: impl Fn(f64) -> f64 + Sync, slope: impl Fn(f64) -> f64) -> Result<Value> {
+    if let Some(slopes) = &call.slopes {
+        let values = call.numbers("x")?;
+        slopes.get_or_init(|| values.iter().map(|x| slope(*x)).collect::<Vec<_>>().into());
+    }
     smooth_in(call, "x", f, slope)
 }
 
@@ -97,7 +108,7 @@ fn stepped(call: &Call, f: impl Fn(f64) -> f64 + Sync) -> Result<Value> {
 
 fn log(call: &Call) -> Result<Value> {
     let natural = |parameter| smooth_in(call, parameter, f64::ln, f64::recip);
-    let Some(base) = call.optional("base") else { return natural("x") };
+    let Some(base) = call.optional("base") else { return smooth(call, f64::ln, f64::recip) };
     match call.env.evaluate(base)?.as_number() {
         Some(10.0) => smooth(call, f64::log10, |x| 1.0 / (x * LN_10)),
         Some(2.0) => smooth(call, f64::log2, |x| 1.0 / (x * LN_2)),

@@ -14,7 +14,9 @@ mod values;
 
 use std::sync::LazyLock;
 
+pub use math::slopes_in_x;
 pub use models::coefficient;
+pub use predict::sum_of_predictions;
 use rustc_hash::FxHashMap;
 pub use standardise::polynomial_columns;
 
@@ -128,6 +130,10 @@ pub fn find(name: &str) -> Result<&'static Function> {
 
 pub fn is_draw(name: &str) -> bool {
     get(name).is_some_and(|function| matches!(function.kind, Kind::Draw))
+}
+
+pub fn is_rowwise(name: &str) -> bool {
+    get(name).is_some_and(|function| matches!(function.kind, Kind::Rowwise))
 }
 
 /// Whether the function gives a value for each row of the frame, even when its arguments name no column.

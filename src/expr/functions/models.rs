@@ -173,8 +173,8 @@ fn require_estimate(value: Value, expr: &Expr) -> Result<Estimate> {
         Value::Estimate(estimate) => Ok(estimate),
         Value::Column(_) => Err(Diagnostic::error(format!("`{expr}` has no standard error"))
             .at(expr.span)
-            .hint("only a smooth function of one model's coefficients and of single numbers has one")
-            .hint("for a mean, fit `y ~ 1`; for an average slope, write `m[x] + m[x:z] * mean(z)`")),
+            .hint("only a smooth function of one model's coefficients has one, or a sum or mean of such")
+            .hint("for a column's mean, fit `y ~ 1`; for a prediction, write fixed effects as `factor()` terms")),
         other => Err(other.mismatch("an estimate").at(expr.span)),
     }
 }

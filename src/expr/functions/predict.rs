@@ -11,14 +11,46 @@ use crate::expr::compare::dates_of;
 use crate::expr::vector::{common_length, map_levels};
 use crate::expr::{Env, Estimate, Fitted, Value};
 use crate::frame::{Cell, Column, Frame, MISSING, Variable, is_missing};
+use crate::syntax::Expr;
 
 pub fn predict(call: &Call) -> Result<Value> {
     let model = model_in(&call.env, call.expr("the model")?)?;
+    let Some(at) = rows(call, &*model)? else { return in_rows(&call.env, &*model, model.fitted()?) };
+    let values = model.predict(&at)?;
+    let gradient =
+        matches!(values[..], [value] if !is_missing(value)).then(|| model.gradient_of_sum(Some(&at), &[1.0]));
+    Ok(match gradient.flatten() {
+        Some(gradient) => Value::Estimate(Estimate::new(model, values[0], gradient)),
+        None => Value::Column(Column::from_numbers(values)),
+    })
+}
+
+/// The gradient of a weighted sum of what a call of `predict` or `fitted` gives. Its value means nothing.
+pub fn sum_of_predictions(call: &Call, weights: &[f64]) -> Option<Estimate> {
+    let model = model_in(&call.env, call.optional("the model").or(call.optional("model"))?).ok()?;
+    let at = if call.function.name == "predict" { rows(call, &*model).ok()? } else { None };
+    let gradient = match at {
+        Some(at) => model.gradient_of_sum(Some(&at), weights)?,
+        None => {
+            let mut of_sample = vec![0.0; model.fitted().ok()?.len()];
+            let places = (0..of_sample.len()).map(|place| place as f64).collect();
+            let places = in_rows(&call.env, &*model, Arc::new(places)).ok()?.into_column().ok()?;
+            for (place, weight) in places.numbers()?.iter().zip(weights).filter(|(place, _)| !is_missing(**place)) {
+                of_sample[*place as usize] += weight;
+            }
+            model.gradient_of_sum(None, &of_sample)?
+        }
+    };
+    Some(Estimate::new(model, 0.0, gradient))
+}
+
+/// The rows that the call asks about; `None` for the sample's own.
+fn rows(call: &Call, model: &dyn Fitted) -> Result<Option<Frame>> {
     let predictors = model.predictors();
     if call.bound.len() == 1 && call.rest.is_empty() && !predictors.is_empty() {
-        return in_rows(&call.env, &*model, model.fitted()?);
+        return Ok(None);
     }
-    let mut profile = Profile::given(call, &*model)?;
+    let mut profile = Profile::given(call, model)?;
     let mut lacking = Vec::new();
     for name in &predictors {
         profile.supply(name, &mut lacking)?;
@@ -36,19 +68,13 @@ pub fn predict(call: &Call) -> Result<Value> {
             model.name(),
             names.join(", ")
         ))
-        .hint(format!("for a typical value, add `{first} = mean({}${first})`", model.data().name)));
+        .hint(if model.absorbs(&Expr::name(first.clone())) {
+            format!("each group has its own level, so name one with `{first} = …`")
+        } else {
+            format!("for a typical value, add `{first} = mean({}${first})`", model.data().name)
+        }));
     }
-    match model.predict(&profile.frame)?[..] {
-        [value] if !is_missing(value) => {
-            let estimate = Estimate::new(model.clone(), value, model.prediction_gradient(&profile.frame)?);
-            if !estimate.is_estimable() {
-                return Err(Diagnostic::error(format!("`{}` cannot predict at these values", model.name()))
-                    .hint("the answer would depend on which of its collinear terms was dropped"));
-            }
-            Ok(Value::Estimate(estimate))
-        }
-        ref values => Ok(Value::Column(Column::from_numbers(values.to_vec()))),
-    }
+    Ok(Some(profile.frame))
 }
 
 /// The rows to predict for, as they are filled in.

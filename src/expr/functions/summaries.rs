@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
+use super::Function;
 use super::Kind::Summary;
 use super::reduction::Inputs;
-use super::{Function, is_draw};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::expr::arithmetic::apply;
 use crate::expr::call::Call;
 use crate::expr::evaluate::numbers_of;
 use crate::expr::statistics::{self, correlation, covariance, quantile, ranks, standard_deviation, sum_over, variance};
 use crate::expr::vector::{is_true, map};
-use crate::expr::{Estimate, Purpose, Value};
+use crate::expr::{Purpose, Value};
 use crate::frame::{Column, MISSING, is_missing};
-use crate::syntax::{BinaryOp, Expr, ExprKind};
+use crate::syntax::Expr;
 
 /// A reported sum below this share of the sizes of its terms is rounding error.
 const NOISE: f64 = 1e-9;
@@ -22,16 +21,10 @@ const X: &[&str] = &["x"];
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("mean", X, Summary, |call| {
-        if let Some((sum, count)) = sum_of_estimates(call, [call.expr("x")?]) {
-            return Ok(Value::Estimate(sum.chain(sum.value / count, 1.0 / count)));
-        }
         let noise = noise(call);
         Inputs::of(call, X)?.reduce_in_kind(|x| cleaned(statistics::mean(x), x, noise / x.len() as f64))
     }),
     Function::new("sum", &["..."], Summary, |call| {
-        if let Some((sum, _)) = sum_of_estimates(call, call.rest.iter().map(|argument| &argument.value)) {
-            return Ok(Value::Estimate(sum));
-        }
         let noise = noise(call);
         Inputs::of_rest(call)?.reduce(|x| cleaned(statistics::sum(x[0]), x[0], noise))
     }),
@@ -68,27 +61,6 @@ pub const FUNCTIONS: &[Function] = &[
         Inputs::of(call, X)?.coded().reduce(|x| Column::from_numbers(x[0].to_vec()).to_factor().levels.len() as f64)
     }),
 ];
-
-/// The sum and the count of `m[a], m[b]` or `c(m[a], m[b])`, if that is what the arguments are.
-fn sum_of_estimates<'a>(call: &Call, arguments: impl IntoIterator<Item = &'a Expr>) -> Option<(Estimate, f64)> {
-    let terms: Vec<&Expr> = arguments.into_iter().flat_map(Expr::elements).collect();
-    let is_simple = |term: &&Expr| {
-        !term.parts().any(
-            |part| matches!(&part.kind, ExprKind::Call(name, _) if is_draw(name) || matches!(&**name, "sum" | "mean")),
-        )
-    };
-    // Anything else is evaluated a second time, which must not draw again or double at each level.
-    if terms.len() < 2 || !terms.iter().all(is_simple) {
-        return None;
-    }
-    let values = terms.iter().map(|term| call.env.evaluate(term).ok());
-    let add =
-        |sum: Option<Value>, next: Option<Value>| apply(&call.env, BinaryOp::Add, [sum?, next?], [terms[0]; 2]).ok();
-    match values.reduce(add)? {
-        Some(Value::Estimate(sum)) if sum.value.is_finite() => Some((sum, terms.len() as f64)),
-        _ => None,
-    }
-}
 
 fn noise(call: &Call) -> f64 {
     if call.env.purpose == Purpose::Data { 0.0 } else { NOISE }

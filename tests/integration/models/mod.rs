@@ -5,6 +5,7 @@ mod factors;
 mod formulas;
 mod identities;
 mod nist;
+mod predictions;
 mod reference;
 mod sample;
 mod uncertainty;

@@ -1,0 +1,175 @@
+//! Follows a number back to the coefficients behind it, through columns too, so that an average of predictions or of
+//! slopes keeps its standard error. Each step hands its operands the weight that each of their rows has in the result.
+
+use super::arithmetic::slopes;
+use super::call::Call;
+use super::evaluate::picked_rows;
+use super::functions::{self, takes_model};
+use super::vector::{Numbers, at};
+use super::{Env, Estimate, Value};
+use crate::frame::is_missing;
+use crate::syntax::{BinaryOp, Expr, ExprKind, UnaryOp};
+
+/// Their results count as constants: they are steps, or they describe an estimate.
+const FLAT: &str = "round signif floor ceiling trunc sign se low high confint pvalue statistic test count length";
+
+/// `value`, which `expr` gave, as an estimate. `None` if it owes nothing to coefficients, or cannot be traced to them.
+pub fn as_estimate(env: &Env, expr: &Expr, value: f64) -> Option<Estimate> {
+    if !value.is_finite() || !reads_coefficients(env, expr) {
+        return None;
+    }
+    // As data, nothing is traced a second time at each level.
+    let mut trace = Trace { env: Env { is_summarised: true, ..env.for_data() }, sum: None };
+    trace.follow(expr, &[1.0])?;
+    // The delta method takes the rows as fixed, which the regressand is not.
+    let outcomes = trace.sum.as_ref()?.model().outcomes();
+    (!reads_column(env, expr, &|name| outcomes.iter().any(|own| own.eq_ignore_ascii_case(name))))
+        .then_some(trace.sum?.chain(value, 1.0))
+}
+
+/// Whether the value moves when a model's coefficients do.
+pub fn reads_coefficients(env: &Env, expr: &Expr) -> bool {
+    let reads = |part: &Expr| reads_coefficients(env, part);
+    match &expr.kind {
+        ExprKind::Name(name) if env.frame.is_some_and(|frame| frame.get(name).is_some()) => false,
+        ExprKind::Name(name) => matches!(env.scope.lookup(name), Ok(Some(Value::Estimate(_)))),
+        ExprKind::Index(target, _) => is_model(env, target) || reads(target),
+        ExprKind::Parens(inner) | ExprKind::Unary(UnaryOp::Minus | UnaryOp::Plus, inner) => reads(inner),
+        ExprKind::Binary(op, left, right) => is_arithmetic(*op) && (reads(left) || reads(right)),
+        ExprKind::Call(function, _) if takes_model(function) => matches!(&**function, "coef" | "fitted" | "predict"),
+        ExprKind::Call(function, arguments) => {
+            arguments.iter().any(|argument| reads(&argument.value)) && FLAT.split(' ').all(|flat| flat != &**function)
+        }
+        _ => false,
+    }
+}
+
+fn is_arithmetic(op: BinaryOp) -> bool {
+    use BinaryOp::{Add, Divide, Multiply, Power, Subtract};
+    matches!(op, Add | Subtract | Multiply | Divide | Power)
+}
+
+fn is_model(env: &Env, expr: &Expr) -> bool {
+    expr.as_name().is_some_and(|name| matches!(env.scope.lookup(name), Ok(Some(Value::Model(_)))))
+}
+
+/// Whether a part that moves with the coefficients is combined with such a column, row by row.
+fn reads_column(env: &Env, expr: &Expr, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+    fn names(part: &Expr, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+        match &part.kind {
+            ExprKind::Name(name) | ExprKind::Member(_, name) => is_wanted(name),
+            ExprKind::Parens(inner) | ExprKind::Unary(_, inner) | ExprKind::Index(inner, _) => names(inner, is_wanted),
+            ExprKind::Binary(_, left, right) => names(left, is_wanted) || names(right, is_wanted),
+            ExprKind::Call(function, arguments) if functions::is_rowwise(function) => {
+                arguments.iter().any(|argument| names(&argument.value, is_wanted))
+            }
+            _ => false,
+        }
+    }
+    expr.parts().any(|part| names(part, is_wanted) && reads_coefficients(env, part))
+}
+
+struct Trace<'a> {
+    env: Env<'a>,
+    /// Only its gradient means anything.
+    sum: Option<Estimate>,
+}
+
+impl Trace<'_> {
+    fn add(&mut self, part: Estimate) {
+        self.sum = Some(self.sum.as_ref().map_or_else(|| part.clone(), |sum| sum + &part));
+    }
+
+    fn numbers(&self, expr: &Expr) -> Option<Numbers> {
+        self.env.numbers(expr).ok()
+    }
+
+    /// Adds the gradient of Σ weight × value, over the values of `expr`.
+    fn follow(&mut self, expr: &Expr, weights: &[f64]) -> Option<()> {
+        if !reads_coefficients(&self.env, expr) || weights.iter().all(|weight| *weight == 0.0) {
+            return Some(());
+        }
+        match &expr.kind {
+            ExprKind::Parens(inner) | ExprKind::Unary(UnaryOp::Plus, inner) => self.follow(inner, weights),
+            ExprKind::Unary(_, inner) => self.follow_scaled(inner, weights, |_| -1.0),
+            ExprKind::Binary(op, left, right) => {
+                let (a, b) = (self.numbers(left)?, self.numbers(right)?);
+                self.follow_scaled(left, weights, |row| slopes(*op, at(&a, row), at(&b, row))[0])?;
+                self.follow_scaled(right, weights, |row| slopes(*op, at(&a, row), at(&b, row))[1])
+            }
+            ExprKind::Call(function, _) if &**function != "coef" => self.follow_call(expr, weights),
+            _ => match (self.env.evaluate(expr).ok()?, &expr.kind) {
+                (Value::Estimate(estimate), _) => {
+                    self.add(estimate.scaled(weights.iter().sum()));
+                    Some(())
+                }
+                (_, ExprKind::Index(target, index)) => {
+                    let mut spread = vec![0.0; self.numbers(target)?.len()];
+                    for (row, weight) in picked_rows(&self.env, index, spread.len()).ok()?.iter().zip(weights) {
+                        spread.get_mut(*row as usize).into_iter().for_each(|sum| *sum += weight);
+                    }
+                    self.follow(target, &spread)
+                }
+                _ => None,
+            },
+        }
+    }
+
+    /// For an operand on which each row depends with this slope. One that is a single number serves all the rows.
+    fn follow_scaled(&mut self, operand: &Expr, weights: &[f64], slope: impl Fn(usize) -> f64) -> Option<()> {
+        let scaled =
+            weights.iter().enumerate().map(|(row, &weight)| if weight == 0.0 { 0.0 } else { weight * slope(row) });
+        let weights = if self.numbers(operand)?.len() == 1 { vec![scaled.sum()] } else { scaled.collect() };
+        self.follow(operand, &weights)
+    }
+
+    fn follow_call(&mut self, expr: &Expr, weights: &[f64]) -> Option<()> {
+        let env = self.env;
+        let call = Call::of(&env, expr)?.ok().filter(|call| call.optional("by").is_none())?;
+        let mut arguments =
+            call.bound.iter().map(|(_, argument)| *argument).chain(call.rest.iter().map(|it| &it.value));
+        match call.function.name {
+            "predict" | "fitted" => self.add(functions::sum_of_predictions(&call, weights)?),
+            "mean" | "weighted.mean" => self.follow_mean(&call, weights[0])?,
+            "sum" => call.rest.iter().try_for_each(|term| {
+                let shares: Vec<f64> = presence(&self.numbers(&term.value)?).map(|share| share * weights[0]).collect();
+                self.follow(&term.value, &shares)
+            })?,
+            "c" => {
+                arguments.try_fold(weights, |rest, element| {
+                    let (own, rest) = rest.split_at_checked(self.numbers(element)?.len())?;
+                    self.follow(element, own).map(|()| rest)
+                })?;
+            }
+            "ifelse" => {
+                let test = call.numbers("test").ok()?;
+                self.follow_scaled(call.optional("yes")?, weights, |row| f64::from(at(&test, row) != 0.0))?;
+                self.follow_scaled(call.optional("no")?, weights, |row| f64::from(at(&test, row) == 0.0))?;
+            }
+            _ if arguments.filter(|argument| reads_coefficients(&env, argument)).count() == 1 => {
+                let x = call.optional("x").filter(|x| reads_coefficients(&env, x))?;
+                let slopes = functions::slopes_in_x(call)?;
+                self.follow_scaled(x, weights, |row| at(&slopes, row))?;
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn follow_mean(&mut self, call: &Call, weight: f64) -> Option<()> {
+        if call.optional("w").is_some_and(|own| reads_coefficients(&self.env, own)) {
+            return None;
+        }
+        let (values, own) = (call.numbers("x").ok()?, call.numbers_or("w", 1.0).ok()?);
+        let share =
+            |(row, present): (usize, f64)| if is_missing(at(&own, row)) { 0.0 } else { present * at(&own, row) };
+        let shares: Vec<f64> = presence(&values).enumerate().map(share).collect();
+        let total: f64 = shares.iter().sum();
+        self.follow_scaled(call.optional("x")?, &shares, |_| weight / total)
+    }
+}
+
+/// 1 for each value that a summary counts, and 0 for a missing one.
+fn presence(values: &[f64]) -> impl Iterator<Item = f64> {
+    values.iter().map(|value| f64::from(!is_missing(*value)))
+}

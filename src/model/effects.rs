@@ -1,0 +1,83 @@
+//! What the absorbed effects add to a prediction for given groups.
+
+use rustc_hash::FxHashMap;
+
+use super::Model;
+use crate::control::Control;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::expr::{Env, Groups};
+use crate::frame::Frame;
+
+/// Where a row to predict for stands among the absorbed groups.
+pub(super) struct Placement {
+    /// The sum of its groups' effects.
+    pub effect: f64,
+    /// A row of the sample in all the same groups.
+    pub companion: Option<usize>,
+}
+
+impl Model {
+    /// For each row of `at`; `None` where the sample does not determine the sum of its effects.
+    pub(super) fn placements(&self, at: &Frame) -> Result<Vec<Option<Placement>>> {
+        let absorbed = &self.design.absorbed;
+        let levels = (0..absorbed.len()).map(|factor| self.levels_at(factor, at)).collect::<Result<Vec<_>>>()?;
+        let wanted: Vec<Option<Vec<u32>>> =
+            (0..at.row_count()).map(|row| levels.iter().map(|levels| levels[row]).collect()).collect();
+        let mut companions: FxHashMap<&[u32], Option<usize>> =
+            wanted.iter().flatten().map(|it| (&it[..], None)).collect();
+        let mut own = Vec::new();
+        for row in 0..self.nobs() {
+            own.clear();
+            own.extend(absorbed.iter().map(|groups| groups.ids()[row]));
+            companions.get_mut(&own[..]).into_iter().for_each(|companion| *companion = Some(row));
+        }
+        let sets = if let [first, second] = &absorbed[..] { connected_sets(first, second) } else { Vec::new() };
+        let is_connected = |levels: &[u32]| {
+            !sets.is_empty() && sets[levels[0] as usize] == sets[absorbed[0].count() + levels[1] as usize]
+        };
+        let absorbs_a_term = self.fit.dropped.iter().any(|dependency| !dependency.factors.is_empty());
+        let placement = |levels: &Option<Vec<u32>>| {
+            let levels = levels.as_deref()?;
+            let companion = companions[levels];
+            let effects = self.fit.effects.iter().zip(levels).map(|(effects, &level)| effects[level as usize]);
+            (companion.is_some() || (is_connected(levels) && !absorbs_a_term))
+                .then(|| Placement { effect: effects.sum(), companion })
+        };
+        Ok(wanted.iter().map(placement).collect())
+    }
+
+    /// Each row's level of one absorbed factor, if the sample has it.
+    fn levels_at(&self, factor: usize, at: &Frame) -> Result<Vec<Option<u32>>> {
+        let control = Control::default();
+        let keys = |frame: &Frame, rows: &mut dyn Iterator<Item = usize>| -> Result<Vec<Vec<String>>> {
+            let env = Env::new(&control, Some(frame));
+            let columns = self.plan.absorbed[factor].iter().map(|&place| env.column(&self.frozen_at(place)));
+            let columns = columns.collect::<Result<Vec<_>>>().map_err(Diagnostic::detached)?;
+            Ok(rows.map(|row| columns.iter().map(|column| column.cell(row).to_string()).collect()).collect())
+        };
+        let groups = &self.design.absorbed[factor];
+        let firsts: Vec<usize> =
+            groups.first_rows().iter().map(|&row| row as usize).filter(|&row| row < self.nobs()).collect();
+        let levels = firsts.iter().map(|&row| groups.ids()[row]);
+        let known: FxHashMap<_, _> =
+            keys(&self.sample_frame, &mut firsts.iter().copied())?.into_iter().zip(levels).collect();
+        Ok(keys(at, &mut (0..at.row_count()))?.iter().map(|key| known.get(key).copied()).collect())
+    }
+}
+
+/// A label for each level of `first` and then of `second`, equal where a chain of rows links them.
+fn connected_sets(first: &Groups, second: &Groups) -> Vec<usize> {
+    fn root(parents: &mut [usize], mut level: usize) -> usize {
+        while parents[level] != level {
+            parents[level] = parents[parents[level]];
+            level = parents[level];
+        }
+        level
+    }
+    let mut parents: Vec<usize> = (0..first.count() + second.count()).collect();
+    for (&a, &b) in first.ids().iter().zip(second.ids()) {
+        let a = root(&mut parents, a as usize);
+        parents[a] = root(&mut parents, first.count() + b as usize);
+    }
+    (0..parents.len()).map(|level| root(&mut parents, level)).collect()
+}
