@@ -42,6 +42,18 @@ fit_fully <- function(x, y, ..., family, etastart = NULL) {
   fit
 }
 
+# A covariance from sandwich, which loses digits when regressors are nearly collinear, as powers of a year are.
+# Such a model is first written in an orthonormal basis of the same columns.
+robust <- function(model, covariance, ...) {
+  kept <- seq_len(model$rank)
+  root <- qr.R(model$qr)[kept, kept, drop = FALSE]
+  if (inherits(model, "glm") || kappa(t(t(root) / sqrt(colSums(root^2)))) < 1e3) return(covariance(model, ...))
+  back <- backsolve(root, diag(model$rank))
+  rownames(back) <- colnames(root)
+  basis <- model.matrix(model)[, model$qr$pivot[kept], drop = FALSE] %*% back
+  back %*% covariance(lm(residuals(model) ~ 0 + basis, weights = weights(model)), ...) %*% t(back)
+}
+
 # HC2 and HC3, with nothing counted for a row whose leverage is 1.
 below_unit_leverage <- function(power) {
   function(residuals, diaghat, df) ifelse(diaghat > 1 - 1e-9, 0, residuals^2 / (1 - diaghat)^power)

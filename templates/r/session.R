@@ -72,10 +72,10 @@ check_model <- function(name, model, rows, terms, infinite = NULL) {
   ))
 }
 
-# Coefficients are matched by name. fixest puts "fit_" before an instrumented one, and may turn a:b into b:a.
+# Coefficients are matched by name. fixest adds "fit_" to instrumented ones and I() to powers, and may turn a:b into b:a.
 term_places <- function(wanted, known) {
   plain <- function(names) {
-    parts <- strsplit(gsub("`|^fit_", "", as.character(names)), ":", fixed = TRUE)
+    parts <- strsplit(gsub("^fit_|\\bI\\(|[`()]", "", as.character(names)), ":", fixed = TRUE)
     vapply(parts, function(part) paste(sort(part), collapse = ":"), "")
   }
   ifelse(wanted %in% known, match(wanted, known), match(plain(wanted), plain(known)))

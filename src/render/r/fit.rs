@@ -131,9 +131,9 @@ impl Fit<'_> {
             Errors::Classical if spec.method != Method::Ols => format!("vcov({name}, dispersion = 1)"),
             Errors::Classical => format!("vcov({name})"),
             Errors::Hc2 | Errors::Hc3 if !self.model.error_facts().unit_leverage.is_empty() => {
-                format!("sandwich::vcovHC({name}, omega = below_unit_leverage({power}))")
+                format!("robust({name}, sandwich::vcovHC, omega = below_unit_leverage({power}))")
             }
-            robust => format!("sandwich::vcovHC({name}, type = \"{}\")", robust.to_string().to_uppercase()),
+            robust => format!("robust({name}, sandwich::vcovHC, type = \"{}\")", robust.to_string().to_uppercase()),
         }
     }
 }
