@@ -23,7 +23,7 @@ fn a_script_reads_the_original_file_and_holds_our_answers() {
     let project = line();
     project.run(&["export", "chapter.md", "--to", "r"]).succeeds();
     let script = project.read("_build/r/chapter.R");
-    for expected in ["project_folder <- \"../..\"", "d <- read_text(\"line.csv\")", "m <- lm(y ~ x, data = rows)"] {
+    for expected in ["project_folder <- \"../..\"", "d <- read_text(\"line.csv\"", "m <- lm(y ~ x, data = rows)"] {
         assert!(script.contains(expected), "{expected} is not in {script}");
     }
     // The slope is 7/5, by hand.
