@@ -74,6 +74,7 @@ impl Writer<'_> {
             let method = (spec.method != Method::Ols).then(|| spec.method.to_string());
             let (subset, weights) = (spec.subset.as_ref(), spec.weights.as_ref());
             let options = [
+                ("data", Some(model.frame.name.to_string())),
                 ("method", method),
                 ("subset", subset.map(ToString::to_string)),
                 ("weights", weights.map(ToString::to_string)),
@@ -86,9 +87,9 @@ impl Writer<'_> {
             let mut name = Rich(vec![Run::Code(defined.name.to_owned()), Run::Text(" at ".into())]);
             name.0.extend(self.place(defined.span).0);
             let lost = if losses.is_empty() { "None".to_owned() } else { losses.join("; ") };
-            vec![layout::rich(name), layout::rich(described), code(&model.frame.name), count(model.nobs()), text(&lost)]
+            vec![layout::rich(name), layout::rich(described), count(model.nobs()), text(&lost)]
         });
-        table(&["Model", "Specification", "Data", "Rows used", "Rows lost"], rows.collect(), Vec::new())
+        table(&["Model", "Specification", "Rows used", "Rows lost"], rows.collect(), Vec::new())
     }
 
     fn seeds(&self) -> Vec<AppendixPart> {

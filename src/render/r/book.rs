@@ -30,8 +30,7 @@ impl<'a> Book<'a> {
             by_name.entry(defined.name).or_default().push(id);
         }
         // Every step has already kept to the project's budget.
-        let mut control = Control::default();
-        control.memory_budget = u64::MAX;
+        let control = Control { memory_budget: u64::MAX, ..Control::default() };
         Book { stems, definitions, sources: inputs.sources(), by_name, inputs, templates, control }
     }
 

@@ -1,6 +1,7 @@
 //! Puts a chapter's definitions, and those of other chapters that they need, in an order that R can run.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,7 +23,7 @@ pub struct Made {
     /// Its name in R.
     pub name: String,
     /// A data set's columns that R cannot make, each with the reason.
-    pub lost: FxHashMap<Arc<str>, String>,
+    pub lost: BTreeMap<Arc<str>, String>,
     pub terms: Arc<Terms>,
 }
 
