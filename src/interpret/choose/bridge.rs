@@ -10,6 +10,8 @@ use crate::interpret::reading::{Profile, Setting, changed};
 /// The search gives up after looking for this many groups, or after this many sets of four that prove unfit.
 const MOST_LOOKUPS: usize = 200_000;
 const MOST_CANDIDATES: usize = 24;
+/// How many groups to try as the last of the four.
+const MOST_ENDS: usize = 5_000;
 
 impl Chooser<'_> {
     /// Makes the plan's unmatched comparison after all, if it has no other and four groups can stand for it.
@@ -45,13 +47,15 @@ impl Chooser<'_> {
         // A panel has fewer periods than units, and a change over time is the easier to picture.
         moves.sort_by_key(|(other, _)| variables[*other].levels().map(|levels| levels.observed));
         let (mut found, mut lookups) = (Vec::new(), 0);
-        for after in self.reading.occurring(&self.base).filter(|profile| profile[place] == to) {
-            for &along in &moves {
-                let before = changed(&after, &[along, (place, from)]);
+        let ends = self.reading.occurring(&self.base).filter(|profile| profile[place] == to);
+        let ends: Vec<Profile> = ends.take(MOST_ENDS).collect();
+        for &along in &moves {
+            for after in &ends {
+                let before = changed(after, &[along, (place, from)]);
                 let across = if self.reading.occurs(&before) { &moves[..] } else { &[] };
                 for (&across, side) in across.iter().filter(|it| it.0 != along.0).flat_map(|it| [(it, from), (it, to)])
                 {
-                    let control = [&before, &after].map(|profile| changed(profile, &[across, (place, side)]));
+                    let control = [&before, after].map(|profile| changed(profile, &[across, (place, side)]));
                     if found.len() < MOST_CANDIDATES && control.iter().all(|profile| self.reading.occurs(profile)) {
                         found.push(control.into_iter().chain([before.clone(), after.clone()]).collect());
                     }
