@@ -70,7 +70,12 @@ impl Field {
     /// Like [`Field::expr`], but quoted words such as `"before"` are text: for values that may be text.
     pub fn expr_or_text(&self) -> Result<Expr> {
         let expr = self.expr();
-        let computes = |expr: &Expr| !matches!(expr.kind, ExprKind::Name(_)) && !expr.names().is_empty();
+        // `"normal(0, 1)"` is a call, though it names no column; `"Model (1)"` is words.
+        let is_typed_tight =
+            |function: &str| self.text().is_ok_and(|text| text.value.contains(&format!("{function}(")));
+        let is_call = |part: &Expr| matches!(&part.kind, ExprKind::Call(function, _) if is_typed_tight(function));
+        let computes =
+            |expr: &Expr| expr.as_name().is_none() && (!expr.names().is_empty() || expr.parts().any(is_call));
         if !self.is_quoted() || expr.as_ref().is_ok_and(computes) {
             return expr;
         }

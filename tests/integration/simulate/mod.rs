@@ -149,3 +149,13 @@ fn the_summary_has_a_row_for_each_record_and_size() {
     assert!(text.contains(expected) && text.contains("3 replications at each sample size; seed 5."), "{text}");
     assert!(!chapter("", &format!("{keys}\nshow: none"), &[]).page().contains("<table"));
 }
+
+#[test]
+fn a_draw_in_quotes_is_the_same_draw() {
+    let mean = |draw: &str| {
+        let block = format!("```{{simulate s}}\nn: 5\nreps: 3\ndraw: {{ x: {draw} }}\nrecord: {{ m: mean(x) }}\n```\n");
+        let results = Project::chapter(&(block + "```{compute}\nvalues: { m: mean(s$m) }\n```\n")).results();
+        results["values"]["m"]["value"].as_f64().unwrap()
+    };
+    assert_eq!(mean("\"normal(0, 1)\""), mean("normal(0, 1)"));
+}
