@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::DateOrder;
 use super::dates::Written;
 use super::numbers::{self, EXACT_LIMIT, evident_decimal, looks_numeric, other_mark};
-use super::origin::{list_key, mend};
+use super::origin::{Field, list_key, mend};
 use super::words::Words;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::frame::{Column, Made};
@@ -45,8 +45,25 @@ impl Notation {
     }
 }
 
-pub fn column(words: Words, notation: Notation) -> Made {
-    if !words.is_decodable() || words.field.is_among(&words.field.origin.options.text) {
+/// `texts` are the distinct cells, and `codes` each row's place among them.
+pub fn column(field: Field, codes: Vec<u32>, texts: Vec<Box<[u8]>>, notation: Notation) -> Made {
+    let is_text = field.is_among(&field.origin.options.text);
+    if !is_text && let Some(code) = namibia(field, &texts) {
+        // Where gaps are left empty, `NA` is not how the file marks them.
+        let has_gaps = texts.iter().any(|text| text.is_empty());
+        let words = Words::new(field, codes, texts, &[]);
+        if has_gaps {
+            return words.into_labels();
+        }
+        let error = words
+            .error(code, "which could be a code like the others, or a missing value")
+            .hint(words.text_hint("if it is a code"))
+            .hint(mend("if it is missing", list_key("missing", &field.origin.options.missing, ["NA"])));
+        return words.refuse(error, true);
+    }
+    let words = Words::new(field, codes, texts, if is_text { &[] } else { MISSING_WORDS });
+    let is_padded = |(_, word): (usize, &str)| word.len() > 3 && word.starts_with('0') && !word.contains(['.', ',']);
+    if is_text || !words.is_decodable() || (is_postal(field.name()) && words.present().any(is_padded)) {
         return words.into_labels();
     }
     let notation = notation.for_column(&words);
@@ -65,6 +82,26 @@ pub fn column(words: Words, notation: Notation) -> Made {
     } else {
         words.into_labels()
     }
+}
+
+fn is_named_like(name: &str, kinds: &[&str]) -> bool {
+    let name = name.to_lowercase();
+    name.split(|c: char| !c.is_alphabetic()).any(|word| kinds.contains(&word.trim_end_matches("code")))
+}
+
+/// Whether a column's zeros in front are part of its values. Elsewhere they may only pad numbers.
+pub fn is_postal(name: &str) -> bool {
+    is_named_like(name, &["zip", "zcta", "postal", "plz"]) || name.eq_ignore_ascii_case("postcode")
+}
+
+/// The code of `NA` among two-letter codes of places, where it may be Namibia or North America.
+fn namibia(field: Field, texts: &[Box<[u8]>]) -> Option<usize> {
+    let is_code = |text: &[u8]| text.is_empty() || (text.len() == 2 && text.iter().all(u8::is_ascii_uppercase));
+    let is_open = is_named_like(field.name(), &["country", "iso", "continent"])
+        && !field.origin.options.missing.iter().any(|word| word == "NA")
+        && texts.len() > 2
+        && texts.iter().all(|text| is_code(text));
+    texts.iter().position(|text| is_open && **text == *b"NA")
 }
 
 fn logical(word: &str) -> Option<f64> {
@@ -93,16 +130,22 @@ fn is_mostly(words: &Words, test: impl Fn(&str) -> bool) -> bool {
 }
 
 fn stray(words: &Words, code: usize, kind: &str) -> Diagnostic {
-    let word = words.word(code);
-    let error = words.error(code, &format!("which otherwise holds {kind}"));
+    const MOST_LINES: usize = 60;
+    let (word, options) = (words.word(code), &words.field.origin.options);
+    let dropped = list_key("drop_lines", &options.drop_lines, words.lines(code).take(MOST_LINES));
+    if word.to_lowercase() == words.field.name().to_lowercase() {
+        return words.error(code, "so it seems to repeat the header").hint(mend("to leave it out", dropped));
+    }
     let short: String = word.chars().take(60).collect();
-    error
-        .hint(mend("if it stands for a missing value", list_key("missing", &short)))
-        .hint(words.text_hint("if the column holds labels"))
+    let mut error = words
+        .error(code, &format!("which otherwise holds {kind}"))
+        .hint(mend("if it stands for a missing value", list_key("missing", &options.missing, [short])));
+    error.hints.extend(words.lines(code).nth(1).is_none().then(|| mend("if the line is not data", dropped)));
+    error.hint(words.text_hint("if the column holds labels"))
 }
 
 fn number_error(words: &Words, code: usize, notation: Notation) -> Diagnostic {
-    let word = words.word(code);
+    let word = &words.word(code).replace('’', "'");
     let as_decimal = b".,".iter().find(|mark| numbers::parse(word, **mark, None).is_some());
     let as_thousands = b",. '".iter().find(|mark| {
         word.as_bytes().contains(mark)

@@ -7,6 +7,9 @@ pub const EXACT_LIMIT: f64 = 9_007_199_254_740_992.0;
 
 /// `NaN` is missing. Thousands must stand in their proper groups, so that `1,5` is never 15.
 pub fn parse(text: &str, decimal: u8, thousands: Option<u8>) -> Option<f64> {
+    if thousands == Some(b'\'') && text.contains('’') {
+        return parse(&text.replace('’', "'"), decimal, thousands);
+    }
     let value: f64 = if decimal == b'.' && thousands.is_none() && text.is_ascii() {
         fast_float2::parse(text).ok()?
     } else {

@@ -28,6 +28,8 @@ pub struct Options {
     pub drop_lines: Vec<usize>,
     /// Lines that are data, though they look like totals or notes.
     pub keep_lines: Vec<usize>,
+    /// `keep_lines: all`.
+    pub keeps_all_lines: bool,
     /// Whether a second `x` becomes `x_2`.
     pub number_repeats: bool,
     /// Whether a row that stops early has missing values in its last columns.
@@ -83,6 +85,7 @@ impl Options {
                 let line = line()?;
                 self.drop_lines.insert(self.drop_lines.partition_point(|other| *other < line), line);
             }
+            "keep_lines" if value == "all" => self.keeps_all_lines = true,
             "keep_lines" => self.keep_lines.push(line()?),
             "number_repeats" => self.number_repeats = flag()?,
             "fill" => self.fill = flag()?,
@@ -111,7 +114,7 @@ impl Options {
             ("dates", self.dates.is_some()),
             ("fill", self.fill),
             ("drop_lines", !self.drop_lines.is_empty()),
-            ("keep_lines", !self.keep_lines.is_empty()),
+            ("keep_lines", !self.keep_lines.is_empty() || self.keeps_all_lines),
         ];
         match given.iter().find(|(key, is_given)| *is_given && keys.contains(key)) {
             Some((key, _)) => Err(Diagnostic::error(format!("`{key}` does not apply to {format}")).hint("remove it")),

@@ -56,10 +56,14 @@ pub fn mend(condition: &str, key: impl Display) -> String {
     format!("{condition}, add `{key}` to the data block")
 }
 
-/// `key: [item]`, as a block's body would have it.
-pub fn list_key(key: &str, item: &str) -> String {
-    let is_plain = item.chars().all(|c| c.is_alphanumeric() || " ._-/?#!".contains(c));
-    if is_plain { format!("{key}: [{item}]") } else { format!("{key}: [{item:?}]") }
+/// `key: [a, b]`, as a block's body would have it. It repeats what is `given`, so that it can replace the old key.
+pub fn list_key(key: &str, given: &[impl Display], added: impl IntoIterator<Item = impl Display>) -> String {
+    let literal = |item: String| {
+        let is_plain = item.chars().all(|c| c.is_alphanumeric() || " ._-/?#!".contains(c)) && !item.contains(" #");
+        if is_plain && !item.starts_with('#') { item } else { format!("{item:?}") }
+    };
+    let items = given.iter().map(ToString::to_string).chain(added.into_iter().map(|item| item.to_string()));
+    format!("{key}: [{}]", items.map(literal).collect::<Vec<_>>().join(", "))
 }
 
 impl Origin {

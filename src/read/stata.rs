@@ -1,12 +1,15 @@
 //! Stata's .dta files, formats 102 to 119.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufReader, Read, Seek};
 use std::sync::Arc;
 
+use dta::stata::dta::byte_order::ByteOrder;
 use dta::stata::dta::dta_error::DtaError;
 use dta::stata::dta::dta_reader::DtaReader;
+use dta::stata::dta::header::Header;
 use dta::stata::dta::record_reader::RecordReader;
+use dta::stata::dta::release::Release;
 use dta::stata::dta::value::Value;
 use dta::stata::dta::variable::Variable;
 use dta::stata::dta::variable_type::VariableType;
@@ -43,7 +46,9 @@ pub fn read(file: &DataFile, request: Request) -> Result<Frame> {
     request.options.refuse(Options::LAYOUT_KEYS, "a Stata file")?;
     let origin = Origin::new(Some(file.path.as_str()), request.options);
     let mut stata = Stata { origin, file: file.clone(), variables: Vec::new() };
-    let records = stata.records()?;
+    let handle = file.open()?;
+    let twin = handle.try_clone().map_err(|cause| origin::damaged(file.path.as_str(), "a Stata file", cause))?;
+    let records = stata.records_from(handle)?;
     let (header, encoding) = (records.header().clone(), records.encoding());
     stata.variables = records.schema().variables().to_vec();
     let row_length: u64 = stata.variables.iter().map(|variable| width(variable.variable_type())).sum();
@@ -52,7 +57,7 @@ pub fn read(file: &DataFile, request: Request) -> Result<Frame> {
     }
     stata.origin.set_row_count(header.observation_count())?;
     stata.origin.set_names(stata.variables.iter().map(|variable| clean(variable.name())).collect(), None)?;
-    let codebooks = stata.codebooks(records).map_err(|cause| stata.damaged(cause))?;
+    let codebooks = stata.codebooks(records, &twin)?;
     let format = Format::Stata { release: header.release() as u8 };
     origin::frame(stata, Found { format, encoding, missing: &[], codebooks }, request)
 }
@@ -65,6 +70,29 @@ fn width(kind: VariableType) -> u64 {
         VariableType::Double | VariableType::LongString => 8,
         VariableType::FixedString(length) => length.into(),
     }
+}
+
+/// The library makes room for whatever length a set of labels claims, so the claims are looked at first.
+fn longest_label_set(mut section: BufReader<File>, header: &Header) -> io::Result<u64> {
+    // The bytes that open the section, and those of a set that its length does not count: its name and closing tag.
+    let (opening, uncounted) = match header.release() {
+        release if release >= Release::V118 => ("<value_labels>".len(), 132 + "</lbl>".len()),
+        Release::V117 => ("<value_labels>".len(), 36 + "</lbl>".len()),
+        release if release >= Release::V110 => (0, 36),
+        _ => return Ok(0),
+    };
+    let is_tagged = opening > 0;
+    section.seek_relative(opening as i64)?;
+    let (mut longest, mut tag, mut bytes) = (0, [0; 5], [0; 4]);
+    while (!is_tagged || (section.read_exact(&mut tag).is_ok() && tag == *b"<lbl>"))
+        && section.read_exact(&mut bytes).is_ok()
+    {
+        let is_big = header.byte_order() == ByteOrder::BigEndian;
+        let length = if is_big { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) };
+        longest = longest.max(length.into());
+        section.seek_relative(i64::from(length) + uncounted as i64)?;
+    }
+    Ok(longest)
 }
 
 fn is_text(variable: &Variable) -> bool {
@@ -81,8 +109,12 @@ impl Stata {
     }
 
     fn records(&self) -> Result<Records> {
+        self.records_from(self.file.open()?)
+    }
+
+    fn records_from(&self, handle: File) -> Result<Records> {
         let reader = self.origin.options.encoding.map_or(DtaReader::new(), |it| DtaReader::new().encoding(it));
-        let header = reader.from_reader(BufReader::with_capacity(1 << 16, self.file.open()?));
+        let header = reader.from_reader(BufReader::with_capacity(1 << 16, handle));
         let schema = header.read_header().map_err(|cause| self.damaged(cause))?;
         if u64::from(schema.header().variable_count()) > self.file.length {
             return Err(origin::damaged(self.origin.title(), "a Stata file", "it is too short for its variables"));
@@ -92,10 +124,16 @@ impl Stata {
         records.map_err(|cause| self.damaged(cause))
     }
 
-    fn codebooks(&self, records: Records) -> std::result::Result<Vec<Codebook>, DtaError> {
+    /// `twin` shares its position with the file that `records` reads.
+    fn codebooks(&self, records: Records, mut twin: &File) -> Result<Vec<Codebook>> {
         let mut sets: FxHashMap<String, Vec<(Cell, String)>> = FxHashMap::default();
-        let mut labels = records.seek_value_labels()?;
-        while let Some(set) = labels.read_value_label_set()? {
+        let mut labels = records.seek_value_labels().map_err(|cause| self.damaged(cause))?;
+        let mut section = BufReader::new(self.file.open()?);
+        let placed = twin.stream_position().and_then(|start| section.seek(io::SeekFrom::Start(start)));
+        if placed.and_then(|_| longest_label_set(section, labels.header())).is_ok_and(|it| it > self.file.length) {
+            return Err(origin::damaged(self.origin.title(), "a Stata file", "it is too short for its labels"));
+        }
+        while let Some(set) = labels.read_value_label_set().map_err(|cause| self.damaged(cause))? {
             let entries = set.entries().iter().filter(|entry| entry.value() <= LARGEST_VALUE);
             let levels = entries.map(|entry| (Cell::Number(entry.value().into()), clean(entry.label())));
             sets.insert(set.name().into(), levels.filter(|(_, name)| !name.is_empty()).collect());

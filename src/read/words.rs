@@ -69,13 +69,19 @@ impl<'a> Words<'a> {
         self.codes.iter().position(|other| *other as usize == code).unwrap_or(0)
     }
 
+    /// The lines that have this word.
+    pub fn lines(&self, code: usize) -> impl Iterator<Item = usize> {
+        let rows = (0..self.codes.len()).filter(move |row| self.codes[*row] as usize == code);
+        rows.filter_map(|row| self.field.origin.lines.of(row))
+    }
+
     /// An error at the first row that has this word.
     pub fn error(&self, code: usize, fault: &str) -> Diagnostic {
         self.field.error(self.first_row(code), self.word(code), fault)
     }
 
     pub fn text_hint(&self, condition: &str) -> String {
-        mend(condition, list_key("text", self.field.name()))
+        mend(condition, list_key("text", &self.field.origin.options.text, [self.field.name()]))
     }
 
     /// Each row's value, or the code of the first word that has none.
@@ -144,7 +150,10 @@ impl<'a> Words<'a> {
         let position = self.field.position(self.first_row(usual));
         Err(self
             .error(odd, &format!("which differs {how} from {word} on {position}"))
-            .hint(mend("if they are one label", list_key("ignore_case", self.field.name())))
+            .hint(mend(
+                "if they are one label",
+                list_key("ignore_case", &self.field.origin.options.ignore_case, [self.field.name()]),
+            ))
             .hint(self.text_hint("if they are two")))
     }
 }

@@ -18,6 +18,7 @@ pub struct Chunk {
     pub bytes: Range<usize>,
     pub first_line: usize,
     pub row_count: usize,
+    pub mentions_total: bool,
 }
 
 pub struct Scanner<'a> {
@@ -34,6 +35,12 @@ struct Scan {
     row_count: usize,
     line_count: usize,
     lines: Lines,
+    mentions_total: bool,
+}
+
+/// Quick enough to ask of a whole file.
+pub fn mentions_total(bytes: &[u8]) -> bool {
+    [b"otal", b"OTAL"].iter().any(|word| memchr::memmem::find(bytes, *word).is_some())
 }
 
 /// Whether a record is a row of the table.
@@ -62,7 +69,8 @@ impl Scanner<'_> {
             };
             lines.extend(&scan.lines, row_count, line);
             if scan.row_count > 0 {
-                chunks.push(Chunk { bytes: scan.bytes.clone(), first_line: line, row_count: scan.row_count });
+                let Scan { row_count, mentions_total, .. } = scan;
+                chunks.push(Chunk { bytes: scan.bytes.clone(), first_line: line, row_count, mentions_total });
             }
             (start, line, row_count) = (scan.bytes.end, line + scan.line_count, row_count + scan.row_count);
         }
@@ -113,6 +121,7 @@ impl Scanner<'_> {
                 scan.row_count += 1;
             }
         }
+        scan.mentions_total = mentions_total(&bytes[..records.offset]);
         Ok(Scan { bytes: starts.start..starts.start + records.offset, line_count: records.line - first_line, ..scan })
     }
 }

@@ -28,7 +28,12 @@ pub struct Header {
 impl Header {
     /// `rows` is not empty.
     pub fn find(rows: &[Row], is_sheet: bool, origin: &Origin) -> Result<Header> {
-        let index = if origin.options.skip.is_some() { 0 } else { likeliest(rows, is_sheet) };
+        let index = if origin.options.skip.is_some() {
+            0
+        } else {
+            let start = preamble(rows);
+            start + likeliest(&rows[start..], is_sheet)
+        };
         let (header, body) = (&rows[index], &rows[index + 1..]);
         if !header.is_utf8 {
             let error = origin.error_on_line(header.line, "is not UTF-8");
@@ -40,8 +45,9 @@ impl Header {
             return Err(error.hint("add a line of names above it").hint(mend("if these are the names", skip)));
         }
         let width = if is_sheet { rows[index..].iter().map(Row::extent).max() } else { None };
-        let columns: Vec<(String, usize)> = (0..width.unwrap_or(header.cells.len()))
-            .filter_map(|place| match header.cell(place) {
+        let shift = usize::from(!is_sheet && has_row_names(header, body));
+        let columns: Vec<(String, usize)> = (0..width.unwrap_or(header.cells.len() + shift))
+            .filter_map(|place| match place.checked_sub(shift).map_or("", |place| header.cell(place)) {
                 "" if body.iter().all(|row| row.cell(place).is_empty()) => None,
                 "" => Some((format!("column{}", place + 1), place)),
                 name => Some((name.replace('\n', " "), place)),
@@ -53,6 +59,21 @@ impl Header {
         let usual = if body.len() == 1 { body[0].cells.len().max(count) } else { usual };
         Ok(Header { index, columns, shape: Shape { columns: count, exact: may_end_empty.then_some(usual) } })
     }
+}
+
+/// R's `write.table` starts each row with its number in quotes, and gives that column no cell in the header.
+fn has_row_names(header: &Row, body: &[Row]) -> bool {
+    let is_numbered = |row: &Row| row.starts_with_quote && !row.cell(0).is_empty() && is_whole(row.cell(0));
+    header.starts_with_quote
+        && body.iter().all(|row| is_numbered(row) && row.cells.len() == header.cells.len() + 1)
+        && body.iter().any(|row| row.extent() > header.cells.len())
+}
+
+/// How many lines of one cell stand above a table, when they are so many that they would pass for the table.
+fn preamble(rows: &[Row]) -> usize {
+    let start = rows.iter().take_while(|row| row.filled().count() == 1 && !row.filled().all(is_value)).count();
+    let table = &rows[start..];
+    if table.len() > 2 && start >= table.len() && table.iter().all(|row| row.cells.len() > 1) { start } else { 0 }
 }
 
 /// Whether a cell cannot well be a name. Years can.
@@ -75,7 +96,14 @@ fn likeliest(rows: &[Row], is_sheet: bool) -> usize {
 
     let mut best: Option<usize> = None;
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| is_full(row)) {
-        if !is_words(row) && !is_remark(row) {
+        // Like `Exported,2024-01-31,12:00`, above a whole row of names.
+        let is_stamp = || match &rows[index + 1..] {
+            [names, first, ..] if best.is_none() && is_words(names) && names.filled().count() >= usual_fill => {
+                !is_title(names, first) && 2 * first.filled().filter(|cell| looks_numeric(cell)).count() > usual_fill
+            }
+            _ => false,
+        };
+        if !is_words(row) && !is_remark(row) && !is_stamp() {
             // Below a header that is too short, or else itself a header with names like `1`, `2`, `3`.
             let above =
                 index.checked_sub(1).filter(|above| rows[*above].filled().count() > 1 && is_words(&rows[*above]));

@@ -7,6 +7,7 @@ mod records;
 mod sample;
 mod source;
 mod table;
+mod totals;
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -16,7 +17,7 @@ use self::records::Dialect;
 use self::sample::{Row, Sample};
 use self::source::Source;
 use self::table::Table;
-use super::cells::{MISSING_WORDS, Notation};
+use super::cells::{MISSING_WORDS, Notation, is_postal};
 use super::numbers::evident_decimal;
 use super::origin::{self, Found, Origin};
 use super::{Options, Request};
@@ -110,6 +111,7 @@ fn open(
     let mut table = Table { origin, source, dialect, notation, shape, chunks, cell_places, has_text: Vec::new() };
     let has_text = |(at, place): (usize, &usize)| {
         table.origin.field(at).is_among(&request.options.text)
+            || is_postal(table.origin.field(at).name())
             || body.iter().any(|row| table.number(row.cell(*place)).is_none())
     };
     table.has_text = table.cell_places.iter().enumerate().map(has_text).collect();

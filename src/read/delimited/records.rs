@@ -25,7 +25,7 @@ pub enum End {
     Line,
     /// The bytes ran out.
     Input,
-    /// They ran out inside quotes.
+    /// A quote is never closed.
     Quotes,
 }
 
@@ -67,10 +67,16 @@ impl<'a> Iterator for Records<'a> {
                 record.end = End::Quotes;
                 break;
             };
-            if !self.dialect.is_sheet {
-                self.line += line_breaks(&rest[at..at + length]);
-            }
+            let breaks = if self.dialect.is_sheet { 0 } else { line_breaks(&rest[at..at + length]) };
             at += length;
+            // A stray quote would swallow the rows down to the one that opens another cell.
+            if breaks > 0
+                && rest.get(at).is_some_and(|next| *next != self.dialect.delimiter && !b" \t\r\n".contains(next))
+            {
+                record.end = End::Quotes;
+                break;
+            }
+            self.line += breaks;
         }
         self.offset = self.bytes.len();
         Some(record)

@@ -21,6 +21,9 @@ pub struct Row {
     pub is_utf8: bool,
     /// Whether a space follows a delimiter, as in a sentence.
     pub is_spaced: bool,
+    pub starts_with_quote: bool,
+    /// Whether the file stops with no line end or closing quote.
+    pub is_unended: bool,
 }
 
 impl Row {
@@ -32,6 +35,8 @@ impl Row {
             next,
             is_utf8: str::from_utf8(record.bytes).is_ok(),
             is_spaced: cells.iter().skip(1).any(|cell| cell.starts_with(b" ")),
+            starts_with_quote: record.bytes.starts_with(b"\""),
+            is_unended: record.end == End::Input && !record.bytes.ends_with(b"\""),
         }
     }
 
@@ -147,15 +152,20 @@ impl<'a> Head<'a> {
         if let Some(delimiter) = self.origin.options.delimiter.or(self.declared) {
             return delimiter;
         }
-        let rows = |delimiter| self.rows(Dialect { delimiter, is_sheet: false }, FEWEST_ROWS);
-        let present = b",|;\t".iter().filter(|delimiter| memchr::memchr(**delimiter, self.bytes).is_some());
-        let scored = present.filter_map(|delimiter| Some((*delimiter, score(rows(*delimiter))?)));
-        let best = scored.max_by_key(|(_, score)| *score).map_or(b',', |(delimiter, _)| delimiter);
-        if best == b',' && is_one_column_with_commas(&rows(b';')) { b';' } else { best }
+        let rows = |delimiter, most| self.rows(Dialect { delimiter, is_sheet: false }, most);
+        let best_over = |most| {
+            let present = b",|;\t".iter().filter(|delimiter| memchr::memchr(**delimiter, self.bytes).is_some());
+            let scored = present.filter_map(|delimiter| Some((*delimiter, score(rows(*delimiter, most))?)));
+            scored.max_by_key(|(_, score)| *score)
+        };
+        // A long preamble may fill the first rows.
+        let best = best_over(FEWEST_ROWS).filter(|(_, score)| *score > 2000).or_else(|| best_over(SAMPLE_ROWS));
+        let best = best.map_or(b',', |(delimiter, _)| delimiter);
+        if best == b',' && is_one_column_with_commas(&rows(b';', FEWEST_ROWS)) { b';' } else { best }
     }
 }
 
-/// Grows with the share of rows that are split at all, and with the share that are split alike.
+/// Grows to 3,000 with the share of rows that are split at all, and with the share that are split alike.
 fn score(mut rows: Vec<Row>) -> Option<usize> {
     let all = rows.len();
     rows.retain(|row| row.cells.len() > 1 && row.extent() > 0);

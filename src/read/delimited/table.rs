@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::chunks::{Chunk, is_row};
+use super::chunks::{Chunk, is_row, mentions_total};
 use super::header::Shape;
 use super::records::{Cells, Dialect, End, Record, Records, Splitter};
 use super::sample::Row;
@@ -12,9 +12,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::frame::{Column, MISSING, Made};
 use crate::read::cells::{self, MISSING_WORDS, Notation};
 use crate::read::numbers::{EXACT_LIMIT, is_whole};
-use crate::read::origin::{Origin, Reader, mend};
+use crate::read::origin::{Origin, Reader, list_key, mend};
 use crate::read::sink::{Raw, Sink, fill};
-use crate::read::words::Words;
 
 pub struct Table {
     pub origin: Origin,
@@ -54,10 +53,7 @@ impl Table {
         let field = self.origin.field(place);
         match raw {
             Raw::Numbers { values, .. } => Ok(Column::from_numbers(values)),
-            Raw::Texts { codes, texts } => {
-                let missing = if field.is_among(&self.origin.options.text) { &[] } else { MISSING_WORDS };
-                cells::column(Words::new(field, codes, texts.into_texts(), missing), self.notation)
-            }
+            Raw::Texts { codes, texts } => cells::column(field, codes, texts.into_texts(), self.notation),
         }
     }
 
@@ -89,14 +85,30 @@ impl Table {
 
     /// The last few rows.
     pub fn tail(&self) -> Result<Vec<Row>> {
-        const ROWS: usize = 8;
+        let most = if self.cell_places.len() > 256 { 8 } else { 32 };
         let (mut rows, mut buffer, mut splitter) = (Vec::new(), Vec::new(), Splitter::new(self.dialect));
         for chunk in self.chunks.iter().rev() {
-            if rows.len() == ROWS {
+            if rows.len() == most {
                 break;
             }
-            let last = self.records(chunk, &mut buffer)?.skip(chunk.row_count.saturating_sub(ROWS - rows.len()));
+            let last = self.records(chunk, &mut buffer)?.skip(chunk.row_count.saturating_sub(most - rows.len()));
             rows.splice(..0, last.map(|record| Row::new(&record, (0, 0), &mut splitter)));
+        }
+        Ok(rows)
+    }
+
+    /// The first of them, each with its number in the table.
+    pub fn rows_that_mention_totals(&self) -> Result<Vec<(usize, Row)>> {
+        const MOST: usize = 400;
+        let (mut rows, mut buffer, mut splitter) = (Vec::new(), Vec::new(), Splitter::new(self.dialect));
+        let mut first_row = 0;
+        for chunk in &self.chunks {
+            if chunk.mentions_total && rows.len() < MOST {
+                let found =
+                    (first_row..).zip(self.records(chunk, &mut buffer)?).filter(|(_, it)| mentions_total(it.bytes));
+                rows.extend(found.take(MOST - rows.len()).map(|(at, it)| (at, Row::new(&it, (0, 0), &mut splitter))));
+            }
+            first_row += chunk.row_count;
         }
         Ok(rows)
     }
@@ -185,7 +197,7 @@ impl Table {
         };
         error
             .hint(cause)
-            .hint(mend("to leave the line out", format!("drop_lines: [{}]", record.line)))
+            .hint(mend("to leave the line out", list_key("drop_lines", &self.origin.options.drop_lines, [record.line])))
             .hint("if the header or the delimiter was mistaken, set `skip` or `delimiter`")
     }
 }

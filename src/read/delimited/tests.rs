@@ -59,3 +59,29 @@ proptest! {
         prop_assert_eq!(read(body.as_bytes(), &options, chunk_size), read(body.as_bytes(), &options, CHUNK_SIZE));
     }
 }
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    /// The library has no notion of padded quotes, so the text has no spaces.
+    #[test]
+    fn records_end_where_the_csv_library_ends_them(
+        text in "((\"([a,\r\n]|\"\"){0,4}\"|(a[a\"]{0,2})?)(,|,|\n|\r\n|\r)){0,24}",
+        chunk_size in 1..24_usize,
+    ) {
+        let (source, origin) = (Source::Memory(text.clone().into()), Origin::new(None, &Options::default()));
+        let dialect = Dialect { delimiter: b',', is_sheet: false };
+        let scanner = Scanner { source: &source, dialect, origin: &origin, chunk_size };
+        let (mut ours, mut splitter) = (Vec::new(), records::Splitter::new(dialect));
+        for chunk in scanner.chunks((0, 1), &Control::default()).unwrap().0 {
+            let records = records::Records::new(&text.as_bytes()[chunk.bytes], dialect, 1);
+            ours.extend(records.map(|record| splitter.split(&record).clone()));
+        }
+        let library = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
+        let mut theirs: Vec<_> = library.into_byte_records().map(|record| record.unwrap()).collect();
+        for records in [&mut ours, &mut theirs] {
+            records.retain(|record| record.as_slice().iter().any(|byte| !b",\"".contains(byte)));
+        }
+        prop_assert_eq!(ours, theirs);
+    }
+}

@@ -98,6 +98,23 @@ fn a_workbook_gives_its_first_table_or_the_sheet_named() {
     reading("d.xlsx", &workbook(), "sheet: Town").errors().says("did you mean `Towns`");
 }
 
+#[test]
+fn a_decimal_comma_typed_into_a_sheet_is_never_another_number() {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().write_row(0, 0, ["typed", "real"]).unwrap();
+    sheet.write_column(1, 0, ["1,5", "2,126"]).unwrap().write_column(1, 1, [1.126, 7.0]).unwrap();
+    let bytes = book.save_to_buffer().unwrap();
+    for keys in ["", "decimal: ,"] {
+        assert_eq!(last_table(&reading("d.xlsx", &bytes, keys)), "typed real / 1.50 1.13 / 2.13 7.00");
+    }
+}
+
+#[test]
+fn a_label_longer_than_its_file_is_refused_before_it_is_read() {
+    let file = [stata(Release::V114, ByteOrder::LittleEndian), vec![0x70; 60]].concat();
+    reading("d.dta", &file, "").errors().says("cut off or damaged").says("too short for its labels");
+}
+
 fn parquet() -> Vec<u8> {
     fn write<T: DataType>(group: &mut SerializedRowGroupWriter<Vec<u8>>, values: &[T::T], defined: Option<&[i16]>) {
         let mut column = group.next_column().unwrap().unwrap();

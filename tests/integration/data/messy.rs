@@ -156,3 +156,45 @@ fn empty_and_cut_off_files_are_refused() {
         project(text, "", "x").errors().says(message);
     }
 }
+
+#[test]
+fn long_preambles_and_stamps_are_passed_over() {
+    reads_cleanly(format!("{}{}", "One line of many\n".repeat(50), CLEAN.replace(',', "\t")), "");
+    reads_cleanly(format!("Exported,2024-01-31,12:00\n{CLEAN}"), "");
+}
+
+#[test]
+fn a_hint_keeps_what_its_key_already_lists() {
+    let text = CLEAN.replace(",,", ",n/a,").replace(",30", ",lost");
+    project(&text, "missing: [n/a]", "y").errors().says("`missing: [n/a, lost]`");
+}
+
+#[test]
+fn typographic_marks_name_their_key() {
+    is_mended_by(CLEAN.replace("4500", "4’500"), 4, "thousands: \"'\"");
+    let sexes = "sex,x\nmale,1\nｍａｌｅ,2\nmale,3\n";
+    project(sexes, "", "sex").errors().says("line 3").says("`ignore_case: [sex]`");
+    assert_eq!(last_table(&project(sexes, "ignore_case: [sex]", "sex")), "sex / male / male / male");
+}
+
+#[test]
+fn a_stray_quote_swallows_no_rows() {
+    project("x,y\n1,\"a\n2,b\n3,\"c\"\n4,d\n", "", "x").errors().says("line 2 of d.CSV opens a quote");
+}
+
+#[test]
+fn codes_are_not_taken_for_numbers_or_gaps() {
+    let shown = last_table(&project("zip_code,month\n01001,01\n10001,12\n", "", "zip_code, month"));
+    assert_eq!(shown, "zip_code month / 01001 1 / 10001 12");
+    let countries = "iso2,x\nUS,1\nNA,2\nDE,9\n";
+    project(countries, "", "iso2").errors().says("line 3").says("`text: [iso2]`").says("`missing: [NA]`");
+    for (keys, shown) in [("text: [iso2]", "FALSE"), ("missing: [NA]", "TRUE")] {
+        assert!(last_table(&project(countries, keys, "is.na(iso2)")).ends_with(&format!("FALSE / {shown} / FALSE")));
+    }
+}
+
+#[test]
+fn row_names_from_r_need_no_cell_in_the_header() {
+    assert_eq!(last_table(&project("\"x\",\"y\"\n\"1\",5,6\n\"2\",7,9\n", "", "x, y")), "x y / 5 6 / 7 9");
+    project("x,y\n1,5,6\n2,7,9\n", "", "x, y").errors().says("line 2");
+}

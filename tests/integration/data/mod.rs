@@ -3,6 +3,7 @@
 mod binary;
 mod codebook;
 mod inspect;
+mod intruders;
 mod messy;
 mod steps;
 

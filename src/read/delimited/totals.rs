@@ -1,0 +1,230 @@
+//! Finds rows that sum up others, by their labels and by their arithmetic.
+
+use std::collections::BTreeMap;
+
+use super::sample::Row;
+use super::table::Table;
+use crate::control::Control;
+use crate::diagnostic::Result;
+use crate::frame::Column;
+use crate::read::numbers::looks_numeric;
+use crate::read::origin::{Reader, quoted};
+
+const TOTALS: &str = "total totals subtotal subtotals sum sums summe gesamt insgesamt totale totaal totalt totales \
+                      somme suma summa soma razem итого всего 合计 总计 合計 합계";
+/// These count only in the last rows.
+const AVERAGES: &str = "mean means average averages avg overall all median mittelwert moyenne promedio";
+/// These count only beside one another, as `Max` and `SD` are also names.
+const STATISTICS: &str = "sd std stdev stddev standard dev deviation variance min max minimum maximum n count obs";
+/// A label that stands in more complete rows than this is a category, as in `men`, `women`, `total`.
+const MOST_REPEATS: usize = 20;
+/// A few columns tell as much as thousands.
+const MOST_TESTED: usize = 12;
+
+/// Rows by their number in the table.
+pub type Known<'a> = BTreeMap<usize, &'a Row>;
+
+/// The rows of totals among those known, which include the first and the last, each with what gives it away.
+pub fn find(table: &Table, known: &Known, control: &Control) -> Result<BTreeMap<usize, String>> {
+    let mut found = BTreeMap::new();
+    let Some((&last, _)) = known.iter().rfind(|(_, row)| row.filled().any(looks_numeric)) else { return Ok(found) };
+    let (labelled, plain): (Known, Known) = known.iter().partition(|(_, row)| total_label(row).is_some());
+    let search = Search { table, known, plain: plain.range(..=last).map(|(_, row)| *row).collect(), last, control };
+    let says = |label: &str| format!("it says {}", quoted(label));
+
+    let mut doubtful = Known::new();
+    for (at, row) in labelled {
+        let Some((place, label)) = total_label(row) else { continue };
+        let (repeats, is_incomplete) = (search.repeats(place, label), search.lacks_label(row));
+        let is_conspicuous = at == 0 || at == last || is_incomplete || search.is_mostly_largest(row);
+        if is_plain_total(label) && ((repeats == 1 && is_conspicuous) || words(label).concat().starts_with("sub")) {
+            found.insert(at, says(label));
+        }
+        if repeats <= MOST_REPEATS || is_incomplete {
+            doubtful.insert(at, row);
+        }
+    }
+    found.extend(search.closing_statistics().into_iter().map(|(at, label)| (at, says(label))));
+    if doubtful.keys().any(|at| !found.contains_key(at)) {
+        let skipped: Vec<usize> =
+            known.keys().copied().filter(|at| doubtful.contains_key(at) || found.contains_key(at)).collect();
+        for ((at, row), tally) in doubtful.iter().zip(search.tally(&doubtful, &skipped)?) {
+            if tally.is_telling || (tally.sums > 0 && 2 * tally.sums >= tally.numbers) {
+                found.extend(total_label(row).map(|(_, label)| (*at, says(label))));
+            }
+        }
+    }
+    for end in [last, 0] {
+        if !found.contains_key(&end) {
+            let skipped: Vec<usize> = known.keys().copied().filter(|at| *at == end || found.contains_key(at)).collect();
+            found.extend(
+                search.summary_at(end, &skipped)?.map(|what| (end, format!("it holds the {what} of the others"))),
+            );
+        }
+    }
+    Ok(found)
+}
+
+pub fn words(cell: &str) -> Vec<String> {
+    cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|other| other == word)
+}
+
+fn labels(row: &Row) -> impl Iterator<Item = (usize, &str)> {
+    row.cells.iter().map(String::as_str).enumerate().filter(|(_, cell)| !cell.is_empty() && !looks_numeric(cell))
+}
+
+/// A short cell such as `Total` or `North total`, among the first labels of a row with numbers.
+fn total_label(row: &Row) -> Option<(usize, &str)> {
+    let says_total = |label: &str| label.len() < 60 && words(label).iter().any(|word| is_among(TOTALS, word));
+    labels(row).take(3).find(|(_, label)| says_total(label)).filter(|_| row.filled().any(looks_numeric))
+}
+
+/// Unlike `Total Energies`.
+fn is_plain_total(label: &str) -> bool {
+    match &words(label)[..] {
+        [first, second] if second == "total" => is_among("grand sub overall column", first),
+        [first, second, ..] => first == "total" && is_among("all n for sample général general", second),
+        _ => true,
+    }
+}
+
+struct Search<'a> {
+    table: &'a Table,
+    known: &'a Known<'a>,
+    /// The known rows that say nothing of totals, down to the last with numbers.
+    plain: Vec<&'a Row>,
+    last: usize,
+    control: &'a Control,
+}
+
+/// How many of a row's numbers were tested, and how many of them sum up other rows.
+#[derive(Clone, Default)]
+struct Tally {
+    numbers: usize,
+    sums: usize,
+    means: usize,
+    /// Whether some sum has too many digits to be chance.
+    is_telling: bool,
+}
+
+impl<'a> Search<'a> {
+    fn others(&self, row: &Row) -> impl Iterator<Item = &&'a Row> {
+        self.plain.iter().filter(|other| other.line != row.line)
+    }
+
+    fn repeats(&self, place: usize, label: &str) -> usize {
+        self.known.values().filter(|row| row.cell(place) == label).count()
+    }
+
+    fn number(&self, row: &Row, at: usize) -> Option<f64> {
+        self.table.number(row.cell(self.table.cell_places[at])).filter(|value| value.abs() > 0.0)
+    }
+
+    fn numbers(&self, row: &Row) -> impl Iterator<Item = usize> {
+        (0..self.table.cell_places.len()).filter(|at| self.number(row, *at).is_some())
+    }
+
+    /// In how many columns the row outweighs the others.
+    fn largest(&self, row: &Row) -> usize {
+        let size = |row: &Row, at: usize| self.number(row, at).map(f64::abs);
+        self.numbers(row).filter(|at| self.others(row).all(|other| size(other, *at) < size(row, *at))).count()
+    }
+
+    fn is_mostly_largest(&self, row: &Row) -> bool {
+        2 * self.largest(row) > self.numbers(row).count()
+    }
+
+    /// Whether it has a gap where no other row has one, or a word where they all have numbers.
+    fn lacks_label(&self, row: &Row) -> bool {
+        self.table.cell_places.iter().any(|place| match row.cell(*place) {
+            "" => self.others(row).all(|other| !other.cell(*place).is_empty()),
+            label => !looks_numeric(label) && self.others(row).all(|other| looks_numeric(other.cell(*place))),
+        })
+    }
+
+    /// The last rows, where they are labelled like `Mean` and `Std. dev.`.
+    fn closing_statistics(&self) -> Vec<(usize, &'a str)> {
+        let statistic = |(at, row): (&usize, &&'a Row)| {
+            let (place, label) = labels(row).next()?;
+            let words = words(label);
+            let is_sure = matches!(&words[..], [only] if is_among(AVERAGES, only) || is_among(TOTALS, only));
+            let is_named = is_sure || (!words.is_empty() && words.iter().all(|word| is_among(STATISTICS, word)));
+            (is_named && self.repeats(place, label) == 1).then_some((*at, label, is_sure))
+        };
+        let mut run: Vec<_> = self.known.range(..=self.last).rev().map_while(statistic).collect();
+        if let [(_, _, false)] | [.., (_, _, true), (_, _, false)] = run[..] {
+            run.pop();
+        }
+        run.into_iter().map(|(at, label, _)| (at, label)).collect()
+    }
+
+    /// What the first or last row holds, if it sums up the others without saying so. The file is read for this
+    /// only if the row stands out.
+    fn summary_at(&self, end: usize, skipped: &[usize]) -> Result<Option<&'static str>> {
+        let Some(&row) = self.known.get(&end).filter(|_| self.table.origin.row_count > 2) else { return Ok(None) };
+        let lacks_label = self.lacks_label(row) || labels(row).any(|(_, label)| label.to_lowercase().contains("total"));
+        let is_whole = |row: &Row, at: usize| self.number(row, at).is_none_or(|value| value.fract() == 0.0);
+        let has_odd_fraction =
+            || self.numbers(row).any(|at| !is_whole(row, at) && self.others(row).all(|other| is_whole(other, at)));
+        let may_be_means = end > 0 && (lacks_label || has_odd_fraction());
+        let is_cheap = end > 0 && self.table.chunks.len() == 1;
+        if !(may_be_means || ((lacks_label || is_cheap) && self.largest(row) > 0) || self.is_mostly_largest(row)) {
+            return Ok(None);
+        }
+        let tally = self.tally(&Known::from([(end, row)]), skipped)?.remove(0);
+        // In a tiny table one sum, or two, may be chance.
+        let is_no_chance = |count: usize| count > 1 && self.table.origin.row_count > 5;
+        let is_sums = match 2 * tally.sums > tally.numbers {
+            true => lacks_label || is_no_chance(tally.sums),
+            false => lacks_label && tally.is_telling,
+        };
+        let is_means = may_be_means && 2 * tally.means > tally.numbers && is_no_chance(tally.means);
+        Ok(if is_sums { Some("sums") } else { is_means.then_some("means") })
+    }
+
+    /// Compares each row with the run of rows above it, the run below, all above, and all. The runs lie between the
+    /// rows in `skipped`, which is sorted and includes `rows`.
+    fn tally(&self, rows: &Known, skipped: &[usize]) -> Result<Vec<Tally>> {
+        let has_numbers = |at: &usize| rows.values().any(|row| self.number(row, *at).is_some());
+        let tested: Vec<usize> = (0..self.table.cell_places.len()).filter(has_numbers).take(MOST_TESTED).collect();
+        let mut tallies = vec![Tally::default(); rows.len()];
+        for column in self.table.read(&tested, self.control)? {
+            let Ok(Column::Number(values)) = column else { continue };
+            let running = running_sums(&values, skipped);
+            for (at, tally) in rows.keys().zip(&mut tallies).filter(|(at, _)| values[**at].abs() > 0.0) {
+                let (value, next, end) = (values[*at], 1 + skipped.partition_point(|it| it < at), skipped.len() + 1);
+                let between =
+                    |(from, to): (usize, usize)| (running[to].0 - running[from].0, running[to].1 - running[from].1);
+                let runs = [(next - 1, next), (next, next + 1), (0, next), (0, end)].map(between);
+                let is_sum = runs.iter().any(|(sum, count)| *count > 1.0 && (sum - value).abs() <= 1e-3 * value.abs());
+                let (sum, count) = runs[3];
+                tally.numbers += 1;
+                tally.sums += usize::from(is_sum);
+                tally.means += usize::from(is_rounded(sum / count, value) && values.iter().any(|it| *it > value));
+                tally.is_telling |= is_sum && (value.abs() >= 100.0 || value.fract() != 0.0);
+            }
+        }
+        Ok(tallies)
+    }
+}
+
+/// The sum and the count of the values at the start, above each skipped row, and at the end.
+fn running_sums(values: &[f64], skipped: &[usize]) -> Vec<(f64, f64)> {
+    let (mut running, mut start) = (vec![(0.0, 0.0)], 0);
+    for end in skipped.iter().copied().chain([values.len()]) {
+        let present = values[start..end].iter().filter(|value| !value.is_nan());
+        running.push(present.fold(running[running.len() - 1], |(sum, count), value| (sum + value, count + 1.0)));
+        start = end + 1;
+    }
+    running
+}
+
+/// Whether `shown` is `exact` to the digits that it has, which are enough to tell.
+fn is_rounded(exact: f64, shown: f64) -> bool {
+    let decimals = shown.to_string().split_once('.').map_or(0, |(_, digits)| digits.len().min(9));
+    (decimals > 0 || shown.abs() >= 100.0) && (exact - shown).abs() <= 0.51 / 10_f64.powi(decimals as i32)
+}

@@ -1,0 +1,83 @@
+//! Rows that are not data are all named at once, wherever they stand, and rows that only resemble them are kept.
+
+use crate::harness::Project;
+
+const HEADER: &str = "firm,year,x,y\n";
+
+/// `x` runs through 1.25, 2.25 and so on, and `y` through 2, 4 and so on, up to the tenth row and then again.
+fn rows(count: usize) -> String {
+    (0..count)
+        .map(|row| format!("f{},{},{}.25,{}\n", row % 7, 1990 + row % 3, 1 + row % 10, 2 + row % 10 * 2))
+        .collect()
+}
+
+fn project(text: &str, keys: &str) -> Project {
+    let source = format!("```{{data d}}\nfile: d.csv\n{keys}\n```\n\n```{{compute}}\nvalues:\n  a: sum(y)\n```\n");
+    Project::chapter(&source).file("d.csv", text)
+}
+
+#[track_caller]
+fn sums_to(text: &str, keys: &str, sum: usize) {
+    assert_eq!(project(text, keys).results()["values"]["a"]["value"], sum as f64);
+}
+
+/// Ten rows of data sum to 110.
+#[track_caller]
+fn drops(body: &str, lines: &str, row_count: usize) {
+    let (text, key) = (format!("{HEADER}{body}"), format!("drop_lines: [{lines}]"));
+    project(&text, "").errors().says(&format!("`{key}`"));
+    sums_to(&text, &key, 11 * row_count);
+}
+
+#[test]
+fn subtotals_are_found_anywhere() {
+    let ten = rows(10);
+    drops(&format!("{ten}North Total,,57.5,110\n{ten}South Total,,57.5,110\nGrand Total,,115,220\n"), "12, 23, 24", 20);
+    drops(&format!("{ten}Total,1990,57.5,110\n{ten}Total,1991,57.5,110\n"), "12, 23", 20);
+    drops(&format!("{}TOTAL,1990,230000,440000\n{}", rows(40_000), rows(100)), "40002", 40_100);
+}
+
+#[test]
+fn summaries_are_found_at_either_end() {
+    let ten = rows(10);
+    drops(&format!("World,,57.5,110\n{ten}"), "2", 10);
+    drops(&format!("{ten},1990.9,5.75,11\n"), "12", 10);
+    drops(&format!("{ten}Mean,,5.75,11\nStd. dev.,,3.03,6.06\n"), "12, 13", 10);
+    drops(&format!("{ten}Total,,57.5,110\n\n1. Some are provisional,,,\n2. Rounded,,,\n"), "12, 14, 15", 10);
+}
+
+#[test]
+fn units_and_repeated_headers_name_their_lines() {
+    let ten = rows(10);
+    drops(&format!(",,(1000),%\n{ten}"), "2", 10);
+    drops(&format!("Which firm?,When?,How much?,How many?\nQ1,Q2,Q3,Q4\n{ten}"), "2, 3", 10);
+    drops(&format!("{ten}{HEADER}{ten}{HEADER}{ten}"), "12, 23", 30);
+}
+
+#[test]
+fn very_many_subtotals_are_left_to_a_filter() {
+    let text = format!("{HEADER}{}", format!("{}Total,,57.5,110\n", rows(10)).repeat(70));
+    project(&text, "").errors().says("line 12").says("`keep_lines: all`");
+    sums_to(&text, "keep_lines: all\nsubset: firm != \"Total\"", 7700);
+}
+
+#[test]
+fn rows_that_only_resemble_totals_are_data() {
+    let ten = rows(10);
+    sums_to(&format!("{HEADER}{ten}Total,1990,3.5,7\n{ten}"), "", 227);
+    sums_to(&format!("{HEADER}{ten}Total Energies,1990,3.5,7\nMax,1991,2.5,1\n"), "", 118);
+    sums_to(&format!("sex,y\n{}", "men,1\nwomen,2\ntotal,3\n".repeat(30)), "", 180);
+}
+
+#[test]
+fn a_file_that_stops_inside_its_last_cell_is_refused() {
+    let numbers = format!("y,x\n{}", "1,2.25\n".repeat(30));
+    let labels = format!("y,x\n{}", "1,female\n".repeat(30));
+    for text in [numbers, labels] {
+        sums_to(text.trim_end(), "", 30);
+        for cut in [2, 3, 5].map(|lost| &text[..text.len() - lost]) {
+            project(cut, "").errors().says("line 31 of d.csv looks cut off").says("`keep_lines: [31]`");
+        }
+        sums_to(&text[..text.len() - 2], "keep_lines: [31]", 30);
+    }
+}
