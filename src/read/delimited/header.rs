@@ -109,13 +109,17 @@ fn likeliest(rows: &[Row], is_sheet: bool) -> usize {
                 index.checked_sub(1).filter(|above| rows[*above].filled().count() > 1 && is_words(&rows[*above]));
             return best.or(above.filter(|above| !is_title(&rows[*above], row))).unwrap_or(index);
         }
-        let outdoes = |best: &Row| {
+        let outdoes = |at: usize| {
+            // Rows of questions or units follow a header with no break.
+            let is_unbroken = index <= at + 3
+                && rows[at..=index].array_windows().all(|[above, next]| is_full(next) && next.line == above.next.1);
+            let (best, below) = (&rows[at], if is_unbroken { &rows[at + 1] } else { row });
             let heads_numbers = !row.filled().any(looks_numeric)
                 && rows.get(index + 1).is_some_and(|next| next.filled().any(looks_numeric));
-            let gives_way = best.extent() > widest || (fill(row) == fill(best) && is_title(best, row));
+            let gives_way = best.extent() > widest || (fill(row) == fill(best) && is_title(best, below));
             row.extent() <= widest && (fill(row) > fill(best) || (heads_numbers && gives_way))
         };
-        if is_words(row) && best.is_none_or(|best| outdoes(&rows[best])) {
+        if is_words(row) && best.is_none_or(outdoes) {
             best = Some(index);
         }
     }

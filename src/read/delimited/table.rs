@@ -99,14 +99,14 @@ impl Table {
 
     /// The first of them, each with its number in the table.
     pub fn rows_that_mention_totals(&self) -> Result<Vec<(usize, Row)>> {
-        const MOST: usize = 400;
+        let most = (40_000 / self.cell_places.len().max(1)).clamp(24, 400);
         let (mut rows, mut buffer, mut splitter) = (Vec::new(), Vec::new(), Splitter::new(self.dialect));
         let mut first_row = 0;
         for chunk in &self.chunks {
-            if chunk.mentions_total && rows.len() < MOST {
+            if chunk.mentions_total && rows.len() < most {
                 let found =
                     (first_row..).zip(self.records(chunk, &mut buffer)?).filter(|(_, it)| mentions_total(it.bytes));
-                rows.extend(found.take(MOST - rows.len()).map(|(at, it)| (at, Row::new(&it, (0, 0), &mut splitter))));
+                rows.extend(found.take(most - rows.len()).map(|(at, it)| (at, Row::new(&it, (0, 0), &mut splitter))));
             }
             first_row += chunk.row_count;
         }

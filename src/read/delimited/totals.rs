@@ -49,7 +49,9 @@ pub fn find(table: &Table, known: &Known, control: &Control) -> Result<BTreeMap<
         let skipped: Vec<usize> =
             known.keys().copied().filter(|at| doubtful.contains_key(at) || found.contains_key(at)).collect();
         for ((at, row), tally) in doubtful.iter().zip(search.tally(&doubtful, &skipped)?) {
-            if tally.is_telling || (tally.sums > 0 && 2 * tally.sums >= tally.numbers) {
+            let is_unique = total_label(row).is_some_and(|(place, label)| search.repeats(place, label) == 1);
+            let fewest = if is_unique || search.lacks_label(row) { 1 } else { 2 };
+            if tally.is_telling || (tally.sums >= fewest && 2 * tally.sums >= tally.numbers) {
                 found.extend(total_label(row).map(|(_, label)| (*at, says(label))));
             }
         }
