@@ -46,7 +46,7 @@ pub enum Command {
         #[arg(value_hint = ValueHint::FilePath)]
         file: PathBuf,
         #[command(flatten)]
-        options: inspect::Options,
+        options: Box<inspect::Options>,
     },
     /// Record each data file's checksum and every result in repgen.lock
     #[command(after_help = "Commit the file. `repgen build --locked` then fails if a data file or a number changes.")]

@@ -73,18 +73,22 @@
   (widths: widths, gap: gap * factor, factor: factor)
 }
 
-// Runs of columns that each fit the page beside the first column, about equally full.
-#let runs(sizes, room) = {
+// Runs of columns that each fit the page beside the first column, about equally full. Columns under one heading stay
+// together if they fit.
+#let runs(sizes, head, room) = {
   let all = total(sizes, "least", gaps.tight)
   if all * smallest <= room or sizes.len() < 3 { return (range(sizes.len()),) }
   let first = sizes.first().least + gaps.tight
   let free = calc.max(room / split-scale - first, table-size)
   let even = (all - first) / calc.ceil((all - first) / free)
+  let width-of(from, to) = total(sizes.slice(from, to), "least", gaps.tight)
+  let groups = head.sum(default: ()).filter(cell => cell.x > 0 and width-of(cell.x, cell.x + cell.span) <= free)
+  let cuts = range(1, sizes.len() + 1).filter(x => groups.all(cell => x <= cell.x or cell.x + cell.span <= x))
   let (found, used) = ((), free)
-  for x in range(1, sizes.len()) {
-    let width = sizes.at(x).least + gaps.tight
+  for (from, to) in cuts.windows(2) {
+    let width = width-of(from, to)
     if used + width > free or used + width / 2 > even { found.push((0,)); used = 0pt }
-    found.last().push(x)
+    found.last() += range(from, to)
     used += width
   }
   found
@@ -146,7 +150,7 @@
     // Notes run at the table's width, so a narrow table is let out for them.
     let floor = calc.max(headings, calc.min(0.58 * room.width, 0.62 * widest((notes,))))
     let tallest = if columns.any(column => column.numbers != ()) { tallest-unbroken.numbers } else { tallest-unbroken.words }
-    let parts = runs(sizes, room.width)
+    let parts = runs(sizes, head, room.width)
     for (index, shown) in parts.enumerate() {
       let fit = fitted(shown.map(x => sizes.at(x)), if parts.len() > 1 { room.width } else { floor }, room.width)
       let part = draw(shown, sizes, head, sections, fit) + if index == parts.len() - 1 and notes != none {

@@ -160,6 +160,15 @@ fn a_wide_table_shrinks_and_a_wider_one_splits() {
 }
 
 #[test]
+fn a_split_table_keeps_the_columns_of_one_heading_together() {
+    let models: String = (0..21).map(|model| format!("  m{model}: {{ title: Group{} }}\n", model / 3)).collect();
+    let data = "```{data d}\ncsv: |\n  x,y\n  0,2\n  1,2\n  2,4\n  3,8\n```\n";
+    let runs = article(&format!("{data}```{{regress}}\nformula: y ~ x\ndigits: 5\nmodels:\n{models}```\n"));
+    assert!(all(&runs, "Intercept").len() > 1);
+    assert!((0..7).all(|group| all(&runs, &format!("Group{group}")).len() == 1));
+}
+
+#[test]
 fn a_caption_stays_with_its_table() {
     let rows = |count: usize| format!("| Head |\n|---|\n{}\n: Words {{#tbl-a}}\n", "| row |\n".repeat(count));
     for (lines, count) in [(28, 9), (31, 9), (31, 40), (32, 40), (33, 40)] {
