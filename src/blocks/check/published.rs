@@ -106,6 +106,10 @@ impl Printed {
     pub fn alike(self, result: f64, more: i32) -> String {
         match self {
             _ if result.is_nan() => "none".into(),
+            // A tie may have been rounded the other way.
+            Printed::Number { .. } if more == 0 && matches!(self.verdict(result, 0), Verdict::Matches) => {
+                self.spelled()
+            }
             Printed::Number { decimals, is_percent, .. } => {
                 written(scaled(result, is_percent), decimals + more, is_percent)
             }

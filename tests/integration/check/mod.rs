@@ -89,3 +89,9 @@ fn the_tally_sums_the_report() {
         "{text}"
     );
 }
+
+#[test]
+fn a_tie_that_matches_is_shown_as_published() {
+    let page = text_of(&Project::chapter("```{check}\npublished:\n  1/8: 0.13\n```\n").page());
+    assert!(page.contains("matches") && !page.contains("0.12"), "{page}");
+}
