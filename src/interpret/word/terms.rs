@@ -299,10 +299,12 @@ impl Viewer<'_> {
         let level =
             self.reading.variables[place].levels().zip(setting.level()).map(|(levels, level)| &levels.all[level]);
         let names = |cells: &[Cell]| cells.iter().map(|cell| name_of(codebook, cell)).collect();
+        // A value with many decimals, such as a group's mean, is no code, and must be rounded.
+        let is_measured = |value: f64| codebook.units.is_some() || (value.fract() != 0.0 && tidy(value, 6) != value);
         let value = match level {
             None => Value::Number { amount: self.amount(place, setting.number().unwrap_or_default()) },
             Some(Level::Value(Cell::Number(value)))
-                if codebook.units.is_some() && codebook.levels.is_empty() && codebook.groups.is_empty() =>
+                if is_measured(*value) && codebook.levels.is_empty() && codebook.groups.is_empty() =>
             {
                 Value::Number { amount: self.amount(place, *value) }
             }

@@ -241,3 +241,10 @@ fn a_law_beside_state_and_year_factors_is_compared_through_four_groups_that_occu
         assert!(rows.iter().any(|row| ["jail", "state", "year"].iter().all(|name| has(row, name))), "{profile}");
     }
 }
+
+/// The two regions' mean years of schooling are 12.608… and 13.707….
+#[test]
+fn the_values_of_a_two_valued_measure_are_rounded() {
+    let all = words(&statements("card.csv", "", "wage ~ mean(educ, by = south)"));
+    assert!(all.contains("12.6") && all.contains("13.7") && !all.contains("12.608"), "{all}");
+}
