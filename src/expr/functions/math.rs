@@ -9,7 +9,7 @@ use crate::estimate::{Reference, chi_squared_tail, f_tail, normal_cdf, normal_de
 use crate::expr::call::Call;
 use crate::expr::evaluate::numbers_of;
 use crate::expr::vector::{Numbers, common_type, map, zip_all};
-use crate::expr::{Value, arithmetic, digits};
+use crate::expr::{Value, arithmetic, digits, trace};
 use crate::frame::{Column, MISSING, is_missing};
 use crate::syntax::BinaryOp;
 
@@ -95,8 +95,10 @@ fn smooth(call: &Call, f: impl Fn(f64) -> f64 + Sync, slope: impl Fn(f64) -> f64
 }
 
 fn smooth_in(call: &Call, parameter: &str, f: impl Fn(f64) -> f64 + Sync, slope: impl Fn(f64) -> f64) -> Result<Value> {
+    // The slope is in `x` alone, so it would give only a part of the uncertainty.
+    let moves = |other: &&str| call.optional(other).is_some_and(|expr| trace::reads_coefficients(&call.env, expr));
     Ok(match call.value(parameter)? {
-        Value::Estimate(x) => Value::Estimate(x.chain(f(x.value), slope(x.value))),
+        Value::Estimate(x) if !["mean", "sd"].iter().any(moves) => Value::Estimate(x.chain(f(x.value), slope(x.value))),
         other => Value::Column(Column::Number(map(numbers_of(other, call.expr(parameter)?)?, f))),
     })
 }

@@ -32,7 +32,7 @@ fn a_standard_error_is_whole_or_absent_whatever_route_the_coefficients_take() {
         ("predict(m, x = c(1, 2), z = 1)[2]", "predict(m, x = 2, z = 1)"),
         ("m[x] * round(m[x] / m[x])", "m[x]"),
     ];
-    let absent = ["m[x] + max(m[z], m[x:z])", "mean((y - fitted(m))^2)", "mean(residuals(m)^2)"];
+    let absent = ["m[x] + max(m[z], m[x:z])", "pnorm(m[x], m[z])", "mean((y - fitted(m))^2)", "mean(residuals(m)^2)"];
     let all = equal.iter().flat_map(|(a, b)| [*a, *b]).chain(absent);
     let lines: String = all.enumerate().map(|(place, text)| format!("\n  v{place}: {text}")).collect();
     let blocks = regress("formula: y ~ x * z") + &super::fence("compute", &format!("values:{lines}"));
