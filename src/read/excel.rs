@@ -6,6 +6,7 @@ use std::io::{BufReader, Write};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
+use super::numbers::{evident_decimal, is_grouped};
 use super::origin::{self, Origin};
 use super::{Request, delimited};
 use crate::diagnostic::{Diagnostic, Result};
@@ -28,7 +29,7 @@ pub fn read(file: &DataFile, request: Request) -> Result<Frame> {
     // A cover or a page of notes may come before the first sheet with a table.
     let mut chosen: Option<(usize, Sheet)> = None;
     for at in candidates {
-        let sheet = Sheet::read(&mut workbook, &names[at], file, request)?;
+        let sheet = Sheet::read(&mut workbook, &names[at], false, file, request)?;
         let is_table = sheet.wide_rows > 1;
         if is_table || chosen.as_ref().is_none_or(|(_, best)| sheet.row > best.row) {
             chosen = Some((at, sheet));
@@ -37,11 +38,15 @@ pub fn read(file: &DataFile, request: Request) -> Result<Frame> {
             break;
         }
     }
-    let (at, sheet) = chosen.ok_or_else(|| origin::empty(file.path.as_str()))?;
+    let (at, mut sheet) = chosen.ok_or_else(|| origin::empty(file.path.as_str()))?;
     let name = names.remove(at);
+    if sheet.has_grouped_text && !sheet.has_point_in_text && request.options.stated_decimal().is_none() {
+        sheet = Sheet::read(&mut workbook, &name, true, file, request)?;
+    }
+    let delimiter = sheet.delimiter();
     let origin = Origin::new(Some(file.path.as_str()), request.options);
     let format = |layout| Format::Excel { sheet: name.clone(), other_sheets: names.clone(), layout };
-    delimited::read_sheet(sheet.text, origin, request, format).map_err(|error| match names.is_empty() {
+    delimited::read_sheet((sheet.text, delimiter), origin, request, format).map_err(|error| match names.is_empty() {
         true => error,
         false => error.hint(format!("this is the sheet {}; `sheet` chooses another", origin::quoted(&name))),
     })
@@ -68,15 +73,26 @@ struct Sheet {
     cells_in_row: usize,
     /// How many rows have more than one cell.
     wide_rows: usize,
+    /// Whether some text is like `1.200`, and whether some is like `1.25`.
+    has_grouped_text: bool,
+    has_point_in_text: bool,
+    /// Whether each column must prove its decimal point, as in a file separated by semicolons.
+    doubts_points: bool,
 }
 
 impl Sheet {
-    fn read(workbook: &mut Workbook, name: &str, file: &DataFile, request: Request) -> Result<Sheet> {
+    fn read(
+        workbook: &mut Workbook,
+        name: &str,
+        doubts_points: bool,
+        file: &DataFile,
+        request: Request,
+    ) -> Result<Sheet> {
         const LAST_CELL: (u32, u32) = (1 << 20, 1 << 14);
         let mut cells = workbook.worksheet_cells_reader(name).map_err(|cause| damaged(file, cause))?;
         let job = format!("reading {}", file.path.as_str());
         let progress = request.control.progress(&job, cells.dimensions().end.0.into());
-        let (mut sheet, decimal) = (Sheet::default(), request.options.stated_decimal());
+        let (mut sheet, decimal) = (Sheet { doubts_points, ..Sheet::default() }, request.options.stated_decimal());
         while let Some(cell) = cells.next_cell().map_err(|cause| damaged(file, cause))? {
             let (row, column) = cell.get_position();
             if *cell.get_value() == DataRef::Empty {
@@ -97,12 +113,17 @@ impl Sheet {
         Ok(sheet)
     }
 
+    fn delimiter(&self) -> u8 {
+        if self.doubts_points { b';' } else { b',' }
+    }
+
     fn move_to(&mut self, row: u32, column: u32) {
         if row > self.row {
             self.text.extend((self.row..row).map(|_| b'\n'));
             (self.row, self.column, self.cells_in_row) = (row, 0, 0);
         }
-        self.text.extend((self.column..column).map(|_| b','));
+        let delimiter = self.delimiter();
+        self.text.extend((self.column..column).map(|_| delimiter));
         self.column = column;
         self.cells_in_row += 1;
         self.wide_rows += usize::from(self.cells_in_row == 2);
@@ -136,12 +157,16 @@ impl Sheet {
     fn write_number(&mut self, value: f64, decimal: Option<u8>) {
         if decimal == Some(b',') {
             self.write_text(&value.to_string().replace('.', ","));
+        } else if self.doubts_points && is_grouped(&value.to_string(), b'.') {
+            write!(self.text, "{value}0").ok();
         } else {
             write!(self.text, "{value}").ok();
         }
     }
 
     fn write_text(&mut self, text: &str) {
+        self.has_grouped_text |= is_grouped(text.trim(), b'.');
+        self.has_point_in_text |= evident_decimal([text.trim()].into_iter(), None) == Some(b'.');
         write!(self.text, "\"{}\"", text.replace('"', "\"\"")).ok();
     }
 }

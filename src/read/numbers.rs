@@ -33,7 +33,7 @@ pub fn parse(text: &str, decimal: u8, thousands: Option<u8>) -> Option<f64> {
 }
 
 /// Whether it is like `1,234,567`, or India's `12,34,567`.
-fn is_grouped(whole: &str, mark: u8) -> bool {
+pub fn is_grouped(whole: &str, mark: u8) -> bool {
     let Some((first, rest)) = whole.trim_start_matches(['-', '+']).split_once(char::from(mark)) else { return false };
     let is_digits = |group: &str, shortest| (shortest..=3).contains(&group.len()) && is_whole(group);
     let mut groups = rest.rsplit(char::from(mark));

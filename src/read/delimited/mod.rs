@@ -39,14 +39,14 @@ pub fn read_typed(text: &str, request: Request) -> Result<Frame> {
     read_text(Source::Memory(text.into()), Origin::new(None, request.options), UTF_8, CHUNK_SIZE, request)
 }
 
-/// Reads a sheet's cells written with commas between them, a line for each row.
+/// Reads a sheet's cells written with `delimiter` between them, a line for each row.
 pub fn read_sheet(
-    text: Vec<u8>,
+    (text, delimiter): (Vec<u8>, u8),
     origin: Origin,
     request: Request,
     format: impl FnOnce(Layout) -> Format,
 ) -> Result<Frame> {
-    let dialect = Dialect { delimiter: b',', is_sheet: true };
+    let dialect = Dialect { delimiter, is_sheet: true };
     let (table, layout) = open(Source::Memory(text), origin, Some(dialect), CHUNK_SIZE, request)?;
     frame(table, format(layout), UTF_8, request)
 }

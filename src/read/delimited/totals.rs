@@ -123,7 +123,7 @@ impl<'a> Search<'a> {
     }
 
     fn number(&self, row: &Row, at: usize) -> Option<f64> {
-        self.table.number(row.cell(self.table.cell_places[at])).filter(|value| value.abs() > 0.0)
+        self.table.number(row.cell(self.table.cell_places[at])).filter(|value| value.is_normal())
     }
 
     fn numbers(&self, row: &Row) -> impl Iterator<Item = usize> {
@@ -132,8 +132,10 @@ impl<'a> Search<'a> {
 
     /// In how many columns the row outweighs the others.
     fn largest(&self, row: &Row) -> usize {
-        let size = |row: &Row, at: usize| self.number(row, at).map(f64::abs);
-        self.numbers(row).filter(|at| self.others(row).all(|other| size(other, *at) < size(row, *at))).count()
+        // In a large file a sum dwarfs its terms, which the last of sorted rows does not.
+        let margin = if self.table.chunks.len() > 1 { 2.0 } else { 1.0 };
+        let size = |row: &Row, at: usize| self.number(row, at).map_or(0.0, f64::abs);
+        self.numbers(row).filter(|at| self.others(row).all(|other| margin * size(other, *at) < size(row, *at))).count()
     }
 
     fn is_mostly_largest(&self, row: &Row) -> bool {
@@ -197,7 +199,7 @@ impl<'a> Search<'a> {
         for column in self.table.read(&tested, self.control)? {
             let Ok(Column::Number(values)) = column else { continue };
             let running = running_sums(&values, skipped);
-            for (at, tally) in rows.keys().zip(&mut tallies).filter(|(at, _)| values[**at].abs() > 0.0) {
+            for (at, tally) in rows.keys().zip(&mut tallies).filter(|(at, _)| values[**at].is_normal()) {
                 let (value, next, end) = (values[*at], 1 + skipped.partition_point(|it| it < at), skipped.len() + 1);
                 let between =
                     |(from, to): (usize, usize)| (running[to].0 - running[from].0, running[to].1 - running[from].1);

@@ -110,6 +110,17 @@ fn a_decimal_comma_typed_into_a_sheet_is_never_another_number() {
 }
 
 #[test]
+fn a_point_typed_into_a_sheet_may_separate_thousands() {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().write_row(0, 0, ["real", "typed"]).unwrap();
+    sheet.write_column(1, 0, [1.126, 7.0]).unwrap().write_column(1, 1, ["1.200", "30"]).unwrap();
+    let bytes = book.save_to_buffer().unwrap();
+    assert_eq!(last_table(&reading("d.xlsx", &bytes, "steps:\n  - select: [real]")), "real / 1.13 / 7.00");
+    reading("d.xlsx", &bytes, "subset: typed > 0").errors().says("line 2").says("`thousands: .`");
+    assert_eq!(last_table(&reading("d.xlsx", &bytes, "thousands: .")), "real typed / 1.13 1200 / 7.00 30");
+}
+
+#[test]
 fn a_label_longer_than_its_file_is_refused_before_it_is_read() {
     let file = [stata(Release::V114, ByteOrder::LittleEndian), vec![0x70; 60]].concat();
     reading("d.dta", &file, "").errors().says("cut off or damaged").says("too short for its labels");

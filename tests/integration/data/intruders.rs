@@ -66,6 +66,7 @@ fn rows_that_only_resemble_totals_are_data() {
     let ten = rows(10);
     sums_to(&format!("{HEADER}{ten}Total,1990,3.5,7\n{ten}"), "", 227);
     sums_to(&format!("{HEADER}{ten}Total Energies,1990,3.5,7\nMax,1991,2.5,1\n"), "", 118);
+    sums_to(&format!("{HEADER},1990,Inf,7\n{ten}"), "", 117);
     sums_to(&format!("sex,y\n{}", "men,1\nwomen,2\ntotal,3\n".repeat(30)), "", 180);
 }
 
