@@ -65,7 +65,7 @@ longer <- function(data, columns, names, values, prefix = "") {
   row <- rep(seq_len(nrow(data)), each = length(columns))
   column <- rep(seq_along(columns), nrow(data))
   long <- data[row, setdiff(base::names(data), columns), drop = FALSE]
-  long[[names]] <- (if (all(is.finite(numbers))) numbers else factor(labels, labels))[column]
+  long[[names]] <- (if (all(is.finite(numbers))) numbers else labels)[column]
   long[[values]] <- stack_columns(data[columns])[(column - 1) * nrow(data) + row]
   `row.names<-`(long, NULL)
 }

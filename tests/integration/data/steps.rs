@@ -75,7 +75,7 @@ fn append_matches_columns_by_name() {
 fn wider_undoes_longer() {
     let longer = "longer: { columns: [before, after], names: wave, values: fte }";
     assert_eq!(after(WIDE, &[longer]), "shop wave fte / a before 1 / a after 2 / b before 3 / b after 5");
-    assert_eq!(after(WIDE, &[longer, "wider: { names: wave, values: fte }"]), "shop before after / a 1 2 / b 3 5");
+    assert_eq!(after(WIDE, &[longer, "wider: { names: wave, values: fte }"]), "shop after before / a 2 1 / b 5 3");
     let wider = "wider: { names: year, values: x, prefix: x }";
     assert_eq!(after(PANEL, &[wider]), "firm x2000 x2001 x2003 / b NA 4 NA / a 1 3 8");
     let back = [wider, "longer: { columns: x2000..x2003, prefix: x }", "filter: name + value > 2004"];

@@ -101,8 +101,7 @@ impl Longer {
         let names: Vec<String> = stacked.iter().map(short).collect::<Result<_>>()?;
         let numbers = names.iter().map(|name| name.parse().ok().filter(|number: &f64| number.is_finite()));
         Ok(numbers.collect::<Option<Vec<f64>>>().map(Column::from_numbers).unwrap_or_else(|| {
-            let levels = names.iter().map(|name| Cell::Text(name.as_str().into())).collect();
-            Column::Factor(Factor { codes: Arc::new((0..names.len() as u32).collect()), levels: Arc::new(levels) })
+            Column::from_cells(&names.iter().map(|name| Cell::Text(name.as_str().into())).collect::<Vec<_>>())
         }))
     }
 }
