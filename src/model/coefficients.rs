@@ -32,7 +32,8 @@ impl Model {
         const ROUNDING: f64 = 1e-9;
         let slopes = self.slopes(gradient);
         let needs_level = gradient.get(slopes.len()).is_some_and(|level| {
-            let size = slopes.iter().zip(&self.fit.coefficients).map(|(slope, value)| (slope * value).abs()).sum::<f64>();
+            let size =
+                slopes.iter().zip(&self.fit.coefficients).map(|(slope, value)| (slope * value).abs()).sum::<f64>();
             level.abs() > ROUNDING * size.max(1e-3)
         });
         !needs_level && self.fit.is_estimable(slopes)

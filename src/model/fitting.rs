@@ -108,7 +108,8 @@ impl Plan {
                     // A new name is that of a reference level whose rows were all separated.
                     let took_part =
                         |name| separating.contains(name) || first.columns.iter().all(|old| old.name != *name);
-                    let is_infinite = |&place: &usize| took_part(&coefficients[place].name) && !is_identified(&fit, place);
+                    let is_infinite =
+                        |&place: &usize| took_part(&coefficients[place].name) && !is_identified(&fit, place);
                     let separated = (0..coefficients.len()).filter(is_infinite).collect();
                     return Ok((design, fit, separated));
                 }
