@@ -32,7 +32,8 @@ pub enum Tool {
 /// `number` keeps a book's chapters apart, in their labels and in their formulas.
 pub fn text(tool: Tool, number: usize) -> String {
     let mut draws = Draws::new(number as u64);
-    let mut text = format!("---\ntitle: Wages {number}\n---\n\n{MARKER}.\n\n{}", setup(tool));
+    let numbering = if tool == Tool::Quarto { "number-sections: true\n" } else { "" };
+    let mut text = format!("---\ntitle: Wages {number}\n{numbering}---\n\n{MARKER}.\n\n{}", setup(tool));
     for section in 0..SECTIONS {
         text += &format!("## Section {section} {{#sec-s{number}-{section}}}\n\n");
         for paragraph in 0..5 {

@@ -51,7 +51,8 @@ pub fn watch(peers: &Peers, chapters: usize) -> Comparison {
     static QUARTO: OnceLock<Cost> = OnceLock::new();
     let theirs = *QUARTO.get_or_init(|| {
         let folder = project("quarto", Tool::Quarto, 1);
-        let words = ["quarto", "preview", "job.qmd", "--to", "html", "--no-browser", "--host", "127.0.0.1"];
+        // With knitr's cache, an edit to the prose runs no model again.
+        let words = ["quarto", "preview", "job.qmd", "--to", "html", "--cache", "--no-browser", "--host", "127.0.0.1"];
         save_to_page(peers.command(&folder, &words), &folder.join("job.qmd"), 3, Duration::from_millis(50))
     });
     let folder = project("chapter", Tool::Repgen, chapters);
@@ -82,11 +83,12 @@ fn save_to_page(mut command: Command, source: &Path, edits: usize, between_reque
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.args(["--port", &port.to_string()]).stdout(Stdio::null()).stderr(Stdio::null());
-    let _preview = Preview(command.spawn().expect("the preview starts"));
-    let until_served = |words: &str| {
+    let mut preview = Preview(command.spawn().expect("the preview starts"));
+    let mut until_served = |words: &str| {
         let started = Instant::now();
         while !page(port).is_ok_and(|page| memchr::memmem::find(&page, words.as_bytes()).is_some()) {
-            assert!(started.elapsed() < Duration::from_secs(180), "`{words}` was never served");
+            assert!(matches!(preview.0.try_wait(), Ok(None)), "{:?} has stopped", command.get_args());
+            assert!(started.elapsed() < Duration::from_secs(90), "`{words}` was never served");
             std::thread::sleep(between_requests);
         }
         started.elapsed().as_secs_f64()

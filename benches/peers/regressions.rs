@@ -49,8 +49,9 @@ pub fn noise(peers: &Peers) -> Comparison {
                  models:\n  fit: y ~ .\nrecord:\n  share: r2(fit)\n```\n";
     write(&folder.join("job.md"), block);
     let (ours, _) = peers.measure(&folder, &BUILD, 5);
+    let results = our_results(&folder);
     let (theirs, printed) = peers.measure(&folder, &["Rscript", &script("noise.R")], 3);
     // The streams differ: each mean has a standard error of 0.14 percent.
-    assert_agreement("R", &printed, &[&our_results(&folder)["data"]["noise"]["means"]["share"]], 0.008);
+    assert_agreement("R", &printed, &[&results["data"]["noise"]["means"]["share"]], 0.008);
     Comparison { ours, peers: vec![(".lm.fit", theirs)] }
 }
