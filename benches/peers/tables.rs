@@ -39,14 +39,15 @@ pub enum Firms {
 }
 
 /// `y` and ten regressors with 15 decimals, near enough what R writes. A panel also has `worker`, `firm` and `year`,
-/// with 43 firms for each thousand workers.
+/// with a firm for every 23 workers.
 pub fn write(path: &Path, rows: usize, firms: Firms) {
     try_write(path, rows, firms).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
 }
 
 fn try_write(path: &Path, rows: usize, firms: Firms) -> std::io::Result<()> {
     let mut draws = Draws::new(1);
-    let firm_count = (rows * 43 / 10_000).max(2);
+    // For a million rows, 4,348. A multiple of `YEARS` would split `Firms::Modulo` into small, easy islands.
+    let firm_count = (rows / YEARS).div_ceil(23);
     let effects: Vec<f64> = (0..rows / YEARS + firm_count + YEARS).map(|_| draws.normal()).collect();
     let mut file = BufWriter::new(File::create(path)?);
     let identifiers = if firms == Firms::None { "" } else { ",worker,firm,year" };
