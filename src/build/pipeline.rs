@@ -68,6 +68,9 @@ impl Builder {
     /// Builds every format asked for, but a watcher's PDF. `inspect` sees the results while they exist.
     /// Call `Inputs::begin_build` between builds.
     pub fn build(&mut self, inspect: impl FnOnce(&Analysis, &mut Vec<Diagnostic>)) -> Built {
+        if self.prints_now() {
+            pdf::prepare();
+        }
         let mut built = Built::default();
         match self.assemble(&mut built, inspect) {
             Ok((book, templates)) => {
@@ -83,6 +86,10 @@ impl Builder {
             built.work = self.engine.finish(is_clean.then_some(&files));
         }
         built
+    }
+
+    fn prints_now(&self) -> bool {
+        self.options.formats.contains(&Format::Pdf) && !self.inputs.is_watching()
     }
 
     fn assemble(
@@ -118,7 +125,7 @@ impl Builder {
     fn render(&mut self, book: &Book, templates: &Templates, built: &mut Built) {
         let wants = |format: Format| self.options.formats.contains(&format);
         let (wants_html, wants_pdf) = (wants(Format::Html), wants(Format::Pdf));
-        let prints_now = wants_pdf && !self.inputs.is_watching();
+        let prints_now = self.prints_now();
         let mut print_diagnostics = Vec::new();
         let (printed, site) = rayon::join(
             || prints_now.then(|| pdf::Cache::default().render(book, templates, &mut print_diagnostics)).flatten(),

@@ -1,7 +1,7 @@
 //! The embedded fonts and the project's own. The system's are never used, so every machine makes the same PDF.
 
-use rayon::prelude::*;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
+
 use typst::foundations::Bytes;
 use typst::text::{Font, FontBook, FontInfo};
 use typst::utils::LazyHash;
@@ -14,6 +14,7 @@ pub struct Fonts {
     project: Vec<bytes::Bytes>,
 }
 
+#[derive(Clone)]
 struct Face {
     data: Bytes,
     index: u32,
@@ -22,19 +23,24 @@ struct Face {
     font: OnceLock<Option<Font>>,
 }
 
+static EMBEDDED: LazyLock<Vec<(FontInfo, Face)>> =
+    LazyLock::new(|| typst_assets::fonts().flat_map(|data| faces_of(Bytes::new(data), None)).collect());
+
+pub fn prepare_embedded() {
+    LazyLock::force(&EMBEDDED);
+}
+
+fn faces_of(data: Bytes, file: Option<usize>) -> impl Iterator<Item = (FontInfo, Face)> {
+    (0..ttf_parser::fonts_in_collection(&data).unwrap_or(1)).map_while(move |index| {
+        Some((FontInfo::new(&data, index)?, Face { data: data.clone(), index, file, font: OnceLock::new() }))
+    })
+}
+
 impl Fonts {
     pub fn load(project: &[Spanned<bytes::Bytes>]) -> Fonts {
         let project: Vec<bytes::Bytes> = project.iter().map(|file| file.value.clone()).collect();
-        let embedded = typst_assets::fonts().map(|data| (Bytes::new(data), None));
-        let own = project.iter().enumerate().map(|(file, data)| (Bytes::new(data.clone()), Some(file)));
-        let faces_of = |(data, file): (Bytes, Option<usize>)| {
-            let count = ttf_parser::fonts_in_collection(&data).unwrap_or(1);
-            (0..count).map_while(move |index| {
-                Some((FontInfo::new(&data, index)?, Face { data: data.clone(), index, file, font: OnceLock::new() }))
-            })
-        };
-        let files: Vec<_> = embedded.chain(own).collect();
-        let (infos, faces): (Vec<FontInfo>, Vec<Face>) = files.into_par_iter().flat_map_iter(faces_of).unzip();
+        let own = project.iter().enumerate().flat_map(|(file, data)| faces_of(Bytes::new(data.clone()), Some(file)));
+        let (infos, faces): (Vec<FontInfo>, Vec<Face>) = EMBEDDED.iter().cloned().chain(own).unzip();
         Fonts { book: LazyHash::new(FontBook::from_infos(infos)), faces, project }
     }
 

@@ -23,6 +23,11 @@ use crate::book::tree::Book;
 use crate::diagnostic::Diagnostic;
 use crate::project::Templates;
 
+/// Starts on what every PDF needs, beside the work that comes before it.
+pub fn prepare() {
+    rayon::spawn(fonts::prepare_embedded);
+}
+
 /// Keeps fonts and Typst's work between builds.
 #[derive(Default)]
 pub struct Cache {
