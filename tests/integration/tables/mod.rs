@@ -154,7 +154,7 @@ fn a_regressand_can_be_renamed_or_left_out() {
 
 #[test]
 fn a_table_with_no_estimate_says_nothing_of_standard_errors() {
-    let table = "models: [by_sex]\nkeep: []\nrows:\n  Mean fit: mean(fitted(model))";
-    let text = assert_shows(&rated(table), &["Mean fit 3.998"]);
+    let table = "models: [by_sex]\nkeep: []\nrows:\n  Mean evaluation: mean(course_eval)";
+    let text = assert_shows(&rated(table), &["Mean evaluation 3.998"]);
     assert!(!text.contains("Standard errors") && !text.contains("not shown"), "{text}");
 }
