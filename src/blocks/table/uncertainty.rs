@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Style;
 use super::places::Places;
@@ -66,9 +66,16 @@ pub fn sentences(places: &Places, style: &Style, computed: &[Estimate]) -> Vec<S
         sentences.push(format!("{opening} {}.", kinds[0]));
     } else {
         let own = places.sentence(opening, |model| Some(describe_errors(model)));
-        let others = outside.iter().map(|model| format!("From {}, they are {}.", model.name, describe_errors(model)));
-        let lead = own.or_else(|| (!outside.is_empty()).then(|| format!("{opening} those of each model.")));
-        sentences.extend(lead.into_iter().chain(others.collect::<IndexSet<_>>()));
+        let mut by_kind: IndexMap<String, IndexSet<&str>> = IndexMap::new();
+        for model in &outside {
+            by_kind.entry(describe_errors(model)).or_default().insert(&model.name);
+        }
+        let clauses = by_kind.into_iter().map(|(kind, names)| {
+            format!("{kind} for {}", listed(&names.into_iter().map(String::from).collect::<Vec<_>>()))
+        });
+        let clauses = clauses.collect::<Vec<_>>().join("; ");
+        let lead = if own.is_some() { "In computed rows they are" } else { opening };
+        sentences.extend(own.into_iter().chain((!clauses.is_empty()).then(|| format!("{lead} {clauses}."))));
     }
     let is_plain_sum = |gradient: &[f64]| gradient.iter().all(|entry| [0.0, 1.0, -1.0].contains(entry));
     if computed.iter().any(|estimate| estimate.gradient().is_ok_and(|gradient| !is_plain_sum(gradient))) {

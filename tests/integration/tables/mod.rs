@@ -158,3 +158,12 @@ fn a_table_with_no_estimate_says_nothing_of_standard_errors() {
     let text = assert_shows(&rated(table), &["Mean evaluation 3.998"]);
     assert!(!text.contains("Standard errors") && !text.contains("not shown"), "{text}");
 }
+
+#[test]
+fn the_note_of_a_computed_table_names_each_kind_of_error_once() {
+    let models =
+        "```{regress}\nformula: y ~ x\nshow: none\nmodels:\n  a: . ~ .\n  b: . ~ .\n  c: { se: classical }\n```\n";
+    let table = "```{table}\ncolumns: [A, B, C]\nrows:\n  Slope: [a[x], b[x], c[x]]\n```";
+    let page = crate::build::chapter(&format!("{models}{table}")).page();
+    assert!(page.contains("are heteroskedasticity-robust (HC1) for a and b; classical for c."), "{page}");
+}
