@@ -98,6 +98,6 @@ pub fn web_fonts() -> Vec<OutputFile> {
         };
         Some(OutputFile::new(format!("assets/fonts/{name}"), bytes))
     };
-    let notice = OutputFile::new("assets/fonts/KaTeX-LICENSE.txt", include_str!("font-licence.txt"));
+    let notice = OutputFile::new("assets/fonts/KaTeX-LICENSE.txt", include_str!("../../../licences/katex-fonts.txt"));
     FACES.split_whitespace().filter_map(file).chain([notice]).collect()
 }
