@@ -98,8 +98,8 @@
   let line-of(line, cell) = if type(line) != array { line } else if cell.span > 1 { line.first() + after-point(..line.slice(1)) } else {
     let (whole, rest) = sizes.at(cell.x)
     let slack = 0.01pt
-    box(width: whole * fit.factor + slack, align(right, line.first()))
-    box(width: rest * fit.factor + slack, align(left, after-point(..line.slice(1))))
+    box(width: whole * fit.factor + slack, h(1fr) + line.first())
+    box(width: rest * fit.factor + slack, after-point(..line.slice(1)) + h(1fr))
   }
   let row-cells(row, is-head, inset) = for cell in row {
     let span = if cell.span == 1 { int(cell.x in shown) } else { shown.filter(x => cell.x <= x and x < cell.x + cell.span).len() }
@@ -140,6 +140,12 @@
   )
 }
 
+// More than the height of a table of numbers in which only the notes wrap. It spares most tables a trial layout.
+#let height-at-most(rows, notes-lines) = {
+  let lines = rows.map(row => calc.max(1, ..row.map(cell => cell.lines.len())))
+  (lines.sum(default: 0) * 1.2 + lines.len() * 0.5 + notes-lines * 1.3 + 3) * table-size
+}
+
 #let booktabs(columns: (), head: (), sections: (), notes: none) = {
   set text(size: table-size, number-width: "tabular", hyphenate: false, overhang: false)
   set par(justify: false, leading: 0.5em)
@@ -148,8 +154,11 @@
     let sizes = measured(columns, head, body)
     let headings = widest(sections.map(section => section.heading)) + gaps.roomy
     // Notes run at the table's width, so a narrow table is let out for them.
-    let floor = calc.max(headings, calc.min(0.58 * room.width, 0.62 * widest((notes,))))
-    let tallest = if columns.any(column => column.numbers != ()) { tallest-unbroken.numbers } else { tallest-unbroken.words }
+    let notes-width = widest((notes,))
+    let floor = calc.max(headings, calc.min(0.58 * room.width, 0.62 * notes-width))
+    let has-numbers = columns.any(column => column.numbers != ())
+    let is-plain = has-numbers and sections.all(section => section.heading == none) and total(sizes, "full", gaps.tight) <= room.width
+    let tallest = room.height * if has-numbers { tallest-unbroken.numbers } else { tallest-unbroken.words }
     let parts = runs(sizes, head, room.width)
     for (index, shown) in parts.enumerate() {
       let fit = fitted(shown.map(x => sizes.at(x)), if parts.len() > 1 { room.width } else { floor }, room.width)
@@ -158,7 +167,8 @@
         block(above: 0.75em, width: 100%, inset: (x: fit.gap / 2), align(left, small-print(notes)))
       }
       let width = fit.widths.sum()
-      let is-tall = body.len() > 30 or measure(part, width: width).height > tallest * room.height
+      let is-short = is-plain and height-at-most(head + body, calc.ceil(notes-width / width) + 1) < tallest
+      let is-tall = body.len() > 30 or not is-short and measure(part, width: width).height > tallest
       if index > 0 { block(above: 1.6em, below: 0.7em, sticky: true, emph(phrases.continued)) }
       align(center, block(width: width, spacing: 0pt, breakable: is-tall, part))
     }
