@@ -32,7 +32,7 @@ pub fn new(folder: &Path) -> Result<()> {
     let folder = folder.display().to_string();
     let quoted = if folder.contains(' ') { format!("\"{folder}\"") } else { folder.clone() };
     anstream::println!(
-        "Wrote a small book in {folder}. To see it change as you write:\n\n    repgen watch {quoted} --open"
+        "Wrote a small book in `{folder}`. To see it change as you write:\n\n    repgen watch {quoted} --open"
     );
     Ok(())
 }
