@@ -1,10 +1,8 @@
 //! What a running block may ask for. Every answer is recorded, which is how the engine knows when to run it again.
 
 use std::any::Any;
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::sync::Arc;
-
-use xxhash_rust::xxh3::Xxh3;
 
 use super::{Block, Role, Tally};
 use crate::diagnostic::{At, Diagnostic, Result, Spanned};
@@ -13,7 +11,7 @@ use crate::exhibit::Rich;
 use crate::expr::{Env, Scope, Value};
 use crate::frame::Frame;
 use crate::model::Model;
-use crate::project::{DataFile, Templates};
+use crate::project::{DataFile, Templates, fingerprint};
 
 pub type Reading = Arc<dyn Any + Send + Sync>;
 
@@ -141,9 +139,8 @@ impl Context<'_> {
         options: impl Hash,
         read: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
-        let mut hasher = Xxh3::new();
-        (std::any::TypeId::of::<T>(), options).hash(&mut hasher);
-        let reading = self.host.read_once(file, hasher.finish(), Box::new(|| Ok(Arc::new(read()?) as Reading)))?;
+        let key = fingerprint((std::any::TypeId::of::<T>(), options));
+        let reading = self.host.read_once(file, key, Box::new(|| Ok(Arc::new(read()?) as Reading)))?;
         Ok(reading.downcast().expect("the type is part of the key"))
     }
 

@@ -35,7 +35,6 @@ pub struct Builder {
 
 /// A project with its blocks run.
 pub struct Analysis<'a> {
-    pub config: &'a Config,
     pub results: &'a Results<'a>,
     pub inputs: &'a Inputs,
 }
@@ -115,7 +114,7 @@ impl Builder {
         let has_appendix = config.provenance || !config.is_book && documents.iter().any(asks);
         let appendix = has_appendix.then_some(&write as book::AppendixWriter);
         let book = self.book.assemble(&config, &documents, &results, inputs, appendix, diagnostics);
-        inspect(&Analysis { config: &config, results: &results, inputs }, diagnostics);
+        inspect(&Analysis { results: &results, inputs }, diagnostics);
         if self.options.formats.contains(&Format::Json) {
             built.rendered.push(Rendered { format: Format::Json, files: vec![json::file(&results)] });
         }

@@ -6,12 +6,11 @@ use indexmap::IndexMap;
 
 use super::Results;
 use super::cache::FileReading;
-use super::parsed::fingerprint;
 use crate::blocks::{Host, Reading, Role, Tally};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, FileId, Result, Span, Spanned};
 use crate::expr::{Scope, Value};
-use crate::project::{DataFile, Templates};
+use crate::project::{DataFile, Templates, fingerprint};
 
 const ALL_ROLES: [Role; 4] = [Role::Data, Role::Simulation, Role::Model, Role::Value];
 

@@ -1,19 +1,10 @@
 //! A fence checked against its kind.
 
-use std::hash::{Hash, Hasher};
-
-use xxhash_rust::xxh3::Xxh3;
-
 use crate::blocks::{Block, COMMON_KEYS, KINDS, Kind, Role};
 use crate::diagnostic::{Diagnostic, Result, Span, Spanned};
 use crate::document::Fence;
 use crate::document::body::{self, Field};
-
-pub(super) fn fingerprint(value: impl Hash) -> u64 {
-    let mut hasher = Xxh3::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
+use crate::project::fingerprint;
 
 /// Depends on the fence's text alone, so it is kept between builds.
 pub(super) struct Parsed {

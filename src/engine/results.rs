@@ -7,7 +7,7 @@ use super::cache::Cache;
 use super::catalog::Catalog;
 use super::host::TaskHost;
 use super::mentions::Mentions;
-use super::parsed::{Parsed, fingerprint};
+use super::parsed::Parsed;
 use super::task::{Memo, Task};
 use crate::blocks::{Block, Context, Role, Shown, Tally};
 use crate::control::Control;
@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, FileId, Result, Span, Spanned};
 use crate::document::Document;
 use crate::exhibit::number;
 use crate::expr::{Env, Value};
-use crate::project::{Inputs, Templates};
+use crate::project::{Inputs, Templates, fingerprint};
 use crate::syntax;
 
 const LONGEST_CHAIN: usize = 200;

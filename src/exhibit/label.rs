@@ -165,3 +165,9 @@ pub fn listed(items: &[String]) -> String {
         [others @ .., last] => format!("{} and {last}", others.join(", ")),
     }
 }
+
+/// "463 courses".
+pub fn counted(count: usize, frame: &Frame) -> String {
+    let [one, many] = frame.observation.as_ref().map_or(["row", "rows"], |noun| [&noun.singular, &noun.plural]);
+    format!("{} {}", super::number::count(count), if count == 1 { one } else { many })
+}

@@ -5,17 +5,16 @@ mod codebook;
 mod column;
 pub mod date;
 mod factor;
-mod names;
 mod reading;
 mod rows;
 mod table;
 mod variable;
 
+pub use crate::syntax::composed;
 pub use cell::{Cell, MISSING, is_missing};
 pub use codebook::{Codebook, Observation, Provenance};
 pub use column::Column;
 pub use factor::{Factor, MISSING_CODE};
-pub use names::composed;
 pub use reading::{Format, Layout, Reading};
 pub use rows::{Lines, Rows};
 pub use table::Frame;

@@ -31,7 +31,7 @@ pub use formula::{Formula, Term, numbered_names};
 pub use layout::{Coding, Coefficient, Part, Piece, Regressor};
 pub use plan::Plan;
 pub use sample::{Loss, Reason, Sample};
-pub use spec::{Errors, Grouping, Method, Spec};
+pub use spec::{Errors, Grouping, Method, Spec, joined};
 pub use uncertainty::ErrorFacts;
 
 use self::design::Design;

@@ -167,6 +167,6 @@ impl fmt::Display for Grouping {
     }
 }
 
-pub(super) fn joined(items: impl IntoIterator<Item = impl fmt::Display>, separator: &str) -> String {
+pub fn joined(items: impl IntoIterator<Item = impl fmt::Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }

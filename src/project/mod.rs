@@ -17,5 +17,5 @@ pub use location::{CONFIG_FILE, Location, working_folder};
 pub use path::InputPath;
 pub use settings::parse_memory;
 pub use sources::{Position, Sources};
-pub use stamp::DataFile;
+pub use stamp::{DataFile, fingerprint};
 pub use templates::Templates;

@@ -1,6 +1,7 @@
 //! Telling whether a file has changed, and streaming the large ones.
 
 use std::fs::{self, File, Metadata};
+use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -47,6 +48,13 @@ fn stream(file: File, mut consume: impl FnMut(&[u8])) -> io::Result<()> {
         reader.consume(reader.buffer().len());
     }
     Ok(())
+}
+
+/// Tells values apart within one run, for the keys of caches.
+pub fn fingerprint(value: impl Hash) -> u64 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 pub(super) fn digest(path: &Path) -> io::Result<u64> {

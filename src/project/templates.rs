@@ -78,11 +78,8 @@ impl Templates {
 
     /// Changes when an override whose name starts with `prefix` does.
     pub fn fingerprint(&self, prefix: &str) -> u64 {
-        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        for (name, source) in self.overrides.iter().filter(|(name, _)| name.starts_with(prefix)) {
-            std::hash::Hash::hash(&(name, &source.text), &mut hasher);
-        }
-        hasher.digest()
+        let overrides = self.overrides.iter().filter(|(name, _)| name.starts_with(prefix));
+        super::fingerprint(overrides.map(|(name, source)| (name, &source.text)).collect::<Vec<_>>())
     }
 
     /// Loads templates on first use. It escapes only in `.html` files.

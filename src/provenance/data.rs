@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Writer;
-use super::layout::{self, code, markdown, table, text};
+use super::layout::{code, markdown, table};
 use crate::blocks::Role;
 use crate::book::AppendixPart;
 use crate::diagnostic::{Span, Spanned};
+use crate::exhibit::table::Cell;
 use crate::exhibit::{Rich, Run, number};
 use crate::expr::Value;
 use crate::frame::{Codebook, Frame, Variable};
@@ -106,9 +107,9 @@ impl Writer<'_> {
         let rows = entries.map(|[name, label, values, made]| {
             vec![
                 code(&name),
-                text(&label),
-                text(&values),
-                if made.is_empty() { layout::rich(Rich::default()) } else { code(&made) },
+                Cell::text(label),
+                Cell::text(values),
+                if made.is_empty() { Cell::rich(Rich::default()) } else { code(&made) },
             ]
         });
         let others = (!untold.is_empty()).then(|| Rich::text(format!("Other columns: {}.", names(&untold))));

@@ -2,23 +2,15 @@
 
 use crate::book::AppendixPart;
 use crate::diagnostic::{Span, Spanned};
-use crate::exhibit::table::{Align, Cell, Content, Numeral, Row, Section};
+use crate::exhibit::table::{Align, Cell, Row, Section};
 use crate::exhibit::{Rich, Run, Table, number};
 
-pub fn rich(text: Rich) -> Cell<Rich> {
-    Cell::new(Content::Text(text))
-}
-
-pub fn text(text: &str) -> Cell<Rich> {
-    rich(Rich::text(text))
-}
-
 pub fn code(text: &str) -> Cell<Rich> {
-    rich(Rich(vec![Run::Code(text.to_owned())]))
+    Cell::rich(Rich(vec![Run::Code(text.to_owned())]))
 }
 
 pub fn count(count: usize) -> Cell<Rich> {
-    Cell::new(Content::Number(Numeral { whole: number::fixed(count as f64, 0), ..Numeral::default() }))
+    Cell::number(&number::fixed(count as f64, 0))
 }
 
 pub fn markdown(source: String, span: Span) -> Rich {
@@ -32,7 +24,7 @@ pub fn table(headings: &[&str], rows: Vec<Vec<Cell<Rich>>>, notes: Vec<Rich>) ->
     }
     vec![AppendixPart::Table(Table {
         columns: vec![Align::Left; headings.len()],
-        head: vec![Row::new(headings.iter().map(|heading| text(heading)).collect())],
+        head: vec![Row::new(headings.iter().map(|heading| Cell::text(*heading)).collect())],
         sections: vec![Section { heading: None, rows: rows.into_iter().map(Row::new).collect() }],
         notes,
     })]

@@ -9,12 +9,13 @@ use crate::blocks::simulate::Simulation;
 use crate::book::{Appendix, AppendixPart, Listed};
 use crate::diagnostic::{FileId, Span};
 use crate::engine::{Defined, Results};
+use crate::exhibit::table::Cell;
 use crate::exhibit::{Rich, Run};
 use crate::expr::Value;
 use crate::lock;
 use crate::model::{Method, Model};
 use crate::project::{Inputs, Sources};
-use layout::{code, count, markdown, table, text};
+use layout::{code, count, markdown, table};
 
 struct Writer<'a> {
     inputs: &'a Inputs,
@@ -87,7 +88,7 @@ impl Writer<'_> {
             let mut name = Rich(vec![Run::Code(defined.name.to_owned()), Run::Text(" at ".into())]);
             name.0.extend(self.place(defined.span).0);
             let lost = if losses.is_empty() { "None".to_owned() } else { losses.join("; ") };
-            vec![layout::rich(name), layout::rich(described), count(model.nobs()), text(&lost)]
+            vec![Cell::rich(name), Cell::rich(described), count(model.nobs()), Cell::text(lost)]
         });
         table(&["Model", "Specification", "Rows used", "Rows lost"], rows.collect(), Vec::new())
     }
@@ -105,7 +106,7 @@ impl Writer<'_> {
                 }
                 None => (defined.block.body.get("seed")?.text().ok()?.value, format!("{} rows", frame.row_count())),
             };
-            Some(vec![code(defined.name), text(&seed), text(&extent), layout::rich(self.place(defined.span))])
+            Some(vec![code(defined.name), Cell::text(seed), Cell::text(extent), Cell::rich(self.place(defined.span))])
         });
         table(&["Block", "Seed", "Size", "Source"], rows.collect(), Vec::new())
     }
@@ -119,7 +120,7 @@ impl Writer<'_> {
                     Rich::text(if exhibit.is_table { "A table with no number" } else { "A figure with no number" })
                 }
             };
-            vec![layout::rich(name), layout::rich(self.place(exhibit.span))]
+            vec![Cell::rich(name), Cell::rich(self.place(exhibit.span))]
         });
         table(&["Exhibit", "Made by"], rows.collect(), Vec::new())
     }
@@ -130,7 +131,7 @@ impl Writer<'_> {
                 "Nothing. Every data file has a source and a licence, and every variable in a model has a label.";
             return vec![AppendixPart::Paragraph(Rich::text(paragraph))];
         }
-        let rows = self.gaps.drain(..).map(|(subject, missing)| vec![layout::rich(subject), layout::rich(missing)]);
+        let rows = self.gaps.drain(..).map(|(subject, missing)| vec![Cell::rich(subject), Cell::rich(missing)]);
         table(&["For", "Missing"], rows.collect(), Vec::new())
     }
 }

@@ -1,8 +1,6 @@
 //! Splits an expression into tokens.
 
-use std::sync::Arc;
-
-use unicode_normalization::UnicodeNormalization;
+use super::composed;
 use unicode_normalization::char::is_combining_mark;
 
 use super::{BinaryOp, ExprKind};
@@ -105,7 +103,7 @@ fn next_token(text: &str) -> (usize, Result<Token>) {
     }
     if is_name_start(text) {
         let word = &text[..word_length(text)];
-        return (word.len(), Ok(Token::Atom(keyword(word).unwrap_or_else(|| ExprKind::Name(composed(word))))));
+        return (word.len(), Ok(Token::Atom(keyword(word).unwrap_or_else(|| ExprKind::Name(composed(word).into())))));
     }
     if matches!(first, '"' | '\'' | '`') {
         return quoted(text, first);
@@ -130,11 +128,6 @@ fn word_length(text: &str) -> usize {
     text.find(|character| !is_name_part(character)).unwrap_or(text.len())
 }
 
-/// Data is read with its accents composed, so names and text must be too.
-fn composed(text: &str) -> Arc<str> {
-    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
-}
-
 fn number(text: &str) -> (usize, Result<Token>) {
     let mut length = word_length(text);
     if text[..length].ends_with(['e', 'E']) && text[length..].starts_with(['+', '-']) {
@@ -156,7 +149,7 @@ fn quoted(text: &str, quote: char) -> (usize, Result<Token>) {
     while let Some((place, character)) = characters.next() {
         if character == quote {
             let kind = if quote == '`' { ExprKind::Name } else { ExprKind::Text };
-            return (place + 1, Ok(Token::Atom(kind(composed(&content)))));
+            return (place + 1, Ok(Token::Atom(kind(composed(&content).into()))));
         }
         if character != '\\' {
             content.push(character);

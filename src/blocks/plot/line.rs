@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::quantity::{Quantity, Split};
 use super::scatter::{self, Layers, against};
-use super::sheet::{Sheet, counted};
+use super::sheet::Sheet;
 use super::{Draft, alt};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exhibit::figure::{BREAK, Color, Form, Mark, Point, Style};
+use crate::exhibit::label::counted;
 use crate::exhibit::{Rich, label};
 use crate::frame::{Frame, MISSING_CODE};
 

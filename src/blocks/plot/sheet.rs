@@ -8,7 +8,7 @@ use super::options::MOST_PANELS;
 use super::quantity::{Quantity, Split};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exhibit::figure::{Color, Form, MOST_SERIES, Point, Style};
-use crate::exhibit::{Rich, Run, label, number};
+use crate::exhibit::{Rich, Run, label};
 use crate::frame::{Frame, MISSING_CODE};
 use crate::model::Model;
 
@@ -66,7 +66,7 @@ impl Draft<'_> {
                 let whose = if models.len() == 1 { "the model's sample" } else { "the models' samples" };
                 self.note(format!(
                     "{} outside {whose} {} left out.",
-                    counted(frame.row_count() - rows.len(), &frame),
+                    label::counted(frame.row_count() - rows.len(), &frame),
                     is(frame.row_count() - rows.len())
                 ));
                 frame = Arc::new(frame.take(rows));
@@ -140,7 +140,7 @@ impl Draft<'_> {
         reasons.retain(|(count, _)| *count > 0);
         let reasons = reasons.iter().map(|(count, reason)| match self.is_sequence {
             true => format!("Rows {reason} are left out."),
-            false => format!("{} {reason} {} left out.", counted(*count, frame), is(*count)),
+            false => format!("{} {reason} {} left out.", label::counted(*count, frame), is(*count)),
         });
         let reasons: Vec<String> = reasons.collect();
         if rows.is_empty() && !self.is_sequence {
@@ -161,12 +161,6 @@ impl Draft<'_> {
 pub fn joined(title: Rich, part: String) -> Rich {
     let comma = if title.0.is_empty() { "" } else { ", " };
     title.then(Run::Text(format!("{comma}{part}")))
-}
-
-/// "463 courses".
-pub fn counted(count: usize, frame: &Frame) -> String {
-    let [one, many] = frame.observation.as_ref().map_or(["row", "rows"], |noun| [&noun.singular, &noun.plural]);
-    format!("{} {}", number::count(count), if count == 1 { one } else { many })
 }
 
 pub fn is(count: usize) -> &'static str {

@@ -5,6 +5,7 @@ use super::layout::{self, row, section};
 use super::series::Series;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::body::Field;
+use crate::exhibit::label::counted;
 use crate::exhibit::table::Cell;
 use crate::exhibit::{Rich, Table, number};
 use crate::expr::statistics::{correlation, ranks};
@@ -66,7 +67,7 @@ fn matrix(summary: &Summary, series: &[Series], is_ranked: bool) -> Result<Table
     let mut table =
         layout::table(1, vec![row([Cell::empty()], series.iter().enumerate().map(heading))], vec![section(None, rows)]);
     let method = if is_ranked { "Spearman rank correlations" } else { "Pearson correlations" };
-    table.notes.push(Rich::text(match (summary.counted(most), fewest == most) {
+    table.notes.push(Rich::text(match (counted(most, &summary.frame), fewest == most) {
         (rows, true) => format!("{method} across {rows}."),
         (rows, false) => format!("{method}, each across the {} to {rows} with both values.", number::count(fewest)),
     }));

@@ -5,6 +5,7 @@ use super::layout::{self, row, section};
 use super::series::{Series, exact_decimals};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::body::Field;
+use crate::exhibit::label::counted;
 use crate::exhibit::table::{Align, Cell};
 use crate::exhibit::{Rich, Table, number};
 use crate::frame::{self, Column};
@@ -38,7 +39,7 @@ pub fn table(summary: &Summary, of: Option<&[Series]>, count: usize) -> Result<T
         *align = if let Column::Factor(_) = one.column { Align::Left } else { *align };
     }
     if count < frame.row_count() {
-        table.notes.push(Rich::text(format!("The first {count} of {}.", summary.counted(frame.row_count()))));
+        table.notes.push(Rich::text(format!("The first {count} of {}.", counted(frame.row_count(), &summary.frame))));
     }
     if of.is_none() && series.len() < frame.variables().len() {
         table.notes.push(Rich::text(format!("The first {} of {} columns.", series.len(), frame.variables().len())));

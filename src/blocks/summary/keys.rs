@@ -7,6 +7,7 @@ use super::series::Series;
 use super::statistic::Group;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exhibit::Rich;
+use crate::exhibit::label::counted;
 use crate::expr::Groups;
 use crate::frame::{Column, Factor, MISSING_CODE};
 
@@ -84,7 +85,7 @@ impl Keys {
     pub fn missing_note(&self, summary: &Summary) -> Option<Rich> {
         let missing = self.ids.len() - self.sizes.iter().sum::<usize>();
         let labels: Vec<&str> = self.keys.iter().map(|key| key.label.as_str()).collect();
-        let note = format!("Left out: {} with no value for {}.", summary.counted(missing), labels.join(" or "));
+        let note = format!("Left out: {} with no value for {}.", counted(missing, &summary.frame), labels.join(" or "));
         (missing > 0).then(|| Rich::text(note))
     }
 }

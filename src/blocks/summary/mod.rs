@@ -131,15 +131,4 @@ impl Summary<'_> {
         }
         stats
     }
-
-    /// "463 courses".
-    fn counted(&self, rows: usize) -> String {
-        let noun = match &self.frame.observation {
-            Some(noun) if rows == 1 => &noun.singular,
-            Some(noun) => &noun.plural,
-            None if rows == 1 => "row",
-            None => "rows",
-        };
-        format!("{} {noun}", number::count(rows))
-    }
 }

@@ -19,7 +19,6 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::{OutputFile, math};
-pub(super) use super::{decimal, plain, walk};
 use crate::book::tree::{Book, Chapter, FrontMatter, Inline};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::Templates;

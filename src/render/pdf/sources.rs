@@ -13,8 +13,8 @@ use crate::book::tree::Book;
 use crate::book::word;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::project::{Source, Templates};
-use crate::render::html::plain;
 use crate::render::math::typst::string;
+use crate::render::plain;
 
 pub const MAIN: &str = "main.typ";
 

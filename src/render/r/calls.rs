@@ -2,9 +2,10 @@
 
 use super::Attempt;
 use super::expression::Translator;
-use super::spelling::{self, joined};
+use super::spelling;
 use crate::expr::{Value, follows_rows, takes_model};
 use crate::frame::Column;
+use crate::model::joined;
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
 
 /// Smooth functions that R has under the same name, with the same arguments.

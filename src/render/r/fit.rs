@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::spelling::{call, joined, number};
-use crate::model::{Errors, Grouping, Method, Model, Spec, Term};
+use super::spelling::{call, number};
+use crate::model::{Errors, Grouping, Method, Model, Spec, Term, joined};
 use crate::syntax::Expr;
 
 pub fn uses_fixest(spec: &Spec) -> bool {

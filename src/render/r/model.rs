@@ -11,7 +11,7 @@ use super::script::{Made, Site};
 use super::spelling::{self, call, number};
 use crate::expr::{Value, follows_rows};
 use crate::frame::Column;
-use crate::model::{Coding, Dropped, Errors, Grouping, Method, Model, Piece, Reason};
+use crate::model::{Coding, Dropped, Errors, Grouping, Method, Model, Piece, Reason, joined};
 use crate::syntax::{Argument, Expr, ExprKind};
 
 /// The functions that fixest's formulas are trusted with.
@@ -53,7 +53,7 @@ fn check(site: Site, model: &Arc<Model>, names: &[String]) -> String {
     let infinite: Vec<&String> = separated.map(|(_, name)| name).collect();
     let infinite =
         if infinite.is_empty() { String::new() } else { format!(", infinite = {}", spelling::texts(infinite)) };
-    let (label, name, rows, terms) = (site.label, site.name, model.nobs(), spelling::joined(terms, ","));
+    let (label, name, rows, terms) = (site.label, site.name, model.nobs(), joined(terms, ","));
     format!("check_model({label}, {name}, rows = {rows}, terms = list({terms}\n){infinite})\n")
 }
 
@@ -240,7 +240,7 @@ impl<'a> Writer<'a> {
                 _ => spelled.clone(),
             }
         });
-        if coefficient.parts.is_empty() { coefficient.name.to_string() } else { spelling::joined(parts, ":") }
+        if coefficient.parts.is_empty() { coefficient.name.to_string() } else { joined(parts, ":") }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::spelling::{self, call, texts};
 use crate::frame::{Column, Format, Frame, Layout, Reading, Variable};
+use crate::model::joined;
 use crate::read::{DateOrder, Options};
 
 /// `typed` is the table of a block that has no file.
@@ -10,7 +11,7 @@ pub fn read(frame: &Frame, reading: &Reading, options: &Options, typed: &str) ->
     let mut arguments = Vec::new();
     let (function, layout) = match &reading.format {
         Format::Delimited { delimiter, layout } => {
-            let lines = || format!("lines = c(\n  {}\n)", spelling::joined(typed.lines().map(spelling::text), ",\n  "));
+            let lines = || format!("lines = c(\n  {}\n)", joined(typed.lines().map(spelling::text), ",\n  "));
             arguments.push(file.unwrap_or_else(lines));
             arguments.extend((*delimiter != ',').then(|| mark("delimiter", *delimiter)));
             arguments.extend((reading.encoding != "UTF-8").then(|| format!("encoding = \"{}\"", reading.encoding)));

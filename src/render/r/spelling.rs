@@ -1,7 +1,5 @@
 //! Text, names and numbers as R reads them. Whatever came from a user passes through here.
 
-use std::fmt::Display;
-
 const RESERVED: &str = "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA NA_integer_ NA_real_ \
                         NA_character_ NA_complex_";
 const WIDTH: usize = 110;
@@ -64,10 +62,6 @@ pub fn number(value: f64) -> String {
 
 pub fn comment(text: &str) -> String {
     format!("# {}\n", text.replace(is_unprintable, " "))
-}
-
-pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
 /// A call whose arguments fill as many lines as they need.

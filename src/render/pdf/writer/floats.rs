@@ -5,9 +5,9 @@ use bytes::Bytes;
 use super::{Writer, optional};
 use crate::book::tree::{Float, FloatContent, Image, Length, Node, NodeKind};
 use crate::diagnostic::Span;
-use crate::render::html::plain;
 use crate::render::math::typst::string;
 use crate::render::pdf::sources::File;
+use crate::render::plain;
 use crate::render::svg::{self, Medium};
 
 impl Writer<'_> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::book::tree::{Book, Format, Inline, NodeKind, Target};
-use crate::render::html::walk::{Item, Walk};
+use crate::render::walk::{Item, Walk};
 
 pub struct Labels(FxHashSet<String>);
 

@@ -16,8 +16,8 @@ use super::sources::Files;
 use crate::book::tree::{Book, Chapter, FrontMatter, Inline, Node};
 use crate::book::word;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::render::html::plain;
 use crate::render::math::typst::string;
+use crate::render::plain;
 
 const PRELUDE: &str = "#import \"prelude.typ\": *\n\n";
 

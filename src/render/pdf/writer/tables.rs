@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::Writer;
 use crate::book::tree::{Inline, Inlines};
 use crate::exhibit::table::{Align, Cell, Content, Numeral, Row, Table};
-use crate::render::html::decimal::placed;
-use crate::render::html::plain;
+use crate::render::decimal::placed;
 use crate::render::math::typst::string;
+use crate::render::plain;
 
 /// A row with a cell of more characters may itself break, as it could be taller than a page.
 const LONGEST_UNBROKEN_CELL: usize = 400;
