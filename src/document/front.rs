@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::ast::{Block, Heading, Inlines};
-use super::yaml::Yaml;
 use crate::diagnostic::{Code, Spanned};
+use crate::project::Yaml;
 
 #[derive(Debug, Default)]
 pub struct Front {

@@ -15,7 +15,6 @@ mod mask;
 mod parse;
 mod source_map;
 mod unsupported;
-mod yaml;
 
 use std::sync::Arc;
 
@@ -28,8 +27,8 @@ pub use fence::Fence;
 pub use front::{DECK_FORMATS, Front};
 pub use mask::{Substitution, substitutions_in};
 pub use parse::parse_phrase;
-pub use yaml::boolean;
 
+pub use crate::project::boolean;
 use crate::project::{Config, InputPath, Inputs};
 
 /// Keeps parsed chapters between builds.

@@ -4,8 +4,8 @@
 
 use super::attributes::Attributes;
 use super::front::DECK_FORMATS;
-use super::yaml::{Yaml, boolean};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::project::{Yaml, boolean};
 
 /// Names, parted by spaces, and what to do instead. One that ends in `*` stands for all that start so.
 type Table = &'static [(&'static str, &'static str)];

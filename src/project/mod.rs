@@ -9,6 +9,7 @@ mod settings;
 mod sources;
 mod stamp;
 mod templates;
+mod yaml;
 
 pub use config::{Config, ContentsEntry};
 pub use inputs::{Inputs, Source};
@@ -19,3 +20,4 @@ pub use settings::parse_memory;
 pub use sources::{Position, Sources};
 pub use stamp::{DataFile, fingerprint};
 pub use templates::Templates;
+pub use yaml::{Yaml, boolean};

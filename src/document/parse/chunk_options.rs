@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Span, Spanned};
 use crate::document::front::Front;
-use crate::document::yaml::boolean;
+use crate::project::boolean;
 
 /// How much of a chunk its author lets readers see.
 #[derive(Clone, Copy)]

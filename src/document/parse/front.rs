@@ -8,8 +8,8 @@ use crate::document::attributes::Attributes;
 use crate::document::front::{Front, asks_for_slides, locate, name_of};
 use crate::document::source_map::SourceMap;
 use crate::document::unsupported;
-use crate::document::yaml::{Yaml, boolean};
 use crate::project::Source;
+use crate::project::{Yaml, boolean};
 
 /// Reads the front matter, if any, and says where the text after it starts.
 /// `makes_deck` is told whether it asks for slides.
