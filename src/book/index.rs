@@ -49,10 +49,10 @@ pub struct Outline {
     pub is_apart: bool,
     pub anchors: Anchors,
     pub listed: Vec<Listed>,
-    /// The indices of the fences that are published.
-    pub fences: Vec<usize>,
+    /// The indices of the fences that are published, each after that of its document.
+    pub fences: Vec<(Option<usize>, usize)>,
     /// The expressions of the inline values that are.
-    pub inline_values: Vec<String>,
+    pub inline_values: Vec<(Option<usize>, String)>,
     pub clusters: Vec<Cluster>,
     /// Each cited key, and whether it stands in brackets.
     pub keys: Vec<(Spanned<String>, bool)>,

@@ -9,7 +9,9 @@ mod broken;
 mod cite;
 mod figure_text;
 mod formats;
+mod front;
 mod index;
+mod layout;
 mod naming;
 mod plan;
 mod resolve;
@@ -67,11 +69,12 @@ impl Cache {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Book {
         let environment = Environment { results, inputs };
+        let (layout, paper) = layout::settle(config, documents, diagnostics);
         let mut planner = Planner::new(config, documents, results.words(), formats, profile, inputs, diagnostics);
         let plans = planner.chapters(config, documents, results, inputs, diagnostics);
         let mut chapters: Vec<ResolvedChapter> =
             plans.into_iter().map(|plan| self.first_pass(plan, environment)).collect();
-        results.publish(&chapters.iter().map(ResolvedChapter::on_page).collect::<Vec<_>>());
+        results.publish(&chapters.iter().flat_map(ResolvedChapter::on_pages).collect::<Vec<_>>());
         if let Some(write) = appendix {
             let listed: Vec<Listed> = chapters
                 .iter()
@@ -105,18 +108,19 @@ impl Cache {
         }
         self.resolved = chapters.into_iter().map(|chapter| (chapter.plan.stem.clone(), chapter)).collect();
 
-        let article = documents.first().zip(self.chapters.first()).filter(|_| !config.is_book);
+        let article = self.chapters.first().filter(|_| !config.is_book);
         let (decks, chapters) = self.chapters.iter().cloned().partition(|chapter| chapter.is_deck);
         Book {
             name: config.name.clone(),
             is_article: !config.is_book,
             front: match article {
-                Some((_, chapter)) => chapter.front.clone(),
+                Some(chapter) => chapter.front.clone(),
                 None => resolve::title_page(&planner.title_page(), &self.index, environment, diagnostics),
             },
             lang: planner.settings.lang.clone(),
             words: planner.settings.words.clone(),
-            paper: config.paper.clone().or_else(|| article.and_then(|(document, _)| document.front.paper.clone())),
+            paper,
+            layout,
             formats: formats.published.clone(),
             chapters,
             decks,

@@ -13,7 +13,7 @@ use crate::diagnostic::{At, Code, Diagnostic, Result, Span, Spanned};
 use crate::document::Document;
 use crate::engine::{BlockOutput, Results};
 use crate::math::Macros;
-use crate::project::{Config, ContentsEntry, InputPath, Inputs};
+use crate::project::{Config, ContentsEntry, Credits, InputPath, Inputs, Placement};
 use crate::words::Words;
 use crate::words::book::{APPENDICES, REFERENCES};
 
@@ -21,6 +21,7 @@ use crate::words::book::{APPENDICES, REFERENCES};
 #[derive(PartialEq)]
 pub struct Settings {
     pub is_book: bool,
+    pub is_lone: bool,
     pub name: String,
     pub lang: String,
     pub words: Words,
@@ -28,9 +29,22 @@ pub struct Settings {
     pub profile: Option<String>,
     pub title: Option<Spanned<String>>,
     pub subtitle: Option<Spanned<String>>,
-    pub authors: Vec<String>,
+    /// Anonymous if any file asks for it.
+    pub credits: Credits,
+    pub summary: Option<Spanned<String>>,
+    pub floats: Placement,
     pub date: Option<String>,
     pub paths: Vec<InputPath>,
+    /// How many of the first paths make up an article.
+    pub article_files: usize,
+}
+
+impl Settings {
+    /// The stem of the page that shows the source with this stem.
+    pub fn page_of(&self, stem: &str) -> Option<&str> {
+        let position = self.paths.iter().position(|path| path.stem() == stem)?;
+        Some(self.paths[if position < self.article_files { 0 } else { position }].stem())
+    }
 }
 
 #[derive(Clone)]
@@ -74,9 +88,30 @@ pub struct ChapterPlan {
     /// Whether the chapter and its sections show their numbers.
     pub numbers_sections: bool,
     pub macros: Macros,
+    /// The other files of an article, whose text runs on from this one's.
+    pub sequels: Vec<ChapterPlan>,
 }
 
 impl ChapterPlan {
+    pub fn document(&self) -> Option<&Document> {
+        if let Content::Written { document, .. } = &self.content { Some(document) } else { None }
+    }
+
+    /// Its document's index among all.
+    pub fn position(&self) -> Option<usize> {
+        if let Content::Written { position, .. } = self.content { Some(position) } else { None }
+    }
+
+    /// Itself and its sequels.
+    pub fn files(&self) -> impl Iterator<Item = &ChapterPlan> {
+        std::iter::once(self).chain(&self.sequels)
+    }
+
+    /// Whether it is the text of an article.
+    pub fn is_article(&self) -> bool {
+        self.position().is_some_and(|position| position < self.settings.article_files)
+    }
+
     pub fn is_deck(&self) -> bool {
         matches!(&self.content, Content::Written { document, .. } if document.is_deck)
     }
@@ -106,8 +141,12 @@ impl Planner {
         inputs: &Inputs,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Planner {
+        let is_anonymous = documents.iter().map(|document| document.front.credits.is_anonymous).max().flatten();
+        let texts = documents.iter().filter(|document| !document.is_deck).count();
         let settings = Settings {
             is_book: config.is_book,
+            is_lone: config.is_lone,
+            article_files: if config.is_book { 0 } else { texts },
             name: config.name.clone(),
             lang: language(config, documents),
             words: words.clone(),
@@ -115,7 +154,9 @@ impl Planner {
             profile: profile.map(String::from),
             title: config.title.clone(),
             subtitle: config.subtitle.clone(),
-            authors: config.authors.clone(),
+            credits: config.credits.or(&Credits { is_anonymous, ..Credits::default() }),
+            summary: config.summary.clone(),
+            floats: super::layout::settings(config, documents).floats.unwrap_or_default(),
             date: config.date.clone(),
             paths: documents.iter().map(|document| document.path.clone()).collect(),
         };
@@ -123,7 +164,7 @@ impl Planner {
         if let Some(path) = &config.macros {
             diagnostics.extend(read_macros(&path.value, inputs, &mut macros).at(path.span).err());
         }
-        let numbers_sections = config.number_sections.unwrap_or(config.is_book);
+        let numbers_sections = config.number_sections.unwrap_or(!config.is_lone);
         Planner {
             settings: Arc::new(settings),
             macros,
@@ -142,7 +183,7 @@ impl Planner {
         inputs: &Inputs,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<ChapterPlan> {
-        let mut plans = Vec::new();
+        let mut plans: Vec<ChapterPlan> = Vec::new();
         let mut part = None;
         for entry in &config.contents {
             if let ContentsEntry::Part(title) = entry {
@@ -165,25 +206,38 @@ impl Planner {
             );
             plan.part = part.take().or(plan.part);
             // "Section 2" needs a heading that shows a 2.
-            let is_needed = !config.is_book && document.refers_to_sections;
+            let is_needed = config.is_lone && document.refers_to_sections;
             plan.numbers_sections =
                 !document.is_deck && document.front.number_sections.unwrap_or(self.numbers_sections || is_needed);
+            // An article's macros and numbering are those of its first file.
+            let whole = match plans.first_mut().filter(|_| plan.is_article()) {
+                Some(first) => {
+                    plan.stem = first.stem.clone();
+                    plan.numbers_sections = document.front.number_sections.unwrap_or(first.numbers_sections);
+                    first
+                }
+                None => &mut plan,
+            };
             for written in &document.front.macros {
                 let defined = if written.value.trim_start().starts_with('\\') {
-                    plan.macros.define(&written.value, written.span)
+                    whole.macros.define(&written.value, written.span)
                 } else {
-                    inputs.resolve_link(written).and_then(|path| read_macros(&path, inputs, &mut plan.macros))
+                    inputs.resolve_link(written).and_then(|path| read_macros(&path, inputs, &mut whole.macros))
                 };
                 diagnostics.extend(defined.at(written.span).err());
             }
             plans.push(plan);
+        }
+        if self.settings.article_files > 1 {
+            plans[0].sequels = plans.drain(1..self.settings.article_files).collect();
         }
         plans
     }
 
     pub fn generated(&mut self, appendix: Appendix) -> ChapterPlan {
         let stem = self.free_stem(&appendix.stem);
-        self.next(Content::Generated(Arc::new(appendix)), stem, true, true)
+        let plan = self.next(Content::Generated(Arc::new(appendix)), stem, true, true);
+        ChapterPlan { numbers_sections: plan.numbers_sections && self.settings.is_book, ..plan }
     }
 
     pub fn title_page(&self) -> ChapterPlan {
@@ -209,7 +263,17 @@ impl Planner {
 
     fn unnumbered(&self, content: Content, stem: String) -> ChapterPlan {
         let (settings, macros, numbers_sections) = (self.settings.clone(), self.macros.clone(), self.numbers_sections);
-        ChapterPlan { settings, content, stem, part: None, number: None, is_appendix: false, numbers_sections, macros }
+        ChapterPlan {
+            settings,
+            content,
+            stem,
+            part: None,
+            number: None,
+            is_appendix: false,
+            numbers_sections,
+            macros,
+            sequels: Vec::new(),
+        }
     }
 
     /// The plan of the next chapter or appendix, which takes the next number or letter.

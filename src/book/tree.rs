@@ -5,11 +5,13 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 pub use super::formats::Formats;
+pub use super::front::{Author, FrontMatter};
 use crate::diagnostic::{Span, Spanned};
 pub use crate::document::Attributes;
 pub use crate::document::ast::{Numbering, Style};
 use crate::exhibit::{Figure, Table};
 use crate::math::Formula;
+pub use crate::project::{Margins, Placement};
 use crate::words::Words;
 
 pub type Inlines = Vec<Inline>;
@@ -18,13 +20,16 @@ pub type Inlines = Vec<Inline>;
 pub struct Book {
     /// The project's, which files such as the PDF take.
     pub name: String,
-    /// A lone source file is an article: no title page, sidebar or chapter numbers.
+    /// An article has no title page, sidebar or chapter numbers. All of its text is its first chapter, and any other
+    /// is an appendix that repgen wrote.
     pub is_article: bool,
     /// An article's is its chapter's.
     pub front: FrontMatter,
     pub lang: String,
     pub words: Words,
+    /// By Typst's name for it, such as `a4` or `us-letter`.
     pub paper: Option<Spanned<String>>,
+    pub layout: Layout,
     /// The formats with text that this build publishes.
     pub formats: Formats,
     pub chapters: Vec<Arc<Chapter>>,
@@ -34,13 +39,18 @@ pub struct Book {
     pub fonts: Vec<Spanned<Bytes>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct FrontMatter {
-    pub title: Inlines,
-    pub subtitle: Inlines,
-    pub authors: Vec<String>,
-    pub date: Option<String>,
-    pub summary: Vec<Node>,
+/// The printed page. Lengths are in points, and what is not set has the format's default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Layout {
+    /// The width and height of [`Book::paper`], or of A4.
+    pub page_size: (f64, f64),
+    pub font_size: Option<f64>,
+    /// 1 is single spacing, and 2 double.
+    pub line_stretch: Option<f64>,
+    pub margins: Margins,
+    pub line_numbers: bool,
+    /// The tree already shows it: see [`Float::may_float`].
+    pub floats: Placement,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,6 +95,8 @@ pub enum NodeKind {
         id: String,
         number: Option<String>,
         listed: bool,
+        /// Whether it opens an appendix of an article.
+        is_appendix: bool,
         text: Inlines,
     },
     Paragraph(Inlines),
@@ -148,6 +160,8 @@ pub struct Float {
     /// One paragraph of small print: the author's notes, then the exhibit's, which are moved here.
     pub notes: Inlines,
     pub content: FloatContent,
+    /// Whether print may set it later than it is written, so that no page ends short.
+    pub may_float: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use super::ast::{Block, Heading, Inlines};
 use crate::diagnostic::{Code, Spanned};
-use crate::project::Yaml;
+use crate::project::{Credits, LayoutSettings, Yaml, name_of};
 
 #[derive(Debug, Default)]
 pub struct Front {
     /// With any attributes that end it, as in `title: "Data {#sec-data}"`.
     pub title: Option<Spanned<Heading>>,
     pub subtitle: Inlines,
-    pub authors: Vec<String>,
+    pub credits: Credits,
+    pub layout: LayoutSettings,
     pub date: Option<String>,
     pub summary: Vec<Block>,
     pub lang: Option<String>,
@@ -74,24 +75,11 @@ impl Front {
     /// The Markdown of `{{< meta a.b >}}`.
     pub fn meta(&self, path: &str) -> Option<String> {
         let value = path.split('.').fold(&self.values, Yaml::get);
-        let names: Vec<String> = value.items().iter().filter_map(name_of).collect();
+        let names: Vec<String> = value.items().iter().filter_map(name_of).map(|name| name.value).collect();
         (!names.is_empty()).then(|| names.join(", "))
     }
 
     pub fn keys(&self) -> Vec<&str> {
         self.values.keys()
     }
-}
-
-/// An author is text, or has a `name` that is text or has parts.
-pub(super) fn name_of(author: &Yaml) -> Option<String> {
-    if let Some(text) = author.text() {
-        return Some(text.value.trim().into());
-    }
-    let parts = ["name", "literal", "given", "dropping-particle", "non-dropping-particle", "family"];
-    if author.keys().is_empty() {
-        return None;
-    }
-    let parts: Vec<String> = parts.iter().filter_map(|part| name_of(author.get(part))).collect();
-    (!parts.is_empty()).then(|| parts.join(" "))
 }

@@ -18,7 +18,7 @@ const SETTINGS: Table = &[
         "theme css highlight-style syntax-highlighting template template-partials include-in-header include-before-body \
          include-after-body header-includes include-before include-after title-block-* page-layout grid max-width brand \
          backgroundcolor fontcolor linkcolor urlcolor citecolor colorlinks mainfont* sansfont* monofont* mathfont* \
-         fontfamily* fontsize linestretch documentclass classoption geometry margin* columns pagestyle page-numbering \
+         fontfamily* documentclass classoption margin-header margin-footer columns pagestyle page-numbering \
          indent logo footer",
         TEMPLATES,
     ),
@@ -37,10 +37,10 @@ const SETTINGS: Table = &[
     (
         "toc-depth toc-title toc-location toc-expand toc_depth toc_float lof lot number-depth number-offset secnumdepth \
          section-numbering shift-heading-level-by top-level-division crossref language abstract-title description \
-         keywords thanks institute affiliation affiliations categories doi citation license copyright funding \
+         categories doi citation license copyright funding \
          reference-location citation-location suppress-bibliography notes-after-punctuation cap-location fig-cap-location \
          tbl-cap-location fig-align fig-pos tbl-colwidths lightbox code-fold code-tools code-line-numbers code-summary \
-         code-overflow line-numbers embed-resources self-contained self_contained keep-tex keep_tex keep-typ \
+         code-overflow embed-resources self-contained self_contained keep-tex keep_tex keep-typ \
          html-math-method link-external-* listing comments draft resources reference-doc incremental slide-level \
          appendix-style format-links other-links code-links google-scholar code_folding",
         REMOVE,
@@ -54,7 +54,12 @@ const ALWAYS_ON: &str =
 const DECK_CLASSES: &str = "incremental fragment smaller r-stretch";
 const DECK_SETTINGS: &str = "incremental smaller";
 /// Those that only a chapter or an article honours.
-const NOT_FOR_DECKS: &str = "toc number-sections provenance abstract";
+const NOT_FOR_DECKS: &str = "toc number-sections provenance abstract thanks keywords jel institute affiliation \
+    affiliations";
+/// Those of the printed page, and the formats below which they are read.
+const LAYOUT: &str =
+    "fontsize linestretch geometry margin margin-top margin-right margin-bottom margin-left line-numbers floats";
+pub const PRINTED: &str = "pdf typst docx latex";
 
 const CLASSES: Table = &[
     ("panel-tabset tabset", "its parts are shown one after another"),
@@ -64,7 +69,7 @@ const CLASSES: Table = &[
         "column-body-outset* column-page* column-screen* margin-caption grid g-col-* landscape panel-sidebar panel-fill",
         TEMPLATES,
     ),
-    ("lightbox appendix number-lines numberLines callout-margin", REMOVE),
+    ("lightbox number-lines numberLines callout-margin", REMOVE),
 ];
 
 /// Of images, tables, listings, callouts and chunks.
@@ -96,7 +101,7 @@ const AS_IT_IS: [(&str, &str); 11] = [
 ];
 
 /// Every option of a format is Quarto's, so only these pass there: those that repgen reads, and those of running code.
-const FORMAT_OPTIONS: &str = "title subtitle abstract author authors date lang papersize bibliography csl nocite toc \
+const FORMAT_OPTIONS: &str = "title subtitle abstract author authors thanks keywords jel anonymous date lang papersize bibliography csl nocite toc \
     number-sections number_sections macros provenance allow like echo include execute knitr eval warning message error cache \
     df-print df_print fig-width fig_width fig-height fig_height fig-dpi fig-format fig_caption pdf-engine latex_engine";
 
@@ -123,7 +128,7 @@ fn warning(what: String, advice: &str, span: Span) -> Diagnostic {
 
 /// The warnings for a chapter's front matter.
 pub fn in_front_matter(front: &Yaml, is_deck: bool) -> Vec<Diagnostic> {
-    let mut warnings = Vec::from_iter(settings(front, false, is_deck));
+    let mut warnings = Vec::from_iter(settings(front, None, is_deck));
     for (key, known) in [("format", FORMATS), ("output", OUTPUTS)] {
         for format in front.get(key).items() {
             let named = format.text().map(|name| (name, &Yaml::Nothing));
@@ -131,7 +136,7 @@ pub fn in_front_matter(front: &Yaml, is_deck: bool) -> Vec<Diagnostic> {
                 let bare = name.value.rsplit("::").next().unwrap_or("");
                 let names_deck = key == "format" && DECK_FORMATS.contains(&bare);
                 if if is_deck { names_deck } else { is_among(bare, known) } {
-                    warnings.extend(settings(options, true, is_deck));
+                    warnings.extend(settings(options, Some(bare), is_deck));
                 } else if names_deck || is_among(bare, known) {
                     let advice = "a source is either a deck or a text: a lone file is what its first format says, \
                                   and a book lists its decks under `slides`";
@@ -148,18 +153,20 @@ pub fn in_front_matter(front: &Yaml, is_deck: bool) -> Vec<Diagnostic> {
     warnings
 }
 
-fn settings(map: &Yaml, is_of_format: bool, is_deck: bool) -> impl Iterator<Item = Diagnostic> {
+fn settings(map: &Yaml, format: Option<&str>, is_deck: bool) -> impl Iterator<Item = Diagnostic> {
+    let is_printed = !is_deck && format.is_none_or(|format| is_among(format, PRINTED));
     map.entries().filter_map(move |(key, value)| {
         let text = value.text().map_or("", |text| &text.value);
         if is_among(&key.value, ALWAYS_ON) {
             return (boolean(text) == Some(false))
                 .then(|| warning(format!("`{}: {text}`", key.value), REMOVE, key.span));
         }
-        if is_deck && is_among(&key.value, DECK_SETTINGS) {
+        if is_deck && is_among(&key.value, DECK_SETTINGS) || is_printed && is_among(&key.value, LAYOUT) {
             return None;
         }
-        let is_unread_option =
-            is_of_format && !is_among(&key.value, FORMAT_OPTIONS) || is_deck && is_among(&key.value, NOT_FOR_DECKS);
+        let is_unread_option = format.is_some() && !is_among(&key.value, FORMAT_OPTIONS)
+            || is_among(&key.value, LAYOUT)
+            || is_deck && is_among(&key.value, NOT_FOR_DECKS);
         let advice = advice(SETTINGS, &key.value)
             .or(is_unread_option.then_some(REMOVE))
             .filter(|_| !changes_nothing(&key.value, text))?;

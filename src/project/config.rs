@@ -1,5 +1,7 @@
 //! What a project consists of.
 
+use super::credits::Credits;
+use super::layout::LayoutSettings;
 use super::path::InputPath;
 use crate::diagnostic::{Code, Spanned};
 
@@ -19,11 +21,16 @@ pub enum ContentsEntry {
 pub struct Config {
     /// The name of the project's folder or file, which the PDF takes.
     pub name: String,
-    /// Whether there is a `repgen.toml`.
+    /// Whether it has chapters. Otherwise it is an article, whose files run on as one text.
     pub is_book: bool,
+    /// Whether it is a source file with no `repgen.toml`.
+    pub is_lone: bool,
     pub title: Option<Spanned<String>>,
     pub subtitle: Option<Spanned<String>>,
-    pub authors: Vec<String>,
+    pub credits: Credits,
+    /// The abstract.
+    pub summary: Option<Spanned<String>>,
+    pub layout: LayoutSettings,
     pub date: Option<String>,
     pub lang: Option<String>,
     pub paper: Option<Spanned<String>>,
@@ -58,6 +65,6 @@ impl Config {
     /// A book lists its decks, and a lone file asks to be one in its front matter.
     pub fn makes_deck(&self, path: &InputPath, asks_for_slides: bool) -> bool {
         let is_listed = |entry: &ContentsEntry| matches!(entry, ContentsEntry::Deck(deck) if deck.value == *path);
-        if self.is_book { self.contents.iter().any(is_listed) } else { asks_for_slides }
+        if self.is_lone { asks_for_slides } else { self.contents.iter().any(is_listed) }
     }
 }

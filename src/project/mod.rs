@@ -1,7 +1,9 @@
 //! A project's settings, and the one door to its files.
 
 mod config;
+mod credits;
 mod inputs;
+mod layout;
 mod listing;
 mod location;
 mod path;
@@ -12,7 +14,9 @@ mod templates;
 mod yaml;
 
 pub use config::{Config, ContentsEntry};
+pub use credits::{Credit, Credits, name_of};
 pub use inputs::{Inputs, Source};
+pub use layout::{LayoutSettings, Margins, Placement, points_in};
 pub use listing::{book_of, unlisted};
 pub use location::{CONFIG_FILE, Location, working_folder};
 pub use path::InputPath;

@@ -9,9 +9,12 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::config::{Config, ContentsEntry};
+use super::credits::Credits;
 use super::inputs::{Inputs, Source};
+use super::layout::LayoutSettings;
 use super::location::CONFIG_FILE;
 use super::path::InputPath;
+use super::yaml::Yaml;
 use crate::diagnostic::{At, Code, Diagnostic, FileId, Result, Span, Spanned};
 
 type Text = toml::Spanned<String>;
@@ -22,7 +25,8 @@ type Texts = toml::Spanned<TextOr<Vec<Text>>>;
 struct Settings {
     title: Option<Text>,
     subtitle: Option<Text>,
-    authors: Option<Texts>,
+    r#type: Option<Text>,
+    r#abstract: Option<Text>,
     date: Option<toml::Value>,
     lang: Option<String>,
     paper: Option<Text>,
@@ -87,7 +91,19 @@ impl Config {
     pub const KEYS: &[&str] = &[
         "title",
         "subtitle",
+        "type",
         "authors",
+        "affiliations",
+        "thanks",
+        "abstract",
+        "keywords",
+        "jel",
+        "anonymous",
+        "fontsize",
+        "linestretch",
+        "margin",
+        "line_numbers",
+        "floats",
         "date",
         "lang",
         "paper",
@@ -111,7 +127,7 @@ impl Config {
         let location = inputs.location();
         if let Some(file) = &location.lone_file {
             let contents = vec![ContentsEntry::Chapter(Spanned::new(file.clone(), Span::NOWHERE))];
-            return Ok(Config { name: file.stem().to_owned(), contents, ..Config::default() });
+            return Ok(Config { name: file.stem().to_owned(), contents, is_lone: true, ..Config::default() });
         }
         let reader = Reader { source: inputs.source(&inputs.resolve(FileId::NOWHERE, CONFIG_FILE)?)?, inputs };
         let keys: BTreeMap<Text, IgnoredAny> = reader.parse()?;
@@ -122,7 +138,7 @@ impl Config {
                 .suggest(key.get_ref(), Config::KEYS)
         }));
         let name = location.folder.file_name().map_or("book".into(), |name| name.to_string_lossy().into_owned());
-        let config = reader.config(name, reader.parse()?)?;
+        let config = reader.config(name, reader.parse()?, diagnostics)?;
         check_sources(&config.sources(), Span::new(reader.source.id, 0..0))?;
         Ok(config)
     }
@@ -143,7 +159,7 @@ impl Reader<'_> {
         })
     }
 
-    fn config(&self, name: String, settings: Settings) -> Result<Config> {
+    fn config(&self, name: String, settings: Settings, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
         let paths = |texts| self.texts(texts).into_iter().map(|text| self.path(text)).collect::<Result<Vec<_>>>();
         let mut contents = Vec::new();
         for item in settings.chapters {
@@ -164,13 +180,19 @@ impl Reader<'_> {
         contents.extend(paths(settings.slides)?.into_iter().map(ContentsEntry::Deck));
         let memory = settings.memory.map(|text| self.text(text));
         let allow = self.texts(settings.allow).into_iter().map(|name| Code::of_warning(&name.value).at(name.span));
+        let document = toml_edit::ImDocument::parse(&*self.source.text).ok();
+        let values = document.map_or(Yaml::Nothing, |document| Yaml::from_toml(document.as_item(), self.source.id));
+        let get = |key: &str| values.get(&key.replace('-', "_"));
         Ok(Config {
             name,
             allow: allow.collect::<Result<_>>()?,
-            is_book: true,
+            is_book: is_book(settings.r#type.map(|text| self.text(text)), &contents)?,
+            is_lone: false,
             title: settings.title.map(|text| self.text(text)),
             subtitle: settings.subtitle.map(|text| self.text(text)),
-            authors: self.texts(settings.authors).into_iter().map(|author| author.value).collect(),
+            credits: Credits::read(get, diagnostics),
+            summary: settings.r#abstract.map(|text| self.text(text)),
+            layout: LayoutSettings::read(get, diagnostics),
             date: settings.date.map(|date| date.as_str().map_or_else(|| date.to_string(), str::to_owned)),
             lang: settings.lang,
             paper: settings.paper.map(|text| self.text(text)),
@@ -215,6 +237,22 @@ impl Reader<'_> {
 
     fn path(&self, text: Spanned<String>) -> Result<Spanned<InputPath>> {
         Ok(Spanned::new(self.inputs.resolve(self.source.id, &text.value).at(text.span)?, text.span))
+    }
+}
+
+/// What `type` says.
+fn is_book(written: Option<Spanned<String>>, contents: &[ContentsEntry]) -> Result<bool> {
+    let Some(written) = written.filter(|written| written.value != "book") else { return Ok(true) };
+    if written.value != "article" {
+        let error = Code::InvalidValue.error(format!("there is no type `{}`", written.value)).at(written.span);
+        return Err(error.hint("write `book` or `article`"));
+    }
+    match contents.iter().find_map(|entry| if let ContentsEntry::Part(title) = entry { Some(title) } else { None }) {
+        Some(part) => Err(Code::InvalidValue
+            .error("an article has no parts")
+            .at(part.span)
+            .hint("list its files under `chapters`, and part the text with headings")),
+        None => Ok(false),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use granit_parser::{Event, Parser, ScalarStyle};
 
-use crate::diagnostic::{Code, Result, Span, Spanned};
+use crate::diagnostic::{Code, Diagnostic, FileId, Result, Span, Spanned};
 
 const DEEPEST: usize = 32;
 
@@ -62,6 +62,32 @@ impl Yaml {
         Ok(open.into_iter().flatten().next().unwrap_or_default())
     }
 
+    /// The same tree from TOML, so that a setting has one reader wherever it is written.
+    pub fn from_toml(item: &toml_edit::Item, file: FileId) -> Yaml {
+        let span = |range: Option<std::ops::Range<usize>>| Span::new(file, range.unwrap_or_default());
+        let table = |table: &dyn toml_edit::TableLike| {
+            let entries = table.iter().map(|(name, item)| {
+                let key = Spanned::new(name.to_owned(), span(table.key(name).and_then(toml_edit::Key::span)));
+                (key, Yaml::from_toml(item, file))
+            });
+            Yaml::Map(entries.collect())
+        };
+        if let Some(map) = item.as_table_like() {
+            return table(map);
+        }
+        if let Some(tables) = item.as_array_of_tables() {
+            return Yaml::List(tables.iter().map(|map| table(map)).collect());
+        }
+        if let Some(values) = item.as_array() {
+            let items = values.iter().map(|value| Yaml::from_toml(&toml_edit::Item::Value(value.clone()), file));
+            return Yaml::List(items.collect());
+        }
+        let text = item.as_str().map(String::from).or(item.as_bool().map(|flag| flag.to_string()));
+        let number = item.as_float().or(item.as_integer().map(|whole| whole as f64));
+        let text = text.or(number.map(|number| number.to_string()));
+        text.map_or(Yaml::Nothing, |text| Yaml::Text(Spanned::new(text, span(item.span()))))
+    }
+
     fn map(keys_and_values: Vec<Yaml>) -> Yaml {
         let mut rest = keys_and_values.into_iter();
         let pairs = std::iter::from_fn(|| rest.next().zip(rest.next()));
@@ -92,6 +118,35 @@ impl Yaml {
             Yaml::Text(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// Where it starts.
+    pub fn span(&self) -> Option<Span> {
+        match self {
+            Yaml::Nothing => None,
+            Yaml::Text(text) => Some(text.span),
+            Yaml::List(items) => items.iter().find_map(Yaml::span),
+            Yaml::Map(entries) => entries.first().map(|(key, _)| key.span),
+        }
+    }
+
+    /// Like [`Yaml::text`], but a list or a map is an error.
+    pub fn scalar(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<&Spanned<String>> {
+        if let (None, Some(span)) = (self.text(), self.span()) {
+            let error = Code::InvalidValue.error("expected text, but this is a list or a map").at(span);
+            diagnostics.push(error.hint("put quotes around the whole value"));
+        }
+        self.text()
+    }
+
+    pub fn flag(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<bool> {
+        let span = self.span()?;
+        let flag = self.text().and_then(|text| boolean(&text.value));
+        if flag.is_none() {
+            let error = Code::InvalidValue.error("expected `true` or `false`").at(span);
+            diagnostics.push(error.hint("write one of them, or leave the setting out"));
+        }
+        flag
     }
 
     /// Anything but a list is a list of one.

@@ -20,6 +20,8 @@ impl<'a, F: FnMut(Item<'a>)> Walk<F> {
         self.inlines(chapter.opens_part.as_deref().unwrap_or_default());
         self.inlines(&chapter.front.title);
         self.inlines(&chapter.front.subtitle);
+        self.inlines(&chapter.front.thanks);
+        chapter.front.authors.iter().for_each(|author| self.inlines(&author.note));
         self.nodes(&chapter.front.summary);
         self.nodes(&chapter.body);
         self.references(&chapter.cited);

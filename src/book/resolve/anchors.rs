@@ -57,7 +57,8 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn is_taken(&self, id: &str) -> bool {
-        self.outline.anchors.contains_key(id) || self.document.is_some_and(|document| document.ids.contains(id))
+        let mut documents = self.whole.files().filter_map(|file| file.document());
+        self.outline.anchors.contains_key(id) || documents.any(|document| document.ids.contains(id))
     }
 
     /// The next number of its kind, as in "2.1".
@@ -67,7 +68,10 @@ impl Resolver<'_, '_> {
         }
         let count = self.counts.entry(kind.prefix).or_default();
         *count += 1;
-        self.plan.number.as_ref().map_or_else(|| count.to_string(), |chapter| format!("{chapter}.{count}"))
+        match &self.plan.number {
+            Some(chapter) => format!("{chapter}.{count}"),
+            None => format!("{}{count}", self.sections.appendix().unwrap_or_default()),
+        }
     }
 
     pub(super) fn label(&self, kind: &LabelKind, number: &str) -> Option<Label> {

@@ -10,7 +10,7 @@ use crate::book::plan::{ChapterPlan, Content};
 use crate::book::title::{self, heads_references};
 use crate::book::tree::{Chapter, FrontMatter, Inline, Node, NodeKind};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::document::{Document, ast};
+use crate::document::{Document, ast, parse_phrase};
 use crate::engine::OnPage;
 
 pub struct ResolvedChapter {
@@ -31,7 +31,10 @@ impl ResolvedChapter {
 
     /// Whether its inline values and files are as they were.
     pub fn is_current(&self, environment: Environment) -> bool {
-        self.dependencies.values.iter().all(|(expression, then)| environment.value(&self.plan, expression) == *then)
+        self.dependencies
+            .values
+            .iter()
+            .all(|(position, expression, then)| environment.value(*position, expression) == *then)
             && self.dependencies.files.iter().all(|(path, then)| match (then, environment.inputs.bytes(path)) {
                 (Ok(then), Ok(now)) => std::ptr::eq::<[u8]>(&*then.bytes, &*now) || then.bytes == now,
                 (Err(then), Err(now)) => *then == now,
@@ -46,9 +49,13 @@ impl ResolvedChapter {
             && is_same(index.bibliography(stem), &self.dependencies.bibliography)
     }
 
-    pub fn on_page(&self) -> OnPage<'_> {
-        let inline_values = self.outline.inline_values.iter().map(String::as_str).collect();
-        OnPage { fences: self.outline.fences.clone(), inline_values }
+    /// One for each of its files.
+    pub fn on_pages(&self) -> impl Iterator<Item = OnPage<'_>> {
+        let Outline { fences, inline_values, .. } = &self.outline;
+        self.plan.files().map(ChapterPlan::position).map(move |file| OnPage {
+            fences: fences.iter().filter(|(own, _)| *own == file).map(|(_, index)| *index).collect(),
+            inline_values: inline_values.iter().filter(|(own, _)| *own == file).map(|(_, text)| &**text).collect(),
+        })
     }
 
     pub fn broken_lookups(&self) -> impl Iterator<Item = (&Lookup, Span)> {
@@ -67,30 +74,23 @@ pub fn title_page(
     environment: Environment,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> FrontMatter {
-    let settings = &plan.settings;
     let mut resolver = Resolver::new(plan, index, environment);
-    let [title, subtitle] =
-        [&settings.title, &settings.subtitle].map(|text| text.as_ref().map(|text| resolver.phrase(text)));
+    let front = resolver.cover();
     diagnostics.append(&mut resolver.diagnostics);
-    FrontMatter {
-        title: title.unwrap_or_else(|| vec![Inline::Text(settings.name.clone())]),
-        subtitle: subtitle.unwrap_or_default(),
-        authors: settings.authors.clone(),
-        date: settings.date.clone(),
-        summary: Vec::new(),
-    }
+    front
 }
 
 impl Resolver<'_, '_> {
     fn chapter(&mut self) -> Chapter {
         let plan = self.plan;
         let opens_part = plan.part.as_ref().map(|part| self.phrase(part));
-        let (front, body) = match &plan.content {
+        let (front, mut body) = match &plan.content {
             Content::Written { document, .. } => self.written(document),
             Content::Generated(appendix) => self.generated(appendix),
             Content::TitlePage => Default::default(),
         };
         self.report_open_element();
+        self.place_floats(&mut body);
         let citations = self.dependencies.citations.as_ref().filter(|_| self.dependencies.bibliography.is_none());
         Chapter {
             stem: plan.stem.clone(),
@@ -98,7 +98,7 @@ impl Resolver<'_, '_> {
             number: plan.number.clone().filter(|_| plan.numbers_sections),
             is_appendix: plan.is_appendix,
             is_deck: plan.is_deck(),
-            shows_contents: self.document.is_some_and(|document| document.front.toc),
+            shows_contents: plan.document().is_some_and(|document| document.front.toc),
             front,
             body,
             cited: citations.map(|citations| citations.works.clone()).unwrap_or_default(),
@@ -107,8 +107,11 @@ impl Resolver<'_, '_> {
     }
 
     fn written(&mut self, document: &Document) -> (FrontMatter, Vec<Node>) {
-        let heading = title::title(document, self.plan.settings.is_book).filter(|title| {
-            title.block.is_none() || matches!(self.shown(&title.heading.attributes, title.span), Shown::Everywhere)
+        let whole = self.whole;
+        let heading = title::title(document, whole.settings.is_book).filter(|title| {
+            title.block.is_none()
+                || self.may_be_title(title.heading)
+                    && matches!(self.shown(&title.heading.attributes, title.span), Shown::Everywhere)
         });
         let title = heading.as_ref().map_or(&[][..], |title| &title.heading.text);
         if let Some(title) =
@@ -116,36 +119,57 @@ impl Resolver<'_, '_> {
         {
             self.name_chapter(title.heading, title.span);
         }
+        if whole.is_article() {
+            let documents = whole.files().filter_map(ChapterPlan::document);
+            self.sections.references = documents.filter_map(title::references_heading).last();
+        }
         let front = self.front(document, title);
         let skipped = heading.and_then(|title| title.block).map_or(0..0, |index| index..index + 1);
         let mut body = self.blocks(&document.blocks[..skipped.start]);
         body.extend(self.blocks(&document.blocks[skipped.end..]));
+        for sequel in &whole.sequels {
+            (self.plan, self.document) = (sequel, sequel.document());
+            self.sequel(&mut body);
+        }
         if self.outline.slot.is_none() {
-            self.end_with_bibliography(document, title, &mut body);
+            self.add_bibliography(document, title, &mut body);
         }
         (front, body)
     }
 
-    fn front(&mut self, document: &Document, title: &[ast::Inline]) -> FrontMatter {
-        // A title or abstract may use macros that the text defines.
-        let known = self.diagnostics.len();
-        self.take_macros(&document.blocks);
-        self.diagnostics.truncate(known);
-        let is_untitled = title.is_empty() && self.plan.settings.is_book && !document.is_deck;
-        let front = FrontMatter {
-            title: if is_untitled { vec![Inline::Text(self.plan.stem.clone())] } else { self.inlines(title) },
-            subtitle: self.inlines(&document.front.subtitle),
-            authors: document.front.authors.clone(),
-            date: document.front.date.clone(),
-            summary: if document.is_deck { Vec::new() } else { self.boxed(&document.front.summary) },
-        };
-        self.macros = self.plan.macros.clone();
-        front
+    /// An article's first `#` is a section if the project has another title, or another file has such sections.
+    fn may_be_title(&self, heading: &ast::Heading) -> bool {
+        let mut later = self.plan.sequels.iter().filter(|sequel| !sequel.is_appendix).filter_map(ChapterPlan::document);
+        let is_section = |block: &ast::Block| matches!(&block.kind, ast::BlockKind::Heading(h) if title::is_section(h));
+        match &self.plan.settings.title {
+            _ if !self.plan.is_article() => true,
+            Some(title) => ast::plain_text(&parse_phrase(&title.value, title.span).0) == ast::plain_text(&heading.text),
+            None => !later.any(|document| document.blocks.iter().any(is_section)),
+        }
     }
 
-    /// As in Pandoc, a last heading "References" gets the bibliography. An article without one gets the heading too.
-    fn end_with_bibliography(&mut self, document: &Document, title: &[ast::Inline], body: &mut Vec<Node>) {
+    /// A further file of an article. The title in its front matter is a section's heading.
+    fn sequel(&mut self, body: &mut Vec<Node>) {
+        let Some(document) = self.document else { return };
+        self.sections.awaits_appendix = self.plan.is_appendix;
+        let is_headed = matches!(document.blocks.first().map(|block| &block.kind), Some(ast::BlockKind::Heading(_)));
+        match title::title(document, true).filter(|title| title.block.is_none()) {
+            Some(title) => body.push(Node { span: title.span, kind: self.heading(title.heading, title.span) }),
+            None if self.plan.is_appendix && !is_headed => {
+                let text = vec![ast::Inline::Text(self.word("appendix"))];
+                let heading = ast::Heading { level: 1, attributes: Default::default(), text };
+                body.push(Node { span: Span::NOWHERE, kind: self.heading(&heading, Span::NOWHERE) });
+            }
+            None => {}
+        }
+        body.extend(self.blocks(&document.blocks));
+    }
+
+    /// As in Pandoc, a last heading "References" gets the bibliography. An article may have that heading anywhere,
+    /// and without one gets it before its appendices.
+    fn add_bibliography(&mut self, document: &Document, title: &[ast::Inline], body: &mut Vec<Node>) {
         let is_headed = match document.blocks.last().map(|block| &block.kind) {
+            _ if self.whole.is_article() => false,
             Some(ast::BlockKind::Heading(heading)) => heads_references(&heading.text),
             last => last.is_none() && heads_references(title),
         };
@@ -154,16 +178,31 @@ impl Resolver<'_, '_> {
         }
         self.outline.slot = Some(BibliographySlot::AtEnd);
         let Some(works) = self.bibliography() else { return };
-        if !is_headed {
-            let text = vec![Inline::Text(self.word("references"))];
-            let id = free_name("references", &mut 0, |id| self.is_taken(id));
-            let kind = if document.is_deck {
-                self.slide_start(Some(id), text, Vec::new())
-            } else {
-                NodeKind::Heading { level: 1, id, number: None, listed: true, text }
-            };
-            body.push(Node { span: Span::NOWHERE, kind });
+        let node = |kind| Node { span: Span::NOWHERE, kind };
+        if let Some(heading) = body.iter().rposition(|node| Some(node.span) == self.sections.references) {
+            return body.insert(heading + 1, node(works));
         }
-        body.push(Node { span: Span::NOWHERE, kind: works });
+        let text = self.word("references");
+        let heading = if document.is_deck {
+            let id = free_name("references", &mut 0, |id| self.is_taken(id));
+            self.slide_start(Some(id), vec![Inline::Text(text)], Vec::new())
+        } else {
+            self.own_heading("references", &text)
+        };
+        let at = end_of_main_text(body);
+        body.splice(at..at, (!is_headed).then_some(heading).into_iter().chain([works]).map(node));
     }
+}
+
+/// Before the first appendix, and any page break that leads to it.
+fn end_of_main_text(body: &[Node]) -> usize {
+    fn holds_appendix(node: &Node) -> bool {
+        match &node.kind {
+            NodeKind::Heading { is_appendix, .. } => *is_appendix,
+            NodeKind::Only(_, body) | NodeKind::Div { body, .. } => body.iter().any(holds_appendix),
+            _ => false,
+        }
+    }
+    let Some(first) = body.iter().position(holds_appendix) else { return body.len() };
+    body[..first].iter().rposition(|node| node.kind != NodeKind::PageBreak).map_or(0, |last| last + 1)
 }

@@ -31,6 +31,9 @@ impl Resolver<'_, '_> {
     }
 
     fn shown_div(&mut self, attributes: Attributes, body: &[Block], span: Span) -> Vec<Node> {
+        if attributes.has("appendix") {
+            self.report_idle_appendix(span);
+        }
         let id = attributes.id.clone().map(|id| Spanned::new(id, span));
         let by_id = attributes.id.as_deref().and_then(labels::kind_of);
         let by_class =

@@ -32,7 +32,7 @@ impl Resolver<'_, '_> {
         let (fence, Some(output)) = (&document.fences[index], outputs.get(index)) else { return };
         let spans = BlockSpans { header: fence.header, body: fence.body_span };
         if self.is_published() {
-            self.outline.fences.push(index);
+            self.outline.fences.push((self.plan.position(), index));
         }
         if output.framing.echo {
             nodes.push(Node {
@@ -177,7 +177,7 @@ fn kind_of(exhibit: &Exhibit) -> Option<&'static LabelKind> {
     }
 }
 
-fn join_sentences(sentences: Vec<Inlines>) -> Inlines {
+pub(super) fn join_sentences(sentences: Vec<Inlines>) -> Inlines {
     let mut paragraph = Vec::new();
     for sentence in sentences.into_iter().filter(|sentence| !sentence.is_empty()) {
         if let Some(last) = paragraph.last() {

@@ -11,7 +11,7 @@ use crate::book::index::Lookup;
 use crate::book::tree::{Asset, Attributes, Image, Inline, Inlines, Length, Target};
 use crate::diagnostic::{Code, Result, Span, Spanned, nearest};
 use crate::document::ast;
-use crate::project::InputPath;
+use crate::project::{InputPath, points_in};
 use crate::words::book::DOWNLOAD;
 use crate::words::{Piece, pieces};
 
@@ -72,7 +72,7 @@ impl Resolver<'_, '_> {
     }
 
     fn chapter_at(&self, written: &Spanned<String>) -> Option<String> {
-        self.linked_stem(written).filter(|stem| self.plan.settings.paths.iter().any(|path| path.stem() == stem))
+        self.plan.settings.page_of(&self.linked_stem(written)?).map(String::from)
     }
 
     fn near_chapter(&self, written: &Spanned<String>) -> Option<&InputPath> {
@@ -207,13 +207,8 @@ fn length(typed: &str) -> Option<Length> {
     let length = match unit.trim() {
         "%" => Length::Percent(number),
         "\\textwidth" | "\\linewidth" | "\\columnwidth" => Length::Percent(100.0 * number),
-        "" | "px" => Length::Points(0.75 * number),
-        "pt" => Length::Points(number),
-        "in" => Length::Points(72.0 * number),
-        "cm" => Length::Points(72.0 / 2.54 * number),
-        "mm" => Length::Points(7.2 / 2.54 * number),
-        "em" | "rem" => Length::Points(12.0 * number),
-        _ => return None,
+        "" => Length::Points(number * points_in("px")?),
+        unit => Length::Points(number * points_in(unit)?),
     };
     (number > 0.0 && number < 1e5).then_some(length)
 }

@@ -31,7 +31,15 @@ pub struct Identity {
 impl Identity {
     pub fn around(self, content: FloatContent, caption: Inlines, notes: Inlines) -> NodeKind {
         let caption_first = self.kind.is_some_and(|kind| kind != labels::FIGURE);
-        NodeKind::Float(Box::new(Float { id: self.id, name: self.name, caption, caption_first, notes, content }))
+        NodeKind::Float(Box::new(Float {
+            id: self.id,
+            name: self.name,
+            caption,
+            caption_first,
+            notes,
+            content,
+            may_float: false,
+        }))
     }
 }
 

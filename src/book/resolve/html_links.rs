@@ -24,8 +24,7 @@ impl Resolver<'_, '_> {
         let (path, id) = address.split_once('#').unwrap_or((address, ""));
         let path = super::files::decoded(path.split('?').next().unwrap_or(path));
         let (path, settings) = (path.trim_start_matches("./"), &self.plan.settings);
-        let chapter =
-            settings.paths.iter().map(|chapter| chapter.stem()).find(|stem| path.strip_suffix(".html") == Some(stem));
+        let chapter = path.strip_suffix(".html").and_then(|stem| settings.page_of(stem));
         if let Some(stem) = chapter.or(path.is_empty().then_some(&self.plan.stem)) {
             // The page has ids of its own, for its top, its footnotes and the works that it cites.
             if !matches!(id, "" | "top") && !id.contains(':') && !id.starts_with("ref-") {

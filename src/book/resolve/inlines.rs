@@ -63,10 +63,10 @@ impl Resolver<'_, '_> {
 
     /// What an inline value prints.
     pub(super) fn value(&mut self, expression: &Spanned<String>) -> Option<Arc<str>> {
-        let printed = self.environment.value(self.plan, expression);
-        self.dependencies.values.push((expression.clone(), printed.clone()));
+        let printed = self.environment.value(self.plan.position(), expression);
+        self.dependencies.values.push((self.plan.position(), expression.clone(), printed.clone()));
         if self.is_published() {
-            self.outline.inline_values.push(expression.value.clone());
+            self.outline.inline_values.push((self.plan.position(), expression.value.clone()));
         }
         printed.map_err(|error| self.report(error.at(expression.span))).ok()
     }
@@ -165,10 +165,12 @@ impl Resolver<'_, '_> {
     /// A value of the chapter's front matter, or else of the project.
     pub(super) fn meta_text(&self, key: &str) -> Option<String> {
         let settings = &self.plan.settings;
-        self.document.and_then(|document| document.front.meta(key)).or_else(|| match key.trim_start_matches("book.") {
+        let own = || [self.plan, self.whole].iter().find_map(|plan| plan.document()?.front.meta(key));
+        let names = || settings.credits.authors.iter().map(|author| &*author.name.value).collect::<Vec<_>>();
+        self.anonymous_meta(key).or_else(own).or_else(|| match key.trim_start_matches("book.") {
             "title" => settings.title.clone().map(|title| title.value),
             "subtitle" => settings.subtitle.clone().map(|subtitle| subtitle.value),
-            "author" | "authors" => Some(settings.authors.join(", ")).filter(|authors| !authors.is_empty()),
+            "author" | "authors" => Some(names().join(", ")).filter(|authors| !authors.is_empty()),
             "date" => settings.date.clone(),
             "lang" => Some(settings.lang.clone()),
             _ => None,

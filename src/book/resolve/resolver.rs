@@ -9,7 +9,7 @@ use super::sections::Sections;
 use crate::book::cite::ChapterCitations;
 use crate::book::formats::{FormatSpec, Formats};
 use crate::book::index::{Anchor, Index, Lookup, Outline};
-use crate::book::plan::{ChapterPlan, Content};
+use crate::book::plan::ChapterPlan;
 use crate::book::tree::{Asset, NodeKind, Reference};
 use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
 use crate::document::Document;
@@ -26,18 +26,21 @@ pub struct Environment<'a, 'r> {
 }
 
 impl Environment<'_, '_> {
-    pub fn value(self, plan: &ChapterPlan, expression: &Spanned<String>) -> Result<Arc<str>> {
-        match plan.content {
-            Content::Written { position, .. } => self.results.inline(position, &expression.value, expression.span),
-            _ => Err(Code::Reference.error("an inline value can stand only in a chapter")),
+    pub fn value(self, position: Option<usize>, expression: &Spanned<String>) -> Result<Arc<str>> {
+        match position {
+            Some(position) => self.results.inline(position, &expression.value, expression.span),
+            None => Err(Code::Reference.error("an inline value can stand only in a chapter")),
         }
     }
 }
 
+/// The index of its document, its expression, and what it printed.
+pub type InlineValue = (Option<usize>, Spanned<String>, Result<Arc<str>>);
+
 /// All that a chapter looked up, with what it found.
 #[derive(Default)]
 pub struct Dependencies {
-    pub values: Vec<(Spanned<String>, Result<Arc<str>>)>,
+    pub values: Vec<InlineValue>,
     pub files: IndexMap<InputPath, Result<Arc<Asset>>>,
     pub anchors: Vec<(Lookup, Span, Option<Arc<Anchor>>)>,
     pub citations: Option<Arc<ChapterCitations>>,
@@ -74,7 +77,9 @@ pub struct Nesting {
 }
 
 pub struct Resolver<'a, 'r> {
+    /// Of the file being resolved, which in an article may be a sequel of `whole`.
     pub plan: &'a ChapterPlan,
+    pub whole: &'a ChapterPlan,
     pub document: Option<&'a Document>,
     pub index: &'a Index,
     pub environment: Environment<'a, 'r>,
@@ -102,15 +107,13 @@ impl<'a, 'r> Resolver<'a, 'r> {
     pub fn new(plan: &'a ChapterPlan, index: &'a Index, environment: Environment<'a, 'r>) -> Self {
         Resolver {
             plan,
-            document: match &plan.content {
-                Content::Written { document, .. } => Some(document),
-                _ => None,
-            },
+            whole: plan,
+            document: plan.document(),
             index,
             environment,
             outline: Outline {
                 stem: plan.stem.clone(),
-                is_apart: plan.is_deck() && plan.settings.is_book,
+                is_apart: plan.is_deck() && !plan.settings.is_lone,
                 ..Outline::default()
             },
             dependencies: Dependencies {

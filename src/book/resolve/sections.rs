@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::book::naming::letters;
+use crate::diagnostic::Span;
+
 #[derive(Default)]
 pub struct Sections {
     /// Outermost first.
@@ -10,6 +13,12 @@ pub struct Sections {
     counts: [usize; 6],
     /// How often each automatic id has been wanted, so that the hundredth "Exercise" needs no hundred tries.
     pub repeats: FxHashMap<String, usize>,
+    /// How many appendices an article has had.
+    appendices: usize,
+    /// Set at the start of a file that an article lists as an appendix.
+    pub awaits_appendix: bool,
+    /// The heading that an article's bibliography goes under.
+    pub references: Option<Span>,
 }
 
 struct Section {
@@ -28,8 +37,21 @@ impl Sections {
         self.open.iter().take_while(|section| section.signs < signs).count() + 1
     }
 
-    /// Opens a section, and gives the parts of its number.
-    pub fn open(&mut self, signs: u8, is_numbered: bool) -> Option<&[usize]> {
+    /// The letter of the appendix that is open.
+    pub fn appendix(&self) -> Option<String> {
+        (self.appendices > 0).then(|| letters(self.appendices).to_uppercase())
+    }
+
+    /// Closes every section, so that the next is the appendix itself.
+    pub fn start_appendix(&mut self) {
+        self.open.clear();
+        self.counts.fill(0);
+        self.appendices += 1;
+        self.awaits_appendix = false;
+    }
+
+    /// Opens a section, and gives its number, such as "2.1" or "A.1".
+    pub fn open(&mut self, signs: u8, is_numbered: bool) -> Option<String> {
         let level = self.level(signs);
         self.open.truncate(level - 1);
         let is_numbered = is_numbered && self.open.last().is_none_or(|parent| parent.is_numbered);
@@ -37,7 +59,8 @@ impl Sections {
         is_numbered.then(|| {
             self.counts[level - 1] += 1;
             self.counts[level..].fill(0);
-            &self.counts[..level]
+            let first = self.appendix().unwrap_or_else(|| self.counts[0].to_string());
+            self.counts[1..level].iter().fold(first, |number, count| format!("{number}.{count}"))
         })
     }
 }

@@ -1,15 +1,13 @@
 //! Reads a chapter's front matter.
 
-use super::parser::parse_phrase;
 use super::state::ChapterState;
 use crate::diagnostic::{Code, Span, Spanned};
-use crate::document::ast::{self, Heading, Inline, Inlines};
+use crate::document::ast::{Heading, Inlines};
 use crate::document::attributes::Attributes;
-use crate::document::front::{Front, asks_for_slides, locate, name_of};
+use crate::document::front::{Front, asks_for_slides, locate};
 use crate::document::source_map::SourceMap;
 use crate::document::unsupported;
-use crate::project::Source;
-use crate::project::{Yaml, boolean};
+use crate::project::{Credits, LayoutSettings, Source, Yaml};
 
 /// Reads the front matter, if any, and says where the text after it starts.
 /// `makes_deck` is told whether it asks for slides.
@@ -45,6 +43,12 @@ fn setting<'a>(values: &'a Yaml, key: &str) -> &'a Yaml {
     found.find(|value| !value.items().is_empty()).unwrap_or(&Yaml::Nothing)
 }
 
+/// A setting of the printed page. One below a printed format comes before the general one, as in Quarto.
+fn print_setting<'a>(values: &'a Yaml, key: &str) -> &'a Yaml {
+    let formats = unsupported::PRINTED.split(' ').map(|format| values.get("format").get(format).get(key));
+    formats.chain([values.get(key)]).find(|value| !value.items().is_empty()).unwrap_or(&Yaml::Nothing)
+}
+
 fn texts(value: &Yaml) -> Vec<Spanned<String>> {
     value.items().iter().filter_map(Yaml::text).cloned().collect()
 }
@@ -58,11 +62,15 @@ impl Reader<'_, '_> {
     fn front(&mut self, values: Yaml) -> Front {
         self.chapter.diagnostics.extend(unsupported::in_front_matter(&values, self.chapter.is_deck));
         let get = |key| setting(&values, key);
-        let authors = get("author").items().iter().chain(get("authors").items()).filter_map(name_of);
+        let layout = match self.chapter.is_deck {
+            true => LayoutSettings::default(),
+            false => LayoutSettings::read(|key| print_setting(&values, key), &mut self.chapter.diagnostics),
+        };
         Front {
             title: self.title(get("title")),
             subtitle: self.phrase(get("subtitle")),
-            authors: authors.map(|name| without_markup(&name)).collect(),
+            credits: Credits::read(|key| setting(&values, key), &mut self.chapter.diagnostics),
+            layout,
             date: self.date(get("date")),
             summary: match self.text(get("abstract")) {
                 Some(text) => self.chapter.blocks(&text.value, &self.source_map(text)),
@@ -90,12 +98,7 @@ impl Reader<'_, '_> {
     }
 
     fn text<'y>(&mut self, value: &'y Yaml) -> Option<&'y Spanned<String>> {
-        let inner = value.items().first().map(|first| first.keys().first().map_or(first, |key| first.get(key)));
-        if let (None, Some(inner)) = (value.text(), inner.and_then(Yaml::text)) {
-            let error = Code::InvalidValue.error("expected text, but this is a list or a map").at(inner.span);
-            self.chapter.diagnostics.push(error.hint("put quotes around the whole value"));
-        }
-        value.text()
+        value.scalar(&mut self.chapter.diagnostics)
     }
 
     fn phrase(&mut self, value: &Yaml) -> Inlines {
@@ -111,12 +114,7 @@ impl Reader<'_, '_> {
     }
 
     fn flag(&mut self, value: &Yaml) -> Option<bool> {
-        let text = value.text()?;
-        let flag = boolean(&text.value);
-        if flag.is_none() {
-            self.chapter.diagnostics.push(Code::InvalidValue.error("expected `true` or `false`").at(text.span));
-        }
-        flag
+        value.flag(&mut self.chapter.diagnostics)
     }
 
     fn warning_code(&mut self, name: &Spanned<String>) -> Option<Code> {
@@ -142,10 +140,4 @@ impl Reader<'_, '_> {
         });
         keys.collect()
     }
-}
-
-fn without_markup(name: &str) -> String {
-    let (mut inlines, _) = parse_phrase(name, Span::NOWHERE);
-    inlines.retain(|inline| !matches!(inline, Inline::Math(_) | Inline::Styled(ast::Style::Superscript, _)));
-    ast::plain_text(&inlines).trim().into()
 }

@@ -70,7 +70,7 @@ impl PageContent {
             label => html(entry.title.clone()),
             plain_title => text(&plain::text(HTML, &front.title)),
             subtitle => html(subtitle),
-            authors => front.authors.iter().map(|author| text(author)).collect::<Vec<_>>(),
+            authors => front.names().into_iter().map(text).collect::<Vec<_>>(),
             date => front.date.as_deref().map(text),
             summary => html(summary),
             body => html(body),

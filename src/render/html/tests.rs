@@ -24,6 +24,7 @@ fn render(cache: &mut Cache, chapters: &[&Arc<Chapter>]) -> (Vec<OutputFile>, Ve
         lang: "en".into(),
         words: Default::default(),
         paper: None,
+        layout: Default::default(),
         formats: Default::default(),
         chapters: chapters.iter().copied().cloned().collect(),
         decks: Vec::new(),

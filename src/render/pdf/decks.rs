@@ -19,6 +19,7 @@ pub fn alone(deck: &Arc<Chapter>, book: &Book) -> Book {
         is_article: true,
         front: deck.front.clone(),
         paper: None,
+        layout: Default::default(),
         chapters: vec![deck.clone()],
         decks: Vec::new(),
         ..book.clone()

@@ -1,7 +1,6 @@
 //! The book and the templates as the files that Typst compiles.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
 use minijinja::{Value, context};
 use rayon::prelude::*;
@@ -10,7 +9,7 @@ use super::files::{File, Files, MAIN};
 use super::fonts::Fonts;
 use super::writer::{self, Labels, Written};
 use crate::book::tree::Book;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::project::Templates;
 use crate::render::math::typst::string;
 use crate::render::pdf::spec::PDF;
@@ -22,10 +21,7 @@ pub fn write(book: &Book, templates: &Templates, fonts: &Fonts, diagnostics: &mu
     let chapters = (0..book.chapters.len()).into_par_iter().map(|index| writer::chapter(book, index, &labels));
     let chapters: Vec<Written> = chapters.collect();
     let front = writer::front_matter(book, &labels);
-    let document = document_arguments(book, fonts).unwrap_or_else(|error| {
-        diagnostics.push(error);
-        String::new()
-    });
+    let document = document_arguments(book, fonts);
     let words = ["Abstract", "Contents", "Continued", "Interpretation"];
     let mut words = BTreeMap::from(words.map(|noun| (noun.to_lowercase(), string(&book.words.noun(noun)))));
     words.insert("before_last".into(), string(&book.words.fill(AND, &[("first", &""), ("last", &"")])));
@@ -81,10 +77,10 @@ fn render_templates(book: &Book, templates: &Templates, variables: &Value) -> Re
 }
 
 /// The arguments of `set-up` in `page.typ`.
-fn document_arguments(book: &Book, fonts: &Fonts) -> Result<String> {
+fn document_arguments(book: &Book, fonts: &Fonts) -> String {
     let title = plain::text(PDF, &book.front.title);
     let title = string(if title.is_empty() { &book.name } else { &title });
-    let authors: String = book.front.authors.iter().map(|author| string(author) + ", ").collect();
+    let authors: String = book.front.names().iter().map(|author| string(author) + ", ").collect();
     let families: String = fonts.project_families().iter().map(|family| string(family) + ", ").collect();
     let mut arguments = format!("title: {title}, authors: ({authors}), fonts: ({families})");
 
@@ -93,20 +89,6 @@ fn document_arguments(book: &Book, fonts: &Fonts) -> Result<String> {
     let mut codes = book.lang.split(['-', '_']);
     arguments.extend(codes.next().filter(|code| is_code(code, 3)).map(|lang| format!(", lang: \"{lang}\"")));
     arguments.extend(codes.find(|code| is_code(code, 2)).map(|region| format!(", region: \"{region}\"")));
-    if let Some(paper) = &book.paper {
-        arguments += &format!(", paper: {}", string(&paper_name(&paper.value).map_err(|error| error.at(paper.span))?));
-    }
-    Ok(arguments)
-}
-
-/// Typst's name for a paper, which may be written as for LaTeX.
-fn paper_name(written: &str) -> Result<String> {
-    let name = written.to_lowercase();
-    let name = name.trim_end_matches("paper");
-    let names = [name.to_owned(), format!("us-{name}"), format!("iso-{name}")];
-    names.into_iter().find(|name| typst::layout::Paper::from_str(name).is_ok()).ok_or_else(|| {
-        Code::InvalidValue
-            .error(format!("unknown paper `{written}`"))
-            .suggest(name, ["a4", "a5", "b5", "letter", "legal"])
-    })
+    arguments.extend(book.paper.iter().map(|paper| format!(", paper: {}", string(&paper.value))));
+    arguments
 }

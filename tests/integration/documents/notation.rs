@@ -18,7 +18,7 @@ pub fn nodes(nodes: &[Node]) -> String {
 
 fn node(node: &Node) -> String {
     match &node.kind {
-        NodeKind::Heading { level, id, number, listed, text } => {
+        NodeKind::Heading { level, id, number, listed, text, .. } => {
             let unlisted = if *listed { "" } else { "unlisted" };
             format!(
                 "H{level}({})",

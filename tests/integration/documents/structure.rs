@@ -5,14 +5,14 @@ use super::{PICTURE, article, assemble, book, spells};
 
 #[test]
 fn front_matter_takes_quartos_shapes_and_the_authors_own_keys() {
-    let source = "---\ntitle: 1984\nsubtitle: \"On *time*\"\nauthor:\n  - A. One^1^\n  - name: B. Two\n    orcid: 0\n  \
+    let source = "---\ntitle: 1984\nsubtitle: \"On *time*\"\nauthor:\n  - A. One^1^\n  - name: B. Two\n    orcid: 0000-0002-1825-0097\n  \
                   - name: {given: C., family: Three}\ndate: 2020-01-02\nlang: de\nversion: 1.10\nabstract: |\n  One.\n\n  \
                   See @fig-a.\nexecute: {echo: !expr FALSE}\nformat:\n  pdf: {toc: true}\n---\n\
                   ![{{< meta version >}} {{{< meta a >}}}](a.svg){#fig-a}";
     let assembled = assemble(&article(source)).clean();
     let front = &assembled.book.front;
     assert_eq!([inlines(&front.title), inlines(&front.subtitle)], ["1984", "On Emphasis(time)"]);
-    assert_eq!(front.authors, ["A. One", "B. Two", "C. Three"]);
+    assert_eq!(front.names(), ["A. One", "B. Two", "C. Three"]);
     assert_eq!(front.date.as_deref(), Some("2020-01-02"));
     assert_eq!(nodes(&front.summary), "One. / See [Abbildung 1→#fig-a].");
     assert_eq!(assembled.text(0), "Float(Abbildung 1 1.10 {{< meta a >}}: files/a.svg)");

@@ -15,7 +15,7 @@ impl<'a> Writer<'a> {
 
     pub(super) fn node(&mut self, node: &'a Node) {
         match &node.kind {
-            NodeKind::Heading { level, id, number, listed, text } => {
+            NodeKind::Heading { level, id, number, listed, text, .. } => {
                 self.heading(*level, id, number.as_deref(), text);
                 if *listed {
                     let html = self.label(text);

@@ -97,7 +97,7 @@ impl Writer<'_> {
     fn front(&mut self, front: &FrontMatter) {
         self.argument("title", &front.title);
         self.argument("subtitle", &front.subtitle);
-        let authors: String = front.authors.iter().map(|author| string(author) + ", ").collect();
+        let authors: String = front.names().iter().map(|author| string(author) + ", ").collect();
         self.push(&format!("authors: ({authors}), date: {}", optional(front.date.as_deref())));
         if !front.summary.is_empty() {
             self.push(", summary: ");

@@ -50,7 +50,7 @@ impl Writer<'_> {
 
     pub(super) fn node(&mut self, kind: &NodeKind) {
         match kind {
-            NodeKind::Heading { level, id, number, listed, text } => {
+            NodeKind::Heading { level, id, number, listed, text, .. } => {
                 self.heading(*level, id, number.as_deref(), *listed, text)
             }
             NodeKind::Paragraph(text) if let [Inline::Image(image)] = text.as_slice() => {
