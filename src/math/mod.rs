@@ -3,6 +3,7 @@
 mod color;
 mod commands;
 mod expand;
+mod grid;
 mod literal;
 mod macros;
 mod packages;

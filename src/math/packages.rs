@@ -58,6 +58,9 @@ pub const COMMANDS: &[(&str, &str)] = &[
     ("\\smashoperator", "#1"),
     ("\\mleft", "\\mathopen{}\\left"),
     ("\\mright", "\\right"),
+    ("\\toprule", "\\hline"),
+    ("\\midrule", "\\hline"),
+    ("\\bottomrule", "\\hline"),
     // These only steer LaTeX's own machinery.
     ("\\qedhere", ""),
     ("\\xspace", ""),

@@ -1,5 +1,7 @@
 //! A formula's structure, with no parser and no output format in mind.
 
+use std::ops::Range;
+
 pub type Rgb = [u8; 3];
 
 /// A run of nodes, which TeX calls a math list.
@@ -182,13 +184,34 @@ pub struct Array {
     pub is_alignment: bool,
     pub vertical_rules: Vec<Rule>,
     pub horizontal_rules: Vec<Rule>,
+    pub partial_rules: Vec<PartialRule>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// There may be fewer than there are columns.
     pub cells: Vec<List>,
+    /// In order.
+    pub spans: Vec<ColumnSpan>,
     pub gap_below: f64,
+}
+
+/// `\multicolumn`. Its content is in the cell at `column`, and the other cells that it covers are empty.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ColumnSpan {
+    pub column: usize,
+    pub count: usize,
+    pub align: Align,
+    /// For a rule on its left and one on its right, whether it is dashed.
+    pub rules: [Option<bool>; 2],
+}
+
+/// `\cline`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PartialRule {
+    /// How many rows come before it.
+    pub after: usize,
+    pub columns: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

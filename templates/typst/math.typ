@@ -20,6 +20,36 @@
   h(-share * width) + body + h((share - 1) * width)
 }
 
+// An array whose cells may span columns. Each row has a `strut` and `cells`. Each line is the rows and columns before its
+// start, the same for its end, and whether it is dashed.
+#let math-grid(count, rows, lines) = context {
+  let widths = (0pt,) * count
+  for cell in rows.map(row => row.cells).flatten().sorted(key: cell => cell.count) {
+    let lacking = width-of(cell.body) - widths.slice(cell.column, count: cell.count).sum()
+    for column in range(cell.column, cell.column + cell.count) { widths.at(column) += calc.max(lacking, 0pt) / cell.count }
+  }
+  let sum(sizes, end) = sizes.slice(0, end).sum(default: 0pt)
+  let bodies = rows.map(row => {
+    let (body, end) = (row.strut, 0)
+    for cell in row.cells {
+      end = cell.column + cell.count
+      let spare = sum(widths, end) - sum(widths, cell.column) - width-of(cell.body)
+      let before = if cell.align == left { 0pt } else if cell.align == right { spare } else { spare / 2 }
+      body += h(before) + cell.body + h(spare - before)
+    }
+    body + h(widths.sum() - sum(widths, end))
+  })
+  let heights = bodies.map(body => measure(math.equation(block: true, body)).height)
+  // A matrix is centred on the axis, a quarter of an em above the baseline.
+  let corner(row, column) = (sum(widths, column), sum(heights, row) - heights.sum() / 2 - 0.25em)
+  box(width: 0pt, height: 0pt, for (top, left, bottom, right, is-dashed) in lines {
+    let stroke = (paint: text.fill, thickness: 0.04em, dash: if is-dashed { "dashed" } else { "solid" })
+    place(line(start: corner(top, left), end: corner(bottom, right), stroke: stroke))
+  })
+  tight
+  math.display(math.mat(delim: none, row-gap: 0pt, ..bodies.map(body => (body,))))
+}
+
 // A box around a part. The large leading lets `top` and `bottom` alone decide its height.
 #let sealed(body, alt, top: "bounds", bottom: "bounds", ..options) = box(..options, {
   set par(leading: 8em)

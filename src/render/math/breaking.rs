@@ -1,7 +1,7 @@
 //! Where a formula that is too wide or too tall for a page can be broken.
 
 use crate::math::plain;
-use crate::math::tree::{Array, Class, List, Node, Rule};
+use crate::math::tree::{Array, Class, List, Node, PartialRule, Rule};
 
 /// More plain characters than this may be wider than the text.
 const LONGEST_UNBROKEN: usize = 60;
@@ -135,7 +135,9 @@ fn cut(node: &Node) -> List {
 
 fn rows_of(array: &Array, start: usize, end: usize) -> Array {
     let rules = array.horizontal_rules.iter().filter(|rule| (start..=end).contains(&rule.after));
+    let partial = array.partial_rules.iter().filter(|rule| (start..=end).contains(&rule.after));
     Array {
+        partial_rules: partial.map(|rule| PartialRule { after: rule.after - start, ..rule.clone() }).collect(),
         columns: array.columns.clone(),
         rows: array.rows[start..end].to_vec(),
         vertical_rules: array.vertical_rules.clone(),

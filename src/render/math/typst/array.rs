@@ -11,14 +11,6 @@ const CLEARANCE: f64 = 0.12;
 /// What alignments add between rows.
 const JOT: f64 = 0.42;
 
-pub fn alignment(align: Align) -> &'static str {
-    match align {
-        Align::Left => "left",
-        Align::Center => "center",
-        Align::Right => "right",
-    }
-}
-
 fn row_gap(array: &Array) -> f64 {
     if array.is_ruled() {
         // Lines are drawn in the gaps, and would overshoot each other by half of one.
@@ -57,6 +49,27 @@ pub fn matrix(array: &Array, rows: &[Vec<String>]) -> Result<Piece> {
     }
     let options = format!("delim: #none, column-gap: #0pt, row-gap: #{}em{}", row_gap(array), rules(array)?);
     Ok(Piece::inert(format!("mat({options}, {})", lines.join("; ")), Class::Ordinary))
+}
+
+/// An array with `\multicolumn` or `\cline`, which Typst's matrices lack.
+pub fn grid(array: &Array, rows: Vec<Vec<String>>) -> Piece {
+    let rows = array.rows.iter().zip(rows).map(|(row, cells)| {
+        let cells = array.placed(row, cells).into_iter().map(|(place, code)| {
+            let ([before, after], align) = (place.padding, place.align.name());
+            let (column, count) = (place.column, place.count);
+            format!(
+                "(column: {column}, count: {count}, align: {align}, body: $#h({before}em) {code} #h({after}em)$.body), "
+            )
+        });
+        let [height, depth] = array.strut(row);
+        format!("(strut: strut({height:.3}em, {depth:.3}em), cells: ({})), ", cells.collect::<String>())
+    });
+    let lines = array.lines().into_iter().map(|line| {
+        let ([top, left], [bottom, right]) = (line.from, line.to);
+        format!("({top}, {left}, {bottom}, {right}, {}), ", line.is_dashed)
+    });
+    let (rows, lines): (String, String) = (rows.collect(), lines.collect());
+    Piece::ordinary(format!("#math-grid({}, ({rows}), ({lines})) tight", array.columns.len()))
 }
 
 /// The argument that draws an array's lines.

@@ -39,9 +39,9 @@ pub fn display(formula: &Formula, marks: &[String]) -> Result<String> {
     let state = State::new(Style::Display);
     let mut rows = Vec::new();
     let alignments = match tree.as_slice() {
-        [Node::Array(array)] if marks.len() > 1 && array.is_ruled() => {
+        [Node::Array(array)] if marks.len() > 1 && (array.is_ruled() || array.is_irregular()) => {
             return Err(Code::Pdf
-                .error("the PDF cannot show `\\hline` between numbered rows")
+                .error("the PDF cannot show `\\hline`, `\\cline` or `\\multicolumn` in numbered rows")
                 .hint("use `aligned` or `array`"));
         }
         [Node::Array(array)] if marks.len() > 1 || is_set_row_by_row(array) => {
@@ -49,7 +49,7 @@ pub fn display(formula: &Formula, marks: &[String]) -> Result<String> {
                 let line = if array.is_alignment { row.cells.concat() } else { Vec::new() };
                 rows.push(display_row(&cells, &plain::row(row), &line)?);
             }
-            array.columns.iter().map(|column| array::alignment(column.align)).collect()
+            array.columns.iter().map(|column| column.align.name()).collect()
         }
         _ => {
             for part in breaking::page_parts(&tree) {
@@ -73,6 +73,7 @@ fn is_set_row_by_row(array: &Array) -> bool {
     let fits_page = |row: &Row| breaking::page_parts(&row.cells.concat()).len() == 1;
     array.is_alignment
         && !array.is_ruled()
+        && !array.is_irregular()
         && array.rows.iter().all(fits_page)
         && (array.rows.len() > MOST_UNBROKEN_ROWS || array.rows.iter().any(is_long))
 }

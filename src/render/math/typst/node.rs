@@ -127,6 +127,10 @@ impl State {
             Node::Negated(body) => negate(self.group(body)?),
             Node::Scripts(scripts) => self.scripts(scripts)?,
             Node::Fraction(fraction) => self.fraction(fraction)?,
+            Node::Array(array) if array.is_irregular() => {
+                let rows = array.rows.iter().map(|row| row.cells.iter().map(|cell| self.styled_list(cell)).collect());
+                array::grid(array, rows.collect::<Result<_>>()?)
+            }
             Node::Array(array) => array::matrix(array, &self.cells(array)?)?,
             _ => self.adorned(node)?,
         })

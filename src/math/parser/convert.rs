@@ -1,216 +1,19 @@
-//! The one file that knows KaTeX: it sets the parser up, turns its tree into ours, and has it write HTML.
+//! Turns KaTeX's tree into ours.
 
-use std::sync::LazyLock;
-
-use katex::build_common::make_span;
-use katex::build_html::{DomType, build_html};
-use katex::build_mathml::build_mathml;
-use katex::define_environment::{EnvContext, EnvDefSpec, EnvHandler, EnvProps};
-use katex::dom_tree::HtmlDomNode;
-use katex::macros::builtins::BUILTIN_MACROS;
-use katex::macros::{MacroContextInterface, MacroDefinition, MacroExpansionResult};
-use katex::options::Options;
-use katex::parser::parse_node::{
-    AlignSpec, AnyParseNode as Parsed, ColSeparationType, LapAlignment, NodeType, ParseNodeArray, ParseNodeOp,
-    ParseNodeOrdGroup,
-};
+use katex::build_html::DomType;
+use katex::parser::parse_node::{AnyParseNode as Parsed, LapAlignment, NodeType, ParseNodeArray, ParseNodeOp};
 use katex::spacing_data::MeasurementOwned;
+use katex::style;
 use katex::symbols::Atom;
-use katex::tree::VirtualNode;
-use katex::types::{Mode, ParseErrorKind};
-use katex::{KatexContext, ParseError, Settings, StrictMode, StrictSetting, style};
+use katex::types::Mode;
 use unicode_normalization::UnicodeNormalization;
 
-use super::color::rgb;
-use super::commands::{SCALES, accent_mark, arrow, decoration, math_font, text_font};
-use super::packages::{COMMANDS, REWRITES};
-use super::tree::{self, Align, Array, Class, Decoration, Fraction, Limits, List, Node, Scripts, Style, TextFont};
-use crate::diagnostic::{Code, Diagnostic, Result};
-
-const LARGEST_LENGTH_IN_EM: f64 = 100.0;
-
-fn context() -> &'static KatexContext {
-    static CONTEXT: LazyLock<KatexContext> = LazyLock::new(|| {
-        let mut context = KatexContext::default();
-        context.define_environment(EnvDefSpec {
-            node_type: NodeType::Array,
-            names: vec!["eqnarray".to_owned()],
-            props: EnvProps::default(),
-            handler: EQNARRAY,
-            html_builder: None,
-            mathml_builder: None,
-        });
-        context
-    });
-    &CONTEXT
-}
-
-fn settings(is_display: bool) -> Settings {
-    // The parser's own macros count too: a `\,` is four expansions.
-    const MOST_EXPANSIONS: usize = 100_000;
-    Settings::builder()
-        .display_mode(is_display)
-        .strict(StrictSetting::Mode(StrictMode::Ignore))
-        .max_expand(MOST_EXPANSIONS)
-        .max_size(LARGEST_LENGTH_IN_EM)
-        .build()
-}
-
-fn parse_with_katex(tex: &str, is_display: bool) -> Result<Vec<Parsed>> {
-    let mut settings = settings(is_display);
-    let commands = COMMANDS.iter().map(|(name, body)| (name, MacroDefinition::StaticStr(body)));
-    let functions = [rewrite::<0>, rewrite::<1>, rewrite::<2>].map(MacroDefinition::StaticFunction);
-    let macros = commands.chain(REWRITES.iter().map(|(name, _)| name).zip(functions));
-    // Filling the table would cost more than parsing most formulas, which use none of these.
-    if tex.contains('\\') && macros.clone().any(|(name, _)| tex.contains(name)) {
-        settings.macros.get_mut().extend(macros.map(|(name, body)| (name.to_string(), body)));
-    }
-    katex::parse(context(), tex, &settings).map_err(explain)
-}
-
-/// The macro for one of [`REWRITES`]. KaTeX takes a function pointer, so each needs a function of its own.
-fn rewrite<const INDEX: usize>(
-    context: &mut dyn MacroContextInterface,
-) -> std::result::Result<MacroExpansionResult, ParseError> {
-    let argument = context.consume_arg(None)?.tokens;
-    let tokens: Vec<&str> = argument.iter().rev().map(|token| token.text.as_str()).collect();
-    Ok(MacroExpansionResult::String(REWRITES[INDEX].1(&tokens)))
-}
-
-/// Three columns, with a relation's spacing around the middle one in place of LaTeX's wider gaps.
-const EQNARRAY: EnvHandler = |environment, arguments, options| {
-    let aligned = EnvContext { env_name: "aligned".to_owned(), ..environment };
-    let mut node = (context().environments["aligned"].handler)(aligned, arguments, options)?;
-    let Parsed::Array(array) = &mut node else { return Ok(node) };
-    let column = |align: &str| AlignSpec::Align { align: align.to_owned(), pregap: Some(0.0), postgap: Some(0.0) };
-    array.cols = Some(["r", "c", "l"].map(column).into());
-    array.col_separation_type = Some(ColSeparationType::Alignat);
-    for row in &mut array.body {
-        if row.len() > 3 {
-            return Err(ParseErrorKind::TooManyTabCharacters.into());
-        }
-        if let Some(Parsed::Styling(cell)) = row.get_mut(1)
-            && let Some(Parsed::OrdGroup(middle)) = cell.body.first_mut()
-        {
-            let empty = ParseNodeOrdGroup { mode: Mode::Math, loc: None, body: Vec::new(), semisimple: None };
-            middle.body.push(Parsed::OrdGroup(empty));
-        }
-    }
-    Ok(node)
-};
-
-/// The parser's error in our own words, where its words would puzzle an author.
-fn explain(error: ParseError) -> Diagnostic {
-    use ParseErrorKind::*;
-    let (message, hint) = match &*error.kind {
-        DoubleSuperscript => ("double superscript".into(), "group with braces, as in `{x^a}^b` or `x^{a b}`"),
-        DoubleSubscript => ("double subscript".into(), "group with braces, as in `x_{i_t}`, or write `\\_`"),
-        ExpectedToken { expected, .. } if expected == "\\right" => {
-            ("`\\left` has no `\\right`".into(), "each row and group must close its own; `\\right.` shows nothing")
-        }
-        ExpectedToken { found, .. } | ExpectedArrayDelimiter { found } if found == "\\right" => {
-            ("`\\right` has no `\\left`".into(), "each row and group must open its own; `\\left.` shows nothing")
-        }
-        ExpectedToken { found, .. } | ExpectedArrayDelimiter { found }
-            if matches!(found.as_str(), "_" | "^" | "#" | "&") =>
-        {
-            (format!("unexpected `{found}`"), "to show the sign itself, write `\\_`, `\\^{}`, `\\#` or `\\&`")
-        }
-        UndefinedControlSequence { name } | FunctionDisallowedInMode { func: name, .. } => (
-            format!("`{name}` does not work in this mode"),
-            "math inside `\\text{…}` goes between dollar signs, and text commands go inside `\\text{…}`",
-        ),
-        InvalidDelimiterAfter { function, .. } | InvalidDelimiterTypeAfter { function } => (
-            format!("`{function}` needs a delimiter"),
-            "follow it with one such as `(`, `[`, `\\{` or `|`, or with `.` for none",
-        ),
-        TooManyTabCharacters => ("a row has too many `&`".into(), "`eqnarray` takes two in a row, and `gather` none"),
-        NestingLimitExceeded { .. } => ("nesting is too deep".into(), "split the formula, or remove needless braces"),
-        MacroTooManyExpansions => ("too many commands".into(), "split it into several formulas"),
-        other => {
-            let text = other.to_string().replace("'EOF'", "the end").replace('\'', "`");
-            let mut characters = text.trim_end_matches('.').chars();
-            (characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect::<String>(), "")
-        }
-    };
-    let diagnostic = Code::Math.error(format!("in this formula: {message}"));
-    if hint.is_empty() { diagnostic } else { diagnostic.hint(hint) }
-}
-
-// What the parser knows
-
-pub fn knows(command: &str) -> bool {
-    let context = context();
-    context.symbols.contains(Mode::Math, command)
-        || context.functions.contains_key(command)
-        || BUILTIN_MACROS.contains_key(command)
-        || context.symbols.contains(Mode::Text, command)
-}
-
-/// In no set order, and without the symbols, which can be looked up but not listed.
-pub fn commands() -> impl Iterator<Item = &'static str> {
-    BUILTIN_MACROS.keys().copied().chain(context().functions.keys().map(String::as_str))
-}
-
-/// In no set order.
-pub fn environments() -> impl Iterator<Item = &'static str> {
-    context().environments.keys().map(String::as_str)
-}
-
-/// The character that a symbol's command stands for.
-pub fn character(command: &str) -> Option<char> {
-    let symbols = &context().symbols;
-    symbols.get_math(command).or_else(|| symbols.get_text(command))?.replace
-}
-
-// HTML
-
-/// What [`Markup::number_column`] has on each row, in place of its number.
-pub const NUMBER_SLOT: &str = "<span class=\"eqn-num\"></span>";
-
-pub struct Markup {
-    /// For screen readers.
-    pub mathml: String,
-    /// For the eye.
-    pub spans: String,
-    /// For a display whose several rows can each bear a number.
-    pub number_column: Option<String>,
-}
-
-/// `rows` is how many rows of a display can bear a number.
-pub fn markup(tex: &str, is_display: bool, rows: usize) -> Result<Markup> {
-    let (mut parsed, settings) = (parse_with_katex(tex, is_display)?, settings(is_display));
-    let options = Options {
-        style: if is_display { style::DISPLAY } else { style::TEXT },
-        max_size: settings.max_size,
-        strict: settings.strict,
-        ..Options::default()
-    };
-    let mathml = build_mathml(context(), &parsed, tex, &options, is_display, false).and_then(|math| math.to_markup());
-    if let [Parsed::Array(array)] = &mut parsed[..]
-        && rows > 1
-        && array.body.len() == rows
-    {
-        array.tags = Some((0..rows).map(|_| true.into()).collect());
-    }
-    let (mut spans, mut numbers) = (build_html(context(), &parsed, &options).map_err(explain)?, None);
-    if let HtmlDomNode::DomSpan(span) = &mut spans {
-        if is_display {
-            numbers = span.children.pop_if(|last| last.has_class("katex-tag"));
-        } else {
-            // The stylesheet ties the first and last unbreakable parts to the punctuation beside them.
-            let wrap = |part| make_span("katex-run", vec![part], None, None).into();
-            span.children = std::mem::take(&mut span.children).into_iter().map(wrap).collect();
-        }
-    }
-    Ok(Markup {
-        mathml: mathml.map_err(explain)?,
-        spans: spans.to_markup().map_err(explain)?,
-        number_column: numbers.map(|column| column.to_markup()).transpose().map_err(explain)?,
-    })
-}
-
-// Our tree
+use super::array;
+use super::engine::{context, explain, parse_with_katex};
+use crate::diagnostic::Result;
+use crate::math::color::rgb;
+use crate::math::commands::{SCALES, accent_mark, arrow, decoration, math_font, text_font};
+use crate::math::tree::{self, Array, Class, Decoration, Fraction, Limits, List, Node, Scripts, Style, TextFont};
 
 pub fn parse(tex: &str, is_display: bool) -> Result<List> {
     list(&parse_with_katex(tex, is_display)?)
@@ -302,6 +105,7 @@ fn node(parsed: &Parsed) -> Result<Node> {
         }),
         Parsed::Sqrt(root) => Node::Root { index: optional(root.index.as_ref())?, body: one(&root.body)? },
         Parsed::Array(parsed) => Node::Array(array(parsed)?),
+        Parsed::Html(_) => return Err(explain(array::misplaced())),
         Parsed::LeftRight(fenced) => {
             Node::Fenced { left: delimiter(&fenced.left), body: list(&fenced.body)?, right: delimiter(&fenced.right) }
         }
@@ -396,40 +200,11 @@ fn restyling(parsed: &Parsed) -> Result<Node> {
 }
 
 fn array(parsed: &ParseNodeArray) -> Result<Array> {
-    let count = parsed.body.iter().map(Vec::len).max().unwrap_or(0);
-    // What LaTeX puts on each side of a column.
-    let usual = if parsed.col_separation_type == Some(ColSeparationType::Small) { 0.28 } else { 0.5 };
-    let (mut columns, mut vertical_rules) = (Vec::new(), Vec::new());
-    for spec in parsed.cols.iter().flatten() {
-        match spec {
-            AlignSpec::Align { align, pregap, postgap } => columns.push(tree::Column {
-                align: match align.as_str() {
-                    "l" => Align::Left,
-                    "r" => Align::Right,
-                    _ => Align::Center,
-                },
-                padding: [pregap, postgap].map(|gap| gap.unwrap_or(usual)),
-            }),
-            AlignSpec::Separator { separator } => {
-                vertical_rules.push(tree::Rule { after: count.min(columns.len()), is_dashed: separator == ":" });
-            }
-        }
+    let (mut array, cells) = array::read(parsed, context()).map_err(explain)?;
+    for (row, cells) in array.rows.iter_mut().zip(cells) {
+        row.cells = cells.iter().map(|cell| one(cell)).collect::<Result<_>>()?;
     }
-    columns.resize(count, tree::Column { align: Align::Center, padding: [usual; 2] });
-    if count > 0 && parsed.hskip_before_and_after != Some(true) {
-        (columns[0].padding[0], columns[count - 1].padding[1]) = (0.0, 0.0);
-    }
-    let mut rows = Vec::new();
-    for (index, cells) in parsed.body.iter().enumerate() {
-        let gap_below = parsed.row_gaps.get(index).and_then(Option::as_ref).map_or(Ok(0.0), em)?;
-        rows.push(tree::Row { cells: cells.iter().map(one).collect::<Result<_>>()?, gap_below });
-    }
-    let mut horizontal_rules = Vec::new();
-    for (index, lines) in parsed.h_lines_before_row.iter().enumerate() {
-        horizontal_rules.extend(lines.iter().map(|&is_dashed| tree::Rule { after: rows.len().min(index), is_dashed }));
-    }
-    let is_alignment = parsed.add_jot == Some(true);
-    Ok(Array { columns, rows, stretch: parsed.arraystretch, is_alignment, vertical_rules, horizontal_rules })
+    Ok(array)
 }
 
 fn limits(base: &Parsed) -> Limits {
@@ -475,8 +250,7 @@ fn delimiter(name: &str) -> Option<String> {
 }
 
 fn em(length: &MeasurementOwned) -> Result<f64> {
-    let size = context().calculate_size(length, &Options::default()).map_err(explain)?;
-    Ok(size.clamp(-LARGEST_LENGTH_IN_EM, LARGEST_LENGTH_IN_EM))
+    array::em(length, context()).map_err(explain)
 }
 
 fn style_of(style: &style::Style) -> Style {
