@@ -10,7 +10,7 @@ mod staging;
 
 pub use allowed::Allowed;
 pub use output::{EXPORT_FOLDER, Edition, OUTPUT_FOLDER, Output, Rendered};
-pub use pipeline::{Analysis, Builder, Built, Options, STACK_SIZE};
+pub use pipeline::{Analysis, Builder, Built, Options};
 pub use renderers::Renderers;
 pub use report::{Report, Reports};
-pub use staging::{finish_writing_and_exit, write_atomically};
+pub use staging::{finish_writing, finish_writing_and_exit, write_atomically};

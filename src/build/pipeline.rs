@@ -6,16 +6,14 @@ use super::allowed::Allowed;
 use super::output::{Edition, Rendered};
 use super::renderers::Renderers;
 use crate::book::{BuildFormats, Manuscript};
+use crate::control::guard::{self, Job, Running};
 use crate::control::{Control, DEFAULT_MEMORY_BUDGET};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::engine::{self, Results, Work};
 use crate::model::{Convention, parse_convention};
 use crate::project::{Config, InputPath, Inputs, Templates, fingerprint, unlisted};
 use crate::render::{FORMATS, Format, RenderContext, journal, json, pdf};
 use crate::{book, document, provenance};
-
-/// For every thread that runs a stage: long formulas and chains of names recurse. Pages are committed only when used.
-pub const STACK_SIZE: usize = 64 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -99,7 +97,8 @@ impl Builder {
     /// Call `Inputs::begin_build` between builds.
     pub fn build(&mut self, inspect: impl FnOnce(&Analysis, &mut Vec<Diagnostic>)) -> Built {
         let mut built = Built::default();
-        match self.assemble(&mut built, inspect) {
+        let whole = Job::at(0, "this project", Span::NOWHERE).start();
+        match self.assemble(&mut built, &whole, inspect) {
             Ok(context) => {
                 built.rendered = self.renderers.render(&context, &mut built.diagnostics);
                 if self.measures_slides {
@@ -122,17 +121,19 @@ impl Builder {
     fn assemble(
         &mut self,
         built: &mut Built,
+        whole: &Running,
         inspect: impl FnOnce(&Analysis, &mut Vec<Diagnostic>),
     ) -> Result<RenderContext> {
         let (inputs, diagnostics) = (&*self.inputs, &mut built.diagnostics);
         let config = Config::load(inputs, diagnostics)?;
-        self.control.memory_budget = self.memory.or(config.memory).unwrap_or(DEFAULT_MEMORY_BUDGET);
+        self.control.memory_budget = guard::begin_build(self.memory.or(config.memory).unwrap_or(DEFAULT_MEMORY_BUDGET));
 
         let documents = self.documents.load(&config, inputs);
         diagnostics.extend(documents.iter().flat_map(|document| document.diagnostics.clone()));
         built.allowed = Allowed::new(&config, &documents);
         let templates = Templates::load(inputs, &book::language(&config, &documents), diagnostics)?;
 
+        whole.proceed()?;
         let conventions = conventions(&config, &documents, diagnostics);
         let results = Results::run(&documents, inputs, &templates, conventions, &self.control, &mut self.engine);
         diagnostics.extend(results.diagnostics());

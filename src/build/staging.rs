@@ -19,13 +19,19 @@ pub(super) fn begin_writing() -> MutexGuard<'static, Vec<(PathBuf, String)>> {
 }
 
 pub fn finish_writing_and_exit(status: i32) -> ! {
+    let _writing = finish_writing();
+    std::process::exit(status)
+}
+
+/// Nothing more is written until the result is dropped.
+pub fn finish_writing() -> impl Sized {
     let outdated = begin_writing();
     for (path, digest) in outdated.iter() {
         if digest_on_disk(path).as_ref() == Some(digest) {
             _ = fs::remove_file(path);
         }
     }
-    std::process::exit(status)
+    outdated
 }
 
 pub fn write_atomically(target: &Path, bytes: &[u8]) -> Result<()> {

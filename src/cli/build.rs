@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use super::arguments::{BuildArguments, ProjectArguments};
+use super::runaway;
 use super::terminal::{self, counted};
 use crate::build::{Analysis, Builder, Edition, Options, Rendered, Reports, write_atomically};
 use crate::control::Control;
@@ -21,6 +22,7 @@ pub(super) fn run_once(
     inspect: impl FnOnce(&Analysis, &mut Vec<Diagnostic>),
 ) -> Option<(Vec<Rendered>, Edition)> {
     let mut builder = Builder::new(Inputs::of(location.clone(), false), options, control);
+    runaway::guard_build(builder.inputs.clone());
     let built = builder.build(inspect);
     let reports = Reports::new(&built.diagnostics, &builder.inputs.sources(), &location.folder);
     terminal::show(&reports, Some(location));

@@ -6,6 +6,7 @@ mod export;
 mod inspect;
 mod licences;
 mod new;
+mod runaway;
 mod terminal;
 mod watch;
 
@@ -13,7 +14,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::build::{Reports, STACK_SIZE, finish_writing_and_exit};
+use crate::build::{Reports, finish_writing_and_exit};
+use crate::control::STACK_SIZE;
 use crate::diagnostic::{Code, FileId, Result};
 use crate::project::{Inputs, working_folder};
 use crate::words::Words;

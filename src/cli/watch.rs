@@ -1,24 +1,31 @@
 //! `repgen watch`.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::arguments::WatchArguments;
+use super::runaway::{self, Handover};
 use super::terminal::{self, counted, duration};
 use crate::diagnostic::Result;
 use crate::engine::Work;
+use crate::project::Inputs;
 use crate::watch::{self, Event, Server, Settings};
 
 pub fn watch(arguments: &WatchArguments) -> Result<()> {
     let location = arguments.project.locate()?;
     let output = arguments.output.destination(&arguments.project, &location)?;
-    let server = Server::bind(arguments.port)?;
-    anstream::println!("Serving on {} (Ctrl-C stops)", server.url());
-    if arguments.open && open::that_detached(server.url()).is_err() {
-        anstream::eprintln!("No browser could be started: open that address yourself.");
+    let handover = Handover::received();
+    let server = Server::bind(handover.as_ref().map(|handover| handover.port).or(arguments.port))?;
+    if handover.is_none() {
+        anstream::println!("Serving on {} (Ctrl-C stops)", server.url());
+        if arguments.open && open::that_detached(server.url()).is_err() {
+            anstream::eprintln!("No browser could be started: open that address yourself.");
+        }
     }
+    let inputs = Arc::new(Inputs::of(location, true));
+    runaway::guard_watcher(inputs.clone(), handover.unwrap_or(Handover { port: server.port, refused: Vec::new() }));
     let settings = Settings {
         output,
-        location,
+        inputs,
         options: arguments.output.options(&arguments.project),
         control: terminal::control(),
         polls: arguments.poll,

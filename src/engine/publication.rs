@@ -28,7 +28,9 @@ impl Results<'_> {
         for (chapter, page) in pages.iter().enumerate() {
             page.fences.iter().for_each(|fence| blocks[catalog.chapters[chapter].start + fence] = true);
             for expression in &page.inline_values {
-                shown_uses.extend(self.definitions_among(chapter, &self.inline_memo(chapter, expression).dependencies));
+                shown_uses.extend(
+                    self.definitions_among(chapter, &self.inline_memo(chapter, expression, Span::NOWHERE).dependencies),
+                );
             }
             hidden_uses.extend(self.hidden_inline_uses(chapter, page));
         }

@@ -13,6 +13,7 @@ use super::results::Results;
 use super::task::Task;
 use crate::blocks::{Context, Part, Role, Shown, Tally, is_tallied};
 use crate::control::Control;
+use crate::control::guard::Job;
 use crate::diagnostic::{Code, Diagnostic, FileId, Result, Span, Spanned};
 use crate::document::Document;
 use crate::expr::{Fitted, ModelGroup, Value};
@@ -36,6 +37,7 @@ impl<'a> Results<'a> {
     ) -> Results<'a> {
         let catalog = Catalog::new(documents, |fence, lists| {
             cache.parsed.get(ParsedBlock::key(fence, &lists)).unwrap_or_else(|| {
+                let _job = Job::at(0, "this block", fence.header).start();
                 let parsed = Arc::new(ParsedBlock::new(fence, lists));
                 cache.parsed.insert(parsed.fingerprint, parsed.clone());
                 parsed
@@ -92,7 +94,8 @@ impl<'a> Results<'a> {
             return Ok(self.definitions[id].get_or_init(|| Arc::new(Memo::failed())));
         }
         let key = self.key(site.chapter, site.parsed.definition_fingerprint(self.catalog.part(id)));
-        let task = Task { key, text: site.parsed.fingerprint, store: |cache| &mut cache.definitions };
+        let place = (subject_of(definition.role), definition.span);
+        let task = Task { key, text: site.parsed.fingerprint, place, store: |cache| &mut cache.definitions };
         self.running.borrow_mut().push(id);
         let memo = self.complete(task, TaskHost::new(self, site.chapter, Some(definition.site)), |context| {
             let (kind, _) = site.parsed.runnable.as_ref().ok_or_else(Diagnostic::quiet)?;
@@ -143,7 +146,8 @@ impl<'a> Results<'a> {
         let site = &self.catalog.sites[index];
         let memo = self.shows[index].get_or_init(|| {
             let text = site.parsed.fingerprint;
-            let task = Task { key: self.key(site.chapter, text), text, store: |cache| &mut cache.shows };
+            let place = ("this block", site.fence.header);
+            let task = Task { key: self.key(site.chapter, text), text, place, store: |cache| &mut cache.shows };
             self.complete(task, TaskHost::new(self, site.chapter, Some(index)), |context| {
                 let shown = self.shown_by(index, context)?;
                 self.cache.borrow_mut().work.exhibits += shown.exhibits.len();
@@ -187,18 +191,29 @@ impl<'a> Results<'a> {
 
     /// What the inline value `= expression` prints, as literal text. It is cached, so ask on every build.
     pub fn inline(&self, chapter: usize, expression: &str, span: Span) -> Result<Arc<str>> {
-        let memo = self.inline_memo(chapter, expression);
+        let memo = self.inline_memo(chapter, expression, span);
         let failure = || memo.diagnostics.first().cloned().unwrap_or_else(Diagnostic::quiet).at(span).within(span);
         memo.value.clone().ok_or_else(failure)
     }
 
-    pub(super) fn inline_memo(&self, chapter: usize, expression: &str) -> Arc<Memo<Arc<str>>> {
+    pub(super) fn inline_memo(&self, chapter: usize, expression: &str, span: Span) -> Arc<Memo<Arc<str>>> {
         let text = fingerprint(expression);
-        let task = Task { key: self.key(chapter, text), text, store: |cache| &mut cache.inline_values };
+        let place = ("this value", span);
+        let task = Task { key: self.key(chapter, text), text, place, store: |cache| &mut cache.inline_values };
         self.complete(task, TaskHost::new(self, chapter, None), |context| {
             let (_, printed) = context.inline_value(expression, Span::new(FileId::BLOCK, 0..expression.len()))?;
             Ok(printed.into())
         })
+    }
+}
+
+fn subject_of(role: Role) -> &'static str {
+    match role {
+        Role::Data => "this data set",
+        Role::Simulation => "this simulation",
+        Role::Model => "this model",
+        Role::Value => "this value",
+        Role::Terms | Role::Group => "this block",
     }
 }
 

@@ -8,13 +8,16 @@ use super::host::TaskHost;
 use super::memo::Memo;
 use super::results::Results;
 use crate::blocks::Context;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::control::guard::Job;
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
 
 pub(super) struct Task<T> {
     /// Of the text that bears on the result.
     pub key: u64,
     /// The fingerprint of all the text that its spans count from.
     pub text: u64,
+    /// What is blamed if the build runs out of memory here.
+    pub place: (&'static str, Span),
     pub store: fn(&mut Cache) -> &mut Generations<Arc<Memo<T>>>,
 }
 
@@ -38,7 +41,10 @@ impl Results<'_> {
             (task.store)(&mut self.cache.borrow_mut()).insert(task.key, memo.clone());
             return memo;
         }
-        let outcome = self.control.proceed().and_then(|()| {
+        let job = Job::at(task.key, task.place.0, task.place.1).start();
+        let started = self.control.proceed().and_then(|()| job.proceed());
+        let has_started = started.is_ok();
+        let outcome = started.and_then(|()| {
             catch_unwind(AssertUnwindSafe(|| run(&Context { host: &host }))).unwrap_or_else(|_| {
                 Err(Code::Internal
                     .error("repgen failed here, through a fault of its own")
@@ -54,7 +60,7 @@ impl Results<'_> {
         let memo =
             Arc::new(Memo { value, revision: cache.revisions, diagnostics, text: task.text, dependencies, records });
         // A cancelled task may have been cut short anywhere.
-        if !self.control.is_cancelled() {
+        if has_started && !self.control.is_cancelled() {
             (task.store)(&mut cache).insert(task.key, memo.clone());
         }
         memo

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::codebook::{Observation, Provenance};
+use super::picked::Picked;
 use super::read_settings::ReadSettings;
 use super::rows::Rows;
 use super::variable::Variable;
@@ -138,7 +139,10 @@ impl Frame {
 
     /// The given rows, in that order. No column is copied until it is used.
     pub fn take(&self, rows: Vec<u32>) -> Frame {
-        let rows = Arc::new(rows);
-        self.rebuilt(self.rows.take(&rows), self.variables.iter().map(|variable| variable.take(&rows)).collect())
+        self.at(&Picked::new(rows))
+    }
+
+    pub fn at(&self, rows: &Picked) -> Frame {
+        self.rebuilt(self.rows.at(rows), self.variables.iter().map(|variable| variable.at(rows)).collect())
     }
 }

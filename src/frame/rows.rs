@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::pick::{MISSING_CODE, pick};
+use super::picked::Picked;
 use crate::words::{Words, data as phrase};
 
 /// Cheap to clone.
@@ -10,7 +11,7 @@ use crate::words::{Words, data as phrase};
 pub struct Rows {
     all: Arc<AllRows>,
     /// Rows of `all`; `None` for all of them in order.
-    picked: Option<Arc<Vec<u32>>>,
+    picked: Option<Picked>,
 }
 
 /// The rows as first read or made. Its address is their identity.
@@ -62,7 +63,7 @@ impl Rows {
     }
 
     pub fn count(&self) -> usize {
-        self.picked.as_ref().map_or(self.all.count, |picked| picked.len())
+        self.picked.as_ref().map_or(self.all.count, Picked::count)
     }
 
     /// A row as users would look for it: "row 444 (line 445 of data/CPS1985.csv)".
@@ -84,7 +85,7 @@ impl Rows {
 
     /// The row's number in the table as first read, from 1.
     pub fn number(&self, row: usize) -> usize {
-        1 + self.picked.as_ref().map_or(row, |picked| picked[row] as usize)
+        1 + self.picked.as_ref().map_or(row, |picked| picked.list()[row] as usize)
     }
 
     /// For each of these rows its index among `other`'s, or `MISSING_CODE`: fit for `Column::take`.
@@ -93,18 +94,20 @@ impl Rows {
         if !Arc::ptr_eq(&self.all, &other.all) {
             return None;
         }
-        if self.picked == other.picked {
+        let [own, others] = [self, other].map(|rows| rows.picked.as_ref().map(Picked::list));
+        if own == others {
             return Some((0..self.count() as u32).collect());
         }
+        let in_all = |list: &Option<Arc<Vec<u32>>>, row: usize| list.as_ref().map_or(row, |list| list[row] as usize);
         let mut indices = vec![MISSING_CODE; self.all.count];
         for index in (0..other.count()).rev() {
-            indices[other.number(index) - 1] = index as u32;
+            indices[in_all(&others, index)] = index as u32;
         }
-        Some((0..self.count()).map(|row| indices[self.number(row) - 1]).collect())
+        Some((0..self.count()).map(|row| indices[in_all(&own, row)]).collect())
     }
 
-    pub(super) fn take(&self, rows: &Arc<Vec<u32>>) -> Rows {
-        let picked = self.picked.as_ref().map_or(rows.clone(), |picked| Arc::new(pick(picked, rows, MISSING_CODE)));
-        Rows { all: self.all.clone(), picked: Some(picked) }
+    pub(super) fn at(&self, rows: &Picked) -> Rows {
+        let among = |picked: &Picked| Picked::new(pick(&picked.list(), &rows.list(), MISSING_CODE));
+        Rows { all: self.all.clone(), picked: Some(self.picked.as_ref().map_or_else(|| rows.clone(), among)) }
     }
 }

@@ -11,6 +11,8 @@ use super::codebook::Codebook;
 use super::column::Column;
 use super::factor::Factor;
 use super::pick::{MISSING_CODE, pick};
+use super::picked::Picked;
+use crate::control::Recomputable;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::syntax::{Expr, composed};
 
@@ -61,7 +63,8 @@ type Combine = dyn Fn(Vec<Column>) -> Result<Column> + Send + Sync;
 enum Recipe {
     Given,
     Stored(Arc<dyn Store>, usize),
-    Taken(Arc<Lazy>, Arc<Vec<u32>>),
+    /// With the copy, which stands in for `made`.
+    Taken(Arc<Lazy>, Picked, Recomputable<Made>),
     Combined(Vec<Arc<Lazy>>, Box<Combine>),
 }
 
@@ -102,10 +105,10 @@ impl Variable {
 
     /// Like [`Variable::column`], for callers that only show the cells.
     pub fn made(&self) -> Made {
-        if self.values.made.get().is_none() {
+        self.values.known().unwrap_or_else(|| {
             Variable::load_together([self])?;
-        }
-        self.values.column()
+            self.values.column()
+        })
     }
 
     /// Reads whatever these still need from files, in one pass a file. Call it before using many columns that the
@@ -122,7 +125,7 @@ impl Variable {
                     let entry = by_store.entry(Arc::as_ptr(store).cast::<()>()).or_insert((store, Vec::new()));
                     entry.1.push((*index, lazy));
                 }
-                Recipe::Taken(whole, _) => open.push(whole),
+                Recipe::Taken(whole, ..) => open.push(whole),
                 Recipe::Combined(parts, _) => open.extend(parts.iter().map(|part| &**part)),
             }
         }
@@ -146,19 +149,33 @@ impl Variable {
 
     /// The given rows, as [`Column::take`] would pick them when they are first used.
     pub fn take(&self, rows: &Arc<Vec<u32>>) -> Variable {
-        let values = Lazy { made: OnceLock::new(), recipe: Recipe::Taken(self.values.clone(), rows.clone()) };
+        self.at(&Picked::Listed(rows.clone()))
+    }
+
+    pub(super) fn at(&self, rows: &Picked) -> Variable {
+        let recipe = Recipe::Taken(self.values.clone(), rows.clone(), Recomputable::default());
+        let values = Lazy { made: OnceLock::new(), recipe };
         Variable { values: Arc::new(values), ..self.clone() }
     }
 }
 
 impl Lazy {
+    fn known(&self) -> Option<Made> {
+        match &self.recipe {
+            Recipe::Taken(_, _, copy) => copy.get().as_deref().cloned(),
+            _ => self.made.get().cloned(),
+        }
+    }
+
     /// Whatever it needs from files must have been loaded.
     fn column(&self) -> Made {
-        if let Some(made) = self.made.get() {
-            return made.clone();
+        if let Some(made) = self.known() {
+            return made;
         }
         let column = match &self.recipe {
-            Recipe::Taken(whole, rows) => whole.take(rows),
+            Recipe::Taken(whole, rows, copy) => {
+                return Made::clone(&copy.keep(whole.take(&rows.list()), 8 * rows.count()));
+            }
             Recipe::Combined(parts, combine) => {
                 let columns = parts.iter().map(|part| part.column().map_err(|unusable| unusable.error));
                 columns.collect::<Result<_>>().and_then(combine).map_err(Box::from)
@@ -171,8 +188,8 @@ impl Lazy {
     /// Picks straight from the nearest column that exists, so a chain of filters copies once.
     fn take(&self, rows: &[u32]) -> Made {
         let (mut lazy, mut rows) = (self, Cow::Borrowed(rows));
-        while let (None, Recipe::Taken(whole, picked)) = (lazy.made.get(), &lazy.recipe) {
-            (lazy, rows) = (whole, Cow::Owned(pick(picked, &rows, MISSING_CODE)));
+        while let (None, Recipe::Taken(whole, picked, _)) = (lazy.known(), &lazy.recipe) {
+            (lazy, rows) = (whole, Cow::Owned(pick(&picked.list(), &rows, MISSING_CODE)));
         }
         lazy.column().map(|column| column.take(&rows)).map_err(|mut unusable| {
             unusable.as_typed = unusable.as_typed.map(|typed| typed.take(&rows));

@@ -21,7 +21,8 @@ impl Model {
         rows: &Frame,
         counts: &dyn Fn(usize) -> bool,
     ) -> Result<Estimate> {
-        let (inverse, problem) = (self.link()?.inverse, self.problem());
+        let design = self.design();
+        let (inverse, problem) = (self.link()?.inverse, design.problem(&self.spec));
         let profiles = self.profiles_through(regressors, offsets, rows)?;
         let mut links = self.links(&profiles);
         if !problem.absorbed.is_empty() {

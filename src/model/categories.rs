@@ -11,7 +11,7 @@ use crate::syntax::{BinaryOp, Expr, ExprKind};
 impl Model {
     /// From lowest to highest. Empty unless the model is ordered.
     pub fn categories(&self) -> &[Cell] {
-        &self.design.categories
+        &self.categories
     }
 
     /// The index of the cut point below the highest category. A prediction's link is x′b less that.

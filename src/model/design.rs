@@ -46,8 +46,8 @@ impl Design {
         };
         let [_, exogenous, _] = plan.sections();
         let dummies = plan.terms[exogenous].iter().filter(is_dummies).map(|term| selection.groups(term)).collect();
-        let picked =
-            |variable: usize| selection.sample.rows.as_ref().filter(|_| selection.variables[variable].is_whole);
+        let rows = selection.sample.list();
+        let picked = |variable: usize| rows.as_ref().filter(|_| selection.variables[variable].is_whole);
         let (regressand, categories) = match plan.spec.estimator.is_ordered() {
             true => selection.categories()?,
             false => (selection.numbers(plan.regressand).clone(), Arc::default()),

@@ -25,7 +25,8 @@ impl Model {
                 .error(format!("`{}` absorbs slopes, so it predicts only for the rows of its sample", self.name))
                 .hint("use `fitted()`, or write the slopes as regressors: `factor(firm):year`"));
         }
-        let absorbed = &self.design.absorbed;
+        let design = self.design();
+        let absorbed = &design.absorbed;
         let levels = (0..absorbed.len()).map(|factor| self.levels_at(factor, at)).collect::<Result<Vec<_>>>()?;
         let wanted: Vec<Option<Vec<u32>>> =
             (0..at.row_count()).map(|row| levels.iter().map(|levels| levels[row]).collect()).collect();
@@ -65,7 +66,7 @@ impl Model {
             let columns = columns.collect::<Result<Vec<_>>>().map_err(Diagnostic::detached)?;
             Ok(rows.map(|row| columns.iter().map(|column| column.cell(row).to_string()).collect()).collect())
         };
-        let groups = &self.design.absorbed[factor];
+        let groups = &self.design().absorbed[factor];
         let firsts: Vec<usize> =
             groups.first_rows().iter().map(|&row| row as usize).filter(|&row| row < self.nobs()).collect();
         let levels = firsts.iter().map(|&row| groups.ids()[row]);

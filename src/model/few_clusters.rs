@@ -30,7 +30,8 @@ impl Model {
         const FEW: f64 = 5.5;
         const NEARLY_ONE: f64 = 1.2;
         let Ok(covariance) = self.covariance() else { return Ok(Vec::new()) };
-        let (problem, clusters) = (self.problem(), factor_of(&self.design.clusters[way]));
+        let design = self.design();
+        let (problem, clusters) = (design.problem(&self.spec), factor_of(&design.clusters[way]));
         let numbers = match self.fit.regression() {
             Some(regression) => regression.effective_clusters(&problem, covariance, way, clusters, control),
             None if self.coefficients().is_empty() || self.scale().is_none() || self.fit.file().is_some() => Ok(None),

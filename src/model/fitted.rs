@@ -1,17 +1,20 @@
 //! A fitted model. What can be asked of it is in `parameters`, `inference`, `measures` and `predict`.
 
 use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::design::Design;
 use super::fit::{Findings, Fit};
+use super::layout::Layout;
 use super::plan::Plan;
 use super::sample::Sample;
+use super::selection::Selection;
 use super::spec::Spec;
 use super::uncertainty::Uncertainty;
-use crate::estimate::{Failure, Problem};
-use crate::expr::Value;
-use crate::frame::Frame;
+use crate::control::{Control, Recomputable};
+use crate::estimate::Failure;
+use crate::expr::{Measure, Value};
+use crate::frame::{Cell, Frame};
 use crate::syntax::Expr;
 
 /// Spans in its expressions are relative to the block that defined it.
@@ -26,14 +29,21 @@ pub struct Model {
     pub(super) sample_frame: Arc<Frame>,
     /// Each of the plan's variables with its constants; `None` for a plain column.
     pub(super) frozen: Vec<Option<Expr>>,
-    pub(super) design: Design,
+    pub(super) layout: Arc<Layout>,
+    /// An ordered model's.
+    pub(super) categories: Arc<Vec<Cell>>,
+    pub(super) cluster_counts: Vec<usize>,
+    /// Everything with a value for each row is recomputable, so that many models take little more than one.
+    pub(super) design: Recomputable<Design>,
     pub(super) fit: Box<dyn Fit>,
     /// The indices of the coefficients that would be infinite.
     pub(super) separated: Vec<usize>,
     /// The indices of those that would compare with a pinned reference level that no row has.
     pub(super) without_reference: Vec<usize>,
     pub(super) uncertainty: OnceLock<Result<Box<dyn Uncertainty>, Failure>>,
-    pub(super) fitted: OnceLock<Arc<Vec<f64>>>,
+    pub(super) fitted: Recomputable<Vec<f64>>,
+    /// What the fit has answered so far.
+    pub(super) measures: Mutex<Vec<(Measure, Option<f64>)>>,
 }
 
 impl Model {
@@ -52,7 +62,20 @@ impl Model {
         (self.findings()? as &dyn Any).downcast_ref()
     }
 
-    pub(super) fn problem(&self) -> Problem<'_> {
-        self.design.problem(&self.spec)
+    pub(super) fn design(&self) -> Arc<Design> {
+        self.design.get().unwrap_or_else(|| {
+            let (design, bytes) = self.design_again();
+            self.design.keep(design, bytes)
+        })
+    }
+
+    pub(super) fn design_again(&self) -> (Design, usize) {
+        let control = Control { memory_budget: u64::MAX, ..Control::default() };
+        let sample = (&self.sample, &self.sample_frame);
+        let again =
+            Selection::restored(&self.plan, &self.frame, sample, &self.frozen, &control).and_then(|selection| {
+                Ok((Design::new(&selection, &control)?, selection.restorable_bytes().unwrap_or_default()))
+            });
+        again.expect("a design that was made once can be made again")
     }
 }

@@ -1,6 +1,6 @@
 //! From a plan and a data set to a fitted model, or the reason that there is none.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::design::Design;
 use super::fit::Fit;
@@ -13,12 +13,16 @@ use super::research_design::{ResearchDesign, Study, Verdict};
 use super::sample::Reason;
 use super::selection::{Constants, Selection};
 use super::spec::Spec;
-use crate::control::Control;
+use crate::control::{Control, Recomputable};
 use crate::diagnostic::{At, Result};
 use crate::estimate::{Failure, unit};
-use crate::expr::{Env, Scope};
+use crate::expr::{Env, Groups, Measure, Scope};
 use crate::frame::{Frame, Variable};
 use crate::syntax::Expr;
+
+/// Every build asks for these. They are taken while the design is at hand.
+const USUAL_MEASURES: [Measure; 6] =
+    [Measure::Nobs, Measure::R2, Measure::AdjR2, Measure::WithinR2, Measure::PseudoR2, Measure::Sigma];
 
 impl Model {
     /// `Model::fit("trend", Spec::new(Formula::additive(y, [x])), frame, scope)`
@@ -28,7 +32,7 @@ impl Model {
 
     /// Makes later fits of the same plan compare each factor's levels with this fit's reference, even if their rows lack it.
     pub fn pin_references(&self) {
-        self.plan.pinned.get_or_init(|| self.design.layout.clone());
+        self.plan.pinned.get_or_init(|| self.layout.clone());
     }
 }
 
@@ -44,8 +48,11 @@ impl Plan {
         Variable::load_together(names.filter_map(|name| frame.get_in_any_case(name)))?;
         let model = self.estimate(frame, scope)?;
         match model.uncertainty_under(scope.control()) {
-            Ok(_) | Err(Failure::NoDegreesOfFreedom) => Ok(model),
-            Err(failure) => Err(self.explain(&failure, &model.design)),
+            Ok(_) | Err(Failure::NoDegreesOfFreedom) => {
+                USUAL_MEASURES.into_iter().for_each(|measure| _ = model.measure(measure));
+                Ok(model)
+            }
+            Err(failure) => Err(self.explain(&failure, &model.design())),
         }
     }
 
@@ -67,7 +74,8 @@ impl Plan {
         } else {
             Vec::new()
         };
-        Ok(Arc::new(Model {
+        let bytes = selection.restorable_bytes();
+        let model = Model {
             name: self.name.clone(),
             spec: self.spec.clone(),
             plan: self.clone(),
@@ -75,13 +83,23 @@ impl Plan {
             sample_frame: selection.frame,
             frozen: selection.variables.into_iter().map(|variable| variable.frozen).collect(),
             frame,
-            design,
+            layout: design.layout.clone(),
+            categories: design.categories.clone(),
+            cluster_counts: design.clusters.iter().map(Groups::count).collect(),
+            design: Recomputable::default(),
             fit,
             separated,
             without_reference,
             uncertainty: OnceLock::new(),
-            fitted: OnceLock::new(),
-        }))
+            fitted: Recomputable::default(),
+            measures: Mutex::default(),
+        };
+        debug_assert!(
+            bytes.is_none() || model.nobs() > 600 || format!("{design:?}") == format!("{:?}", model.design_again().0),
+            "`Selection::restored` must lead to the same design"
+        );
+        model.design.keep(design, bytes.unwrap_or(0));
+        Ok(Arc::new(model))
     }
 
     /// Leaves out the rows that a research design cannot use, until it gives its fit.

@@ -2,6 +2,7 @@
 
 use super::conventions::{Convention, Rescaling};
 use super::covariance_kind::{Computed, Correction, Estimation};
+use super::design::Design;
 use super::fit::Fit;
 use super::fitted::Model;
 use super::formula::joined;
@@ -26,13 +27,19 @@ pub struct ErrorFacts {
 }
 
 impl Model {
-    fn estimation<'a>(&'a self, fit: &'a dyn Fit, problem: &'a Problem, control: &'a Control) -> Estimation<'a> {
+    fn estimation<'a>(
+        &'a self,
+        design: &'a Design,
+        fit: &'a dyn Fit,
+        problem: &'a Problem,
+        control: &'a Control,
+    ) -> Estimation<'a> {
         Estimation {
             estimator: &*self.spec.estimator,
             fit,
             problem,
-            clusters: self.design.clusters.iter().map(factor_of).collect(),
-            columns: &self.design.covariance_columns,
+            clusters: design.clusters.iter().map(factor_of).collect(),
+            columns: &design.covariance_columns,
             redesign: self,
             rows: self.sample_frame.rows(),
             control,
@@ -48,8 +55,9 @@ impl Model {
 
     /// What `like` has done to the covariance.
     pub fn rescaling(&self) -> Option<Rescaling> {
-        let (spec, problem, control) = (&self.spec, self.problem(), Control::default());
-        let (like, estimation) = (spec.errors_like()?, self.estimation(&*self.fit, &problem, &control));
+        let (spec, like, design) = (&self.spec, self.spec.errors_like()?, self.design());
+        let (problem, control) = (design.problem(spec), Control::default());
+        let estimation = self.estimation(&design, &*self.fit, &problem, &control);
         like.rescaling(&*spec.errors, &spec.formula.absorbed, &estimation, self.covariance().ok()?).ok()
     }
 
@@ -59,9 +67,12 @@ impl Model {
         let known = match self.uncertainty.get() {
             Some(known) => known,
             None => {
-                let problem = self.problem();
-                let computed =
-                    self.compute_uncertainty(&self.estimation(&*self.fit, &problem, control), self.spec.errors_like());
+                let design = self.design();
+                let problem = design.problem(&self.spec);
+                let computed = self.compute_uncertainty(
+                    &self.estimation(&design, &*self.fit, &problem, control),
+                    self.spec.errors_like(),
+                );
                 let computed = computed.and_then(|computed| {
                     computed.require_level(self.spec.level)?;
                     Ok(computed)
@@ -81,7 +92,7 @@ impl Model {
     }
 
     pub(super) fn explain(&self, failure: &Failure) -> Diagnostic {
-        self.plan.explain(failure, &self.design).detached()
+        self.plan.explain(failure, &self.design()).detached()
     }
 
     /// The degrees of freedom of t; `None` where the model uses the normal.
@@ -230,7 +241,7 @@ impl Model {
 
     /// The first-stage F of each endogenous coefficient that has one, by its index.
     pub fn first_stage_fs(&self) -> Vec<(usize, f64)> {
-        self.design.layout.endogenous.clone().filter_map(|index| Some((index, self.first_stage(index).ok()?))).collect()
+        self.layout.endogenous.clone().filter_map(|index| Some((index, self.first_stage(index).ok()?))).collect()
     }
 
     /// The model's kind of standard errors, for another regression on its rows.
@@ -239,8 +250,9 @@ impl Model {
         control: &'a Control,
     ) -> impl Fn(&estimate::Fit, &Problem) -> std::result::Result<Covariance, Failure> + 'a {
         let like = self.spec.errors_like().map(Convention::for_first_stage);
+        let design = self.design();
         move |fit: &estimate::Fit, problem: &Problem| {
-            Ok(self.compute_uncertainty(&self.estimation(fit, problem, control), like)?.covariance().clone())
+            Ok(self.compute_uncertainty(&self.estimation(&design, fit, problem, control), like)?.covariance().clone())
         }
     }
 
@@ -270,7 +282,7 @@ impl Model {
     pub(super) fn first_stage(&self, index: usize) -> Result<f64> {
         let control = Control::default();
         let covariance = self.auxiliary_covariance(&control);
-        let f = estimate::first_stage_f(&self.problem(), index, &covariance, &control);
+        let f = estimate::first_stage_f(&self.design().problem(&self.spec), index, &covariance, &control);
         let name = &self.coefficients()[index].name;
         f.map_err(|failure| self.explain(&failure))?.ok_or_else(|| {
             Code::NoStandardError

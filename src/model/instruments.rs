@@ -26,7 +26,7 @@ impl Model {
     /// The coefficient of the endogenous regressor that `term` names, or of the only one.
     pub(super) fn endogenous_index(&self, term: Option<&Expr>) -> Result<usize> {
         self.require_instruments("first stage")?;
-        let all = self.design.layout.endogenous.clone();
+        let all = self.layout.endogenous.clone();
         let indices = term.map_or_else(|| all.clone().collect(), |term| parameters_of(self, term));
         match indices[..] {
             [index] if all.contains(&index) => Ok(index),
@@ -101,7 +101,9 @@ impl Instrumented for Model {
             return Err(self.lacks_form_for_errors("overid"));
         }
         let fit = self.fit.regression().filter(|_| self.has_noise()).ok_or_else(|| self.untestable())?;
-        let test = Overidentification::new(&self.problem(), fit, scope.control()).map_err(|it| self.explain(&it))?;
+        let design = self.design();
+        let test = Overidentification::new(&design.problem(&self.spec), fit, scope.control())
+            .map_err(|it| self.explain(&it))?;
         let restrictions = test.restrictions();
         if restrictions == 0 {
             return Err(Code::NoStandardError
@@ -111,8 +113,8 @@ impl Instrumented for Model {
         let (statistic, kind) = if self.has_classical_errors() {
             (Some(test.sargan()), TestKind::Sargan)
         } else {
-            let clusters: Vec<_> = self.design.clusters.iter().map(factor_of).collect();
-            let instruments = restrictions + self.design.layout.endogenous.len();
+            let clusters: Vec<_> = design.clusters.iter().map(factor_of).collect();
+            let instruments = restrictions + self.layout.endogenous.len();
             let has_enough = self.cluster_counts().iter().all(|count| *count > instruments);
             (test.hansen(&clusters).filter(|_| has_enough), TestKind::Hansen)
         };
@@ -123,7 +125,8 @@ impl Instrumented for Model {
     fn anderson_rubin(&self, null: f64, scope: &dyn Scope) -> Result<Test> {
         self.require_instruments("Anderson–Rubin test")?;
         self.require_sandwich("anderson_rubin")?;
-        let (problem, control) = (self.problem(), scope.control());
+        let design = self.design();
+        let (problem, control) = (design.problem(&self.spec), scope.control());
         let covariance = self.auxiliary_covariance(control);
         let wald = anderson_rubin_test(&problem, null, &covariance, control).map_err(|it| self.explain(&it))?;
         let wald = wald.ok_or_else(|| self.untestable())?;

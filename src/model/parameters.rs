@@ -57,21 +57,21 @@ impl Model {
     /// The variables of the terms that have coefficients.
     pub fn regressors(&self) -> &[Regressor] {
         let count = if self.spec.estimator.design().is_some() { 0 } else { self.plan.regressor_count };
-        &self.design.layout.variables[..count]
+        &self.layout.variables[..count]
     }
 
     /// In R's order, dropped ones included.
     pub fn coefficients(&self) -> &[Coefficient] {
-        &self.design.layout.coefficients()[..self.parameter_count() - self.fit.named_parameters().len()]
+        &self.layout.coefficients()[..self.parameter_count() - self.fit.named_parameters().len()]
     }
 
     /// What a column of the design is the product of.
     pub fn column_parts(&self, column: usize) -> &[Part] {
-        &self.design.layout.coefficients()[column].parts
+        &self.layout.coefficients()[column].parts
     }
 
     pub fn variable_of(&self, part: &Part) -> &Expr {
-        &self.design.layout.variables[part.regressor].expr
+        &self.layout.variables[part.regressor].expr
     }
 
     pub fn parameter_count(&self) -> usize {
@@ -108,7 +108,7 @@ impl Model {
     pub fn is_deficient(&self) -> bool {
         !self.fit.dropped().is_empty()
             || self.residual_df() == 0.0
-            || self.design.clusters.iter().any(|groups| groups.count() < 2)
+            || self.cluster_counts.iter().any(|count| *count < 2)
     }
 
     /// Its index among [`super::Formula::regressor_terms`].

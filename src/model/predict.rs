@@ -123,7 +123,9 @@ impl Model {
         for (link, groups) in links.iter_mut().zip(&group_effects).filter(|(link, _)| !link.is_nan()) {
             *link = groups.as_ref().map_or(MISSING, |groups| *link + groups.effect);
         }
-        let (sources, of_sample) = (profiles.matrix.sources(self.coefficients()), self.problem().regressors);
+        let design = (!self.fit.dropped().is_empty()).then(|| self.design());
+        let of_sample = design.as_ref().map_or(Vec::new(), |design| design.problem(&self.spec).regressors);
+        let sources = profiles.matrix.sources(self.coefficients());
         let is_arbitrary = |row: usize| {
             let mut own = self.design_row(&sources, row);
             // The effects have taken in whatever is constant within their groups.

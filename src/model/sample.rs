@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::formula::joined;
 use crate::expr::digits;
-use crate::frame::Frame;
+use crate::frame::{Frame, Picked};
 use crate::words::{Phrase, Words, models};
 
 #[derive(Clone, Debug)]
 pub struct Sample {
     /// Indices in the model's data, ascending. `None` when every row is used.
-    pub(super) rows: Option<Arc<Vec<u32>>>,
+    pub(super) rows: Option<Picked>,
     count: usize,
     /// In the order applied, so that no row counts twice. Reasons that lost no row are left out.
     pub losses: Vec<Loss>,
@@ -47,7 +47,8 @@ impl Sample {
 
     /// Keeps the rows at these indices among its own.
     pub(super) fn keep(&mut self, kept: &[u32]) {
-        self.rows = Some(Arc::new(kept.iter().map(|&index| self.row(index as usize) as u32).collect()));
+        let among = |rows: Arc<Vec<u32>>| kept.iter().map(|&index| rows[index as usize]).collect();
+        self.rows = Some(Picked::new(self.list().map_or_else(|| kept.to_vec(), among)));
         self.count = kept.len();
     }
 
@@ -65,16 +66,25 @@ impl Sample {
 
     /// The index in the model's data of one of its rows.
     pub(super) fn row(&self, index: usize) -> usize {
-        self.rows.as_ref().map_or(index, |rows| rows[index] as usize)
+        self.rows.as_ref().map_or(index, |rows| rows.list()[index] as usize)
+    }
+
+    pub(super) fn list(&self) -> Option<Arc<Vec<u32>>> {
+        self.rows.as_ref().map(Picked::list)
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
     }
 
     pub(super) fn of(&self, frame: &Arc<Frame>) -> Arc<Frame> {
-        self.rows.as_ref().map_or_else(|| frame.clone(), |rows| Arc::new(frame.take(rows.to_vec())))
+        self.rows.as_ref().map_or_else(|| frame.clone(), |rows| Arc::new(frame.at(rows)))
     }
 
     /// Indices in the model's data, ascending.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = usize> {
-        (0..self.count).map(|index| self.row(index))
+        let list = self.list();
+        (0..self.count).map(move |index| list.as_ref().map_or(index, |list| list[index] as usize))
     }
 }
 

@@ -10,6 +10,7 @@ use super::plan::Plan;
 use super::refusal::{Attempt, Refusal};
 use super::rowwise::{RowWise, deferring_errors};
 use super::sample::{Loss, Reason, Sample};
+use crate::control::Control;
 use crate::diagnostic::{At, Code, Diagnostic, Result};
 use crate::estimate;
 use crate::expr::{Env, Groups, Scope};
@@ -61,6 +62,8 @@ pub struct Selection<'a> {
     pub absorbed: Vec<Groups>,
     /// Why a variable could not be evaluated. The cause may be in a row that is about to be left out.
     fault: Option<Diagnostic>,
+    /// Whether rows were lost under [`Constants::Kept`].
+    has_old_constants: bool,
 }
 
 impl<'a> Selection<'a> {
@@ -89,6 +92,7 @@ impl<'a> Selection<'a> {
             variables: Vec::new(),
             absorbed: Vec::new(),
             fault: None,
+            has_old_constants: false,
         };
         selection.require_rows()?;
         selection.evaluate(None)?;
@@ -98,6 +102,51 @@ impl<'a> Selection<'a> {
                 return selection.fault.take().map_or(Ok(selection), |fault| Err(fault.into()));
             }
         }
+    }
+
+    /// As it stood when a model was fitted to it. `frame` and `frozen` are those that it had then.
+    pub fn restored(
+        plan: &'a Plan,
+        data: &Arc<Frame>,
+        (sample, frame): (&Sample, &Arc<Frame>),
+        frozen: &[Option<Expr>],
+        control: &'a Control,
+    ) -> Result<Self> {
+        let mut selection = Selection {
+            plan,
+            scope: control,
+            data: RowWise::new(data.clone()),
+            row_wise: frozen.to_vec(),
+            sample: sample.clone(),
+            frame: frame.clone(),
+            variables: Vec::new(),
+            absorbed: Vec::new(),
+            fault: None,
+            has_old_constants: false,
+        };
+        for (index, (written, frozen)) in plan.variables.values().zip(frozen).enumerate() {
+            let whole = selection.whole_column(index);
+            let is_whole = whole.is_some();
+            let columns = match whole {
+                Some(column) => vec![column],
+                None => Env::new(control, Some(frame)).columns(frozen.as_ref().unwrap_or(written))?,
+            };
+            selection.variables.push(Evaluated { columns, frozen: frozen.clone(), is_clean: true, is_whole });
+        }
+        selection.absorbed = plan.absorbed.iter().map(|variables| selection.groups(variables)).collect();
+        selection.drop_unused_levels();
+        Ok(selection)
+    }
+
+    /// About how much a design takes besides the data's own columns. `None` if [`Selection::restored`] would differ.
+    pub fn restorable_bytes(&self) -> Option<usize> {
+        let mut names = self.variables.iter().flat_map(|variable| &variable.frozen).flat_map(Expr::names);
+        if self.has_old_constants || self.plan.pinned.get().is_some() || names.any(|it| self.frame.get(&it).is_none()) {
+            return None;
+        }
+        let is_shared = |it: &Evaluated| it.is_whole || it.frozen.is_none() && self.sample.rows.is_none();
+        let widths = self.variables.iter().map(|it| if is_shared(it) { 2 } else { 8 * it.columns.len() });
+        Some(self.count() * widths.sum::<usize>())
     }
 
     pub fn count(&self) -> usize {
@@ -233,6 +282,7 @@ impl<'a> Selection<'a> {
         self.sample.keep(&kept);
         self.require_rows()?;
         if constants == Constants::Kept {
+            self.has_old_constants = true;
             let columns = self
                 .variables
                 .iter_mut()
@@ -252,7 +302,7 @@ impl<'a> Selection<'a> {
     }
 
     fn require_rows(&self) -> Attempt<()> {
-        if self.sample.rows().len() > 0 {
+        if self.sample.count() > 0 {
             return Ok(());
         }
         let (name, data) = (&self.plan.name, &self.data.frame);

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 
 use super::inputs::{Inputs, Source};
 use super::stamp::fingerprint;
+use crate::control::guard::Job;
 use crate::diagnostic::{Code, Diagnostic, FileId, Result, Span, nearest};
 use crate::words::Words;
 
@@ -21,11 +23,16 @@ const KINDS: [&str; 3] = ["html", "prose", "typst"];
 /// Rewords phrases of the catalogue.
 const WORDS_FILE: &str = "words.toml";
 
+/// The steps that one page or interpretation may take, where a project has templates of its own.
+const FUEL: u64 = 20_000_000;
+
 /// Names are paths below `templates/`, such as `html/page.html`.
 #[derive(Clone, Debug, Default)]
 pub struct Templates {
     overrides: Arc<BTreeMap<String, Source>>,
     words: Words,
+    /// So that an endless loop runs once, and not for each page.
+    out_of_fuel: Arc<OnceLock<Diagnostic>>,
 }
 
 impl Templates {
@@ -56,7 +63,7 @@ impl Templates {
         if let Some(source) = overrides.get(WORDS_FILE) {
             diagnostics.extend(reword(&mut words, source));
         }
-        Ok(Templates { overrides: Arc::new(overrides), words })
+        Ok(Templates { overrides: Arc::new(overrides), words, out_of_fuel: Arc::default() })
     }
 
     pub fn words(&self) -> &Words {
@@ -100,6 +107,7 @@ impl Templates {
     /// Loads templates on first use. It escapes only in `.html` files.
     pub fn environment(&self) -> Environment<'static> {
         let mut environment = Environment::new();
+        environment.set_fuel((!self.overrides.is_empty()).then_some(FUEL));
         let templates = self.clone();
         environment.set_loader(move |name| Ok(templates.text(name).map(str::to_owned)));
         environment.add_global("words", Value::from(Serde(self.words.by_area())));
@@ -107,6 +115,25 @@ impl Templates {
         environment
             .set_auto_escape_callback(|name| if name.ends_with(".html") { AutoEscape::Html } else { AutoEscape::None });
         environment
+    }
+
+    /// Runs the templates of a folder, and stops any of the project's own that does not end.
+    pub fn run<T>(&self, folder: &str, render: impl FnOnce() -> std::result::Result<T, minijinja::Error>) -> Result<T> {
+        let own = self.overrides.iter().filter(|(name, _)| Path::new(name).starts_with(folder) || !name.contains('/'));
+        let loops = own.filter_map(|(_, source)| {
+            let start = ["for ", "macro ", "set "].iter().find_map(|word| first_tag(&source.text, word))?;
+            Some(Span::new(source.id, start..source.text.len()))
+        });
+        let places: Vec<Span> = loops.collect();
+        let job = (!places.is_empty()).then(|| {
+            let key = fingerprint((folder, self.fingerprint(folder)));
+            Job { key, subject: "this template", places, allowance: Some(Duration::ZERO) }.start()
+        });
+        job.iter().try_for_each(|job| job.proceed())?;
+        if let Some(error) = self.out_of_fuel.get() {
+            return Err(error.clone());
+        }
+        render().map_err(|error| self.diagnostic(&error))
     }
 
     /// Points at the line of the project's template that failed.
@@ -118,10 +145,21 @@ impl Templates {
         let name = error.name().unwrap_or_default();
         let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
         let span = self.overrides.get(name).map(|source| Span::new(source.id, error.range().unwrap_or(0..0)));
+        if error.kind() == ErrorKind::OutOfFuel {
+            let message = format!("the template `{name}` was stopped, since it had not ended after {FUEL} steps");
+            let stopped = Code::Limit.error(message).hint("look for a loop or a recursion that runs on");
+            return self.out_of_fuel.get_or_init(|| stopped.at(span.unwrap_or(Span::NOWHERE))).clone();
+        }
         Code::Template
             .error(format!("in the template `{name}`: {}{detail}", error.kind()))
             .at(span.unwrap_or(Span::NOWHERE))
     }
+}
+
+/// Where the first `{% word` starts.
+fn first_tag(text: &str, word: &str) -> Option<usize> {
+    let mut tags = text.match_indices("{%").map(|(start, _)| start);
+    tags.find(|start| text[start + 2..].trim_start_matches(['-', '+', ' ', '\n']).starts_with(word))
 }
 
 /// Applies `words.toml`, and gives its errors.

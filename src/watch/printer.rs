@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::outlet::{Event, Outlet};
 use super::panics::caught;
-use crate::build::{Allowed, Edition, Rendered, Renderers, Reports, STACK_SIZE};
+use crate::build::{Allowed, Edition, Rendered, Renderers, Reports};
+use crate::control::STACK_SIZE;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::project::Sources;
 use crate::render::{Format, RenderContext};

@@ -22,7 +22,7 @@ const HEARTBEAT: Duration = Duration::from_secs(15);
 
 pub struct Server {
     listener: TcpListener,
-    port: u16,
+    pub port: u16,
 }
 
 impl Server {

@@ -14,13 +14,13 @@ use crate::book::tree::Book;
 use crate::build::{Builder, Built, Options, Output, Rendered, Reports};
 use crate::control::Control;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::project::{InputPath, Inputs, Location};
+use crate::project::{InputPath, Inputs};
 
 /// An editor or git may be midway through replacing files, so errors wait this long for another change.
 const GRACE: Duration = Duration::from_millis(40);
 
 pub struct Settings {
-    pub location: Location,
+    pub inputs: Arc<Inputs>,
     pub options: Options,
     pub control: Control,
     pub output: Output,
@@ -33,17 +33,16 @@ pub fn run(settings: Settings, server: Server, tell: impl Fn(Event) + Send + Syn
 }
 
 fn run_with(
-    Settings { location, options, control, mut output, polls }: Settings,
+    Settings { inputs, options, control, mut output, polls }: Settings,
     server: Server,
     tell: impl Fn(Event) + Send + Sync + 'static,
     build: impl Fn(&mut Builder) -> Built,
 ) -> Result<()> {
     let slow_formats = options.slow_formats();
     slow_formats.iter().for_each(|format| output.defer(format.spec.name));
-    let (preview, project_folder) = (Arc::new(Preview::new()), location.folder.clone());
+    let (preview, project_folder) = (Arc::new(Preview::new()), inputs.location().folder.clone());
     let outlet = Arc::new(Outlet { preview, project_folder, tell: Box::new(tell), output: output.into() });
     let printer = if slow_formats.is_empty() { None } else { Some(printer::start(slow_formats, outlet.clone())?) };
-    let inputs = Arc::new(Inputs::of(location, true));
     let monitor = Monitor::start(inputs.clone(), control.clone(), polls)?;
     server.start(outlet.preview.clone())?;
 
@@ -121,7 +120,8 @@ mod tests {
     use std::{fs, sync::mpsc, thread};
 
     use super::*;
-    use crate::build::STACK_SIZE;
+    use crate::control::STACK_SIZE;
+    use crate::project::Location;
 
     #[test]
     fn a_panic_is_reported_and_the_next_save_is_built() {
@@ -131,7 +131,7 @@ mod tests {
         let location = Location::find(&source, None).unwrap();
         let settings = Settings {
             output: Output::new(folder.path().join("_build"), &location),
-            location,
+            inputs: Arc::new(Inputs::of(location, true)),
             options: Options { formats: vec![&crate::render::html::FORMAT], ..Options::default() },
             control: Control::default(),
             polls: false,

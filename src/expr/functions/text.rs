@@ -72,6 +72,16 @@ fn paste(call: &Call, separator: &str) -> Result<Value> {
     let count = common_length(parts.iter().map(Column::len))?;
     let varying: Vec<Column> = parts.iter().filter(|part| part.len() == count).cloned().collect();
     let groups = Groups::of(&varying, count);
+    let mean_length = |part: &Column| match part {
+        Column::Factor(Factor { levels, .. }) => {
+            let lengths = levels.iter().map(|level| if let Cell::Text(text) = level { text.len() } else { 8 });
+            lengths.sum::<usize>() as f64 / levels.len().max(1) as f64
+        }
+        _ => 8.0,
+    };
+    // A text is copied twice on its way.
+    let length: f64 = parts.iter().map(|part| mean_length(part) + separator.len() as f64).sum();
+    call.env.scope.control().reserve(length * (groups.count() + 2) as f64, || "this text".into())?;
     let write = |row: u32| {
         let cells = parts.iter().map(|part| part.cell(if part.len() == 1 { 0 } else { row as usize }));
         let texts: Option<Vec<String>> = cells.map(|cell| (cell != Cell::Missing).then(|| cell.to_string())).collect();

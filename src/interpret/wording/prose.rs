@@ -57,7 +57,7 @@ impl Compiled {
 
 impl<'a> Prose<'a> {
     pub fn of(templates: &'a Templates) -> Result<Prose<'a>> {
-        Ok(Prose { templates, compiled: Compiled::shared(templates).map_err(|error| templates.diagnostic(&error))? })
+        Ok(Prose { templates, compiled: templates.run("prose", || Compiled::shared(templates))? })
     }
 
     /// A project's own sentences get the plain comparisons in place of those that they have no macro for.
@@ -84,9 +84,10 @@ impl<'a> Prose<'a> {
         speak: impl FnOnce(&mut State) -> Rendered<T>,
     ) -> Result<T> {
         let context = context! { model => Value::from(Serde(model)) };
-        let rendered = self.compiled.environment.get_template(template).and_then(|it| it.render_captured(context));
-        let spoken = rendered.and_then(|mut rendered| rendered.with_state_mut(|state| speak(state)));
-        spoken.map_err(|error| self.templates.diagnostic(&error))
+        self.templates.run("prose", || {
+            let mut rendered = self.compiled.environment.get_template(template)?.render_captured(context)?;
+            rendered.with_state_mut(|state| speak(state))
+        })
     }
 
     /// A brief one is a single paragraph, cut from its least important end until it is short enough.

@@ -3,7 +3,7 @@
 mod names;
 mod reported;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use self::reported::{Described, ReportedErrors};
 pub use self::reported::{Reported, ReportedTerm};
@@ -14,6 +14,7 @@ use super::plan::Plan;
 use super::sample::Sample;
 use super::spec::Spec;
 use super::uncertainty::Uncertainty;
+use crate::control::Recomputable;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::expr::Scope;
 use crate::frame::{Column, Frame, Variable, is_missing};
@@ -34,8 +35,10 @@ impl Model {
 
         let mut model = placeholder(name, scope)?;
         let unread = vec![vec![Column::from_numbers(vec![0.0; model.nobs()])]; layout.variables.len()];
-        model.design.matrix = DesignMatrix::new(&layout.columns, unread, |_| None);
-        model.design.layout = Arc::new(layout);
+        let (mut design, _) = model.design_again();
+        design.matrix = DesignMatrix::new(&layout.columns, unread, |_| None);
+        design.layout = Arc::new(layout);
+        (model.layout, model.design) = (design.layout.clone(), Recomputable::held(design));
         let errors: Box<dyn Uncertainty> = Box::new(ReportedErrors::new(reported.clone()));
         Ok(Arc::new(Model {
             spec: plan.spec.clone(),
@@ -49,6 +52,7 @@ impl Model {
                 .collect(),
             uncertainty: OnceLock::from(Ok(errors)),
             fit: Box::new(reported.fit()),
+            measures: Mutex::default(),
             ..model
         }))
     }

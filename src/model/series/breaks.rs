@@ -60,7 +60,8 @@ fn require_rows(model: &Model, shorter_side: usize) -> Result<()> {
 
 fn chow_test(model: &Model, is_after: &[f64], scope: &dyn Scope) -> Result<Option<Wald>> {
     let control = scope.control();
-    chow(&model.problem(), is_after, &model.auxiliary_covariance(control), control).map_err(|it| model.explain(&it))
+    chow(&model.design().problem(&model.spec), is_after, &model.auxiliary_covariance(control), control)
+        .map_err(|it| model.explain(&it))
 }
 
 fn untestable() -> Diagnostic {
@@ -82,7 +83,8 @@ fn search(model: &Model, time: Option<&Expr>, trim: f64, scope: &dyn Scope) -> R
     require_rows(model, first).map_err(|error| error.hint("use a larger `trim`, or fewer terms"))?;
     let before = first..=rows - first;
     let statistics = if model.has_classical_errors() {
-        classical_breaks(&model.problem(), fit, &order, before, scope.control()).map_err(|it| model.explain(&it))?
+        classical_breaks(&model.design().problem(&model.spec), fit, &order, before, scope.control())
+            .map_err(|it| model.explain(&it))?
     } else if rows > MOST_REFITTED_ROWS {
         return Err(Code::Limit
             .error(format!("with `se: {}`, a break is sought in at most {MOST_REFITTED_ROWS} rows", model.spec.errors))

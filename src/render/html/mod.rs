@@ -124,10 +124,7 @@ impl Cache {
             let path = format!("{stem}.html");
             match self.files.get(&path) {
                 Some(known) if is_same_site && is_same_content => Ok(OutputFile::new(path, known.clone())),
-                _ => match site.page(&environment, &variables, chapter) {
-                    Ok(html) => Ok(OutputFile::new(path, html)),
-                    Err(error) => Err(templates.diagnostic(&error)),
-                },
+                _ => Ok(OutputFile::new(path, templates.run("html", || site.page(&environment, &variables, chapter))?)),
             }
         };
         let chapter_pages = chapters.par_iter().enumerate().map(|(position, content)| {
@@ -138,9 +135,9 @@ impl Cache {
         if site.needs_title_page() {
             pages.push(page(HOME, true, None));
         }
-        pages.extend(decks.iter().map(|deck| match site.deck(&environment, &variables, deck) {
-            Ok(html) => Ok(OutputFile::new(format!("{}.html", deck.chapter.stem), html)),
-            Err(error) => Err(templates.diagnostic(&error)),
+        pages.extend(decks.iter().map(|deck| {
+            let html = templates.run("html", || site.deck(&environment, &variables, deck))?;
+            Ok(OutputFile::new(format!("{}.html", deck.chapter.stem), html))
         }));
         pages
     }

@@ -2,6 +2,7 @@
 //!
 //! Each chapter is written as a Typst file of calls to the functions in `templates/typst/`, with all text in strings.
 
+mod authored;
 mod decks;
 mod files;
 mod fonts;
@@ -89,6 +90,8 @@ impl Cache {
         diagnostics.extend(fonts.errors(&book.fonts));
 
         let files = sources::write(book, templates, fonts, diagnostics)?;
+        let job = authored::job(&files).start();
+        job.proceed().map_err(|error| diagnostics.push(error)).ok()?;
         let world = World::new(&files, fonts, &mut self.parsed);
         let compiled = typst::compile::<PagedDocument>(&world);
         let exported = compiled.output.and_then(|document| {

@@ -64,13 +64,10 @@ fn render_templates(book: &Book, templates: &Templates, variables: &Value) -> Re
             continue;
         };
         let text = match short.ends_with(".typ") {
-            true => environment.get_template(name).and_then(|template| template.render(variables)),
-            false => Ok(templates.text(name).unwrap_or_default().to_owned()),
+            true => templates.run("typst", || environment.get_template(name)?.render(variables))?,
+            false => templates.text(name).unwrap_or_default().to_owned(),
         };
-        let file = File::Template {
-            text: text.map_err(|error| templates.diagnostic(&error))?,
-            source: templates.source(name).cloned(),
-        };
+        let file = File::Template { text, source: templates.source(name).cloned() };
         files.insert(if short == main { MAIN } else { short }.to_owned(), file);
     }
     Ok(files)

@@ -118,3 +118,16 @@ fn memory_stays_flat_over_a_thousand_edits() {
     let grown = resident_kilobytes().saturating_sub(settled);
     assert!(grown < 2000, "grew by {grown} kB from {settled} kB");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_watcher_outlives_code_that_eats_its_memory() {
+    let project = Project::chapter("Words.\n\n```{=typst}\n#for i in range(1) {}\n```\n");
+    let watching = Watching::start(project, &["--to", "html,pdf", "--memory", "150MB"]);
+    watching.line_with("PDF ready");
+    watching.edit("chapter.md", "range(1)", "range(10000000000)");
+    watching.line_with("PDF: 1 error");
+    assert!(watching.get("/chapter.html").contains("Words."));
+    watching.edit("chapter.md", "range(10000000000)", "range(2)");
+    watching.line_with("PDF ready");
+}

@@ -2,8 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use repgen::build::{Builder, Options, Rendered, Reports, STACK_SIZE};
+use repgen::build::{Builder, Options, Rendered, Reports};
 use repgen::control::Control;
+use repgen::control::STACK_SIZE;
 use repgen::project::{Inputs, Location};
 use repgen::render::{html, json};
 

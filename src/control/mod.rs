@@ -1,18 +1,25 @@
 //! What long computations answer to: the memory budget, cancellation and the progress bar.
 
+pub mod guard;
+mod memory;
+mod recomputable;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
+pub use self::memory::STACK_SIZE;
+use self::memory::{advice, describe_bytes};
+pub use self::recomputable::Recomputable;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 pub const DEFAULT_MEMORY_BUDGET: u64 = 4_000_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Control {
-    /// The most bytes that one design, join, reshape, figure or simulation may take.
+    /// The most bytes that the build may hold.
     pub memory_budget: u64,
     pub shows_progress: bool,
     /// Whether blocks record what they do, for an export. That keeps every step's data in memory.
@@ -33,15 +40,17 @@ impl Default for Control {
 
 impl Control {
     /// Refuses a job before it allocates. `bytes` is a float, so that products of sizes cannot overflow.
-    /// The caller adds a hint that names the likely slip.
+    /// The caller adds a hint that names the likely slip. A job that fits the budget, but not beside what the build
+    /// already holds, is left to the [`guard`].
     pub fn reserve(&self, bytes: f64, job: impl FnOnce() -> String) -> Result<()> {
         if bytes <= self.memory_budget as f64 {
+            guard::make_room(bytes as u64, job);
             return Ok(());
         }
         let (needed, budget) = (describe_bytes(bytes), describe_bytes(self.memory_budget as f64));
         Err(Code::Limit
             .error(format!("{} would take about {needed}, past the memory budget of {budget}", job()))
-            .hint("if it really is this large, raise the budget with `--memory 16GB` or `memory` in repgen.toml"))
+            .hint(advice(self.memory_budget)))
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -80,10 +89,4 @@ impl Progress {
         }
         bar.inc(steps);
     }
-}
-
-fn describe_bytes(bytes: f64) -> String {
-    let units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB")];
-    let (size, unit) = units.into_iter().find(|(size, _)| bytes >= *size).unwrap_or((1e3, "kB"));
-    format!("{} {unit}", (bytes / size * 10.0).round() / 10.0)
 }
