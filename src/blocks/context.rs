@@ -9,14 +9,14 @@ use super::keys::{DATA, SUBSET};
 use super::tally::Tally;
 use crate::control::Control;
 use crate::diagnostic::{At, Code, Diagnostic, Result, Severity, Span, Spanned};
-use crate::document::body::Bindings;
+use crate::document::body::{Bindings, Field, param_name, with_params};
 use crate::exhibit::{Rich, Run, number};
 use crate::expr::{Env, Scope, SlopeFinder, Value};
 use crate::frame::Frame;
 use crate::interpret::{Interpreter, average_slope};
 use crate::model::{Convention, Model};
-use crate::project::{DataFile, Templates, fingerprint};
-use crate::syntax;
+use crate::project::{DataFile, ParamValue, Templates, fingerprint};
+use crate::syntax::{self, ExprKind};
 use crate::words::Words;
 
 pub type FileContents = Arc<dyn Any + Send + Sync>;
@@ -45,6 +45,7 @@ pub trait Host: Scope {
     fn title(&self, model: &str) -> Option<Spanned<String>>;
     /// The items of one key of the block that defines a model.
     fn listed_for(&self, model: &str, key: &'static str) -> Vec<String>;
+    fn param(&self, name: &str) -> Result<ParamValue>;
     fn data_file(&self, written: &str) -> Result<DataFile>;
     fn read_once(
         &self,
@@ -192,11 +193,25 @@ impl Context<'_> {
     /// An inline value, and what it prints. Prose belongs to no data set, so the chapter's only one is tried just
     /// when the expression fails without it.
     pub fn inline_value(&self, expression: &str, span: Span) -> Result<(Value, String)> {
-        let expr = number::as_printed(syntax::parse(expression, span)?);
-        let scope = ProseScope(self.host);
-        let value = match Env::new(&scope, None).evaluate(&expr) {
+        let mut expr = syntax::parse(expression, span)?;
+        let is_free = |name: &str| self.host.role_of(name).is_none();
+        let bare_param = |name: &str| is_free(name).then(|| self.host.param(name).ok())?;
+        let mut alone = expr.as_name().and_then(|name| bare_param(name));
+        if expression.contains("params") && is_free("params") {
+            alone = alone.or(param_name(&expr).and_then(|name| self.host.param(name).ok()));
+            expr = with_params(&expr, |name| self.host.param(name))?;
+        }
+        let (expr, scope) = (number::as_printed(expr), ProseScope(self.host));
+        if let Some(value) = alone.filter(|value| matches!(value, ParamValue::Number(_) | ParamValue::Text(_))) {
+            return Ok((Env::new(&scope, None).evaluate(&expr)?, value.printed()));
+        }
+        let only_data = || self.host.only_data().ok().flatten().and_then(as_frame);
+        // A roster may have any columns, and they must not pass for the data's.
+        let mut params = expr.names().into_iter().filter(|name| bare_param(name).is_some());
+        let rows = params.find_map(|name| only_data().filter(|frame| frame.get(&name).is_some()));
+        let value = match Env::new(&scope, rows.as_deref()).evaluate(&expr) {
             Err(error) if error.severity == Severity::Error => {
-                let frame = self.host.only_data().ok().flatten().and_then(as_frame).ok_or(error)?;
+                let frame = only_data().ok_or(error)?;
                 Env::new(&scope, Some(&frame)).evaluate(&expr)?
             }
             outcome => outcome?,
@@ -204,6 +219,15 @@ impl Context<'_> {
         let value = Env::new(self.scope(), None).printable(&expr, value);
         let printed = number::inline(&value).at(span)?;
         Ok((value, printed))
+    }
+
+    /// A whole number, or an expression such as `params$id` that gives one or text.
+    pub fn seed(&self, field: &Field) -> Result<u64> {
+        match field.expr() {
+            Ok(expr) if !matches!(expr.kind, ExprKind::Number(_)) => Env::new(self.host, None).seed(&expr),
+            Err(error) if error.code == Code::UnknownName => Err(error),
+            _ => field.count().map(|seed| seed as u64),
+        }
     }
 
     /// A file named by this block.

@@ -53,6 +53,10 @@ pub struct Outline {
     pub fences: Vec<(Option<usize>, usize)>,
     /// The expressions of the inline values that are.
     pub inline_values: Vec<(Option<usize>, String)>,
+    /// The parameters that its published text uses, each with the index of its document.
+    pub params: Vec<(Option<usize>, String)>,
+    /// The profiles that its conditions name.
+    pub profiles: Vec<String>,
     pub clusters: Vec<Cluster>,
     /// Each cited key, and whether it stands in brackets.
     pub keys: Vec<(Spanned<String>, bool)>,

@@ -14,6 +14,7 @@ mod index;
 mod layout;
 mod naming;
 mod plan;
+mod profiles;
 mod resolve;
 mod title;
 pub mod tree;
@@ -28,9 +29,10 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Diagnostic;
 use crate::document::Document;
 use crate::engine::Results;
-use crate::project::{Config, Inputs};
+use crate::project::{Config, Inputs, KEY};
 use index::Index;
 use plan::{ChapterPlan, Planner};
+use profiles::Profiles;
 use resolve::{Environment, ResolvedChapter};
 use tree::{Book, Chapter};
 
@@ -54,6 +56,8 @@ pub struct Manuscript<'a, 'r> {
     pub inputs: &'a Inputs,
     pub formats: &'a BuildFormats,
     pub profile: Option<&'a str>,
+    /// Whether it is the edition for a row of a roster.
+    pub is_of_roster: bool,
 }
 
 /// Writes one more appendix, given the book's tables and figures.
@@ -64,17 +68,20 @@ impl Cache {
     /// repeated here. A generated `appendix` comes after the others.
     pub fn assemble(
         &mut self,
-        &Manuscript { config, documents, results, inputs, formats, profile }: &Manuscript,
+        &Manuscript { config, documents, results, inputs, formats, profile, is_of_roster }: &Manuscript,
         appendix: Option<AppendixWriter>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Book {
         let environment = Environment { results, inputs };
         let (layout, paper) = layout::settle(config, documents, diagnostics);
-        let mut planner = Planner::new(config, documents, results.words(), formats, profile, inputs, diagnostics);
+        let mut planner = Planner::new(config, documents, results, formats, profile, inputs, diagnostics);
         let plans = planner.chapters(config, documents, results, inputs, diagnostics);
         let mut chapters: Vec<ResolvedChapter> =
             plans.into_iter().map(|plan| self.first_pass(plan, environment)).collect();
-        results.publish(&chapters.iter().flat_map(ResolvedChapter::on_pages).collect::<Vec<_>>());
+        let profiles = Profiles::of(results.parameters, &chapters);
+        diagnostics.extend(profile.and_then(|profile| profiles.refusal(profile)));
+        let has_answer_sheet = is_of_roster && profiles.has_key() && profile != Some(KEY);
+        results.publish(&chapters.iter().flat_map(ResolvedChapter::on_pages).collect::<Vec<_>>(), has_answer_sheet);
         if let Some(write) = appendix {
             let listed: Vec<Listed> = chapters
                 .iter()

@@ -16,3 +16,6 @@ pub fn letters(count: usize) -> String {
     let last = char::from(b'a' + ((count - 1) % 26) as u8);
     if count > 26 { format!("{}{last}", letters((count - 1) / 26)) } else { last.into() }
 }
+
+/// Starts the numbers of what the ordinary edition lacks.
+pub const SUPPLEMENT: &str = "S";

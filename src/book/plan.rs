@@ -6,11 +6,12 @@ use bytes::Bytes;
 
 use super::appendix::Appendix;
 use super::formats::BuildFormats;
-use super::naming::{free_name, letters};
+use super::naming::{SUPPLEMENT, free_name, letters};
 use super::title::{Title, title};
 use super::tree::{Chapter, FrontMatter, Inline, Node, NodeKind, Reference};
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span, Spanned};
 use crate::document::Document;
+use crate::document::labels::{self, LabelKind};
 use crate::engine::{BlockOutput, Results};
 use crate::math::Macros;
 use crate::project::{Config, ContentsEntry, Credits, InputPath, Inputs, Placement};
@@ -27,6 +28,10 @@ pub struct Settings {
     pub words: Words,
     pub formats: BuildFormats,
     pub profile: Option<String>,
+    /// The declared ones.
+    pub profiles: Vec<String>,
+    /// The kinds of theorem that are numbered in one series.
+    pub shared_counter: Vec<&'static LabelKind>,
     pub title: Option<Spanned<String>>,
     pub subtitle: Option<Spanned<String>>,
     /// Anonymous if any file asks for it.
@@ -87,6 +92,8 @@ pub struct ChapterPlan {
     pub is_appendix: bool,
     /// Whether the chapter and its sections show their numbers.
     pub numbers_sections: bool,
+    /// Whether it is a file that the profile puts between the ordinary ones.
+    pub is_inserted: bool,
     pub macros: Macros,
     /// The other files of an article, whose text runs on from this one's.
     pub sequels: Vec<ChapterPlan>,
@@ -135,7 +142,7 @@ impl Planner {
     pub fn new(
         config: &Config,
         documents: &[Arc<Document>],
-        words: &Words,
+        results: &Results,
         formats: &BuildFormats,
         profile: Option<&str>,
         inputs: &Inputs,
@@ -149,9 +156,11 @@ impl Planner {
             article_files: if config.is_book { 0 } else { texts },
             name: config.name.clone(),
             lang: language(config, documents),
-            words: words.clone(),
+            words: results.words().clone(),
             formats: formats.clone(),
             profile: profile.map(String::from),
+            profiles: results.parameters.profiles.clone(),
+            shared_counter: shared_counter(config, documents, diagnostics),
             title: config.title.clone(),
             subtitle: config.subtitle.clone(),
             credits: config.credits.or(&Credits { is_anonymous, ..Credits::default() }),
@@ -198,12 +207,17 @@ impl Planner {
             let opts_out = self.numbers_sections && document.front.number_sections == Some(false);
             let is_numbered =
                 !opts_out && !document.is_deck && !title(document, config.is_book).is_some_and(is_unnumbered);
+            let inserted = config.inserted.iter().position(|path| *path == document.path);
             let mut plan = self.next(
                 content,
                 document.path.stem().into(),
                 matches!(entry, ContentsEntry::Appendix(_)),
-                is_numbered,
+                is_numbered && inserted.is_none(),
             );
+            if let Some(position) = inserted.filter(|_| is_numbered && config.is_book) {
+                plan.number = Some(format!("{SUPPLEMENT}{}", position + 1));
+            }
+            plan.is_inserted = inserted.is_some();
             plan.part = part.take().or(plan.part);
             // "Section 2" needs a heading that shows a 2.
             let is_needed = config.is_lone && document.refers_to_sections;
@@ -272,6 +286,7 @@ impl Planner {
             is_appendix: false,
             numbers_sections,
             macros,
+            is_inserted: false,
             sequels: Vec::new(),
         }
     }
@@ -296,6 +311,17 @@ impl Planner {
     fn free_stem(&self, wanted: &str) -> String {
         free_name(wanted, &mut 0, |stem| self.settings.paths.iter().any(|path| path.stem().eq_ignore_ascii_case(stem)))
     }
+}
+
+/// The project's, or else the first that a front matter has.
+fn shared_counter(
+    config: &Config,
+    documents: &[Arc<Document>],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<&'static LabelKind> {
+    let mut lists = [&config.shared_counter].into_iter().chain(documents.iter().map(|it| &it.front.shared_counter));
+    let names = lists.find(|names| !names.is_empty()).into_iter().flatten();
+    names.filter_map(|name| labels::theorem_kind(name).map_err(|error| diagnostics.push(error)).ok()).collect()
 }
 
 fn read_macros(path: &InputPath, inputs: &Inputs, macros: &mut Macros) -> Result<()> {

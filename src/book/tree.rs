@@ -184,6 +184,8 @@ pub struct Theorem {
     /// "Lemma 1.2" or "Proof".
     pub name: String,
     pub title: Inlines,
+    /// On the web: whether it starts folded, if it can be folded.
+    pub collapsed: Option<bool>,
     pub body: Vec<Node>,
 }
 

@@ -244,8 +244,7 @@ impl Output {
         // While files move, the manifest lists old and new alike, so that a build that is killed leaves none unlisted.
         let both = Manifest(before.0.union(&changes.manifest.0).cloned().collect());
         Staged::tagged(&list, "both", both.text().as_bytes())?.commit()?;
-        let staged = changes.writes.iter().map(|file| Staged::new(&self.folder.join(&file.path), &file.bytes));
-        let staged = staged.collect::<Result<Vec<_>>>().inspect_err(|_| _ = old_list.commit())?;
+        let staged = self.stage(&changes.writes).inspect_err(|_| _ = old_list.commit())?;
         staged.into_iter().try_for_each(Staged::commit)?;
         for stale in &changes.removals {
             fs::remove_file(stale).map_err(|error| unwritable(stale, &error))?;
@@ -254,6 +253,19 @@ impl Output {
             _ = folders.try_for_each(fs::remove_dir);
         }
         new_list.commit()
+    }
+
+    /// A roster's editions have the same fonts, which are most of their bytes and which nobody edits: those are linked.
+    fn stage(&self, files: &[&OutputFile]) -> Result<Vec<Staged>> {
+        let (mut staged, mut fonts) = (Vec::<Staged>::new(), BTreeMap::new());
+        for file in files {
+            let target = self.folder.join(&file.path);
+            let is_font = file.path.split_once('/').is_some_and(|(_, below)| below.starts_with("assets/fonts/"));
+            let first = is_font.then(|| *fonts.entry((file.bytes.as_ptr(), file.bytes.len())).or_insert(staged.len()));
+            let linked = first.and_then(|first| staged.get(first)?.linked(&target));
+            staged.push(linked.map_or_else(|| Staged::new(&target, &file.bytes), Ok)?);
+        }
+        Ok(staged)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::allowed::Allowed;
 use super::output::{Edition, Rendered};
+use super::parameters::Choice;
 use super::renderers::Renderers;
 use crate::book::{BuildFormats, Manuscript};
 use crate::control::guard::{self, Job, Running};
@@ -20,8 +21,7 @@ pub struct Options {
     pub formats: Vec<&'static Format>,
     /// Overrides the project's memory budget.
     pub memory: Option<u64>,
-    /// Turns on the content for this edition.
-    pub profile: Option<String>,
+    pub choice: Choice,
 }
 
 impl Options {
@@ -36,7 +36,7 @@ pub struct Builder {
     pub inputs: Arc<Inputs>,
     memory: Option<u64>,
     formats: BuildFormats,
-    profile: Option<String>,
+    pub(super) choice: Choice,
     /// Whether decks are typeset only to find their crowded slides, as no PDF is asked for.
     measures_slides: bool,
     control: Control,
@@ -50,6 +50,7 @@ pub struct Builder {
 pub struct Analysis<'a, 'r> {
     pub results: &'a Results<'r>,
     pub inputs: &'a Inputs,
+    pub choice: &'a Choice,
     /// Every result, hidden or not, in the shape of `results.json`.
     pub tree: &'a serde_json::Value,
 }
@@ -81,7 +82,7 @@ impl Builder {
         let measures_slides = !inputs.is_watching() && !formats.published.contains(pdf::FORMAT.spec.name);
         Builder {
             inputs,
-            profile: options.profile,
+            choice: options.choice,
             measures_slides,
             memory: options.memory,
             formats,
@@ -125,7 +126,7 @@ impl Builder {
         inspect: impl FnOnce(&Analysis, &mut Vec<Diagnostic>),
     ) -> Result<RenderContext> {
         let (inputs, diagnostics) = (&*self.inputs, &mut built.diagnostics);
-        let config = Config::load(inputs, diagnostics)?;
+        let config = Config::load(inputs, self.choice.profile.as_deref(), diagnostics)?;
         self.control.memory_budget = guard::begin_build(self.memory.or(config.memory).unwrap_or(DEFAULT_MEMORY_BUDGET));
 
         let documents = self.documents.load(&config, inputs);
@@ -135,11 +136,13 @@ impl Builder {
 
         whole.proceed()?;
         let conventions = conventions(&config, &documents, diagnostics);
-        let results = Results::run(&documents, inputs, &templates, conventions, &self.control, &mut self.engine);
+        let parameters = self.choice.parameters(&config, &documents, diagnostics)?;
+        let results =
+            Results::run(&documents, inputs, &templates, &parameters, conventions, &self.control, &mut self.engine);
         diagnostics.extend(results.diagnostics());
         self.control.proceed()?;
 
-        let write = |listed: &[book::Listed]| provenance::appendix(&results, inputs, listed);
+        let write = |listed: &[book::Listed]| provenance::appendix(&results, inputs, listed, &self.choice.flags());
         let has_appendix = config.provenance
             || !config.is_book && documents.iter().any(|document| document.front.provenance && !document.is_deck);
         let appendix = has_appendix.then_some(&write as book::AppendixWriter);
@@ -149,15 +152,16 @@ impl Builder {
             results: &results,
             inputs,
             formats: &self.formats,
-            profile: self.profile.as_deref(),
+            profile: self.choice.profile.as_deref(),
+            is_of_roster: self.choice.student.is_some(),
         };
         let book = self.book.assemble(&manuscript, appendix, diagnostics);
         built.edition = Edition {
-            fingerprint: fingerprint((inputs.fingerprint(), &self.profile)),
+            fingerprint: fingerprint((inputs.fingerprint(), &self.choice)),
             stems: results.stems().map(String::from).collect(),
         };
         let tree = json::tree(&results);
-        inspect(&Analysis { results: &results, inputs, tree: &tree }, diagnostics);
+        inspect(&Analysis { results: &results, inputs, choice: &self.choice, tree: &tree }, diagnostics);
         let results = json::published(&results, tree);
         Ok(RenderContext { book, templates, results })
     }

@@ -63,6 +63,13 @@ impl Staged {
         Ok(Staged { temporary: write().map_err(|error| unwritable(target, &error))?, target: target.to_owned() })
     }
 
+    /// The same contents for another target, in the same place on disk where the system can link files.
+    pub fn linked(&self, target: &Path) -> Option<Staged> {
+        let path = staging_path(target, "new");
+        fs::create_dir_all(target.parent()?).and_then(|()| fs::hard_link(&self.temporary, &path)).ok()?;
+        Some(Staged { temporary: TempPath::try_from_path(&path).ok()?, target: target.to_owned() })
+    }
+
     pub fn commit(self) -> Result<()> {
         self.temporary.persist(&self.target).map_err(|failure| unwritable(&self.target, &failure.error))
     }

@@ -6,9 +6,9 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::inspect;
-use crate::build::{OUTPUT_FOLDER, Options, Output};
-use crate::diagnostic::{Code, Result};
-use crate::project::{InputPath, Location, book_of, parse_memory, working_folder};
+use crate::build::{Choice, OUTPUT_FOLDER, Options, Output};
+use crate::diagnostic::{Code, FileId, Result};
+use crate::project::{DataFile, InputPath, Inputs, Location, book_of, parse_memory, working_folder};
 use crate::render::{FORMATS, Format};
 
 /// Markdown with regression blocks in, HTML and PDF reports out.
@@ -32,12 +32,16 @@ pub enum Command {
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
         folder: PathBuf,
         /// Write a deck of slides instead
-        #[arg(long)]
+        #[arg(long, group = "starter")]
         slides: bool,
+        /// Write a problem set instead, with its key and a roster
+        #[arg(long, group = "starter")]
+        problem_set: bool,
     },
     /// Run the blocks, and write the web pages, the PDF and results.json
     #[command(
-        after_help = "Examples:\n  repgen build chapter.md\n  repgen build --strict --locked\n  repgen build --to pdf --out print"
+        after_help = "Examples:\n  repgen build chapter.md\n  repgen build --strict --locked\n  repgen build --to pdf --out print\n  \
+                      repgen build --each roster.csv --profile key"
     )]
     #[command(alias = "render")]
     Build(BuildArguments),
@@ -55,7 +59,7 @@ pub enum Command {
     },
     /// Record each data file's checksum and every result in repgen.lock
     #[command(after_help = "Commit the file. `repgen build --locked` then fails if a data file or a number changes.")]
-    Lock(ProjectArguments),
+    Lock(LockArguments),
     /// Write an R script for each chapter, which recomputes its results and compares them with repgen's
     #[command(after_help = "Example:\n  repgen export --to r\n  Rscript _build/r/index.R")]
     Export(ExportArguments),
@@ -98,9 +102,31 @@ pub struct OutputArguments {
     /// Where to write [default: _build in the project's folder]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,
-    /// Show the content for this profile, and write to _build-NAME. `speaker` shows the notes of slides
+    #[command(flatten)]
+    pub edition: EditionArguments,
+}
+
+#[derive(Debug, Args)]
+pub struct EditionArguments {
+    /// Use this profile's content and settings, and write to _build-NAME. `speaker` shows the notes of slides
     #[arg(long, value_name = "NAME", value_parser = parse_profile)]
     profile: Option<String>,
+    /// Set a parameter that `params` declares. It may be given several times
+    #[arg(long = "param", short = 'P', value_name = "NAME=VALUE", value_parser = parse_param)]
+    params: Vec<(String, String)>,
+}
+
+#[derive(Debug, Args)]
+pub struct RosterArguments {
+    /// Make an edition for each row of this table. Its columns are parameters, and the first names the folder
+    #[arg(long, value_name = "ROSTER", value_hint = ValueHint::FilePath)]
+    pub each: Option<PathBuf>,
+}
+
+/// Quarto has a colon for the `=`.
+fn parse_param(typed: &str) -> std::result::Result<(String, String), &'static str> {
+    let (name, value) = typed.split_once(['=', ':']).ok_or("write it as in `--param threshold=20`")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 /// The name becomes part of a folder's.
@@ -121,6 +147,18 @@ pub struct BuildArguments {
     /// Fail if a data file or a result differs from repgen.lock
     #[arg(long)]
     pub locked: bool,
+    #[command(flatten)]
+    pub roster: RosterArguments,
+    #[command(flatten)]
+    pub project: ProjectArguments,
+}
+
+#[derive(Debug, Args)]
+pub struct LockArguments {
+    #[command(flatten)]
+    pub edition: EditionArguments,
+    #[command(flatten)]
+    pub roster: RosterArguments,
     #[command(flatten)]
     pub project: ProjectArguments,
 }
@@ -188,11 +226,19 @@ impl ProjectArguments {
     }
 }
 
+impl EditionArguments {
+    pub fn options(&self, project: &ProjectArguments) -> Options {
+        let choice = Choice { profile: self.profile.clone(), params: self.params.clone(), student: None };
+        Options { choice, ..project.options() }
+    }
+}
+
 impl OutputArguments {
     pub fn destination(&self, project: &ProjectArguments, location: &Location) -> Result<Output> {
-        let name = self.profile.as_ref().map_or(OUTPUT_FOLDER.into(), |profile| format!("{OUTPUT_FOLDER}-{profile}"));
+        let profile = self.edition.profile.as_ref();
+        let name = profile.map_or(OUTPUT_FOLDER.into(), |profile| format!("{OUTPUT_FOLDER}-{profile}"));
         let folder = self.out.clone().unwrap_or_else(|| project.inside(&name));
-        if self.profile.is_some() && real_path(&folder).starts_with(real_path(&location.folder.join(OUTPUT_FOLDER))) {
+        if profile.is_some() && real_path(&folder).starts_with(real_path(&location.folder.join(OUTPUT_FOLDER))) {
             let error =
                 Code::Output.error(format!("a profile is never written into `{OUTPUT_FOLDER}`, which is for everyone"));
             return Err(error.hint(format!("leave out `--out`, and it goes to `{name}`")));
@@ -201,13 +247,20 @@ impl OutputArguments {
     }
 
     pub fn options(&self, project: &ProjectArguments) -> Options {
-        Options { formats: self.formats(), profile: self.profile.clone(), ..project.options() }
+        Options { formats: self.formats(), ..self.edition.options(project) }
     }
 
     fn formats(&self) -> Vec<&'static Format> {
         let is_named = |format: &&Format| self.to.iter().any(|name| name.eq_ignore_ascii_case(format.spec.name));
         FORMATS.iter().copied().filter(is_named).collect()
     }
+}
+
+/// A data file that the user names, and not a document, so it may be anywhere.
+pub fn named_file(path: &Path) -> Result<DataFile> {
+    let here = working_folder();
+    let inputs = Inputs::new(here.clone(), here.ancestors().last().unwrap_or(&here).to_owned());
+    inputs.data_file(&inputs.resolve(FileId::NOWHERE, &path.to_string_lossy())?)
 }
 
 /// Where a folder is, or will be once it is made, without links or `..`.

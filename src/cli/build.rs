@@ -3,27 +3,33 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
-use super::arguments::{BuildArguments, ProjectArguments};
+use super::arguments::{BuildArguments, LockArguments, RosterArguments, named_file};
 use super::runaway;
 use super::terminal::{self, counted};
-use crate::build::{Analysis, Builder, Edition, Options, Rendered, Reports, write_atomically};
+use crate::build::{
+    ANSWERS_FILE, Analysis, Builder, Edition, Options, Rendered, Reports, Student, read_roster, write_atomically,
+};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock;
-use crate::project::{Inputs, Location};
+use crate::project::{Inputs, Location, Sources, working_folder};
 use crate::render::FORMATS;
 
-/// Runs the project and shows its diagnostics. `None` when it failed.
+/// Runs the project, for each of the `students` if there are any, and shows its diagnostics. `None` when it failed.
 pub(super) fn run_once(
     location: &Location,
     options: Options,
+    students: Option<&[Student]>,
     control: Control,
     is_strict: bool,
-    inspect: impl FnOnce(&Analysis, &mut Vec<Diagnostic>),
+    inspect: impl FnMut(&Analysis, &mut Vec<Diagnostic>),
 ) -> Option<(Vec<Rendered>, Edition)> {
     let mut builder = Builder::new(Inputs::of(location.clone(), false), options, control);
     runaway::guard_build(builder.inputs.clone());
-    let built = builder.build(inspect);
+    let built = match students {
+        Some(students) => builder.build_each(students, inspect),
+        None => builder.build(inspect),
+    };
     let reports = Reports::new(&built.diagnostics, &builder.inputs.sources(), &location.folder);
     terminal::show(&reports, Some(location));
     terminal::mention_unlisted(&built.unlisted);
@@ -43,16 +49,18 @@ pub(super) fn run_once(
 pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
     let started = Instant::now();
     let (project, location) = (&arguments.project, arguments.project.locate()?);
-    let verify = |analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
+    let Ok(students) = students(&arguments.roster) else { return Ok(ExitCode::FAILURE) };
+    let mut verifier = lock::Verifier::default();
+    let verify = |&Analysis { results, inputs, choice, tree }: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
         // A block that failed would be reported again, as removed.
-        if arguments.locked && !analysis.results.diagnostics().iter().any(Diagnostic::is_failure) {
-            diagnostics.extend(
-                lock::verify(analysis.results, analysis.tree, analysis.inputs).unwrap_or_else(|error| vec![error]),
-            );
+        if arguments.locked && !results.diagnostics().iter().any(Diagnostic::is_failure) {
+            diagnostics
+                .extend(verifier.verify(choice.place(), results, tree, inputs).unwrap_or_else(|error| vec![error]));
         }
     };
     let mut output = arguments.output.destination(project, &location)?;
-    let built = run_once(&location, arguments.output.options(project), terminal::control(), arguments.strict, verify);
+    let options = arguments.output.options(project);
+    let built = run_once(&location, options, students.as_deref(), terminal::control(), arguments.strict, verify);
     let Some((rendered, edition)) = built else {
         if output.has_been_written() {
             anstream::eprintln!(
@@ -66,23 +74,42 @@ pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
         anstream::eprintln!("{} is out of date, but is left because it has been edited.", path.display());
     }
     let (folder, took) = (output.folder().display(), terminal::duration(started.elapsed()));
-    anstream::println!("Built {} in {folder} ({took})", describe(&rendered));
+    let has_answers = rendered.iter().flat_map(|group| &group.files).any(|file| file.path == ANSWERS_FILE);
+    let what = match students {
+        Some(students) if has_answers => format!("{} and {ANSWERS_FILE}", counted(students.len(), "edition")),
+        Some(students) => counted(students.len(), "edition"),
+        None => describe(&rendered),
+    };
+    anstream::println!("Built {what} in {folder} ({took})");
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn lock(project: &ProjectArguments) -> Result<ExitCode> {
-    let mut text = None;
-    let record = |analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
-        text = lock::updated(analysis.tree, analysis.inputs).map_err(|error| diagnostics.push(error)).ok();
+pub fn lock(LockArguments { edition, roster, project }: &LockArguments) -> Result<ExitCode> {
+    let location = project.locate()?;
+    let Ok(students) = students(roster) else { return Ok(ExitCode::FAILURE) };
+    let mut update = None;
+    let record = |&Analysis { results, inputs, choice, tree }: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
+        diagnostics.extend(match update.get_or_insert_with(|| lock::Update::begin(inputs, choice.place())) {
+            Ok(update) => update.record(choice.place(), results, tree, inputs).err(),
+            Err(error) => Some(error.clone()),
+        });
     };
-    let Some(text) = run_once(&project.locate()?, project.options(), terminal::control(), false, record).and(text)
-    else {
-        return Ok(ExitCode::FAILURE);
-    };
+    let built = run_once(&location, edition.options(project), students.as_deref(), terminal::control(), false, record);
+    let Some(update) = built.and(update) else { return Ok(ExitCode::FAILURE) };
     let path = project.inside(lock::FILE_NAME);
-    write_atomically(&path, text.as_bytes())?;
+    write_atomically(&path, update?.text().as_bytes())?;
     anstream::println!("Wrote {}", path.display());
     Ok(ExitCode::SUCCESS)
+}
+
+/// The roster's rows, if there is one. A failure has been shown.
+fn students(roster: &RosterArguments) -> std::result::Result<Option<Vec<Student>>, ()> {
+    let Some(path) = &roster.each else { return Ok(None) };
+    let file = named_file(path).map_err(|error| vec![error]);
+    file.and_then(|file| read_roster(&file, &terminal::control())).map(Some).map_err(|errors| {
+        terminal::show(&Reports::new(&errors, &Sources::default(), &working_folder()), None);
+        anstream::eprintln!("Stopped by {}; nothing was written.", counted(errors.len(), "error"));
+    })
 }
 
 /// Such as "3 pages, book.pdf, results.json".

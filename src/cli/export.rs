@@ -24,7 +24,7 @@ pub fn export(arguments: &ExportArguments) -> Result<ExitCode> {
         }
     };
     let control = Control { keeps_records: true, ..terminal::control() };
-    let Some((_, edition)) = run_once(&location, project.options(), control, false, write) else {
+    let Some((_, edition)) = run_once(&location, project.options(), None, control, false, write) else {
         return Ok(ExitCode::FAILURE);
     };
     let scripts = counted(files.len(), "R script");

@@ -16,10 +16,9 @@ use clap::{CommandFactory, Parser};
 
 use crate::build::{Reports, finish_writing_and_exit};
 use crate::control::STACK_SIZE;
-use crate::diagnostic::{Code, FileId, Result};
-use crate::project::{Inputs, working_folder};
+use crate::diagnostic::{Code, Result};
 use crate::words::Words;
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, named_file};
 
 const INTERRUPTED: i32 = 130;
 
@@ -43,16 +42,14 @@ fn on_large_stacks(job: impl FnOnce() -> Result<ExitCode> + Send + 'static) -> R
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Build(arguments) => return build::build(&arguments),
-        Command::New { folder, slides } => new::new(&folder, slides)?,
-        Command::Lock(project) => return build::lock(&project),
+        Command::New { folder, slides: true, .. } => new::new(&folder, &new::DECK)?,
+        Command::New { folder, problem_set: true, .. } => new::new(&folder, &new::PROBLEM_SET)?,
+        Command::New { folder, .. } => new::new(&folder, &new::BOOK)?,
+        Command::Lock(arguments) => return build::lock(&arguments),
         Command::Export(arguments) => return export::export(&arguments),
         Command::Watch(arguments) => watch::watch(&arguments)?,
         Command::Inspect { file, options } => {
-            // The user, not a document, names this file, so it may be anywhere.
-            let here = working_folder();
-            let inputs = Inputs::new(here.clone(), here.ancestors().last().unwrap_or(&here).to_owned());
-            let file = inputs.data_file(&inputs.resolve(FileId::NOWHERE, &file.to_string_lossy())?)?;
-            anstream::print!("{}", inspect::report(&file, &options, &terminal::control())?);
+            anstream::print!("{}", inspect::report(&named_file(&file)?, &options, &terminal::control())?);
         }
         Command::Words { lang } => {
             anstream::print!("{}", toml::to_string(&Words::new(&lang).by_area()).expect("texts by name are TOML"));

@@ -7,15 +7,25 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Code, Result};
 use crate::project::Templates;
 
-pub fn new(folder: &Path, is_deck: bool) -> Result<()> {
+pub struct Starter {
+    noun: &'static str,
+    /// Its folder in `templates/`. Any but the book's adds its files to the book's data and git settings.
+    folder: &'static str,
+}
+
+pub const BOOK: Starter = Starter { noun: "book", folder: "starter" };
+pub const DECK: Starter = Starter { noun: "deck", folder: "starter-deck" };
+pub const PROBLEM_SET: Starter = Starter { noun: "problem set", folder: "starter-problems" };
+
+pub fn new(folder: &Path, kind: &Starter) -> Result<()> {
     // Stored as `dot-gitignore`, since cargo leaves hidden files out of a package.
     let target = |name: &str| folder.join(name.split_once('/').map_or(name, |(_, below)| below).replace("dot-", "."));
-    let mut starter = Templates::embedded("starter");
-    if is_deck {
+    let mut starter = Templates::embedded(BOOK.folder);
+    if kind.folder != BOOK.folder {
         starter.retain(|(name, _)| {
             name.starts_with("starter/data/") || name.starts_with("starter/dot-git") && !name.contains("github")
         });
-        starter.extend(Templates::embedded("starter-deck"));
+        starter.extend(Templates::embedded(kind.folder));
     }
     let files: Vec<(PathBuf, &[u8])> = starter.into_iter().map(|(name, bytes)| (target(name), bytes)).collect();
     let taken = files.iter().filter(|(path, _)| path.symlink_metadata().is_ok());
@@ -35,7 +45,7 @@ pub fn new(folder: &Path, is_deck: bool) -> Result<()> {
     }
     let folder = folder.display().to_string();
     let quoted = if folder.contains(' ') { format!("\"{folder}\"") } else { folder.clone() };
-    let what = if is_deck { "deck" } else { "book" };
+    let what = kind.noun;
     anstream::println!(
         "Wrote a small {what} in `{folder}`. To see it change as you write:\n\n    repgen watch {quoted} --open"
     );

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::ast::{Block, Heading, Inlines};
-use crate::diagnostic::{Code, Spanned};
-use crate::project::{Credits, LayoutSettings, Yaml, name_of};
+use crate::diagnostic::{Code, Diagnostic, Spanned};
+use crate::project::{Credits, Declared, LayoutSettings, Yaml, name_of};
 
 #[derive(Debug, Default)]
 pub struct Front {
@@ -33,6 +33,8 @@ pub struct Front {
     pub allow: Vec<Code>,
     /// The command whose conventions this chapter's models follow.
     pub like: Option<Spanned<String>>,
+    /// The kinds of theorem that are numbered in one series.
+    pub shared_counter: Vec<Spanned<String>>,
     pub(super) values: Yaml,
 }
 
@@ -77,6 +79,10 @@ impl Front {
         let value = path.split('.').fold(&self.values, Yaml::get);
         let names: Vec<String> = value.items().iter().filter_map(name_of).map(|name| name.value).collect();
         (!names.is_empty()).then(|| names.join(", "))
+    }
+
+    pub fn declared(&self, diagnostics: &mut Vec<Diagnostic>) -> Declared {
+        Declared::of_front_matter(&self.values, diagnostics)
     }
 
     pub fn keys(&self) -> Vec<&str> {

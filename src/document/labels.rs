@@ -1,5 +1,7 @@
 //! The kinds of thing that take a number, known by the prefix of their ids.
 
+use crate::diagnostic::{Code, Result, Spanned};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     Section,
@@ -55,6 +57,15 @@ pub const KINDS: &[&LabelKind] = &[
 pub fn kind_of(id: &str) -> Option<&'static LabelKind> {
     let (prefix, _) = id.split_once('-')?;
     KINDS.iter().copied().find(|kind| kind.prefix.eq_ignore_ascii_case(prefix) && kind.prefix[1..] == prefix[1..])
+}
+
+/// The kind of theorem with this name or prefix.
+pub fn theorem_kind(name: &Spanned<String>) -> Result<&'static LabelKind> {
+    let kinds = KINDS.iter().copied().filter(|kind| kind.family == Family::Theorem);
+    kinds.clone().find(|kind| [kind.noun, kind.prefix].contains(&name.value.as_str())).ok_or_else(|| {
+        let error = Code::InvalidValue.error(format!("`{}` is no kind of theorem", name.value)).at(name.span);
+        error.suggest(&name.value, kinds.map(|kind| kind.noun))
+    })
 }
 
 /// The id for one of bookdown's labels: `tab:x` is `tbl-x`.

@@ -50,14 +50,14 @@ pub(super) struct Catalog<'a> {
 impl<'a> Catalog<'a> {
     pub fn new(
         documents: &'a [Arc<Document>],
-        mut parse: impl FnMut(&Fence, Lists) -> Arc<ParsedBlock>,
+        mut parse: impl FnMut(usize, &Fence, Lists) -> Arc<ParsedBlock>,
     ) -> Catalog<'a> {
-        let first = Catalog::of(documents, |_, fence| parse(fence, Lists::new()));
+        let first = Catalog::of(documents, |chapter, _, fence| parse(chapter, fence, Lists::new()));
         if first.sites.iter().all(|site| site.parsed.wanted_lists.is_empty()) {
             return first;
         }
         // A block whose `each` runs over a list can name its models only now that the lists are known.
-        Catalog::of(documents, |site, fence| parse(fence, first.lists_for(&first.sites[site])))
+        Catalog::of(documents, |chapter, site, fence| parse(chapter, fence, first.lists_for(&first.sites[site])))
     }
 
     fn lists_for(&self, site: &Site) -> Lists {
@@ -68,7 +68,10 @@ impl<'a> Catalog<'a> {
         site.parsed.wanted_lists.iter().filter_map(|name| Some((name.clone(), plain_terms(name, &find)?))).collect()
     }
 
-    fn of(documents: &'a [Arc<Document>], mut parse: impl FnMut(usize, &Fence) -> Arc<ParsedBlock>) -> Catalog<'a> {
+    fn of(
+        documents: &'a [Arc<Document>],
+        mut parse: impl FnMut(usize, usize, &Fence) -> Arc<ParsedBlock>,
+    ) -> Catalog<'a> {
         let mut catalog = Catalog {
             documents,
             sites: Vec::new(),
@@ -81,7 +84,7 @@ impl<'a> Catalog<'a> {
         for (chapter, document) in documents.iter().enumerate() {
             let first = catalog.sites.len();
             for fence in &document.fences {
-                catalog.add(Site { chapter, fence, parsed: parse(catalog.sites.len(), fence) });
+                catalog.add(Site { chapter, fence, parsed: parse(chapter, catalog.sites.len(), fence) });
             }
             catalog.chapters.push(first..catalog.sites.len());
             catalog.data_sets.push(catalog.data_sets_of(chapter));

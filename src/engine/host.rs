@@ -12,11 +12,11 @@ use super::results::Results;
 use crate::blocks::{FileContents, Host, Record, Role, Tally, compute};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, FileId, Result, Span, Spanned};
-use crate::document::body::{Binding, Bindings};
-use crate::expr::{Scope, SlopeFinder, TermList, Value};
+use crate::document::body::{Binding, Bindings, literal};
+use crate::expr::{Env, Scope, SlopeFinder, TermList, Value};
 use crate::interpret::average_slope;
 use crate::model::Convention;
-use crate::project::{DataFile, Templates, fingerprint};
+use crate::project::{DataFile, Param, ParamValue, Params, Templates, fingerprint};
 use crate::syntax::Expr;
 
 const ALL_ROLES: [Role; 6] = [Role::Data, Role::Simulation, Role::Model, Role::Value, Role::Terms, Role::Group];
@@ -82,6 +82,11 @@ impl<'r, 'a> TaskHost<'r, 'a> {
             Dependency::Title(model) => fingerprint(self.find_title(model)),
             Dependency::Listed(model, key) => fingerprint(self.find_listed(model, key)),
             Dependency::File(written) => fingerprint(self.find_file(written).map(|file| (file.path, file.version))),
+            Dependency::Param(name) => match self.params().get(name) {
+                Some(param) => fingerprint(&param.value),
+                // A message suggests from the others.
+                None => fingerprint(Vec::from_iter(self.params().names())),
+            },
             Dependency::Templates => self.results.templates.fingerprint("prose/"),
             Dependency::Tally => fingerprint(self.results.tally(self.site)),
         }
@@ -131,18 +136,27 @@ impl<'r, 'a> TaskHost<'r, 'a> {
 
     fn find_file(&self, written: &str) -> Result<DataFile> {
         let from = self.site.map_or(FileId::NOWHERE, |site| self.results.catalog.sites[site].fence.header.file);
-        self.results.inputs.data_file(&self.results.inputs.resolve(from, written)?)
+        self.results.inputs.data_file(&self.results.inputs.resolve(from, &self.params().in_path(written)?.0)?)
+    }
+
+    fn params(&self) -> &Params {
+        self.results.parameters.of(Some(self.chapter))
     }
 }
 
 impl Scope for TaskHost<'_, '_> {
     fn lookup(&self, name: &str) -> Result<Option<Value>> {
         self.record(Dependency::Name(name.to_owned()));
-        self.value_of(self.results.catalog.find(self.chapter, name)?)
+        if let Some(value) = self.value_of(self.results.catalog.find(self.chapter, name)?)? {
+            return Ok(Some(value));
+        }
+        self.record(Dependency::Param(name.to_owned()));
+        let value = |param: &Param| Env::new(self.control(), None).evaluate(&literal(&param.value, Span::NOWHERE));
+        self.params().get(name).map(value).transpose()
     }
 
     fn names(&self) -> Vec<String> {
-        self.names_of(&ALL_ROLES)
+        self.names_of(&ALL_ROLES).into_iter().chain(self.params().names().map(String::from)).collect()
     }
 
     fn control(&self) -> &Control {
@@ -207,8 +221,15 @@ impl Host for TaskHost<'_, '_> {
         self.find_listed(model, key).unwrap_or_default()
     }
 
+    fn param(&self, name: &str) -> Result<ParamValue> {
+        self.record(Dependency::Param(name.to_owned()));
+        self.params().value(name)
+    }
+
     fn data_file(&self, written: &str) -> Result<DataFile> {
         self.record(Dependency::File(written.to_owned()));
+        let names = self.params().in_path(written).into_iter().flat_map(|(_, names)| names);
+        names.for_each(|name| self.record(Dependency::Param(name)));
         self.find_file(written)
     }
 

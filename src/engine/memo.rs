@@ -19,6 +19,7 @@ pub(super) enum Dependency {
     /// A model, and a key of its block.
     Listed(String, &'static str),
     File(String),
+    Param(String),
     Templates,
     Tally,
 }

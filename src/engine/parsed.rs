@@ -1,17 +1,19 @@
 //! A fence checked against its kind.
 
+use std::sync::Arc;
+
 use super::memo::Framing;
 use crate::blocks::keys::{CAPTION, ECHO, LABEL, NOTES, TITLE};
 use crate::blocks::{Block, KINDS, Kind, Part, Role, names_of_lists, parts};
 use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
 use crate::document::Fence;
 use crate::document::body::{self, Binding, replace_words};
-use crate::project::fingerprint;
+use crate::project::{Params, fingerprint};
 
 /// The `{terms}` lists that a block's `each` runs over, each with its terms.
 pub(super) type Lists = Vec<(String, Vec<String>)>;
 
-/// Depends on the fence's text and its [`Lists`] alone, so it is kept between builds.
+/// Depends on the fence's text, its [`Lists`] and the parameters in it alone, so it is kept between builds.
 pub(super) struct ParsedBlock {
     /// Of the whole text.
     pub fingerprint: u64,
@@ -31,19 +33,20 @@ pub(super) struct ParsedBlock {
 }
 
 impl ParsedBlock {
-    pub fn key(fence: &Fence, lists: &Lists) -> u64 {
+    pub fn key(fence: &Fence, lists: &Lists, params: Option<&Arc<Params>>) -> u64 {
         fingerprint((
             &fence.kind.value,
             fence.name.as_ref().map(|name| &name.value),
             &fence.body,
             fence.is_closed,
             lists,
+            params.map(|params| params.fingerprint_in(&fence.body)),
         ))
     }
 
-    pub fn new(fence: &Fence, lists: Lists) -> ParsedBlock {
+    pub fn new(fence: &Fence, lists: Lists, params: Option<&Arc<Params>>) -> ParsedBlock {
         let mut parsed = ParsedBlock {
-            fingerprint: ParsedBlock::key(fence, &lists),
+            fingerprint: ParsedBlock::key(fence, &lists, params),
             runnable: None,
             role: Role::Model,
             parts: Vec::new(),
@@ -53,7 +56,7 @@ impl ParsedBlock {
             framing: Framing::default(),
             errors: Vec::new(),
         };
-        if let Err(error) = parsed.read(fence, lists) {
+        if let Err(error) = parsed.read(fence, lists, params) {
             parsed.errors.push(error);
         }
         if !parsed.errors.is_empty() {
@@ -63,7 +66,7 @@ impl ParsedBlock {
         parsed
     }
 
-    fn read(&mut self, fence: &Fence, lists: Lists) -> Result<()> {
+    fn read(&mut self, fence: &Fence, lists: Lists, params: Option<&Arc<Params>>) -> Result<()> {
         if !fence.is_closed {
             return Err(Diagnostic::quiet());
         }
@@ -79,7 +82,7 @@ impl ParsedBlock {
         if let Some(definer) = &kind.definer {
             self.role = definer.role;
         }
-        let block = Block { lists, ..Block::new(name, body::parse(&fence.body, kind.bare_key)?) };
+        let block = Block { lists, ..Block::new(name, body::parse(&fence.body, kind.bare_key)?.with_params(params)) };
         if self.role == Role::Model {
             self.wanted_lists = names_of_lists(&block.body);
         }
@@ -150,14 +153,14 @@ impl ParsedBlock {
             let is_entry = depth == 0 && part.block.entry().is_some();
             let entries =
                 keys.entries.iter().filter(|(key, _)| bears(&key.value) || is_entry && key.value != TITLE.name());
-            texts.extend(entries.map(|(key, field)| (depth, key.value.as_str(), field.source())));
+            texts.extend(entries.map(|(key, field)| (depth, key.value.as_str(), field.fingerprint())));
         }
         fingerprint((kind.name, &part.name.value, texts, fingerprint_of_bindings(&part.block.bindings), &part.members))
     }
 }
 
 pub(super) fn fingerprint_of_bindings(bindings: &[Binding]) -> u64 {
-    fingerprint(Vec::from_iter(bindings.iter().map(|it| (&it.name, &it.label, it.value.source()))))
+    fingerprint(Vec::from_iter(bindings.iter().map(|it| (&it.name, &it.label, it.value.fingerprint()))))
 }
 
 /// In a title, each name of `each` stands for what its value is called.

@@ -1,5 +1,7 @@
 //! Which results may be published: not those that belong to hidden content, or that only it uses.
 
+use std::collections::BTreeSet;
+
 use super::memo::Dependency;
 use super::results::{Publication, Results};
 use crate::blocks::{Role, Shown};
@@ -8,20 +10,24 @@ use crate::exhibit::Exhibit;
 use crate::syntax;
 
 /// The parts of a chapter that are not hidden.
+#[derive(Default)]
 pub struct OnPage<'a> {
     /// Indices into `Document::fences`.
     pub fences: Vec<usize>,
     /// Their expressions.
     pub inline_values: Vec<&'a str>,
+    /// Those that its conditions, links and `{{< meta >}}` use.
+    pub params: Vec<&'a str>,
 }
 
 impl Results<'_> {
     /// Settles what is published, given each chapter's page. Until then nothing is.
-    pub fn publish(&self, pages: &[OnPage]) {
-        self.publication.get_or_init(|| self.publication(pages));
+    /// A key's sheet of answers uses every computed value, and is hidden content to a student.
+    pub fn publish(&self, pages: &[OnPage], has_answer_sheet: bool) {
+        self.publication.get_or_init(|| self.publication(pages, has_answer_sheet));
     }
 
-    fn publication(&self, pages: &[OnPage]) -> Publication {
+    fn publication(&self, pages: &[OnPage], has_answer_sheet: bool) -> Publication {
         let catalog = &self.catalog;
         let mut blocks = vec![false; catalog.sites.len()];
         let (mut shown_uses, mut hidden_uses) = (Vec::new(), Vec::new());
@@ -47,7 +53,8 @@ impl Results<'_> {
         let ids = 0..catalog.definitions.len();
         let sources: Vec<Vec<usize>> = ids.clone().map(|id| self.sources_of(id)).collect();
         let is_open = |id: usize| blocks[catalog.definitions[id].site];
-        hidden_uses.extend(ids.clone().filter(|id| !is_open(*id)));
+        let is_answer = |id: usize| has_answer_sheet && catalog.definitions[id].role == Role::Value;
+        hidden_uses.extend(ids.clone().filter(|id| !is_open(*id) || is_answer(*id)));
         let for_shown = reachable(shown_uses, &sources, is_open);
         let for_hidden = reachable(hidden_uses, &sources, |_| true);
         let is_kept = |id: usize| for_shown[id] || !for_hidden[id];
@@ -61,7 +68,47 @@ impl Results<'_> {
             sources.iter().for_each(|source| users[*source].push(id));
         }
         let has_hidden_source = reachable(ids.filter(|id| !definitions[*id]).collect(), &users, |_| true);
-        Publication { blocks, definitions, has_hidden_source }
+        let params =
+            pages.iter().enumerate().map(|(chapter, page)| self.params_used(chapter, page, |id| definitions[id]));
+        let params = params.collect();
+        Publication { params, blocks, definitions, has_hidden_source }
+    }
+
+    /// Whether any definition, hidden or not, uses the parameter.
+    pub fn computes_with(&self, name: &str) -> bool {
+        let mut chapters = 0..self.catalog.documents.len();
+        chapters.any(|chapter| self.params_used(chapter, &OnPage::default(), |_| true).contains(name))
+    }
+
+    /// Whether something that the chapter publishes uses the parameter.
+    pub fn publishes_param(&self, chapter: usize, name: &str) -> bool {
+        self.publication.get().is_some_and(|publication| publication.params[chapter].contains(name))
+    }
+
+    /// The parameters that a page uses, and those that some of its chapter's definitions do.
+    fn params_used(&self, chapter: usize, page: &OnPage, counts: impl Fn(usize) -> bool) -> BTreeSet<String> {
+        let (catalog, params) = (&self.catalog, self.parameters.of(Some(chapter)));
+        if params.names().next().is_none() {
+            return BTreeSet::new();
+        }
+        let (mut texts, mut dependencies) = (Vec::new(), Vec::new());
+        for id in catalog.defined_in(chapter).filter(|id| counts(*id)) {
+            texts.extend(catalog.part(id).block.body.entries.iter().map(|(_, field)| field.source()));
+            dependencies.extend(self.definitions[id].get().into_iter().flat_map(|memo| memo.dependencies.clone()));
+        }
+        for site in page.fences.iter().map(|fence| catalog.chapters[chapter].start + fence) {
+            texts.extend(catalog.defined_at(site).is_empty().then_some(&*catalog.sites[site].fence.body));
+            dependencies.extend(self.shows[site].get().into_iter().flat_map(|memo| memo.dependencies.clone()));
+        }
+        for expression in &page.inline_values {
+            dependencies.extend(self.inline_memo(chapter, expression, Span::NOWHERE).dependencies.clone());
+        }
+        let mentioned = texts.into_iter().flat_map(|text| params.mentioned_in(text)).chain(page.params.iter().copied());
+        let looked_up = dependencies.into_iter().filter_map(|(dependency, _)| match dependency {
+            Dependency::Param(name) => Some(name),
+            _ => None,
+        });
+        mentioned.map(String::from).chain(looked_up).collect()
     }
 
     /// The definitions that this one looked up.

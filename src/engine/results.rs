@@ -1,6 +1,7 @@
 //! A book's blocks once they have run: what each defined and showed.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::cache::Cache;
@@ -13,7 +14,7 @@ use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::expr::Value;
 use crate::model::Convention;
-use crate::project::{Inputs, Templates};
+use crate::project::{Inputs, Parameters, Templates};
 use crate::words::Words;
 
 /// A name and its value.
@@ -50,6 +51,8 @@ pub(super) struct Publication {
     pub definitions: Vec<bool>,
     /// By definition: whether it is computed, at any remove, from one that is not published.
     pub has_hidden_source: Vec<bool>,
+    /// By chapter: the parameters that its pages and published results use.
+    pub params: Vec<BTreeSet<String>>,
 }
 
 /// A book's blocks, all run. Not `Sync`.
@@ -57,6 +60,7 @@ pub struct Results<'a> {
     pub(super) catalog: Catalog<'a>,
     pub(super) inputs: &'a Inputs,
     pub(super) templates: &'a Templates,
+    pub parameters: &'a Parameters,
     /// Each chapter's `like`.
     pub(super) conventions: Vec<Option<&'static Convention>>,
     pub(super) control: &'a Control,

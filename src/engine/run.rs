@@ -18,7 +18,7 @@ use crate::diagnostic::{Code, Diagnostic, FileId, Result, Span, Spanned};
 use crate::document::Document;
 use crate::expr::{Fitted, ModelGroup, Value};
 use crate::model::Convention;
-use crate::project::{Inputs, Templates, fingerprint};
+use crate::project::{Inputs, Parameters, Templates, fingerprint};
 
 /// How many names may wait on one another. Each takes stack space.
 const LONGEST_CHAIN: usize = 200;
@@ -31,14 +31,19 @@ impl<'a> Results<'a> {
         documents: &'a [Arc<Document>],
         inputs: &'a Inputs,
         templates: &'a Templates,
+        parameters: &'a Parameters,
         conventions: Vec<Option<&'static Convention>>,
         control: &'a Control,
         cache: &'a mut Cache,
     ) -> Results<'a> {
-        let catalog = Catalog::new(documents, |fence, lists| {
-            cache.parsed.get(ParsedBlock::key(fence, &lists)).unwrap_or_else(|| {
+        // A data set may be called `params` too, and then `params$x` is its column.
+        let mut names = documents.iter().flat_map(|document| &document.fences).flat_map(|fence| &fence.name);
+        let reads_params = names.all(|name| name.value != "params");
+        let catalog = Catalog::new(documents, |chapter, fence, lists| {
+            let params = reads_params.then(|| parameters.of(Some(chapter)));
+            cache.parsed.get(ParsedBlock::key(fence, &lists, params)).unwrap_or_else(|| {
                 let _job = Job::at(0, "this block", fence.header).start();
-                let parsed = Arc::new(ParsedBlock::new(fence, lists));
+                let parsed = Arc::new(ParsedBlock::new(fence, lists, params));
                 cache.parsed.insert(parsed.fingerprint, parsed.clone());
                 parsed
             })
@@ -51,6 +56,7 @@ impl<'a> Results<'a> {
             catalog,
             inputs,
             templates,
+            parameters,
             conventions,
             control,
             cache: RefCell::new(cache),

@@ -21,6 +21,7 @@ mod periods;
 mod picker;
 mod random;
 mod scope;
+mod seed;
 pub mod statistics;
 mod test;
 mod trace;

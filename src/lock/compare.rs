@@ -11,11 +11,11 @@ const NOISE: f64 = 1e-8;
 const ROUNDING: f64 = 1e-11;
 const MOST_DETAILS: usize = 12;
 
-/// One file, data set, value or model that differs.
+/// One file, parameter, data set, value or model that differs.
 pub(super) struct Change {
     pub chapter: Option<String>,
     pub name: String,
-    pub is_file: bool,
+    pub is_result: bool,
     headline: String,
     details: Vec<String>,
 }
@@ -27,7 +27,7 @@ impl Change {
             self.details.push(format!("and {more} more"));
         }
         let lines: Vec<String> = [self.headline].into_iter().chain(self.details).collect();
-        Code::Lock.error(lines.join("\n")).hint("if this is intended, run `repgen lock` and commit repgen.lock")
+        Code::Lock.error(lines.join("\n"))
     }
 }
 
@@ -40,7 +40,9 @@ fn paired<'a>(old: &'a Json, new: &'a Json) -> impl Iterator<Item = (&'a String,
 
 pub(super) fn changes(old: &Json, new: &Json) -> Vec<Change> {
     let mut changes = section_changes(None, "data file", &old["files"], &new["files"]);
+    changes.extend(param_changes(None, old, new));
     for (stem, old, new) in paired(&old["chapters"], &new["chapters"]) {
+        changes.extend(param_changes(Some(stem), old, new));
         for (section, noun) in [("files", "data file"), ("data", "data set"), ("models", "model"), ("values", "value")]
         {
             // A book has its files at the top: these were locked by one of its chapters built alone.
@@ -52,8 +54,15 @@ pub(super) fn changes(old: &Json, new: &Json) -> Vec<Change> {
     changes
 }
 
+/// A lock may be older than parameters, and then its results speak for them.
+fn param_changes(chapter: Option<&String>, old: &Json, new: &Json) -> Vec<Change> {
+    let is_comparable = old["params"].is_object() && new["params"].is_object();
+    if is_comparable { section_changes(chapter, "parameter", &old["params"], &new["params"]) } else { Vec::new() }
+}
+
 fn section_changes(chapter: Option<&String>, noun: &str, old: &Json, new: &Json) -> Vec<Change> {
     let is_file = noun == "data file";
+    let is_result = !is_file && noun != "parameter";
     let within = chapter.filter(|_| !is_file).map(|stem| format!(" in `{stem}`")).unwrap_or_default();
     let changes = paired(old, new).filter_map(|(name, old, new)| {
         let mut details = Vec::new();
@@ -65,7 +74,7 @@ fn section_changes(chapter: Option<&String>, noun: &str, old: &Json, new: &Json)
             _ => "has changed since repgen.lock was written",
         };
         let headline = format!("the {noun} `{name}`{within} {verdict}");
-        Some(Change { chapter: chapter.cloned(), name: name.clone(), is_file, headline, details })
+        Some(Change { chapter: chapter.cloned(), name: name.clone(), is_result, headline, details })
     });
     changes.collect()
 }

@@ -3,11 +3,15 @@
 use rayon::prelude::*;
 use serde_json::{Map, Value as Json, json};
 
-use super::text::FORMAT;
 use crate::diagnostic::Result;
-use crate::project::Inputs;
+use crate::engine::Results;
+use crate::project::{Inputs, Origin, Param, ParamValue};
 
-pub(super) fn of(tree: &Json, inputs: &Inputs) -> Result<Json> {
+/// What the lock has of one edition.
+pub(super) const PARTS: [&str; 3] = ["files", "params", "chapters"];
+
+/// Unless `with_profile`, the parameters are those that the edition would have without its profile.
+pub(super) fn of(results: &Results, tree: &Json, inputs: &Inputs, with_profile: bool) -> Result<Json> {
     let checksum = |file: &crate::project::DataFile| Ok((file.path.to_string(), json!({ "sha256": file.sha256()? })));
     let files: Vec<(String, Json)> = inputs.data_files().par_iter().map(checksum).collect::<Result<_>>()?;
     let chapters = map_values(&tree["chapters"], |chapter| {
@@ -17,13 +21,39 @@ pub(super) fn of(tree: &Json, inputs: &Inputs) -> Result<Json> {
             "models": map_values(&chapter["models"], model),
         })
     });
-    let mut lock = json!({ "format": FORMAT, "chapters": chapters });
+    let mut lock = json!({ "chapters": chapters });
     let holder = match &inputs.location().lone_file {
         Some(file) => &mut lock["chapters"][file.stem()],
         None => &mut lock,
     };
     holder["files"] = files.into_iter().collect();
+    holder["params"] = params(results, None, with_profile, &Json::Null);
+    let shared = holder["params"].clone();
+    for (chapter, stem) in results.stems().enumerate().filter(|_| inputs.location().lone_file.is_none()) {
+        lock["chapters"][stem]["params"] = params(results, Some(chapter), with_profile, &shared);
+    }
     Ok(lock)
+}
+
+/// Those that differ from the `shared` ones. Of a roster's columns, which may be names and grades, only those that
+/// the blocks use.
+fn params(results: &Results, chapter: Option<usize>, with_profile: bool, shared: &Json) -> Json {
+    let params = results.parameters.of(chapter);
+    let is_kept = |(name, param): &(&str, &Param)| param.origin != Origin::Roster || results.computes_with(name);
+    let entries = params.iter().filter(is_kept).filter_map(|(name, _)| {
+        let param = params.history(name).iter().rfind(|param| with_profile || param.origin != Origin::Profile)?;
+        Some((name.to_owned(), json!({ "value": param_value(&param.value) })))
+    });
+    entries.filter(|(name, entry)| shared[name] != *entry).collect()
+}
+
+fn param_value(value: &ParamValue) -> Json {
+    match value {
+        ParamValue::Number(typed) => typed.parse::<i64>().map_or(json!(typed.parse::<f64>().ok()), Json::from),
+        ParamValue::Flag(flag) => json!(flag),
+        ParamValue::Text(text) => json!(text),
+        ParamValue::List(items) => items.iter().map(param_value).collect(),
+    }
 }
 
 fn model(model: &Json) -> Json {

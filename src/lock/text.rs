@@ -8,7 +8,9 @@ use crate::project::Source;
 pub const FILE_NAME: &str = "repgen.lock";
 
 /// Every earlier format must still open: add a migration to [`parse`], and a fixture, when this changes.
-pub(super) const FORMAT: u64 = 1;
+const FORMAT: u64 = 1;
+pub(super) const PROFILES: &str = "profiles";
+pub(super) const STUDENTS: &str = "students";
 const HEADER: &str = "# Written by `repgen lock`, and checked by `repgen build --locked`.";
 
 pub(super) fn is_ours(text: &str) -> bool {
@@ -47,11 +49,19 @@ pub(super) fn find(source: &Source, name: &str) -> Span {
 
 pub(super) fn write(lock: &Json) -> String {
     let mut text = format!("{HEADER}\nformat = {FORMAT}\n");
-    section(&mut text, "files", &lock["files"]);
+    edition(&mut text, "", lock);
+    text
+}
+
+/// `above` starts the names of its tables.
+fn edition(text: &mut String, above: &str, lock: &Json) {
+    for part in ["files", "params"] {
+        section(text, &format!("{above}{part}"), &lock[part]);
+    }
     for (stem, chapter) in sorted(&lock["chapters"]) {
-        let path = format!("chapters.{}", key(stem));
-        for part in ["files", "data", "values"] {
-            section(&mut text, &format!("{path}.{part}"), &chapter[part]);
+        let path = format!("{above}chapters.{}", key(stem));
+        for part in ["files", "params", "data", "values"] {
+            section(text, &format!("{path}.{part}"), &chapter[part]);
         }
         for (name, model) in sorted(&chapter["models"]) {
             let path = format!("{path}.models.{}", key(name));
@@ -59,11 +69,13 @@ pub(super) fn write(lock: &Json) -> String {
                 .filter(|(key, _)| *key != "terms")
                 .map(|(key, value)| (key.clone(), value.clone()))
                 .collect();
-            section(&mut text, &path, &facts.into());
-            section(&mut text, &format!("{path}.terms"), &model["terms"]);
+            section(text, &path, &facts.into());
+            section(text, &format!("{path}.terms"), &model["terms"]);
         }
     }
-    text
+    for table in [STUDENTS, PROFILES] {
+        sorted(&lock[table]).for_each(|(name, own)| edition(text, &format!("{above}{table}.{}.", key(name)), own));
+    }
 }
 
 fn sorted(object: &Json) -> impl Iterator<Item = (&String, &Json)> {

@@ -2,6 +2,7 @@
 
 use super::credits::Credits;
 use super::layout::LayoutSettings;
+use super::params::Declared;
 use super::path::InputPath;
 use crate::diagnostic::{Code, Spanned};
 
@@ -48,6 +49,11 @@ pub struct Config {
     pub memory: Option<u64>,
     /// The warnings that are neither shown nor counted.
     pub allow: Vec<Code>,
+    pub declared: Declared,
+    /// The chapters and appendices that the profile puts between the ordinary ones, which keep their numbers.
+    pub inserted: Vec<InputPath>,
+    /// The kinds of theorem that are numbered in one series.
+    pub shared_counter: Vec<Spanned<String>>,
 }
 
 impl Config {

@@ -12,7 +12,7 @@ use super::path::InputPath;
 pub fn book_of(file: &Path, root: Option<&Path>) -> Option<PathBuf> {
     let file = fs::canonicalize(file).ok().filter(|file| file.is_file())?;
     let folder = file.ancestors().skip(1).find(|folder| folder.join(CONFIG_FILE).exists())?;
-    let config = Config::load(&Inputs::of(Location::find(folder, root).ok()?, false), &mut Vec::new()).ok()?;
+    let config = Config::load(&Inputs::of(Location::find(folder, root).ok()?, false), None, &mut Vec::new()).ok()?;
     let chapter = InputPath::between(folder, &file);
     config.sources().iter().any(|source| source.value == chapter).then(|| folder.to_owned())
 }

@@ -3,17 +3,21 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use toml_edit::{DocumentMut, ImDocument, Item, Table};
 
 use super::config::{Config, ContentsEntry};
 use super::credits::Credits;
 use super::inputs::{Inputs, Source};
 use super::layout::LayoutSettings;
 use super::location::CONFIG_FILE;
+use super::params::Declared;
 use super::path::InputPath;
+use super::profiles::inserted;
 use super::yaml::Yaml;
 use crate::diagnostic::{At, Code, Diagnostic, FileId, Result, Span, Spanned};
 
@@ -43,6 +47,7 @@ struct Settings {
     like: Option<Text>,
     memory: Option<Text>,
     allow: Option<Texts>,
+    shared_counter: Option<Texts>,
 }
 
 #[derive(Deserialize)]
@@ -120,17 +125,23 @@ impl Config {
         "like",
         "memory",
         "allow",
+        "shared_counter",
+        "params",
+        "profiles",
     ];
 
     /// Fails when no book can be made of the settings; lesser errors go to `diagnostics`.
-    pub fn load(inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
+    pub fn load(inputs: &Inputs, profile: Option<&str>, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
         let location = inputs.location();
         if let Some(file) = &location.lone_file {
             let contents = vec![ContentsEntry::Chapter(Spanned::new(file.clone(), Span::NOWHERE))];
             return Ok(Config { name: file.stem().to_owned(), contents, is_lone: true, ..Config::default() });
         }
         let reader = Reader { source: inputs.source(&inputs.resolve(FileId::NOWHERE, CONFIG_FILE)?)?, inputs };
-        let keys: BTreeMap<Text, IgnoredAny> = reader.parse()?;
+        let mut table = reader.table()?;
+        let mut ordinary = table.clone();
+        let declared = Declared::take(&mut table, profile, Config::KEYS, reader.source.id)?;
+        let keys: BTreeMap<Text, IgnoredAny> = reader.parse(&table)?;
         diagnostics.extend(keys.into_keys().filter(|key| !Config::KEYS.contains(&key.get_ref().as_str())).map(|key| {
             Code::UnknownKey
                 .error(format!("unknown key `{}`", key.get_ref()))
@@ -138,7 +149,12 @@ impl Config {
                 .suggest(key.get_ref(), Config::KEYS)
         }));
         let name = location.folder.file_name().map_or("book".into(), |name| name.to_string_lossy().into_owned());
-        let config = reader.config(name, reader.parse()?, diagnostics)?;
+        let mut config = Config { declared, ..reader.config(name, table, diagnostics)? };
+        if profile.is_some() {
+            Declared::take(&mut ordinary, None, Config::KEYS, reader.source.id)?;
+            let ordinary = reader.config(String::new(), ordinary, &mut Vec::new())?;
+            config.inserted = inserted(&ordinary.contents, &config.contents)?;
+        }
         check_sources(&config.sources(), Span::new(reader.source.id, 0..0))?;
         Ok(config)
     }
@@ -150,16 +166,26 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn parse<T: de::DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.source.text).map_err(|error| {
-            Code::Syntax
-                .error(error.message().trim().replace('\n', ": "))
-                .at(Span::new(self.source.id, error.span().unwrap_or(0..0)))
-                .hint("a setting looks like `title = \"…\"` or `chapters = [\"one.md\", \"two.md\"]`")
-        })
+    /// Its items keep their spans.
+    fn table(&self) -> Result<Table> {
+        let document = ImDocument::parse(&*self.source.text);
+        Ok(document.map_err(|error| self.fault(error.message(), error.span()))?.as_table().clone())
     }
 
-    fn config(&self, name: String, settings: Settings, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
+    fn parse<T: de::DeserializeOwned>(&self, table: &Table) -> Result<T> {
+        toml_edit::de::from_document(DocumentMut::from(table.clone()))
+            .map_err(|error| self.fault(error.message(), error.span()))
+    }
+
+    fn fault(&self, message: &str, range: Option<Range<usize>>) -> Diagnostic {
+        Code::Syntax
+            .error(message.trim().replace('\n', ": "))
+            .at(Span::new(self.source.id, range.unwrap_or(0..0)))
+            .hint("a setting looks like `title = \"…\"` or `chapters = [\"one.md\", \"two.md\"]`")
+    }
+
+    fn config(&self, name: String, table: Table, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
+        let settings: Settings = self.parse(&table)?;
         let paths = |texts| self.texts(texts).into_iter().map(|text| self.path(text)).collect::<Result<Vec<_>>>();
         let mut contents = Vec::new();
         for item in settings.chapters {
@@ -180,8 +206,7 @@ impl Reader<'_> {
         contents.extend(paths(settings.slides)?.into_iter().map(ContentsEntry::Deck));
         let memory = settings.memory.map(|text| self.text(text));
         let allow = self.texts(settings.allow).into_iter().map(|name| Code::of_warning(&name.value).at(name.span));
-        let document = toml_edit::ImDocument::parse(&*self.source.text).ok();
-        let values = document.map_or(Yaml::Nothing, |document| Yaml::from_toml(document.as_item(), self.source.id));
+        let values = Yaml::from_toml(&Item::Table(table), self.source.id);
         let get = |key: &str| values.get(&key.replace('-', "_"));
         Ok(Config {
             name,
@@ -209,6 +234,8 @@ impl Reader<'_> {
                     parse_memory(&text.value).map_err(|message| Code::InvalidValue.error(message)).at(text.span)
                 })
                 .transpose()?,
+            shared_counter: self.texts(settings.shared_counter),
+            ..Config::default()
         })
     }
 

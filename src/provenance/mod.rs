@@ -7,14 +7,15 @@ mod writer;
 use crate::book::{Appendix, AppendixPart, Listed};
 use crate::engine::Results;
 use crate::project::Inputs;
-use crate::words::provenance::{DATA, EXHIBITS, GAPS, PROVENANCE, RANDOM_NUMBERS, SAMPLES};
+use crate::words::provenance::{DATA, EXHIBITS, GAPS, PARAMETERS, PROVENANCE, RANDOM_NUMBERS, SAMPLES};
 use writer::Writer;
 
-/// It tells only of what is published.
-pub fn appendix(results: &Results, inputs: &Inputs, listed: &[Listed]) -> Appendix {
+/// It tells only of what is published. `flags` are those of the command that choose the edition.
+pub fn appendix(results: &Results, inputs: &Inputs, listed: &[Listed], flags: &str) -> Appendix {
     let (mut writer, words) = (Writer::new(results, inputs), results.words());
-    let mut parts = vec![writer.opening()];
+    let mut parts = vec![writer.opening(flags)];
     let sections = [
+        (PARAMETERS, writer.parameters()),
         (DATA, writer.data()),
         (SAMPLES, writer.samples()),
         (RANDOM_NUMBERS, writer.seeds()),

@@ -1,4 +1,4 @@
-//! The opening, and the sections on samples, seeds, exhibits and what is missing.
+//! The opening, and the sections on parameters, samples, seeds, exhibits and what is missing.
 
 use super::writer::{Writer, code, markdown};
 use crate::blocks::simulate::Simulation;
@@ -10,14 +10,17 @@ use crate::exhibit::{Rich, Run, number};
 use crate::expr::{Measure, Value};
 use crate::lock;
 use crate::model::Model;
+use crate::project::{Origin, Param};
 use crate::words::provenance as words;
 
 impl Writer<'_> {
-    pub(super) fn opening(&mut self) -> AppendixPart {
+    pub(super) fn opening(&mut self, flags: &str) -> AppendixPart {
         let listing = self.inputs.resolve(FileId::NOWHERE, lock::FILE_NAME).and_then(|path| self.inputs.list(&path));
         let is_locked = listing.is_ok_and(|files| !files.is_empty());
         let file = self.inputs.location().lone_file.as_ref().map(|file| format!(" {file}")).unwrap_or_default();
-        let command = code(format!("repgen build{file}{}", if is_locked { " --locked" } else { "" }));
+        let params = self.params.iter().filter(|(_, param)| param.origin == Origin::Command);
+        let params: String = params.map(|(name, param)| format!(" --param {}", assignment(name, param))).collect();
+        let command = code(format!("repgen build{file}{flags}{params}{}", if is_locked { " --locked" } else { "" }));
         let version = Rich::text(env!("CARGO_PKG_VERSION"));
         let mut paragraph = self.phrase(words::BUILT_BY, &[("version", version), ("command", command)]);
         if is_locked {
@@ -27,6 +30,12 @@ impl Writer<'_> {
             self.note_gap(self.phrase(words::THE_PROJECT, &[]), missing);
         }
         AppendixPart::Paragraph(paragraph)
+    }
+
+    pub(super) fn parameters(&self) -> Vec<AppendixPart> {
+        let rows =
+            self.params.iter().map(|(name, param)| vec![Cell::rich(code(name)), Cell::text(param.value.printed())]);
+        self.table(&[words::PARAMETER, words::PARAMETER_VALUE], rows.collect(), Vec::new())
     }
 
     pub(super) fn samples(&self) -> Vec<AppendixPart> {
@@ -116,4 +125,11 @@ impl Writer<'_> {
         let rows = self.gaps.iter().map(|gap| vec![Cell::rich(gap.subject.clone()), Cell::rich(gap.missing.clone())]);
         self.table(&[words::GAP_SUBJECT, words::MISSING], rows.collect(), Vec::new())
     }
+}
+
+/// As a shell takes it.
+fn assignment(name: &str, param: &Param) -> String {
+    let text = format!("{name}={}", param.value.text());
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "=._-/".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }

@@ -2,19 +2,23 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use crate::book::AppendixPart;
 use crate::diagnostic::{Span, Spanned};
 use crate::engine::{Defined, Results};
 use crate::exhibit::table::{Align, Cell, Row, Section};
 use crate::exhibit::{Rich, Run, Table, number};
 use crate::model::Model;
-use crate::project::{Inputs, Sources};
+use crate::project::{Inputs, Param, Sources};
 use crate::words::{Phrase, Words};
 
 pub struct Writer<'a> {
     pub inputs: &'a Inputs,
     pub words: &'a Words,
     pub defined: Vec<Defined<'a>>,
+    /// Those that something published uses.
+    pub params: IndexSet<(&'a str, &'a Param)>,
     pub gaps: Vec<Gap>,
     sources: Sources,
 }
@@ -29,7 +33,17 @@ pub struct Gap {
 impl<'a> Writer<'a> {
     pub fn new(results: &'a Results, inputs: &'a Inputs) -> Writer<'a> {
         let defined = (0..results.stems().count()).flat_map(|chapter| results.defined(chapter)).collect();
-        Writer { inputs, words: results.words(), defined, gaps: Vec::new(), sources: inputs.sources() }
+        let params = results.parameters.chapters.iter().enumerate().flat_map(|(chapter, params)| {
+            params.iter().filter(move |(name, _)| results.publishes_param(chapter, name))
+        });
+        Writer {
+            inputs,
+            words: results.words(),
+            defined,
+            params: params.collect(),
+            gaps: Vec::new(),
+            sources: inputs.sources(),
+        }
     }
 
     pub fn models(&self) -> impl Iterator<Item = (&Defined<'a>, Arc<Model>)> {

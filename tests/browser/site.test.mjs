@@ -21,6 +21,11 @@ const exhibits = project({
 });
 exhibits.build("--to", "html");
 
+const problems = project({
+  files: { "chapter.md": `Why? See @sol-why.\n\n${filler.repeat(3)}::: {#sol-why collapse="true"}\nBecause $x = 1$.\n:::\n` },
+});
+problems.build("--to", "html");
+
 const isDark = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128);
 const isDrawerOpen = (page) => page.$eval(".site-contents", (drawer) => drawer.matches(":popover-open"));
 const overflow = async (page) => {
@@ -223,6 +228,18 @@ inEachBrowser((visit, chromiumOnly) => {
       await page.emulateMediaType("print");
       assert.deepEqual(await page.$$eval("nav, .toolbar", (parts) => [...new Set(parts.map((part) => part.checkVisibility()))]), [false]);
       assert.ok(!(await isDark(page)));
+    }));
+
+  test("a solution is folded until it is opened, by a click or by the keyboard", () =>
+    visit(problems.fileUrl, "chapter.html", async (page) => {
+      const isShown = () => page.$eval("#sol-why > p", (answer) => answer.checkVisibility());
+      await shows(page, "#sol-why > summary", "Solution 1");
+      assert.ok(!(await isShown()));
+      await page.click("#sol-why > summary");
+      await shows(page, "#sol-why > p", "Because");
+      await page.focus("#sol-why > summary");
+      await page.keyboard.press("Enter");
+      await until(page, () => !document.querySelector("#sol-why > p").checkVisibility());
     }));
 
   test("every colour of text has a contrast of 4.5 in both themes", () =>

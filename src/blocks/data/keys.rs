@@ -28,8 +28,9 @@ pub const RECORD: Key<Map> = Key::new(
     takes::map("`name: expression`"),
     "with `models`, a row for each model instead, with these values of `model`",
 );
-pub const SEED: Key<usize> =
-    Key::new("seed", takes::COUNT, "the seed of the steps' random draws").otherwise("one made from the block's name");
+pub const SEED: Key<Field> =
+    Key::new("seed", takes::field("a whole number, or a parameter"), "the seed of the steps' random draws")
+        .otherwise("one made from the block's name");
 pub const STEPS: Key<Vec<Field>> =
     Key::new("steps", takes::list("a list of steps"), "run in order. A `subset` is applied after them")
         .inner(STEP_KEYS);

@@ -61,7 +61,7 @@ impl Spec {
         let has_no_file = matches!(start, Ok(Start::From(_) | Start::Rows(_) | Start::Models(..)));
         let mut options = Options::default();
         let are_set = context.all(READ_KEYS.iter().map(|key| set_option(key, body, has_no_file, &mut options)));
-        let seed = context.noting(SEED.get(body));
+        let seed = context.noting(SEED.field(body).map(|field| context.seed(field)).transpose());
         let steps =
             context.noting(STEPS.get(body)).and_then(|steps| context.all(steps.iter().flatten().map(Step::parse)));
         let observation = context.noting(OBSERVATION.get(body));
@@ -76,7 +76,7 @@ impl Spec {
             codes.column = name_before(&steps, &codes.column).into();
             options.column_codes.push(codes.clone());
         }
-        let seed = seed?.map_or(xxh3_64(name.as_bytes()), |seed| seed as u64);
+        let seed = seed?.unwrap_or(xxh3_64(name.as_bytes()));
         Ok(Spec { start: start?, options, seed, steps, observation: observation?, variables, source: source? })
     }
 

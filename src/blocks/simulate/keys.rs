@@ -7,7 +7,8 @@ pub const N: Key<Vec<usize>> = Key::new("n", Takes::Value("whole numbers", sizes
     .otherwise("the rows of `sample` or `data`");
 pub const REPS: Key<usize> =
     Key::new("reps", Takes::Value("a whole number", at_least_one), "replications at each size").default("1000");
-pub const SEED: Key<usize> = Key::new("seed", takes::COUNT, "fixes the draws").default("1");
+pub const SEED: Key<Field> =
+    Key::new("seed", takes::field("a whole number, or a parameter"), "fixes the draws").default("1");
 pub const SAMPLE: Key<Spanned<String>> =
     Key::new("sample", takes::NAME, "a data set whose rows are drawn with replacement");
 pub const DRAW: Key<Map> = Key::new(

@@ -26,7 +26,7 @@ pub fn simulation(block: &Block, name: &str, context: &Context) -> Result<Simula
         (expressions(block, &DRAW, draw_names, context), expressions(block, &RECORD, record_name, context));
     let mut simulation = Simulation {
         name: name.into(),
-        seed: SEED.value(body)? as u64,
+        seed: context.seed(&SEED.value(body)?)?,
         sizes: sizes(block, &rows)?,
         reps: REPS.value(body)?,
         filter: SUBSET.get(body)?.filter(|_| rows.frame().is_none()),

@@ -62,16 +62,19 @@ impl Resolver<'_, '_> {
     }
 
     /// The next number of its kind, as in "2.1".
-    pub(super) fn next_number(&mut self, kind: &LabelKind, id: Option<&str>) -> String {
+    pub(super) fn next_number(&mut self, kind: &LabelKind, id: Option<&str>, span: Span) -> String {
         if let Some(Anchor { label: Some(Label::Numbered { number, .. }), .. }) = id.and_then(|id| self.twin(id)) {
             return number.clone();
         }
-        let count = self.counts.entry(kind.prefix).or_default();
+        let counter = match &self.plan.settings.shared_counter[..] {
+            sharing @ [first, ..] if sharing.contains(&kind) => first.prefix,
+            _ => kind.prefix,
+        };
+        let count = self.counts.entry(counter).or_default();
         *count += 1;
-        match &self.plan.number {
-            Some(chapter) => format!("{chapter}.{count}"),
-            None => format!("{}{count}", self.sections.appendix().unwrap_or_default()),
-        }
+        let chapter = self.plan.number.as_ref().map(|chapter| format!("{chapter}."));
+        let in_order = format!("{}{count}", chapter.clone().or(self.sections.appendix()).unwrap_or_default());
+        self.numbers.name(counter, id, span, in_order, chapter.unwrap_or_default())
     }
 
     pub(super) fn label(&self, kind: &LabelKind, number: &str) -> Option<Label> {
@@ -79,8 +82,8 @@ impl Resolver<'_, '_> {
     }
 
     /// Numbers something, defines its id if it has one, and gives its name, as in "Table 2.1".
-    pub(super) fn enumerate(&mut self, kind: &LabelKind, id: Option<&Spanned<String>>) -> String {
-        let number = self.next_number(kind, id.map(|id| id.value.as_str()));
+    pub(super) fn enumerate(&mut self, kind: &LabelKind, id: Option<&Spanned<String>>, span: Span) -> String {
+        let number = self.next_number(kind, id.map(|id| id.value.as_str()), span);
         if let Some(id) = id {
             self.define(id, self.anchor_here(Some(&id.value), self.label(kind, &number)));
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::conditions::Shown;
+use super::numbers::{Numbers, Stage};
 use super::resolver::{Dependencies, Environment, Resolver};
 use crate::book::index::{BibliographySlot, Index, Lookup, Outline};
 use crate::book::naming::free_name;
@@ -24,17 +25,33 @@ pub struct ResolvedChapter {
 impl ResolvedChapter {
     pub fn new(plan: ChapterPlan, index: &Index, environment: Environment) -> ResolvedChapter {
         let mut resolver = Resolver::new(&plan, index, environment);
-        let chapter = Arc::new(resolver.chapter());
+        let mut chapter = resolver.chapter();
+        if resolver.differs_by_edition || plan.files().any(|file| file.is_inserted && file.is_article()) {
+            let resolved = |numbers| {
+                let mut resolver = Resolver { numbers, ..Resolver::new(&plan, index, environment) };
+                (resolver.chapter(), resolver)
+            };
+            let (_, ordinary) = resolved(Numbers::ordinary());
+            let (_, handout) = resolved(ordinary.numbers.continued(Stage::Handout));
+            (chapter, resolver) = resolved(handout.numbers.continued(Stage::Built));
+            // What only they looked up bears on the numbers too.
+            resolver.dependencies.params.extend([ordinary.dependencies.params, handout.dependencies.params].concat());
+        }
+        let chapter = Arc::new(chapter);
         let Resolver { outline, diagnostics, dependencies, .. } = resolver;
         ResolvedChapter { plan, chapter, outline, diagnostics, dependencies }
     }
 
-    /// Whether its inline values and files are as they were.
+    /// Whether its parameters, inline values and files are as they were.
     pub fn is_current(&self, environment: Environment) -> bool {
-        self.dependencies
-            .values
-            .iter()
-            .all(|(position, expression, then)| environment.value(*position, expression) == *then)
+        let history = |position: &Option<usize>, name| environment.results.parameters.of(*position).history(name);
+        !self.dependencies.has_params_in_paths
+            && self.dependencies.params.iter().all(|(position, name, then)| history(position, name) == then.as_slice())
+            && self
+                .dependencies
+                .values
+                .iter()
+                .all(|(position, expression, then)| environment.value(*position, expression) == *then)
             && self.dependencies.files.iter().all(|(path, then)| match (then, environment.inputs.bytes(path)) {
                 (Ok(then), Ok(now)) => std::ptr::eq::<[u8]>(&*then.bytes, &*now) || then.bytes == now,
                 (Err(then), Err(now)) => *then == now,
@@ -51,10 +68,11 @@ impl ResolvedChapter {
 
     /// One for each of its files.
     pub fn on_pages(&self) -> impl Iterator<Item = OnPage<'_>> {
-        let Outline { fences, inline_values, .. } = &self.outline;
+        let Outline { fences, inline_values, params, .. } = &self.outline;
         self.plan.files().map(ChapterPlan::position).map(move |file| OnPage {
             fences: fences.iter().filter(|(own, _)| *own == file).map(|(_, index)| *index).collect(),
             inline_values: inline_values.iter().filter(|(own, _)| *own == file).map(|(_, text)| &**text).collect(),
+            params: params.iter().filter(|(own, _)| *own == file).map(|(_, name)| &**name).collect(),
         })
     }
 
@@ -125,15 +143,20 @@ impl Resolver<'_, '_> {
         }
         let front = self.front(document, title);
         let skipped = heading.and_then(|title| title.block).map_or(0..0, |index| index..index + 1);
-        let mut body = self.blocks(&document.blocks[..skipped.start]);
-        body.extend(self.blocks(&document.blocks[skipped.end..]));
-        for sequel in &whole.sequels {
+        let is_ordinary = self.numbers.stage != Stage::Built && whole.is_article();
+        let mut body = Vec::new();
+        if !(is_ordinary && whole.is_inserted) {
+            body.extend(self.blocks(&document.blocks[..skipped.start]));
+            body.extend(self.blocks(&document.blocks[skipped.end..]));
+        }
+        for sequel in whole.sequels.iter().filter(|sequel| !(is_ordinary && sequel.is_inserted)) {
             (self.plan, self.document) = (sequel, sequel.document());
             self.sequel(&mut body);
         }
         if self.outline.slot.is_none() {
             self.add_bibliography(document, title, &mut body);
         }
+        body.extend(self.works_of_notes());
         (front, body)
     }
 

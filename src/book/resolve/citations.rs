@@ -1,6 +1,7 @@
 //! `@key`: a reference when the key has a prefix such as `fig-`, and otherwise a citation.
 
 use super::inlines::{append, push_text, trim_end};
+use super::numbers::Stage;
 use super::resolver::Resolver;
 use crate::book::cite::{Cluster, Item, Piece, Rendered, take_locator};
 use crate::book::tree::{Inline, Inlines, Node, NodeKind};
@@ -46,12 +47,15 @@ impl Resolver<'_, '_> {
             let (has_prefix, has_suffix) = (!prefix.is_empty(), !suffix.is_empty());
             items.push(Item { key: item.key.value.clone(), locator, hides_author: item.bare, has_prefix, has_suffix });
             affixes.push((prefix, suffix));
+            *self.cited.entry(item.key.value.clone()).or_insert(true) &= self.in_speaker_notes;
             self.outline.keys.push((item.key.clone(), !narrative));
         }
         self.notes_with_citations += usize::from(!self.nesting.in_note);
         let position = self.outline.clusters.len();
         self.outline.clusters.push(Cluster { items, narrative, note: self.notes_with_citations });
         let citations = self.dependencies.citations.clone();
+        // An earlier stage asks only whether the style makes a footnote of it.
+        let position = if self.numbers.stage == Stage::Built { position } else { 0 };
         match citations.as_ref().and_then(|citations| citations.clusters.get(position)?.as_ref()) {
             Some(rendered) => self.rendered(rendered, affixes, cited[0].key.span, out),
             None => cited.iter().for_each(|item| push_text(out, &format!("@{}", item.key.value))),
@@ -72,7 +76,7 @@ impl Resolver<'_, '_> {
         append(out, rendered.author.clone());
         if rendered.is_note && !self.nesting.in_note {
             trim_end(out);
-            let note = self.footnote(vec![Node { span, kind: NodeKind::Paragraph(text) }]);
+            let note = self.footnote(vec![Node { span, kind: NodeKind::Paragraph(text) }], span);
             out.push(note);
             self.ends_in_citation_note = true;
             return;

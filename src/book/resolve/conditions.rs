@@ -1,12 +1,14 @@
 //! Whether conditional content is shown. In doubt, it is not.
 
+use super::numbers::Stage;
+use super::params::after_params;
 use super::resolver::Resolver;
-use super::slides::SPEAKER;
 use crate::book::formats::{FormatSpec, Formats};
 use crate::book::tree::{Attributes, Node, NodeKind};
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, nearest};
 use crate::document::conditional::{CONDITION_KEYS, HIDDEN_IF, VISIBLE_IF};
 use crate::document::{DECK_FORMATS, boolean};
+use crate::project::{KEY, SPEAKER};
 
 /// The other formats of Quarto, which a condition may name without being a slip.
 const OTHER_FORMATS: &str = "asciidoc asciidoctor beamer commonmark confluence context dashboard docbook docusaurus docx \
@@ -25,6 +27,8 @@ struct Condition {
     holds: bool,
     /// Why `holds` is only a guess: the condition names something that is defined nowhere, which counts as false.
     doubt: Option<Diagnostic>,
+    /// Whether a parameter or a profile has a name like the one in doubt.
+    is_slip: bool,
 }
 
 impl Resolver<'_, '_> {
@@ -77,6 +81,10 @@ impl Resolver<'_, '_> {
             written.pairs.iter().map(|(key, value)| self.condition(key, value, format, span)).collect();
         let all_hold = conditions.iter().all(|condition| condition.holds);
         if attributes.has(if all_hold { HIDDEN_IF } else { VISIBLE_IF }) {
+            let slips = conditions.into_iter().filter(|it| it.is_slip).filter_map(|it| it.doubt);
+            for Diagnostic { message, .. } in slips {
+                self.report(Code::MisspeltName.warning(message).at(span).hint("as it stands, this content is hidden"));
+            }
             return Ok(false);
         }
         let surely_fails = conditions.iter().any(|condition| !condition.holds && condition.doubt.is_none());
@@ -94,18 +102,39 @@ impl Resolver<'_, '_> {
             }
             "format" => matches_format(value, format, &self.plan.settings.formats.known),
             "meta" => self.meta_flag(value.trim(), span),
-            _ if self.plan.settings.profile.as_deref() == Some(value.trim()) => Ok(true),
-            _ if value.trim() == SPEAKER => Ok(false),
-            _ => Err(Code::Condition
-                .error(format!("there is no profile `{value}`"))
-                .hint("use `when-meta` or `unless-meta`, with a key in the front matter")),
+            _ => self.matches_profile(value.trim()),
         };
-        Condition { holds: (matches == Ok(true)) == (sense == "when"), doubt: matches.err() }
+        // An earlier stage may lack what only the command or the roster names.
+        let is_built = self.numbers.stage == Stage::Built;
+        let is_slip = match (subject, after_params(value.trim())) {
+            ("meta", name) => is_misspelt(name.unwrap_or(value.trim()), self.params().names()),
+            ("profile", _) => is_misspelt(value.trim(), self.profiles()),
+            _ => false,
+        };
+        let holds = (matches == Ok(true)) == (sense == "when");
+        Condition { holds, doubt: matches.err().filter(|_| is_built), is_slip }
+    }
+
+    fn profiles(&self) -> impl Iterator<Item = &str> {
+        self.plan.settings.profiles.iter().map(String::as_str).chain([KEY, SPEAKER])
+    }
+
+    fn matches_profile(&mut self, name: &str) -> Result<bool> {
+        let is_built = self.is_profile(name);
+        if is_built || self.profiles().any(|known| known == name) {
+            return Ok(is_built);
+        }
+        let error = Code::Condition.error(format!("there is no profile `{name}`")).suggest(name, self.profiles());
+        Err(error.hint("declare it under `profiles`, in repgen.toml or the front matter"))
     }
 
     fn meta_flag(&mut self, key: &str, span: Span) -> Result<bool> {
-        let Some(value) = self.meta_text(key) else {
-            let known = self.document.map(|document| document.front.keys()).unwrap_or_default();
+        let Some(value) = self.param_in_condition(key).map(|param| param.value.text()).or(self.meta_text(key)) else {
+            if let Some(name) = after_params(key) {
+                return Err(Diagnostic { code: Code::Condition, ..self.params().unknown(name) });
+            }
+            let mut known = self.document.map(|document| document.front.keys()).unwrap_or_default();
+            known.extend(self.params().names());
             let error = Code::Condition.error(format!("the front matter has no `{key}`")).suggest(key, known);
             return Err(error.hint(format!("or set it there, as `{key}: true` or `{key}: false`")));
         };
@@ -115,6 +144,10 @@ impl Resolver<'_, '_> {
             Code::Condition.error(message)
         })
     }
+}
+
+fn is_misspelt<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> bool {
+    nearest(typed, known).is_some_and(|near| near != typed)
 }
 
 fn matches_format(written: &str, format: &FormatSpec, known: &Formats) -> Result<bool> {

@@ -106,7 +106,7 @@ impl Resolver<'_, '_> {
         let is_labelled = id.as_ref().is_some_and(|id| labels::kind_of(&id.value).is_some());
         let is_numbered = is_labelled || !(attributes.has("unnumbered") || matches!(noun, "remark" | "solution"));
         let name = match kind.filter(|_| is_numbered) {
-            Some(kind) => self.enumerate(kind, id.as_ref()),
+            Some(kind) => self.enumerate(kind, id.as_ref(), span),
             None => {
                 id.iter().for_each(|id| self.define_anchor(&id.value, span));
                 self.word(noun)
@@ -118,6 +118,7 @@ impl Resolver<'_, '_> {
             id: id.map(|id| id.value),
             name,
             title,
+            collapsed: collapsed(attributes),
             body: self.boxed(body),
         }))
     }
@@ -144,7 +145,7 @@ impl Resolver<'_, '_> {
     ) -> NodeKind {
         let numbered =
             id.as_ref().and_then(|id| labels::kind_of(&id.value)).filter(|kind| kind.family == Family::Callout);
-        let name = numbered.map(|kind| self.enumerate(kind, id.as_ref()));
+        let name = numbered.map(|kind| self.enumerate(kind, id.as_ref(), span));
         id.iter().filter(|_| name.is_none()).for_each(|id| self.define_anchor(&id.value, span));
         let (mut title, body) = self.titled(attributes, body, span);
         match name {
@@ -152,7 +153,16 @@ impl Resolver<'_, '_> {
             Some(name) => title.insert(0, Inline::Text(name + ": ")),
             None => {}
         }
-        let collapsed = attributes.get("collapse").map(|collapse| boolean(collapse) == Some(true));
-        NodeKind::Callout { kind, id: id.map(|id| id.value), title, collapsed, body: self.boxed(body) }
+        NodeKind::Callout {
+            kind,
+            id: id.map(|id| id.value),
+            title,
+            collapsed: collapsed(attributes),
+            body: self.boxed(body),
+        }
     }
+}
+
+fn collapsed(attributes: &Attributes) -> Option<bool> {
+    attributes.get("collapse").map(|collapse| boolean(collapse) == Some(true))
 }

@@ -82,6 +82,7 @@ impl Resolver<'_, '_> {
     }
 
     fn linked_file(&mut self, written: &Spanned<String>) -> Option<Target> {
+        let written = &self.path_with_params(written).map_err(|error| self.report(error.at(written.span))).ok()?;
         let settings = &self.plan.settings;
         if settings.formats.writes(&settings.name, &written.value) {
             return Some(Target::Url(written.value.clone()));
@@ -191,7 +192,8 @@ impl Resolver<'_, '_> {
             }
             length
         });
-        match self.asset(&Spanned::new(decoded(&source.value), source.span)) {
+        let path = self.path_with_params(&Spanned::new(decoded(&source.value), source.span));
+        match path.and_then(|path| self.asset(&path)) {
             Ok(asset) => Inline::Image(Box::new(Image { asset, span: source.span, alt, width, height })),
             Err(error) => {
                 self.report(error.at(source.span));

@@ -62,7 +62,7 @@ impl Resolver<'_, '_> {
                     (name.clone(), format!("{}\u{a0}{name}", parent.number))
                 }
                 None => {
-                    let number = self.next_number(kind, Some(&id.value));
+                    let number = self.next_number(kind, Some(&id.value), span);
                     (format!("{} {number}", self.word(kind.noun)), number)
                 }
             };

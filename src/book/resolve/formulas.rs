@@ -68,7 +68,7 @@ impl Resolver<'_, '_> {
     fn keep_labels(&mut self, math: &ast::Math) {
         let inner = math.tex.value.split("\\label{").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
         for id in inner.map(|id| Spanned::new(id.into(), math.tex.span)).chain(math.id.clone()) {
-            self.enumerate(labels::EQUATION, Some(&id));
+            self.enumerate(labels::EQUATION, Some(&id), id.span);
         }
     }
 
@@ -86,15 +86,17 @@ impl Resolver<'_, '_> {
             let mut ids: Vec<Spanned<String>> =
                 whole.filter(|_| index == numbered_row).cloned().into_iter().chain(own).collect();
             ids.dedup_by(|first, second| first.value == second.value);
-            self.row(&row, &ids, row.numbered && whole.is_none())
+            self.row(&row, &ids, row.numbered && whole.is_none(), span)
         });
         rows.collect()
     }
 
-    fn row(&mut self, marks: &RowMarks, ids: &[Spanned<String>], is_numbered: bool) -> EquationRow {
+    fn row(&mut self, marks: &RowMarks, ids: &[Spanned<String>], is_numbered: bool, span: Span) -> EquationRow {
         let id = ids.first().map(|id| id.value.as_str());
-        let number =
-            marks.tag.clone().or_else(|| (is_numbered || id.is_some()).then(|| self.next_number(labels::EQUATION, id)));
+        let number = marks
+            .tag
+            .clone()
+            .or_else(|| (is_numbered || id.is_some()).then(|| self.next_number(labels::EQUATION, id, span)));
         let Some(number) = number else { return EquationRow::default() };
         for name in ids {
             self.define(name, self.anchor_here(id, self.label(labels::EQUATION, &number)));

@@ -21,7 +21,7 @@ impl Resolver<'_, '_> {
         let is_numbered = !heading.attributes.has("unnumbered") && self.sections.references != Some(span);
         let is_appendix = self.opens_appendix(heading, is_numbered, span);
         if is_appendix {
-            self.sections.start_appendix();
+            self.sections.start_appendix(self.numbers.ordinal("appendix", span));
             self.counts.clear();
         }
         let level = if plan.is_deck() {
@@ -33,6 +33,8 @@ impl Resolver<'_, '_> {
         };
         let shows_number = is_numbered && plan.numbers_sections && (plan.number.is_some() || !plan.settings.is_book);
         let own = if is_boxed { None } else { self.sections.open(heading.level, shows_number) };
+        let id = heading.attributes.id.as_deref();
+        let own = own.map(|own| self.numbers.section(level, id, span, own, is_appendix));
         let number = own.map(|own| plan.number.iter().cloned().chain([own]).collect::<Vec<_>>().join("."));
         let (noun, letter) = (self.word("appendix"), self.sections.appendix().filter(|_| is_appendix));
         let label = match &letter {

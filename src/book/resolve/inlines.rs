@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::conditions::Shown;
+use super::params::after_params;
 use super::resolver::{Nesting, Resolver};
 use crate::book::tree::{Attributes, Formats, Inline, Inlines, Node, Style};
 use crate::diagnostic::{Code, Span, Spanned};
@@ -111,12 +112,11 @@ impl Resolver<'_, '_> {
         self.notes_with_citations += 1;
         let body =
             self.within(Nesting { in_note: true, in_layout: false, ..self.nesting }, |resolver| resolver.boxed(blocks));
-        Some(self.footnote(body))
+        Some(self.footnote(body, span))
     }
 
-    pub(super) fn footnote(&mut self, body: Vec<Node>) -> Inline {
-        self.notes += 1;
-        Inline::Footnote { number: self.notes, body }
+    pub(super) fn footnote(&mut self, body: Vec<Node>, span: Span) -> Inline {
+        Inline::Footnote { number: self.numbers.ordinal("footnote", span), body }
     }
 
     fn note_call(&mut self, name: &Spanned<String>, out: &mut Inlines) {
@@ -178,6 +178,9 @@ impl Resolver<'_, '_> {
     }
 
     fn meta(&mut self, key: &Spanned<String>, out: &mut Inlines) {
+        if let Some(text) = self.param_in_meta(&key.value) {
+            return push_text(out, &text);
+        }
         let error = match self.meta_text(&key.value) {
             Some(_) if self.nesting.meta_depth >= DEEPEST_META => Code::Cycle
                 .error(format!("`{}` is quoted in a value that is itself quoted", key.value))
@@ -186,6 +189,7 @@ impl Resolver<'_, '_> {
                 let nesting = Nesting { meta_depth: self.nesting.meta_depth + 1, ..self.nesting };
                 return append(out, self.within(nesting, |resolver| resolver.phrase(&Spanned::new(text, key.span))));
             }
+            None if let Some(name) = after_params(&key.value) => self.params().unknown(name),
             None => Code::Reference
                 .error(format!("the front matter has no `{}`", key.value))
                 .suggest(&key.value, self.document.map(|document| document.front.keys()).unwrap_or_default()),

@@ -15,6 +15,8 @@ mod headings;
 mod html;
 mod html_links;
 mod inlines;
+mod numbers;
+mod params;
 mod placement;
 mod resolver;
 mod sections;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::numbers::Numbers;
 use super::sections::Sections;
 use crate::book::cite::ChapterCitations;
 use crate::book::formats::{FormatSpec, Formats};
@@ -16,7 +17,7 @@ use crate::document::Document;
 use crate::document::labels::LabelKind;
 use crate::engine::Results;
 use crate::math::Macros;
-use crate::project::{InputPath, Inputs};
+use crate::project::{InputPath, Inputs, Param};
 
 /// Where a chapter gets its inline values and its files.
 #[derive(Clone, Copy)]
@@ -41,6 +42,10 @@ pub type InlineValue = (Option<usize>, Spanned<String>, Result<Arc<str>>);
 #[derive(Default)]
 pub struct Dependencies {
     pub values: Vec<InlineValue>,
+    /// A document's index, a parameter's name, and the values that it had.
+    pub params: Vec<(Option<usize>, String, Vec<Param>)>,
+    /// If so, any new parameter may change what a link means.
+    pub has_params_in_paths: bool,
     pub files: IndexMap<InputPath, Result<Arc<Asset>>>,
     pub anchors: Vec<(Lookup, Span, Option<Arc<Anchor>>)>,
     pub citations: Option<Arc<ChapterCitations>>,
@@ -97,8 +102,13 @@ pub struct Resolver<'a, 'r> {
     /// The files to publish, by their paths in the output.
     pub assets: IndexMap<String, Arc<Asset>>,
     pub hidden_element: Option<HiddenElement>,
-    pub notes: usize,
-    /// What `notes` would be in a style that puts citations in footnotes.
+    pub numbers: Numbers,
+    /// Whether it has met a profile or a parameter that the ordinary edition lacks.
+    pub differs_by_edition: bool,
+    pub in_speaker_notes: bool,
+    /// The key of each cited work, and whether only the speaker's notes cite it.
+    pub cited: FxHashMap<String, bool>,
+    /// How many footnotes there would be in a style that puts citations in footnotes.
     pub notes_with_citations: usize,
     pub ends_in_citation_note: bool,
 }
@@ -130,14 +140,25 @@ impl<'a, 'r> Resolver<'a, 'r> {
             parent: None,
             assets: IndexMap::new(),
             hidden_element: None,
-            notes: 0,
+            numbers: Numbers::default(),
+            differs_by_edition: false,
+            in_speaker_notes: false,
+            cited: FxHashMap::default(),
             notes_with_citations: 0,
             ends_in_citation_note: false,
         }
     }
 
     pub fn bibliography(&self) -> Option<NodeKind> {
-        self.dependencies.bibliography.as_ref().map(|works| NodeKind::Bibliography(works.to_vec()))
+        self.works_listed(false)
+    }
+
+    /// Those that only the speaker's notes cite, or else the rest.
+    pub fn works_listed(&self, of_notes: bool) -> Option<NodeKind> {
+        let is_of_notes =
+            |work: &Reference| work.id.strip_prefix("ref-").and_then(|key| self.cited.get(key)) == Some(&true);
+        let works = self.dependencies.bibliography.as_ref()?.iter().filter(|work| is_of_notes(work) == of_notes);
+        Some(Vec::from_iter(works.cloned())).filter(|works| !works.is_empty()).map(NodeKind::Bibliography)
     }
 
     pub fn within<T>(&mut self, nesting: Nesting, resolve: impl FnOnce(&mut Self) -> T) -> T {

@@ -13,7 +13,7 @@ pub struct Sections {
     counts: [usize; 6],
     /// How often each automatic id has been wanted, so that the hundredth "Exercise" needs no hundred tries.
     pub repeats: FxHashMap<String, usize>,
-    /// How many appendices an article has had.
+    /// Which of an article's appendices is open, from 1.
     appendices: usize,
     /// Set at the start of a file that an article lists as an appendix.
     pub awaits_appendix: bool,
@@ -43,10 +43,10 @@ impl Sections {
     }
 
     /// Closes every section, so that the next is the appendix itself.
-    pub fn start_appendix(&mut self) {
+    pub fn start_appendix(&mut self, ordinal: usize) {
         self.open.clear();
         self.counts.fill(0);
-        self.appendices += 1;
+        self.appendices = ordinal;
         self.awaits_appendix = false;
     }
 

@@ -8,11 +8,10 @@ use crate::diagnostic::Span;
 use crate::document::ast::{self, Block, Heading};
 use crate::document::conditional::NOTES;
 use crate::exhibit::Figure;
+use crate::project::SPEAKER;
 
 /// A heading with this many `#`, or fewer, starts a slide.
 pub const SLIDE_LEVEL: u8 = 2;
-/// The profile that publishes notes.
-pub const SPEAKER: &str = "speaker";
 
 /// The height of a figure across a slide, over its width.
 const FIGURE_SHAPE: f64 = 0.42;
@@ -54,8 +53,8 @@ impl Resolver<'_, '_> {
         NodeKind::Slide(SlideHead { id, title, classes })
     }
 
-    pub(super) fn shows_as_notes(&self, attributes: &Attributes) -> bool {
-        attributes.has(NOTES) && self.plan.is_deck() && self.plan.settings.profile.as_deref() == Some(SPEAKER)
+    pub(super) fn shows_as_notes(&mut self, attributes: &Attributes) -> bool {
+        attributes.has(NOTES) && self.plan.is_deck() && self.is_profile(SPEAKER)
     }
 
     /// Notes go in the page alone, which has the speaker's window. Their other conditions still hold.
@@ -65,9 +64,22 @@ impl Resolver<'_, '_> {
         let shown = self.shown(&others, span);
         self.show(shown, span, nodes, |resolver| {
             let web = resolver.formats.taking("html");
+            let outer = std::mem::replace(&mut resolver.in_speaker_notes, true);
             let body = resolver.only_in(&web, |resolver| resolver.boxed(body));
-            vec![Node { span, kind: NodeKind::Only(web, vec![Node { span, kind: div_of_class(NOTES, body) }]) }]
+            resolver.in_speaker_notes = outer;
+            vec![resolver.for_speaker(body, span)]
         });
+    }
+
+    fn for_speaker(&self, body: Vec<Node>, span: Span) -> Node {
+        let notes = Node { span, kind: div_of_class(NOTES, body) };
+        Node { span, kind: NodeKind::Only(self.formats.taking("html"), vec![notes]) }
+    }
+
+    /// The works that only notes cite are listed in the last slide's notes, where the room does not see them.
+    pub(super) fn works_of_notes(&self) -> Option<Node> {
+        let works = Node { span: Span::NOWHERE, kind: self.works_listed(true)? };
+        Some(self.for_speaker(vec![works], Span::NOWHERE))
     }
 
     /// [`super::resolver::Nesting::column_share`] inside a div with these attributes.

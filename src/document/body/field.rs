@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::binding::{Binding, Bindings, replace_words};
 use super::{Map, flow, indented};
 use crate::diagnostic::{Code, FileId, Result, Span, Spanned};
+use crate::project::{Params, fingerprint};
 
 /// A value of any shape.
 #[derive(Clone, Debug)]
@@ -15,6 +16,7 @@ pub struct Field {
     layout: Layout,
     /// The names that stand for other values in it.
     bindings: Option<Bindings>,
+    pub(super) params: Option<Arc<Params>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +43,7 @@ impl Field {
             body: text.into(),
             layout: Layout::Inline,
             bindings: None,
+            params: None,
         }
     }
 
@@ -82,6 +85,11 @@ impl Field {
     /// Exactly as typed.
     pub fn source(&self) -> &str {
         &self.body[self.span.range()]
+    }
+
+    /// Of its source, and of the parameters that stand in it.
+    pub fn fingerprint(&self) -> u64 {
+        fingerprint((self.source(), self.params.as_ref().map(|params| params.fingerprint_in(self.source()))))
     }
 
     /// The source with whole-line comments turned into spaces, so that offsets hold.

@@ -8,9 +8,12 @@ mod field;
 mod flow;
 mod indented;
 mod key;
+mod params;
 #[cfg(test)]
 mod tests;
 mod typed;
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -18,8 +21,10 @@ pub use advice::suggest_word;
 pub use binding::{Binding, Bindings, mentions, replace_words, substitute};
 pub use field::Field;
 pub use key::{Absent, AnyKey, Declaration, Key, Keys, Takes, spellings, takes};
+pub use params::{literal, param_name, with_params};
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
+use crate::project::Params;
 
 /// Keys in the order written, none twice.
 #[derive(Clone, Debug)]
@@ -52,6 +57,12 @@ impl Map {
     pub fn bound(&self, bindings: &Bindings) -> Map {
         let entries = self.entries.iter().map(|(key, field)| (key.clone(), field.bound(bindings)));
         Map { span: self.span, entries: entries.collect() }
+    }
+
+    /// With values that read `params$name` as that parameter.
+    pub fn with_params(mut self, params: Option<&Arc<Params>>) -> Map {
+        self.entries.iter_mut().for_each(|(_, field)| field.params = params.cloned());
+        self
     }
 
     pub fn get(&self, key: &str) -> Option<&Field> {

@@ -1,35 +1,45 @@
 //! A value as a number, a flag, a choice or an expression.
 
 use super::binding::substitute;
-use super::{Field, advice, flow, suggest_word};
-use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
+use super::{Field, advice, flow, suggest_word, with_params};
+use crate::diagnostic::{At, Code, Diagnostic, Result, Spanned};
 use crate::document::boolean;
 use crate::syntax::{self, BinaryOp, Expr, ExprKind, UnaryOp};
 
 impl Field {
+    /// Its text, or that of the parameter which is all of it.
+    fn setting(&self) -> Result<Spanned<String>> {
+        let text = self.text()?;
+        let Some(params) = &self.params else { return Ok(text) };
+        let param = params.standing_for(&text.value).at(text.span)?;
+        Ok(param.map(|param| Spanned::new(param.value.text(), text.span)).unwrap_or(text))
+    }
+
     /// A finite number.
     pub fn number(&self) -> Result<f64> {
-        let text = self.text()?;
+        let text = self.setting()?;
         let number = text.value.replace('_', "").replace('−', "-").parse::<f64>();
         number.ok().filter(|number| number.is_finite()).ok_or_else(|| expected("a number", &text, "such as `0.95`"))
     }
 
     /// A whole number that is not negative; `1e6` and `10_000` will do.
     pub fn count(&self) -> Result<usize> {
-        let text = self.text()?;
+        let text = self.setting()?;
         let whole = |number: &f64| *number >= 0.0 && number.fract() == 0.0;
         let count = text.value.parse().ok().or_else(|| self.number().ok().filter(whole).map(|number| number as usize));
         count.ok_or_else(|| expected("a whole number", &text, "such as `3` or `10000`, with no commas"))
     }
 
     pub fn flag(&self) -> Result<bool> {
-        let text = self.text()?;
+        let text = self.setting()?;
         boolean(&text.value).ok_or_else(|| expected("`true` or `false`", &text, "`yes` and `no` will do too"))
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
-        let text = self.text()?;
-        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text.value));
+        let find = |text: &str| choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let typed = self.text()?;
+        let text = if find(&typed.value).is_some() { typed } else { self.setting()? };
+        let chosen = find(&text.value);
         chosen.map(|(_, value)| *value).ok_or_else(|| {
             let error =
                 Code::InvalidValue.error(format!("`{}` is not one of the choices here", text.value)).at(text.span);
@@ -51,6 +61,10 @@ impl Field {
                 false => error,
             }
         })?;
+        let expr = match self.params.as_ref().filter(|_| text.value.contains("params")) {
+            Some(params) => with_params(&expr, |name| params.value(name))?,
+            None => expr,
+        };
         if self.bindings().is_empty() { Ok(expr) } else { substitute(&expr, self.bindings()) }
     }
 

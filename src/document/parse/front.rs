@@ -81,6 +81,7 @@ impl Reader<'_, '_> {
             bibliography: texts(get("bibliography")),
             csl: self.text(get("csl")).cloned(),
             macros: texts(get("macros")),
+            shared_counter: texts(get("shared-counter")),
             toc: self.flag(get("toc")).unwrap_or(false),
             provenance: self.flag(get("provenance")).unwrap_or(false),
             incremental: self.flag(get("incremental")).unwrap_or(false),

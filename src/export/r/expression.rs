@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code;
 use super::script::{Attempt, RObject, Site};
-use crate::expr::{Env, Periods, Value, as_other_tail, is_typed_day};
+use crate::expr::{Env, Periods, Value, as_other_tail, is_typed_day, literal};
 use crate::frame::period::MONTHS;
 use crate::frame::{Column, Frame, Variable, as_written};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
@@ -191,6 +191,14 @@ impl<'a> Translator<'a> {
             return table.usable(&variable.name).map(|()| code::name(&variable.name));
         }
         Ok(match name {
+            // A parameter, which no block defines.
+            _ if let Some(Value::Column(column)) = self.outside(name)
+                && !self.site.defines(name) =>
+            {
+                let mut cells = Vec::from_iter((0..column.len()).map(|row| literal(column.cell(row))));
+                let value = if cells.len() == 1 { cells.remove(0) } else { Expr::call("c", cells) };
+                self.code(&Expr::detached(ExprKind::Parens(value.into())))?
+            }
             _ if self.outside(name).is_some() => self.in_group(expr, self.unhidden(&self.site.need(name)?.name)),
             "T" | "true" | "True" => "TRUE".into(),
             "F" | "false" | "False" => "FALSE".into(),

@@ -130,6 +130,10 @@ impl Site<'_> {
         self.script.need(id.ok_or_else(|| format!("uses {name}, which the script does not define"))?)
     }
 
+    pub fn defines(&self, name: &str) -> bool {
+        (self.script.book.find)(self.chapter, name.trim_matches('`')).is_some()
+    }
+
     /// A model of another chapter may have data whose name means something else here.
     pub fn need_data(&self, frame: &Arc<Frame>) -> Attempt<RObject> {
         let mut definitions = self.script.book.definitions.values().map(|(_, defined)| defined);

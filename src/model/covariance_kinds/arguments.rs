@@ -68,12 +68,10 @@ pub struct Draws {
 
 impl Draws {
     pub fn read(reps: Option<&Expr>, seed: Option<&Expr>, default_reps: u64, scope: &dyn Scope) -> Result<Draws> {
-        let read = |written: Option<&Expr>, default, range, rule| {
-            written.map_or(Ok(default), |written| whole_number(written, scope, range, rule))
-        };
+        let rule = "`reps` must be a whole number from 10 to 1,000,000";
         Ok(Draws {
-            reps: read(reps, default_reps, 10.0..=1e6, "`reps` must be a whole number from 10 to 1,000,000")? as usize,
-            seed: read(seed, 1, 0.0..=1e15, "`seed` must be a whole number, 0 or more, of at most 15 digits")?,
+            reps: reps.map_or(Ok(default_reps), |reps| whole_number(reps, scope, 10.0..=1e6, rule))? as usize,
+            seed: seed.map_or(Ok(1), |seed| Env::new(scope, None).seed(seed))?,
         })
     }
 }

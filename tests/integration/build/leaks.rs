@@ -237,3 +237,65 @@ fn content_for_a_format_that_is_not_built_stays_out() {
         assert!(project.read("_build/results.json").contains("secret_model"));
     }
 }
+
+#[test]
+fn a_students_folder_has_nothing_of_the_key_or_of_another_student() {
+    let project = Project::chapter(
+        "---\nprovenance: true\nparams: { truth: secret-slope }\n---\n\n\
+         ```{data own}\nfile: own/{id}.csv\ndownload: true\n```\n\n\
+         ```{data part}\nfile: all.csv\nsubset: who == params$id\ndownload: true\n```\n\n\
+         ```{compute}\nvalues:\n  shown: sum(own$x)\n  secret_answer: 2 * shown\n```\n\nFor `= name`: `= shown`.\n\n\
+         ::: {.content-visible when-profile=key}\nSecret `= params$truth` `= grade`^[Secret note].\n:::\n",
+    )
+    .file("roster.csv", "id,name,grade\nalpha,first-name,secret-a\nomega,last-name,secret-b\n")
+    .file("all.csv", "who,x\nalpha,314159\nomega,271828\n")
+    .file("own/alpha.csv", "x\n141421\n")
+    .file("own/omega.csv", "x\n173205\n");
+    let build = ["build", "--to", "html,json", "--each", "roster.csv"];
+    // The key has been moved into the students' folder by mistake.
+    project.run(&[&build[..], &["--profile", "key", "--out", "site"]].concat()).succeeds();
+    assert!(project.read("site/answers.csv").contains("omega,173205,346410"));
+    std::fs::rename(project.path("site"), project.path("_build")).unwrap();
+    assert_ne!(leaks(&project), [""; 0]);
+    project.run(&build).succeeds();
+    assert_eq!(leaks(&project), [""; 0]);
+    let (alpha, omega) = (["alpha", "first-name", "314159", "141421"], ["omega", "last-name", "271828", "173205"]);
+    for (own, other) in [(alpha, omega), (omega, alpha)] {
+        let mut files = files_below(&project.path("_build").join(own[0]));
+        // The shared styles and fonts have Greek letters.
+        files.retain(|(name, _)| !name.starts_with("assets/") || name.starts_with("assets/search"));
+        let text: String =
+            files.iter().map(|(name, bytes)| format!("{name} {}", String::from_utf8_lossy(bytes))).collect();
+        assert!(
+            own.iter().all(|mark| text.contains(mark)) && !other.iter().any(|mark| text.contains(mark)),
+            "{}",
+            own[0]
+        );
+        assert!(text_of(&text).contains(&format!("Parameter Value id {} name {}", own[0], own[1])));
+    }
+}
+
+#[test]
+fn a_footnote_or_citation_in_the_speakers_notes_stays_in_them() {
+    let project = Project::chapter(
+        "---\nformat: revealjs\nbibliography: works.bib\n---\n\n## One\n\n::: notes\nSaid^[Secret aside] [@aside; @open].\n:::\n\n\
+         Shown^[Open aside] [@open].\n",
+    )
+    .file(
+        "works.bib",
+        "@book{aside, author = {{Secret Society}}, title = {Minutes}, year = 2000}\n\
+         @book{open, author = {{Open Club}}, title = {Rules}, year = 2001}\n",
+    );
+    project.build("html,json").succeeds();
+    assert_eq!(leaks(&project), [""; 0]);
+    project.run(&["build", "--to", "html", "--profile", "speaker"]).succeeds();
+    let page = project.read("_build-speaker/chapter.html");
+    let mut pieces = page.split("<div class=\"notes\">");
+    let (mut room, mut notes) = (pieces.next().unwrap().to_owned(), String::new());
+    for (inside, after) in pieces.map(|piece| piece.split_once("</div>").unwrap()) {
+        notes += inside;
+        room += after;
+    }
+    assert!(notes.contains("Secret aside") && notes.contains("Minutes"), "{notes}");
+    assert!(!room.contains("Secret") && room.contains("Rules") && text_of(&room).contains("Shown1"), "{room}");
+}

@@ -7,6 +7,8 @@ mod leaks;
 mod mangled;
 mod names;
 mod output;
+mod params;
+mod rosters;
 mod settings;
 mod slides;
 mod slips;

@@ -99,6 +99,31 @@ fn check(edits: &[(usize, bool)]) {
 }
 
 #[test]
+fn a_parameter_reaches_all_that_uses_it() {
+    let text = "```{data d}\nn: params$n\nseed: id\nsteps:\n  - derive: { x: row() * k, y: \"normal(0, 1)\" }\n```
+```{data f}\nfile: w{wave}.csv\n```\n```{regress m}\ndata: d\nformula: y ~ I(x^params$power)\nshow: table\n```
+`= params$word` `= sum(f$v)` {{< meta params.note >}} [more]{.content-visible when-meta=more} [file](w{link}.csv)\n";
+    let mut settings = "chapters = [\"chapter.md\"]\n[params]\nn = 5\nid = \"a\"\nk = 1\nwave = 1\npower = 1\n\
+                        word = 1\nnote = 1\nmore = false\nlink = 1\n"
+        .to_owned();
+    let project =
+        Project::chapter(text).file("repgen.toml", &settings).file("w1.csv", "v\n1\n").file("w2.csv", "v\n2\n");
+    let mut incremental = builder(&project);
+    let mut before = build(&mut incremental);
+    let doubled =
+        ["k", "wave", "power", "word", "note", "link"].map(|name| [1, 2].map(|it| format!("\n{name} = {it}")));
+    let others = [["n = 5", "n = 6"], ["\"a\"", "\"b\""], ["false", "true"]].map(|edit| edit.map(String::from));
+    for [from, to] in doubled.into_iter().chain(others) {
+        settings = settings.replace(&from, &to);
+        project.write("repgen.toml", &settings);
+        let after = build(&mut incremental);
+        assert_eq!(after.0, "", "after `{to}`");
+        assert!(after == build(&mut builder(&project)) && after != before, "after `{to}`");
+        before = after;
+    }
+}
+
+#[test]
 fn lists_each_and_extends_follow_edits_elsewhere() {
     let mut text = "```{data d}\nfile: CPS1985.csv\n```\n```{terms}\nxs: age\nys: wage + education\n```
 ```{regress a}\nformula: wage ~ xs\nse: hc2\nshow: table\n```

@@ -124,6 +124,14 @@ impl<'a> Writer<'a> {
         ));
     }
 
+    pub(super) fn listed_footnotes(&mut self) {
+        if !self.pending_footnotes.is_empty() {
+            self.markup("<ol class=\"footnotes\">\n");
+            self.footnotes();
+            self.end_block("ol");
+        }
+    }
+
     /// The list items of the footnotes met so far.
     pub fn footnotes(&mut self) {
         while let Some((number, body)) = self.pending_footnotes.pop_first() {

@@ -2,6 +2,7 @@
 
 use super::state::{OutlineEntry, Writer};
 use crate::book::tree::{CalloutKind, Inline, Inlines, Node, NodeKind, Numbering, Reference, Theorem};
+use crate::document::conditional::NOTES;
 use crate::render::html::escape::{self, attribute, escaped, fragment_url};
 use crate::render::html::fragments::FragmentKey;
 use crate::render::html::spec::HTML;
@@ -53,6 +54,7 @@ impl<'a> Writer<'a> {
             }
             NodeKind::Note(text) => self.text_block("p", " class=\"small-print\"", text),
             NodeKind::Bibliography(references) => self.references(references),
+            NodeKind::Div { attributes, body } if attributes.has(NOTES) => self.speaker_notes(body),
             NodeKind::Div { attributes, body } => self.block("div", &escape::attributes(attributes), body),
             NodeKind::Only(formats, body) if formats.contains(HTML) => self.nodes(body),
             NodeKind::Raw(formats, html) if formats.contains(HTML) => self.markup(html),
@@ -70,6 +72,16 @@ impl<'a> Writer<'a> {
         self.html.extend(["<", tag, attributes, ">"]);
         self.inlines(text);
         self.end_block(tag);
+    }
+
+    /// With their own footnotes, which the slide must not show.
+    fn speaker_notes(&mut self, body: &'a [Node]) {
+        let of_slide = std::mem::take(&mut self.pending_footnotes);
+        self.markup(&format!("<div class=\"{NOTES}\">"));
+        self.nodes(body);
+        self.listed_footnotes();
+        self.end_block("div");
+        self.pending_footnotes = of_slide;
     }
 
     fn heading(&mut self, level: u8, id: &str, number: Option<&str>, text: &'a [Inline]) {
@@ -117,14 +129,15 @@ impl<'a> Writer<'a> {
 
     fn theorem(&mut self, theorem: &'a Theorem) {
         let id = attribute("id", theorem.id.as_deref());
-        self.markup(&format!("<div class=\"theorem-like {}\"{id}>\n<p>", theorem.kind));
+        let (outer, head, state) = folding(theorem.collapsed).unwrap_or(("div", "p", ""));
+        self.markup(&format!("<{outer} class=\"theorem-like {}\"{id}{state}>\n<{head}>", theorem.kind));
         self.unsearched(|writer| writer.theorem_head(theorem));
         let heading = match plain::text(HTML, &theorem.title) {
             title if title.is_empty() => theorem.name.clone(),
             title => format!("{} ({title})", theorem.name),
         };
-        self.passage(theorem.id.as_deref(), heading, |writer| writer.theorem_body(&theorem.body));
-        self.end_block("div");
+        self.passage(theorem.id.as_deref(), heading, |writer| writer.theorem_body(head, &theorem.body));
+        self.end_block(outer);
     }
 
     fn theorem_head(&mut self, theorem: &'a Theorem) {
@@ -138,15 +151,15 @@ impl<'a> Writer<'a> {
     }
 
     /// The head's paragraph runs on into the body's first, if the body starts with one.
-    fn theorem_body(&mut self, body: &'a [Node]) {
+    fn theorem_body(&mut self, head: &str, body: &'a [Node]) {
         let rest = match body.split_first() {
-            Some((Node { kind: NodeKind::Paragraph(first), .. }, rest)) => {
+            Some((Node { kind: NodeKind::Paragraph(first), .. }, rest)) if head == "p" => {
                 self.inlines(first);
                 rest
             }
             _ => body,
         };
-        self.end_block("p");
+        self.end_block(head);
         self.nodes(rest);
     }
 
@@ -158,11 +171,7 @@ impl<'a> Writer<'a> {
         collapsed: Option<bool>,
         body: &'a [Node],
     ) {
-        let (outer, head, state) = match collapsed {
-            None => ("div", "p", " role=\"note\""),
-            Some(true) => ("details", "summary", ""),
-            Some(false) => ("details", "summary", " open"),
-        };
+        let (outer, head, state) = folding(collapsed).unwrap_or(("div", "p", " role=\"note\""));
         let (class, id) = (format!("{kind:?}").to_lowercase(), attribute("id", id));
         self.markup(&format!("<{outer} class=\"callout callout-{class}\"{id}{state}><{head} class=\"callout-title\">"));
         self.inlines(title);
@@ -189,4 +198,9 @@ impl<'a> Writer<'a> {
         }
         self.end_block("ul");
     }
+}
+
+/// The element, its head and its state, for what readers can fold.
+fn folding(collapsed: Option<bool>) -> Option<(&'static str, &'static str, &'static str)> {
+    collapsed.map(|is_collapsed| ("details", "summary", if is_collapsed { "" } else { " open" }))
 }

@@ -15,7 +15,7 @@ impl<'a> Writer<'a> {
     /// Gives what belongs to the title slide, which the template makes: its footnotes, and notes before any slide.
     pub fn slides(&mut self, deck: &'a Chapter) -> String {
         let mut slides = slides::of(deck, HTML);
-        let mut of_title = self.capture(Writer::slide_footnotes);
+        let mut of_title = self.capture(Writer::listed_footnotes);
         let only_has_notes = |slide: &Slide| slide.head.id.is_none() && slide.body.iter().all(|node| is_notes(node));
         if has_title_slide(deck) && slides.first().is_some_and(only_has_notes) {
             let notes = slides.remove(0).body;
@@ -36,16 +36,8 @@ impl<'a> Writer<'a> {
         }
         self.markup("<div class=\"slide-room\"><div class=\"slide-body prose\">\n");
         body.into_iter().for_each(|node| self.node(node));
-        self.slide_footnotes();
+        self.listed_footnotes();
         self.markup("</div></div>");
         self.end_block("section");
-    }
-
-    fn slide_footnotes(&mut self) {
-        if !self.pending_footnotes.is_empty() {
-            self.markup("<ol class=\"footnotes\">\n");
-            self.footnotes();
-            self.end_block("ol");
-        }
     }
 }
