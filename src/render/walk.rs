@@ -62,7 +62,7 @@ impl<'a, F: FnMut(Item<'a>)> Walk<F> {
         }
     }
 
-    fn table(&mut self, table: &'a Table<Inlines>) {
+    pub fn table(&mut self, table: &'a Table<Inlines>) {
         self.rows(&table.head);
         for section in &table.sections {
             self.inlines(section.heading.as_deref().unwrap_or_default());

@@ -19,6 +19,7 @@ super::phrase::phrases! {
         "[{name} circa qui]", "[{name} por aqui]", "[{name} ongeveer hier]"],
     TABLES_AND_FIGURES ["Tables and figures", "Tabellen und Abbildungen", "Tableaux et figures", "Tablas y figuras",
         "Tabelle e figure", "Tabelas e figuras", "Tabellen en figuren"],
+    NOTES ["Notes:", "Anmerkungen:", "Notes\u{a0}:", "Notas:", "Note:", "Notas:", "Toelichting:"],
     CONTINUED ["Continued", "Fortsetzung", "Suite", "Continuación", "Continua", "Continuação", "Vervolg"],
     INTERPRETATION ["Interpretation", "Interpretation", "Interprétation", "Interpretación", "Interpretazione",
         "Interpretação", "Interpretatie"],

@@ -1,17 +1,18 @@
 // Everything in a chapter but its headings, formulas and tables.
 
 #import "theme.typ": *
+#import "settings.typ": extra-leading, is-article, unnumbered-lines
 #import "page.typ": capitals, go-to
 
 #let anchor(name) = [#metadata(none)#label(name)]
-#let link-to(target, body) = go-to(target, text(fill: accent-color, body))
+#let link-to(target, body) = go-to(target, text(fill: if is-article { rgb("#14305c") } else { accent-color }, body))
 #let note(number, body) = footnote(numbering: _ => number, h(0.3em) + body)
 #let code(source) = raw(source)
 #let divider = block(width: 100%, spacing: 2em, align(center, line(length: 4em, stroke: 0.5pt + muted)))
 
 #let small-print(body) = {
   set text(size: 0.82 * text-size, style: "normal")
-  set par(leading: 0.52em)
+  set par(leading: 0.52em, first-line-indent: 0pt)
   body + parbreak()
 }
 
@@ -44,19 +45,19 @@
     let named = if is-aside { emph } else { strong }
     if title == none { named(name + ".") } else { named(name) + [ (#title).] }
   })
-  let bar = if not is-aside { (left: 1.2pt + if is-claim { accent-color } else { hairline }) }
-  block(width: 100%, spacing: 1.45em, stroke: bar, outset: (y: 0.3em), inset: (left: if is-aside { 0em } else { 1em }), {
+  let bar = if not is-aside and not is-article { (left: 1.2pt + if is-claim { accent-color } else { hairline }) }
+  block(width: 100%, spacing: 1.45em + extra-leading, stroke: bar, outset: (y: 0.3em), inset: (left: if bar == none { 0em } else { 1em }), {
     set text(style: "italic") if is-claim
-    if runs-in { head + h(0.5em) } else { block(sticky: true, below: 0.8em, head) }
+    if runs-in { head + h(0.5em) } else { block(sticky: true, below: 0.8em + extra-leading, head) }
     body
     if kind == "proof" { box() + h(1fr) + sym.wj + box(width: 0.58em, height: 0.58em, stroke: 0.5pt) }
     parbreak()
   })
 }
 
-#let panel(title, body, ..style) = block(width: 100%, spacing: 1.4em, inset: (x: 1.05em, y: 0.95em), ..style, {
+#let panel(title, body, ..style) = block(width: 100%, spacing: 1.4em + extra-leading, inset: (x: 1.05em, y: 0.95em), ..style, {
   set text(size: 0.95 * text-size)
-  block(sticky: true, below: 0.8em, title)
+  block(sticky: true, below: 0.8em + extra-leading, title)
   body + parbreak()
 })
 
@@ -70,10 +71,10 @@
 // Each entry is an anchor, a marker or none, and the text.
 #let references(..entries) = {
   set text(size: 0.95em)
-  set par(justify: false, leading: 0.55em)
+  set par(justify: false, leading: 0.55em + extra-leading)
   let hang = if entries.pos().len() > 99 { 2.6em } else { 2em }
   for (anchor, marker, body) in entries.pos() {
-    block(spacing: 0.85em, par(hanging-indent: hang, {
+    block(spacing: 0.85em + extra-leading, par(hanging-indent: hang, {
       anchor + if marker != none { box(width: hang, marker) } + body
     }))
   }
@@ -97,8 +98,9 @@
   if notes != none { block(above: 0.8em, width: 100%, align(center, block(align(left, small-print(notes))))) }
 }
 
-// Tables and figures stay where they are written, since the text around them speaks of them.
-#let exhibit(body, breakable: false, ..parts) = block(width: 100%, spacing: 1.8em, breakable: breakable, captioned(body, ..parts))
+#let exhibit(body, breakable: false, ..parts) = block(width: 100%, spacing: 1.8em + extra-leading / 2, breakable: breakable, {
+  unnumbered-lines(captioned(body, ..parts))
+})
 
 // Never wider than the text, nor so tall that its caption has no room.
 #let picture(drawing) = layout(room => {

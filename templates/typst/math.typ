@@ -1,6 +1,7 @@
 // What formulas are set with. Their spacing and styles arrive decided, by TeX's rules.
 
 #import "theme.typ": serif
+#import "settings.typ": extra-leading
 #import "fitting.typ": page-room
 
 #let tight = h(0pt)
@@ -82,7 +83,7 @@
 
 // Each row has `cells` and `alt`, and may have a `number`, an `anchor`, and the `parts` that it can wrap between. Rows
 // are centred together and move left to make room for their numbers. If that is not enough they shrink, or wrap.
-#let display-math(alignments, ..rows) = block(above: 1.15em, below: 1.15em, layout(room => {
+#let display-math(alignments, ..rows) = block(spacing: 1.15em + extra-leading, layout(room => {
   let (rows, alignments, size) = (rows.pos(), alignments, text.size)
   let number-of(row) = if "number" in row { words(size: size, row.number) }
   let number-width(row) = if "number" in row { width-of(number-of(row)) } else { 0pt }

@@ -1,13 +1,15 @@
 // Faces, colours and measures. Every other template takes them from here.
 
+#import "settings.typ": font-size, is-article
+
 #let serif = "Libertinus Serif"
 #let mono-font = "DejaVu Sans Mono"
 #let math-font = "New Computer Modern Math"
 
-#let text-size = 11pt
+#let text-size = if font-size == none { 11pt } else { font-size }
 #let margins = (x: 14.5%, top: 10.5%, bottom: 10.5%)
 
-#let accent-color = rgb("#8c2d1c")
+#let accent-color = if is-article { black } else { rgb("#8c2d1c") }
 #let muted = rgb("#5f5a52")
 #let shade = rgb("#f6f4ef")
 #let hairline = rgb("#d5d0c4")

@@ -9,7 +9,7 @@ use super::escape::{escaped, fragment_url, page_url};
 use super::fragments::{Fragment, Fragments};
 use super::search::SearchIndex;
 use super::writer::{OutlineEntry, Writer};
-use crate::book::tree::Chapter;
+use crate::book::tree::{Author, Chapter};
 use crate::diagnostic::Diagnostic;
 use crate::render::html::spec::HTML;
 use crate::render::plain;
@@ -45,6 +45,8 @@ impl PageContent {
         let (stem, front) = (chapter.stem.as_str(), &chapter.front);
         let noun = words.get(if chapter.is_appendix { book::APPENDIX } else { book::CHAPTER });
         let index = SearchIndex::new(chapter.number.as_ref().map(|number| format!("{noun} {number}")));
+        let (contacts, subjects): (Vec<_>, _) =
+            (front.authors.iter().map(Author::contacts).collect(), front.subjects(words));
         let mut writer = Writer::new(Some(stem).filter(|stem| !stem.is_empty()), fragments, words, index);
         let entry = ContentsEntry {
             stem: stem.into(),
@@ -54,6 +56,18 @@ impl PageContent {
         };
         let title = writer.capture(|writer| writer.unsearched(|writer| writer.inlines(&front.title)));
         let subtitle = writer.capture(|writer| writer.inlines(&front.subtitle));
+        let thanks = writer.capture(|writer| writer.inlines(&front.thanks));
+        let has_details = front.authors.iter().any(|author| !author.footnote().is_empty());
+        let credits = front.authors.iter().zip(&contacts).filter(|_| has_details).map(|(author, contacts)| {
+            let mut aside = |text| html(writer.capture(|writer| writer.inlines(text)));
+            context! {
+                name => text(&author.name),
+                affiliations => author.affiliations.iter().map(|name| text(name)).collect::<Vec<_>>(),
+                contacts => contacts.chunks(1).map(&mut aside).collect::<Vec<_>>(),
+                note => aside(&author.note),
+            }
+        });
+        let credits: Vec<Value> = credits.collect();
         let summary = writer.capture(|writer| writer.nodes(&front.summary));
         let mut footnotes = String::new();
         let body = writer.capture(|writer| {
@@ -71,6 +85,9 @@ impl PageContent {
             plain_title => text(&plain::text(HTML, &front.title)),
             subtitle => html(subtitle),
             authors => front.names().into_iter().map(text).collect::<Vec<_>>(),
+            credits,
+            thanks => html(thanks),
+            subjects => subjects.iter().map(|(label, terms)| context! { label => text(label), terms => text(terms) }).collect::<Vec<_>>(),
             date => front.date.as_deref().map(text),
             summary => html(summary),
             body => html(body),

@@ -5,6 +5,7 @@
 mod authored;
 mod decks;
 mod files;
+mod floats;
 mod fonts;
 mod glyphs;
 mod origin;
@@ -95,6 +96,7 @@ impl Cache {
         let world = World::new(&files, fonts, &mut self.parsed);
         let compiled = typst::compile::<PagedDocument>(&world);
         let exported = compiled.output.and_then(|document| {
+            let document = if book.chapters.iter().any(floats::has_any) { floats::lift(&document) } else { document };
             diagnostics.extend(glyphs::missing(&document, &files, fonts));
             let deck = book.chapters.first().filter(|chapter| chapter.is_deck);
             match deck.map(|deck| decks::crowded_slides(deck, &document)) {

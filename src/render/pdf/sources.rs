@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::files::{File, Files, MAIN};
 use super::fonts::Fonts;
 use super::writer::{self, Labels, Written};
-use crate::book::tree::Book;
+use crate::book::tree::{Book, Layout};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::Templates;
 use crate::render::math::typst::string;
@@ -29,6 +29,7 @@ pub fn write(book: &Book, templates: &Templates, fonts: &Fonts, diagnostics: &mu
     let variables = context! {
         document,
         words,
+        layout => layout(book),
         chapters => (0..chapters.len()).map(|index| string(&chapter_name(index))).collect::<Vec<_>>(),
         contents => chapters.iter().flat_map(|chapter| chapter.contents.clone()).collect::<Vec<_>>(),
     };
@@ -71,6 +72,22 @@ fn render_templates(book: &Book, templates: &Templates, variables: &Value) -> Re
         files.insert(if short == main { MAIN } else { short }.to_owned(), file);
     }
     Ok(files)
+}
+
+/// What `settings.typ` is filled with.
+fn layout(book: &Book) -> Value {
+    let Layout { font_size, line_stretch, margins, line_numbers, .. } = book.layout;
+    let sides = [("top", margins.top), ("right", margins.right), ("bottom", margins.bottom), ("left", margins.left)];
+    let sides: String =
+        sides.iter().filter_map(|(side, points)| Some(format!("{side}: {:.3}pt, ", (*points)?))).collect();
+    let is_deck = book.chapters.first().is_some_and(|first| first.is_deck);
+    context! {
+        is_article => (book.is_article && !is_deck).to_string(),
+        font_size => font_size.map_or("none".into(), |points| format!("{points:.3}pt")),
+        line_stretch => format!("{:.3}", line_stretch.unwrap_or(1.0)),
+        margins => if sides.is_empty() { "(:)".into() } else { format!("({sides})") },
+        line_numbers => line_numbers.to_string(),
+    }
 }
 
 /// The arguments of `set-up` in `page.typ`.

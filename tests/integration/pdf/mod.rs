@@ -2,6 +2,7 @@
 
 mod fitting;
 mod layout;
+mod papers;
 
 use std::fs;
 

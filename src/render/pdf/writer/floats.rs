@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use super::markup::{Writer, optional};
-use crate::book::tree::{Float, FloatContent, Image, Length, Node, NodeKind};
+use crate::book::tree::{Float, FloatContent, Image, Inline, Inlines, Length, Node, NodeKind, Style};
 use crate::diagnostic::Span;
 use crate::render::math::typst::string;
 use crate::render::pdf::files::File;
@@ -18,15 +18,18 @@ impl Writer<'_> {
         let pages =
             if let FloatContent::Figure(figure) = &float.content { svg::draw_pages(figure) } else { Vec::new() };
         let (is_first, may_break) = (float.caption_first, pages.len() > 1 || may_break(float));
+        let floating = self.floating(float, pages.len());
+        self.push(floating.as_deref().unwrap_or_default());
+        let notes = &self.labelled_notes(float);
         self.push(&format!("#exhibit(kind: {kind}, anchor: {anchor}, name: {name}, "));
         self.push(&format!("caption-first: {is_first}, breakable: {may_break}, "));
         self.argument("caption", &float.caption);
         if !matches!(float.content, FloatContent::Table(_)) {
-            self.argument("notes", &float.notes);
+            self.argument("notes", notes);
         }
         self.push(")[");
         match &float.content {
-            FloatContent::Table(table) => self.table(table, &float.notes),
+            FloatContent::Table(table) => self.table(table, notes),
             FloatContent::Image(image) => self.image("picture", image),
             FloatContent::Figure(figure) => {
                 let units = if self.is_on_slide {
@@ -47,7 +50,17 @@ impl Writer<'_> {
                 self.nodes(body);
             }
         }
-        self.push("]");
+        self.push(if floating.is_some() { "]]" } else { "]" });
+    }
+
+    /// A journal starts them with "Notes:", unless they have such a word of their own.
+    fn labelled_notes(&self, float: &Float) -> Inlines {
+        let text = plain::text(PDF, &float.notes);
+        let has_label = text.split_whitespace().take(2).any(|word| word.ends_with(':')) || text.starts_with("Note");
+        let label = self.notes_label.filter(|_| float.name.is_some() && !text.is_empty() && !has_label);
+        let label = label
+            .map(|label| [Inline::Styled(Style::Emphasis, vec![Inline::Text(label.into())]), Inline::Text(" ".into())]);
+        label.into_iter().flatten().chain(float.notes.iter().cloned()).collect()
     }
 
     /// `function` is `box`, or `picture` for one that stands alone.
@@ -77,7 +90,7 @@ impl Writer<'_> {
 }
 
 /// Whether it might be too tall to keep on one page.
-fn may_break(float: &Float) -> bool {
+pub fn may_break(float: &Float) -> bool {
     const LONGEST_UNBROKEN_TEXT: usize = 600;
     let is_picture = |node: &Node| match &node.kind {
         NodeKind::Float(inner) => matches!(inner.content, FloatContent::Figure(_) | FloatContent::Image(_)),

@@ -3,6 +3,7 @@
 use minijinja::{Value, context};
 use rustc_hash::FxHashSet;
 
+use super::floating::Footing;
 use super::labels::{self, Labels};
 use crate::book::tree::{Inline, Node};
 use crate::diagnostic::{Diagnostic, Span};
@@ -45,6 +46,13 @@ pub struct Writer<'a> {
     pub(super) is_echo: bool,
     /// A slide lists its footnotes itself, so that they are fitted with the rest.
     pub(super) is_on_slide: bool,
+    /// What an article's tables and figures start their notes with.
+    pub(super) notes_label: Option<&'a str>,
+    /// How many levels lower than they are its headings are set.
+    pub(super) demotion: u8,
+    /// Whether a float may still be waiting for its page.
+    pub(super) has_floats: bool,
+    pub(super) footing: Footing,
 }
 
 pub fn optional(text: Option<&str>) -> String {
@@ -70,6 +78,10 @@ impl<'a> Writer<'a> {
             lists_contents: false,
             is_echo: false,
             is_on_slide: false,
+            notes_label: None,
+            demotion: 0,
+            has_floats: false,
+            footing: Footing::Free,
         }
     }
 

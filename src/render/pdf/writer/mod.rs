@@ -1,6 +1,8 @@
 //! A chapter as Typst markup that only calls the templates' functions. Text goes in strings, so it is never syntax.
 
+mod floating;
 mod floats;
+mod front;
 mod inlines;
 mod labels;
 mod markup;
@@ -12,13 +14,13 @@ mod tables;
 pub use self::labels::Labels;
 pub use self::markup::Written;
 use self::markup::{Writer, bookmark, optional};
-use crate::book::tree::{Book, Chapter, FrontMatter};
+use crate::book::tree::{Book, Chapter};
 use crate::diagnostic::Span;
-use crate::render::math::typst::string;
 use crate::words::Words;
-use crate::words::book::{APPENDIX, CHAPTER};
+use crate::words::book::{APPENDIX, CHAPTER, NOTES};
 
-const PRELUDE: &str = "#import \"fitting.typ\": *\n#import \"prelude.typ\": *\n\n";
+const PRELUDE: &str =
+    "#import \"fitting.typ\": *\n#import \"floats.typ\": floating, lead-in\n#import \"prelude.typ\": *\n\n";
 
 /// Where a chapter's title and authors are written.
 fn before_body(chapter: &Chapter) -> Span {
@@ -30,9 +32,11 @@ pub fn front_matter(book: &Book, labels: &Labels) -> Written {
     let article = book.chapters.first().filter(|_| book.is_article);
     let mut writer = Writer::new(article.map_or("", |chapter| &chapter.stem), labels);
     writer.push(PRELUDE);
+    let is_deck = article.is_some_and(|chapter| chapter.is_deck);
+    let front = if is_deck { &front::for_slide(&book.front) } else { &book.front };
     writer.push("#let front = arguments(");
     writer.marked(article.map_or(Span::NOWHERE, |chapter| before_body(chapter)), false, |writer| {
-        writer.front(&book.front)
+        writer.front(front, &book.words)
     });
     writer.push(")");
     writer.written
@@ -43,6 +47,7 @@ pub fn chapter(book: &Book, index: usize, labels: &Labels) -> Written {
     let mut writer = Writer::new(&chapter.stem, labels);
     writer.lists_contents = !book.is_article || book.chapters[0].shows_contents;
     writer.file = index + 1;
+    writer.notes_label = (book.is_article && !chapter.is_deck).then(|| book.words.get(NOTES));
     writer.push(PRELUDE);
     if chapter.is_deck {
         writer.slides(chapter);
@@ -57,8 +62,13 @@ pub fn chapter(book: &Book, index: usize, labels: &Labels) -> Written {
 
         writer.part(chapter);
     } else if index > 0 {
-        // An article's own title is in its title block, but a generated appendix needs a heading.
-        writer.level = 1;
+        // An appendix that repgen wrote is one more section.
+        writer.push(&format!("#let running-title = {}\n", writer.running_head(None, &book.front.title)));
+        writer.heading(1, "", None, true, &chapter.front.title);
+        writer.push("\n\n");
+        writer.demotion = 1;
+        writer.nodes(&chapter.body);
+        return writer.written;
     }
     writer.opening(chapter, &book.words);
     writer.nodes(&chapter.body);
@@ -90,18 +100,7 @@ impl Writer<'_> {
         let kicker = number.map(|number| format!("{noun} {number}"));
         let (level, bookmark) = (self.level, bookmark(number, &chapter.front.title));
         self.push(&format!("#chapter-title({level}, {bookmark}, kicker: {}, ", optional(kicker.as_deref())));
-        self.marked(before_body(chapter), false, |writer| writer.front(&chapter.front));
+        self.marked(before_body(chapter), false, |writer| writer.front(&chapter.front, words));
         self.push(")\n\n");
-    }
-
-    fn front(&mut self, front: &FrontMatter) {
-        self.argument("title", &front.title);
-        self.argument("subtitle", &front.subtitle);
-        let authors: String = front.names().iter().map(|author| string(author) + ", ").collect();
-        self.push(&format!("authors: ({authors}), date: {}", optional(front.date.as_deref())));
-        if !front.summary.is_empty() {
-            self.push(", summary: ");
-            self.body(&front.summary);
-        }
     }
 }

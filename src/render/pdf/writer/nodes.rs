@@ -1,5 +1,6 @@
 //! Paragraphs, and the blocks that hold them.
 
+use super::floating::Footing;
 use super::inlines::classes;
 use super::labels;
 use super::markup::{Writer, bookmark, optional};
@@ -38,7 +39,14 @@ impl Writer<'_> {
             self.span = node.span;
             // A first paragraph may run in after a theorem's name, so it cannot be a block.
             let is_sticky = index > 0 && nodes.get(index + 1).is_some_and(|next| introduces(&node.kind, &next.kind));
-            self.push(if is_sticky { "#block(sticky: true, width: 100%)[" } else { "" });
+            self.keep_order(node);
+            if matches!(node.kind, NodeKind::Float(_)) {
+                self.footing = Footing::of(&nodes[..index], &nodes[index + 1..]);
+            }
+            if is_sticky {
+                let follows_paragraph = matches!(nodes[index - 1].kind, NodeKind::Paragraph(_));
+                self.push(&format!("#lead-in(follows-paragraph: {follows_paragraph})["));
+            }
             self.marked(node.span, false, |writer| {
                 if writer.depth > DEEPEST { writer.flattened(&node.kind) } else { writer.node(&node.kind) }
             });
@@ -85,8 +93,9 @@ impl Writer<'_> {
                 self.push("]");
             }
             NodeKind::Note(text) => {
-                self.push("#small-print");
+                self.push("#block(small-print");
                 self.content(text);
+                self.push(")");
             }
             NodeKind::Bibliography(references) => self.references(references),
             NodeKind::Div { attributes, body } => self.div(attributes, body),
@@ -102,8 +111,8 @@ impl Writer<'_> {
         self.push("\n\n]");
     }
 
-    fn heading(&mut self, depth: u8, id: &str, number: Option<&str>, is_listed: bool, text: &[Inline]) {
-        let (anchor, depth) = (self.anchor(Some(id)), depth.clamp(1, 6));
+    pub(super) fn heading(&mut self, depth: u8, id: &str, number: Option<&str>, is_listed: bool, text: &[Inline]) {
+        let (anchor, depth) = (self.anchor(Some(id)), (depth + self.demotion).clamp(1, 6));
         if is_listed && anchor != "none" {
             self.list_in_contents(id, depth as i8, number, text);
         }
