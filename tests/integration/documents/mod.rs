@@ -8,6 +8,7 @@ mod faults;
 mod formulas;
 mod links;
 mod notation;
+mod papers;
 mod properties;
 mod prose;
 mod references;
