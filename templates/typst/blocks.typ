@@ -115,7 +115,7 @@
 #let div(classes, body) = {
   let has(..names) = names.pos().any(name => name in classes)
   if has("aside", "column-margin", "small") { block(inset: (left: 2em), small-print(body)) }
-  else if has("center", "text-center") { align(center, body + parbreak()) }
+  else if has("center", "text-center") { block(width: 100%, align(center, { set par(first-line-indent: 0pt); body + parbreak() })) }
   else { body }
 }
 #let span(classes, body) = if "mark" in classes { highlight(body) } else { body }

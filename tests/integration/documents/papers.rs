@@ -109,7 +109,10 @@ fn appendices_count_from_a1() {
              H2(A.1 Q #q) / Float(Figure A1 b: files/a.svg) / Display(x)(A1) / H1(B R #r) / \
              Float(Figure B1 c: files/a.svg) / Lemma B1(L) / H1(S #s)",
         ),
-        ("## M\n\n### P {.appendix}\n\n### Online appendix", "H1(M #m) / H1(Appendix A. P #p) / H1(Online appendix #online-appendix)"),
+        (
+            "## M\n\n### P {.appendix}\n\n### Online appendix",
+            "H1(M #m) / H1(Appendix A. P #p) / H1(Online appendix #online-appendix)",
+        ),
     ]);
 }
 
@@ -120,15 +123,24 @@ fn references_come_before_the_appendices_unless_placed() {
         text("# Literature\n\n[-@k]\n\n{{< pagebreak >}}\n\n# P {.appendix}"),
         "H1(1 Literature #literature) / (1921) / H1(References #references) / Works(k) / PageBreak / H1(A P #p)"
     );
-    assert_eq!(text("[-@k]\n\n# Bibliography\n\n# P {.appendix}"), "(1921) / H1(Bibliography #bibliography) / Works(k) / H1(A P #p)");
-    assert_eq!(text("# P {.appendix}\n\n[-@k]\n\n# References"), "H1(A P #p) / (1921) / H1(References #references) / Works(k)");
+    assert_eq!(
+        text("[-@k]\n\n# Bibliography\n\n# P {.appendix}"),
+        "(1921) / H1(Bibliography #bibliography) / Works(k) / H1(A P #p)"
+    );
+    assert_eq!(
+        text("# P {.appendix}\n\n[-@k]\n\n# References"),
+        "H1(A P #p) / (1921) / H1(References #references) / Works(k)"
+    );
 }
 
 #[test]
 fn several_files_run_on_as_one_text() {
     let files = [
         ("p.md", "---\ntitle: T\n---\n# Data\n\n![a](a.svg){#fig-a}\n\nx^[one] [see](r.md#data-1)"),
-        ("q.md", "# Data\n\n```{compute}\nvalues:\n  two: 1 + 1\nshow: none\n```\n\n![b](a.svg){#fig-b}\n\n`= two`^[two]"),
+        (
+            "q.md",
+            "# Data\n\n```{compute}\nvalues:\n  two: 1 + 1\nshow: none\n```\n\n![b](a.svg){#fig-b}\n\n`= two`^[two]",
+        ),
         ("r.md", "---\ntitle: Proofs\n---\n![c](a.svg){#fig-c}\n\n@fig-b"),
     ];
     let project = paper("chapters = ['p.md', 'q.md']\nappendices = ['r.md']", &files);
@@ -174,7 +186,11 @@ fn an_anonymous_paper_names_nobody_in_any_file() {
         let project = paper(&settings, &[("p.md", source)]);
         project.run(&["build", "--strict"]).succeeds();
         let tells = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase().contains("secret");
-        files_below(&project.path("_build")).into_iter().filter(|(_, bytes)| tells(bytes)).map(|(name, _)| name).collect()
+        files_below(&project.path("_build"))
+            .into_iter()
+            .filter(|(_, bytes)| tells(bytes))
+            .map(|(name, _)| name)
+            .collect()
     };
     let signed = telling(false);
     assert!(signed.contains(&"p.html".into()) && signed.contains(&"project.pdf".into()), "{signed:?}");

@@ -70,5 +70,5 @@ fn affiliations_and_thanks_are_footnotes_that_take_no_number() {
     let runs = article(&format!("---\ntitle: T\nthanks: Grant\nauthor: {authors}\njel: C1\n---\nText^[Foot]\n"));
     let order = ["Ann", "JEL codes:", "Text", "Grant", "North.", "South.", "Foot"].map(|text| place(&runs, text));
     assert!(order.is_sorted() && order[3].1 > 650.0, "{order:?}");
-    assert_eq!(["*", "†", "‡"].map(|mark| all(&runs, mark).len()), [2, 3, 2]);
+    assert_eq!(["∗", "†", "‡"].map(|mark| all(&runs, mark).len()), [2, 3, 2]);
 }

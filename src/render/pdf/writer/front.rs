@@ -1,13 +1,15 @@
 //! Titles, authors and abstracts, as the arguments of the functions in `titles.typ`.
 
 use super::markup::{Writer, optional};
-use crate::book::tree::{Author, FrontMatter, Inlines};
+use crate::book::tree::{Author, FrontMatter, Inline, Inlines};
 use crate::render::math::typst::string;
+use crate::render::pdf::spec::PDF;
+use crate::render::plain;
 use crate::words::Words;
 
 /// The marks of the notes to a title and its authors, which take no numbers from the text's.
 fn symbol(index: usize) -> String {
-    const SYMBOLS: [&str; 6] = ["*", "†", "‡", "§", "¶", "‖"];
+    const SYMBOLS: [&str; 6] = ["∗", "†", "‡", "§", "¶", "‖"];
     SYMBOLS[index % SYMBOLS.len()].repeat(index / SYMBOLS.len() + 1)
 }
 
@@ -15,6 +17,17 @@ fn symbol(index: usize) -> String {
 pub fn for_slide(front: &FrontMatter) -> FrontMatter {
     let authors = front.names().into_iter().map(|name| Author { name: name.into(), ..Author::default() }).collect();
     FrontMatter { authors, thanks: Vec::new(), keywords: Vec::new(), jel: Vec::new(), ..front.clone() }
+}
+
+/// A long title up to its colon or question mark, for an article's running head.
+pub fn short_title(title: &[Inline]) -> Inlines {
+    const LONGEST: usize = 60;
+    let text = plain::text(PDF, title);
+    let end = [(": ", 0), ("? ", 1), (" — ", 0)].iter().filter_map(|(sign, kept)| Some(text.find(sign)? + kept)).min();
+    match end.filter(|_| text.chars().count() > LONGEST) {
+        Some(end) => vec![Inline::Text(text[..end].into())],
+        None => title.to_vec(),
+    }
 }
 
 impl Writer<'_> {

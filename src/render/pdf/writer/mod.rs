@@ -89,7 +89,8 @@ impl Writer<'_> {
     fn opening(&mut self, chapter: &Chapter, words: &Words) {
         let anchor = self.anchor(Some(""));
         let number = chapter.number.as_deref();
-        let running = format!("#let running-title = {}\n", self.running_head(number, &chapter.front.title));
+        let title = if self.level == 0 { &front::short_title(&chapter.front.title) } else { &chapter.front.title };
+        let running = format!("#let running-title = {}\n", self.running_head(number, title));
         self.marked(before_body(chapter), false, |writer| writer.push(&running));
         self.push(&format!("#{anchor}#running(running-title, none, opens: true)\n"));
         if self.level == 0 {
