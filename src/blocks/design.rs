@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::keys::{SUBSET, TITLE};
-use super::regress::{LEVEL, WEIGHTS, unless_none, warn};
+use super::keys::{SUBSET, TITLE, showings};
+use super::regress::{LEVEL, WEIGHTS, is_none, unless_none, warn};
 use super::{Block, Context, Shown, compute, interpret, table};
 use crate::diagnostic::{Code, Result, Spanned};
-use crate::document::body::{Field, Key, Keys, Takes, takes};
+use crate::document::body::{Field, Key, Keys, Map, Takes, takes};
 use crate::exhibit::Exhibit;
-use crate::model::{CovarianceKind, Formula, Model, Plan, ResearchDesign, Spec, parse_covariance_kind};
+use crate::frame::Frame;
+use crate::model::{CovarianceKind, Estimator, Formula, Model, Plan, Spec, parse_covariance_kind};
 use crate::syntax::{BinaryOp, Expr};
 
-const Y: Key<Expr> = Key::new("y", takes::EXPRESSION, "the outcome");
+pub const Y: Key<Expr> = Key::new("y", takes::EXPRESSION, "the outcome");
 pub const CONTROLS: Key<Vec<Expr>> = Key::new(
     "controls",
     Takes::Value("terms", |field| field.list()?.iter().map(Field::expr).collect()),
@@ -19,12 +20,12 @@ pub const CONTROLS: Key<Vec<Expr>> = Key::new(
 );
 const SHOW: Key<Vec<Showing>> = Key::new(
     "show",
-    Takes::Value("any of `figure`, `table` and `interpretation`; or `none`", showings),
+    Takes::Value("any of `figure`, `table` and `interpretation`; or `none`", |field| showings(field, &SHOWINGS)),
     "what to show, in order",
 )
 .otherwise("all three");
 
-/// Those that [`fit`] reads.
+/// Those that [`Design::plan`] reads.
 pub const KEYS: Keys = &[&Y, &CONTROLS, &WEIGHTS, &LEVEL];
 /// Those that [`show`] reads, besides the table's.
 pub const SHOW_KEYS: Keys = &[&SHOW, &TITLE];
@@ -38,15 +39,6 @@ enum Showing {
 
 const SHOWINGS: [(&str, Showing); 3] =
     [("figure", Showing::Figure), ("table", Showing::Table), ("interpretation", Showing::Interpretation)];
-
-fn showings(field: &Field) -> Result<Vec<Showing>> {
-    if field.source() == "none" || field.flag() == Ok(false) {
-        return Ok(Vec::new());
-    }
-    let mut showings = field.list()?.iter().map(|item| item.choice(&SHOWINGS)).collect::<Result<Vec<_>>>()?;
-    showings.dedup();
-    Ok(showings)
-}
 
 /// The block's own name.
 pub fn names(block: &Block) -> Result<Vec<Spanned<String>>> {
@@ -69,35 +61,47 @@ pub fn errors(written: &Expr, others: &[&str], context: &Context) -> Result<Arc<
         .hint(format!("write {others}`cluster(group)` to have them clustered one way, or leave `se` out")))
 }
 
-/// Fits the block's model with a design's estimator, and warns of too few clusters.
-pub fn fit(
-    block: &Block,
-    design: impl ResearchDesign + 'static,
-    errors: Arc<dyn CovarianceKind>,
-    context: &Context,
-) -> Result<Arc<Model>> {
-    let (body, frame, scope) = (&block.body, context.data(block, &[])?, context.scope());
-    let is_none = |expr: &Expr| expr.as_name().is_some_and(|name| &**name == "none" && frame.get(name).is_none());
-    let controls = CONTROLS.get(body)?.into_iter().flatten().filter(|expr| !is_none(expr));
-    let right = controls.reduce(|sum, term| Expr::binary(BinaryOp::Add, sum, term)).unwrap_or(Expr::number(1.0));
-    let formula = Formula::extending(&[], &Expr::binary(BinaryOp::Tilde, Y.value(body)?, right), &frame, scope)?;
-    let is_plain = formula.absorbed.is_empty() && formula.endogenous.is_empty() && formula.offsets.is_empty();
-    if let Some(field) = CONTROLS.field(body).filter(|_| !is_plain) {
-        let error = Code::Formula.error("controls are plain terms, with no `|` part or offset");
-        return Err(error.at(field.span).hint("for groups, write `factor(region)`"));
+/// One kind of research design, as its own block and `{simulate}` read it.
+pub struct Design {
+    pub name: &'static str,
+    /// Besides [`KEYS`].
+    pub keys: Keys,
+    pub read: fn(&Map, &Context) -> Result<Settings>,
+}
+
+pub type Settings = (Arc<dyn Estimator>, Arc<dyn CovarianceKind>);
+
+impl Design {
+    pub fn plan(&self, block: &Block, subset: Option<&Field>, frame: &Frame, context: &Context) -> Result<Arc<Plan>> {
+        let (body, scope) = (&block.body, context.scope());
+        let (estimator, errors) = (self.read)(body, context)?;
+        let controls = CONTROLS.get(body)?.into_iter().flatten().filter(|expr| !is_none(expr, frame));
+        let right = controls.reduce(|sum, term| Expr::binary(BinaryOp::Add, sum, term)).unwrap_or(Expr::number(1.0));
+        let formula = Formula::extending(&[], &Expr::binary(BinaryOp::Tilde, Y.value(body)?, right), frame, scope)?;
+        let is_plain = formula.absorbed.is_empty() && formula.endogenous.is_empty() && formula.offsets.is_empty();
+        if let Some(field) = CONTROLS.field(body).filter(|_| !is_plain) {
+            let error = Code::Formula.error("controls are plain terms, with no `|` part or offset");
+            return Err(error.at(field.span).hint("for groups, write `factor(region)`"));
+        }
+        compute::refuse_lists_of_terms(&formula, frame, scope)?;
+        let spec = Spec {
+            subset: unless_none(subset, frame)?,
+            weights: unless_none(WEIGHTS.field(body), frame)?,
+            level: LEVEL.value(body)?,
+            estimator,
+            errors,
+            ..Spec::new(formula)
+        };
+        Plan::new(names(block)?[0].value.as_str(), spec)
     }
-    compute::refuse_lists_of_terms(&formula, &frame, scope)?;
-    let spec = Spec {
-        subset: unless_none(SUBSET.field(body), &frame)?,
-        weights: unless_none(WEIGHTS.field(body), &frame)?,
-        level: LEVEL.value(body)?,
-        estimator: Arc::new(design),
-        errors,
-        ..Spec::new(formula)
-    };
-    let model = Plan::new(names(block)?[0].value.as_str(), spec)?.fit(frame, scope)?;
-    warn(&model, context)?;
-    Ok(model)
+
+    /// Fits the block's model, and warns of too few clusters.
+    pub fn fit(&self, block: &Block, context: &Context) -> Result<Arc<Model>> {
+        let frame = context.data(block, &[])?;
+        let model = self.plan(block, SUBSET.field(&block.body), &frame, context)?.fit(frame, context.scope())?;
+        warn(&model, context)?;
+        Ok(model)
+    }
 }
 
 /// `figure` draws the design's own, if the model has one.

@@ -1,6 +1,6 @@
 //! The keys that several blocks take.
 
-use crate::diagnostic::{Result, Spanned};
+use crate::diagnostic::{Code, Result, Spanned};
 use crate::document::body::{Field, Key, Keys, Map, Takes, takes};
 use crate::syntax::Expr;
 
@@ -54,4 +54,23 @@ fn notes(field: &Field) -> Result<Spanned<String>> {
     }
     let sentences: Vec<String> = field.texts()?.into_iter().map(|note| note.value).collect();
     Ok(Spanned::new(sentences.join(" "), field.span))
+}
+
+/// The value of a model's `show`: some of `choices`, in the order asked for and each once; or `none`.
+pub fn showings<T: Copy + PartialEq>(field: &Field, choices: &[(&str, T)]) -> Result<Vec<T>> {
+    if field.flag() == Ok(false) {
+        return Ok(Vec::new());
+    }
+    let choices = Vec::from_iter(choices.iter().map(|&(name, showing)| (name, Some(showing))).chain([("none", None)]));
+    let mut showings = Vec::new();
+    for item in field.list()? {
+        let showing = item.choice(&choices)?;
+        if !showings.contains(&showing) {
+            showings.push(showing);
+        }
+    }
+    if showings.len() > 1 && showings.contains(&None) {
+        return Err(Code::ConflictingKeys.error("`none` cannot be shown along with something else").at(field.span));
+    }
+    Ok(showings.into_iter().flatten().collect())
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use super::design::{self, Design, Settings};
 use super::regress::WEIGHTS;
-use super::{Block, Context, Definer, Kind, Role, Shown, design, plot, table};
+use super::{Block, Context, Definer, Kind, Role, Shown, plot, table};
 use crate::diagnostic::{Code, Result};
 use crate::document::body::{Field, Key, Map, Takes, takes};
 use crate::estimate::designs::Estimand;
 use crate::expr::Value;
 use crate::model::designs::matching::{Match, MatchFindings, MatchMethod};
-use crate::model::designs::own_errors::PAIRS;
 use crate::model::{CovarianceKind, HC1};
 use crate::syntax::Expr;
 
@@ -36,15 +36,12 @@ const TRIM: Key<f64> = Key::new(
 const SE: Key<Expr> =
     Key::new("se", Takes::Value("`hc1` or `cluster(group)`", Field::expr), "the standard errors").otherwise("`hc1`");
 
+pub const DESIGN: Design = Design { name: "match", keys: &[&TREATED, &METHOD, &ESTIMAND, &TRIM, &SE], read };
+
 pub const KIND: Kind = Kind {
-    name: "match",
+    name: DESIGN.name,
     bare_key: None,
-    definer: Some(Definer {
-        role: Role::Model,
-        keys: &[design::KEYS, &[&TREATED, &METHOD, &ESTIMAND, &TRIM, &SE]],
-        names: design::names,
-        define,
-    }),
+    definer: Some(Definer { role: Role::Model, keys: &[design::KEYS, DESIGN.keys], names: design::names, define }),
     show_keys: &[design::SHOW_KEYS, table::KEYS, plot::FIGURE],
     show,
 };
@@ -56,32 +53,32 @@ fn trim(field: &Field) -> Result<f64> {
         .ok_or_else(|| error().hint("0.1 keeps scores from 0.1 to 0.9"))
 }
 
-fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
-    let body = &block.body;
+fn read(body: &Map, context: &Context) -> Result<Settings> {
     let (method, estimand) = (METHOD.value(body)?, ESTIMAND.value(body)?);
     let settings =
         Match { treated: [TREATED.value(body)?], method, estimand, trim: TRIM.get(body)?.filter(|trim| *trim > 0.0) };
     design::CONTROLS.value(body)?;
+    let matches_all = method == MatchMethod::Nearest && estimand == Estimand::All;
+    if let Some(field) = WEIGHTS.field(body).filter(|field| matches_all && field.source() != "none") {
+        return Err(Code::ConflictingKeys
+            .error("`method: nearest` cannot take both `weights` and `estimand: ate`")
+            .at(field.span)
+            .hint("a row that stands in for another could have its own weight or the other's, and either can be biased")
+            .hint("`aipw` and `ipw` take both"));
+    }
     let errors: Arc<dyn CovarianceKind> = match SE.get(body)? {
-        _ if method == MatchMethod::Nearest => refuse_beside_pairs(body, estimand).map(|()| Arc::new(PAIRS))?,
         Some(written) => design::errors(&written, &["hc1"], context)?,
         None => Arc::new(HC1),
     };
-    let model = design::fit(block, settings, errors, context)?;
+    Ok((Arc::new(settings), errors))
+}
+
+fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
+    let model = DESIGN.fit(block, context)?;
     if let Some(findings) = model.findings_of::<MatchFindings>() {
         warn(name, findings, context);
     }
     Ok(Value::Model(model))
-}
-
-fn refuse_beside_pairs(body: &Map, estimand: Estimand) -> Result<()> {
-    let all = ESTIMAND.field(body).filter(|_| estimand == Estimand::All);
-    let given = [("`estimand: ate`", all), ("`weights`", WEIGHTS.field(body)), ("`se`", SE.field(body))];
-    let Some((key, field)) = given.into_iter().find_map(|(key, field)| Some((key, field?))) else { return Ok(()) };
-    Err(Code::ConflictingKeys
-        .error(format!("`method: nearest` cannot take {key}"))
-        .at(field.span)
-        .hint("`aipw` and `ipw` can"))
 }
 
 fn warn(name: &str, findings: &MatchFindings, context: &Context) {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Block, Context, Definer, Kind, Role, Shown, design, plot, table};
+use super::design::{self, Design, Settings};
+use super::{Block, Context, Definer, Kind, Role, Shown, plot, table};
 use crate::diagnostic::{At, Code, Result};
-use crate::document::body::{Field, Key, Takes, takes};
+use crate::document::body::{Field, Key, Map, Takes, takes};
 use crate::estimate::designs::discontinuity::{Kernel, Noise};
 use crate::expr::{Env, Value};
 use crate::frame::{Cell, date};
@@ -32,15 +33,13 @@ const SE: Key<Expr> =
     Key::new("se", Takes::Value("`hc0`, `hc1` or `cluster(group)`", Field::expr), "the standard errors")
         .otherwise("from three nearest neighbours");
 
+pub const DESIGN: Design =
+    Design { name: "rd", keys: &[&RUNNING, &CUTOFF, &TREATED, &BANDWIDTH, &KERNEL, &DEGREE, &SE], read };
+
 pub const KIND: Kind = Kind {
-    name: "rd",
+    name: DESIGN.name,
     bare_key: None,
-    definer: Some(Definer {
-        role: Role::Model,
-        keys: &[design::KEYS, &[&RUNNING, &CUTOFF, &TREATED, &BANDWIDTH, &KERNEL, &DEGREE, &SE]],
-        names: design::names,
-        define,
-    }),
+    definer: Some(Definer { role: Role::Model, keys: &[design::KEYS, DESIGN.keys], names: design::names, define }),
     show_keys: &[design::SHOW_KEYS, table::KEYS, plot::FIGURE],
     show,
 };
@@ -50,8 +49,7 @@ fn degree(field: &Field) -> Result<usize> {
     Some(field.count()?).filter(|degree| *degree <= MOST_DEGREE).ok_or_else(|| error().hint("1 is usual"))
 }
 
-fn define(block: &Block, _: &str, context: &Context) -> Result<Value> {
-    let body = &block.body;
+fn read(body: &Map, context: &Context) -> Result<Settings> {
     let (errors, noise): (Arc<dyn CovarianceKind>, Noise) = match SE.get(body)? {
         Some(written) => {
             let errors = design::errors(&written, &["hc0", "hc1"], context)?;
@@ -69,10 +67,14 @@ fn define(block: &Block, _: &str, context: &Context) -> Result<Value> {
         },
         kernel: KERNEL.value(body)?,
         degree: DEGREE.value(body)?,
-        bandwidths: bandwidths(block, context)?,
+        bandwidths: bandwidths(body, context)?,
         noise,
     };
-    let model = design::fit(block, settings, errors, context)?;
+    Ok((Arc::new(settings), errors))
+}
+
+fn define(block: &Block, _: &str, context: &Context) -> Result<Value> {
+    let model = DESIGN.fit(block, context)?;
     if let Some(findings) = model.findings_of::<RdFindings>() {
         warn(&model, findings, context);
     }
@@ -86,8 +88,8 @@ fn constant(field: &Field, context: &Context) -> Result<Cell> {
     cell.ok_or_else(|| Code::InvalidValue.error("this must be one number").at(field.span))
 }
 
-fn bandwidths(block: &Block, context: &Context) -> Result<Option<[f64; 2]>> {
-    let Some(field) = BANDWIDTH.field(&block.body) else { return Ok(None) };
+fn bandwidths(body: &Map, context: &Context) -> Result<Option<[f64; 2]>> {
+    let Some(field) = BANDWIDTH.field(body) else { return Ok(None) };
     let widths = field.list()?.into_iter().map(|item| Ok(constant(&item, context)?.number().unwrap_or_default()));
     match widths.collect::<Result<Vec<f64>>>()?[..] {
         [both] if both > 0.0 => Ok(Some([both; 2])),

@@ -1,15 +1,23 @@
 //! What Newton's method needs to know of a generalised linear model.
 
 /// A link and a likelihood. A *predictor* is the linear one: x′b, plus the offset and the fixed effects.
+///
+/// The first three methods default to those of the log link. Any other link overrides them all.
 pub trait Family: Sync {
     /// The link.
-    fn predictor_for(&self, mean: f64) -> f64;
+    fn predictor_for(&self, mean: f64) -> f64 {
+        libm::log(mean)
+    }
 
     /// A mean whose link is finite. The first guesses lie halfway between it and the outcomes.
-    fn starting_mean(&self, mean_outcome: f64) -> f64;
+    fn starting_mean(&self, mean_outcome: f64) -> f64 {
+        if mean_outcome > 0.0 { mean_outcome } else { 1.0 }
+    }
 
     /// −1 for an outcome that only a predictor of −∞ fits perfectly, 1 for +∞, and 0 for the rest.
-    fn bound(&self, outcome: f64) -> f64;
+    fn bound(&self, outcome: f64) -> f64 {
+        if outcome == 0.0 { -1.0 } else { 0.0 }
+    }
 
     /// The log-likelihood of a perfect fit.
     fn saturated(&self, outcome: f64) -> f64;

@@ -3,7 +3,7 @@
 use super::claim::{Claim, Form, Reach};
 use super::statement::Scale;
 use super::variables::{Measure, ModelVariables, Original, Profile, Setting, changed};
-use crate::expr::Estimate;
+use crate::expr::{Estimate, Fitted};
 use crate::frame::Column;
 
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ pub fn as_difference(difference: &Estimate, measure: Measure) -> Option<Number> 
 }
 
 /// Every row takes each of the two levels in turn, or takes one step from its own value.
-fn average(variables: &ModelVariables, claim: &Claim) -> Option<Number> {
+fn averages(variables: &ModelVariables, claim: &Claim, shift: f64) -> Option<[Estimate; 2]> {
     let among = claim.given.iter().map(|&index| (index, claim.profiles[0][index])).collect();
     let differing = (0..variables.len()).filter(|&index| claim.profiles[0][index] != claim.profiles[1][index]);
     let differing: Vec<usize> = differing.collect();
@@ -91,15 +91,37 @@ fn average(variables: &ModelVariables, claim: &Claim) -> Option<Number> {
             (Form::Step(..), _) => None,
             _ => variables.constant(&claim.profiles[side], &differing, index),
         };
-        variables.average(&among, &moved).ok()
+        variables.average(&among, &moved, shift).ok()
     };
-    let (from, to) = (side(0)?, side(1)?);
+    Some([side(0)?, side(1)?])
+}
+
+fn average(variables: &ModelVariables, claim: &Claim) -> Option<Number> {
+    let [from, to] = averages(variables, claim, 0.0)?;
     let log = |mean: &Estimate| mean.chain(mean.value.ln(), 1.0 / mean.value);
     match variables.outcome.measure {
         Measure::Mean => as_difference(&(&log(&to) - &log(&from)), Measure::Mean),
         Measure::Index => as_difference(&(&to - &from), Measure::Probability),
         measure => as_difference(&(&to - &from), measure),
     }
+}
+
+/// The same comparison for the lowest `count` categories of an ordered outcome, in percentage points.
+pub fn lower_categories(variables: &ModelVariables, claim: &Claim, count: usize) -> Option<Vec<f64>> {
+    let (model, run) = (&variables.model, claim.form.run());
+    let (cuts, inverse) = (&model.estimates()[model.coefficients().len()..], model.link().ok()?.inverse);
+    let above = |cut: &f64| {
+        let shift = cuts.last()? - cut;
+        if claim.reach == Reach::Average {
+            return averages(variables, claim, shift).map(|[from, to]| to.value - from.value);
+        }
+        let links = variables.predict(&claim.profiles).ok()?;
+        let parts = links.iter().zip(run.iter().cycle()).map(|(link, weight)| weight * inverse(link.value + shift).0);
+        Some(parts.sum::<f64>() * run.len() as f64 / links.len() as f64)
+    };
+    let above = [Some(0.0)].into_iter().chain(cuts[..count].iter().map(above)).collect::<Option<Vec<f64>>>()?;
+    let points = above.windows(2).map(|pair| 100.0 * (pair[0] - pair[1]));
+    Some(points.map(|points| if points.abs() < 1e-7 { 0.0 } else { points }).collect())
 }
 
 /// The slope of x′b in one variable at each point, by central differences.

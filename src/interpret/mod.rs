@@ -21,5 +21,5 @@ pub use equation::fitted_equation;
 pub use interpreter::Interpreter;
 pub use predictor::Predictor;
 pub use request::{Assignment, Request, Typed};
-pub use slope::{AverageSlope, average_slope, average_slopes};
+pub use slope::{AverageSlope, Variation, average_slope, average_slopes, variation};
 pub use statement::{Kind, Paragraphs, Scale, Statement, WeightedProfile};

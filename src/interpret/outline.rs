@@ -10,6 +10,8 @@ use super::statement::Scale;
 use super::variables::{Measure, ModelVariables, Profile};
 
 const MOST_DROPPED: usize = 3;
+/// With more, only the lowest and the highest are spoken of.
+const MOST_CATEGORIES: usize = 5;
 
 #[derive(Clone, Default)]
 pub struct Paragraph {
@@ -28,8 +30,8 @@ pub enum Note {
     Weights,
     /// One of the formula's absorbed slopes.
     Slope(usize),
-    /// Predictions are of an ordered outcome's highest category.
-    Categories,
+    /// Predictions are of an ordered outcome's highest category. These are the first comparison's for the lower ones.
+    Categories(Vec<f64>),
     Sides(Sides),
     /// How many differences of the same kind were left out for length.
     MoreDifferences(usize),
@@ -187,17 +189,27 @@ impl<'a> Outline<'a> {
             let is_mean = variables.outcome.measure == Measure::Mean;
             paragraph.notes.push(if is_mean { Note::Means } else { Note::Geometric });
         }
+        let categories = (variables.model.categories().len() > 2).then(|| self.categories(paragraphs));
         let Some(last) = paragraphs.last_mut() else { return };
         if says_averages {
             last.notes.push(Note::Averages);
         }
         last.notes.extend((0..variables.model.spec.formula.slopes.len()).map(Note::Slope));
-        if variables.model.categories().len() > 2 {
-            last.notes.push(Note::Categories);
-        }
+        last.notes.extend(categories);
         if variables.model.spec.weights.is_some() && most >= DETAIL {
             last.notes.push(Note::Weights);
         }
+    }
+
+    fn categories(&self, paragraphs: &[Paragraph]) -> Note {
+        let first = paragraphs.iter().flat_map(|paragraph| &paragraph.findings).find(|(claim, _)| claim.compares());
+        let first = first.filter(|(_, number)| number.scale == Scale::PercentagePoints);
+        let count = Some(self.variables.model.categories().len())
+            .filter(|all| *all <= MOST_CATEGORIES)
+            .map_or(1, |all| all - 1);
+        Note::Categories(
+            first.and_then(|(claim, _)| compute::lower_categories(self.variables, claim, count)).unwrap_or_default(),
+        )
     }
 
     fn closing_notes(&self, paragraphs: &[Paragraph], most: Rank) -> Vec<Note> {

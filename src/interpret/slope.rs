@@ -10,6 +10,7 @@ use crate::expr::statistics::standard_deviation;
 use crate::expr::{Estimate, Fitted, Value};
 use crate::frame::{Cell, Column};
 use crate::model::{Coding, Model};
+use crate::syntax::Expr;
 
 pub struct AverageSlope {
     pub variable: Arc<str>,
@@ -39,8 +40,33 @@ pub fn average_slopes(model: &Arc<Model>) -> Result<Vec<AverageSlope>> {
 /// `slope(m, x)`, or `slope(m, x, level)` for a factor.
 pub fn average_slope(model: &Arc<dyn Fitted>, name: &Spanned<String>, level: Option<&str>) -> Result<Estimate> {
     let model = Model::from_value(&Value::Model(model.clone())).ok_or_else(Diagnostic::quiet)?;
+    let (variables, index, levels) = asked(&model, name, level)?;
+    let original = Varied { variables: &variables, index };
+    levels.map_or_else(|| original.slope(), |[from, to]| original.difference(&from, &to))
+}
+
+/// What [`average_slope`] changes.
+pub struct Variation {
+    pub variable: Arc<str>,
+    /// The reference, and the level that is compared with it. `None` for a number.
+    pub levels: Option<[Cell; 2]>,
+    /// The regressors and then the offsets, in the original variables.
+    pub right_side: Vec<Expr>,
+}
+
+pub fn variation(model: &Arc<Model>, name: &Spanned<String>, level: Option<&str>) -> Result<Variation> {
+    let (variables, index, levels) = asked(model, name, level)?;
+    Ok(Variation { variable: variables.original(index).name.clone(), levels, right_side: variables.right_side() })
+}
+
+/// The model's variables, the index of the original that is named, and any two levels to compare.
+fn asked(
+    model: &Arc<Model>,
+    name: &Spanned<String>,
+    level: Option<&str>,
+) -> Result<(ModelVariables, usize, Option<[Cell; 2]>)> {
     let named = vec![Arc::from(name.value.as_str())];
-    let variables = variables_of(&model, &Named { columns: named.clone(), valued: named })?;
+    let variables = variables_of(model, &Named { columns: named.clone(), valued: named })?;
     let is_term = model.regressors().iter().any(|regressor| *regressor.name == *name.value);
     let (index, _) = locate(&variables, name).map_err(|error| match name.value.ends_with(')') {
         true if is_term => Code::InvalidValue
@@ -50,10 +76,10 @@ pub fn average_slope(model: &Arc<dyn Fitted>, name: &Spanned<String>, level: Opt
     })?;
     let original = Varied { variables: &variables, index };
     let name = &name.value;
-    match (original.levels().as_deref(), level) {
-        (None, None) => original.slope(),
+    let levels = match (original.levels().as_deref(), level) {
+        (None, None) => Ok(None),
         (None, Some(_)) => Err(Code::InvalidValue.error(format!("`{name}` is a number, so it has no levels"))),
-        (Some([reference, only]), None) => original.difference(reference, only),
+        (Some([reference, only]), None) => Ok(Some([reference.clone(), only.clone()])),
         (Some(levels), None) => Err(Code::InvalidValue
             .error(format!("`{name}` has {} levels", levels.len()))
             .hint(format!("name one, as in `slope({}, {name}, \"{}\")`", model.name, levels[levels.len() - 1]))),
@@ -61,12 +87,13 @@ pub fn average_slope(model: &Arc<dyn Fitted>, name: &Spanned<String>, level: Opt
             Some(0) => {
                 Err(Code::InvalidValue.error(format!("`{typed}` is the level that the others are compared with")))
             }
-            Some(index) => original.difference(&levels[0], &levels[index]),
+            Some(index) => Ok(Some([levels[0].clone(), levels[index].clone()])),
             None => Err(Code::UnknownName
                 .error(format!("`{name}` is never `{typed}` in the sample of `{}`", model.name))
                 .suggest(typed, levels.iter().map(Cell::to_string))),
         },
-    }
+    };
+    Ok((variables, index, levels?))
 }
 
 fn variables_of(model: &Arc<Model>, named: &Named) -> Result<ModelVariables> {
@@ -114,7 +141,7 @@ impl Varied<'_> {
 
     fn average(&self, column: &Column) -> Result<Estimate> {
         let moved = |index: usize, _: &Original| (index == self.index).then(|| column.clone());
-        self.variables.average(&Vec::new(), &moved).map_err(Diagnostic::detached)
+        self.variables.average(&Vec::new(), &moved, 0.0).map_err(Diagnostic::detached)
     }
 
     fn difference(&self, from: &Cell, to: &Cell) -> Result<Estimate> {

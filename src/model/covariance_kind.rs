@@ -129,8 +129,8 @@ pub struct CovarianceLabels {
 pub struct RFit<'a> {
     pub uses_fixest: bool,
     pub is_glm: bool,
-    /// Whether it keeps a call that takes a `subset`.
-    pub can_refit: bool,
+    /// An R formula of its regressors; `None` if some were computed beforehand from [`CovarianceKind::variables`].
+    pub regressors: Option<&'a str>,
     pub has_unit_leverage: bool,
     /// An R list with a data frame of keys for each way of clustering.
     pub clusters: &'a str,
@@ -138,6 +138,13 @@ pub struct RFit<'a> {
     pub nested_parameters: usize,
     /// The column of `rows` for each of [`CovarianceKind::variables`].
     pub variables: Vec<String>,
+}
+
+impl RFit<'_> {
+    /// R code that numbers each row's cluster in the first way, or else the rows.
+    pub fn units(&self, is_clustered: bool) -> String {
+        if is_clustered { format!("cluster_ids({})[[1]]", self.clusters) } else { "seq_len(nrow(rows))".into() }
+    }
 }
 
 /// For a kind that is only a name.

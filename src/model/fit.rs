@@ -54,6 +54,11 @@ pub trait Fit: Debug + Send + Sync {
         &[]
     }
 
+    /// A regressor less what the fixed effects explain of it, under a generalised model's final weights.
+    fn within(&self, problem: &Problem, column: usize) -> Option<Vec<f64>> {
+        Some(self.regression()?.within(problem, column))
+    }
+
     /// The file that it was read from, if another program fitted it. It then has only the measures that it gives.
     fn file(&self) -> Option<&str> {
         None

@@ -104,6 +104,6 @@ impl Model {
 
     /// The same column less what the fixed effects explain of it, under a generalised model's final weights.
     pub fn within_column(&self, coefficient: usize) -> Option<Vec<f64>> {
-        Some(self.fit.regression()?.within(&self.design().problem(&self.spec), coefficient))
+        self.fit.within(&self.design().problem(&self.spec), coefficient)
     }
 }

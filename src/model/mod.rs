@@ -61,6 +61,6 @@ pub use plan::Plan;
 pub use refusal::Refusal;
 pub use research_design::ResearchDesign;
 pub use sample::{Loss, Reason, Sample};
-pub use series::lag_of;
+pub use series::{Feedback, Outlook, lag_of};
 pub use spec::Spec;
 pub use uncertainty::{Extent, Uncertainty};

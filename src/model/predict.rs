@@ -49,6 +49,11 @@ impl Model {
         index.map_or_else(|| variable.clone(), |index| self.frozen_at(index))
     }
 
+    /// All that a row must have to be in the sample.
+    pub fn variables(&self) -> impl Iterator<Item = &Expr> {
+        self.plan.variables.values()
+    }
+
     pub(super) fn frozen_at(&self, index: usize) -> Expr {
         self.frozen[index].as_ref().unwrap_or(self.plan.variable(index).1).clone()
     }

@@ -1,12 +1,17 @@
+# The estimates from the model's own call on the rows `kept`, where a term such as poly(x) keeps its constants. One that
+# those rows cannot give is 0.
+refitted <- function(model, rows, kept = seq_len(nrow(rows))) {
+  call <- model$call
+  if (inherits(model, "solved")) rows <- rows[kept, , drop = FALSE] else call$subset <- kept
+  again <- coef(suppressMessages(eval(call, list(rows = rows), globalenv())))
+  estimated <- names(stats::na.omit(coef(model)))
+  setNames(ifelse(is.na(again[estimated]), 0, again[estimated]), estimated)
+}
+
 # Leaves out one cluster at a time, and centres on the whole sample's estimates.
 jackknife <- function(model, rows, clusters) {
   estimates <- stats::na.omit(coef(model))
-  shifts <- vapply(unique(clusters), function(cluster) {
-    call <- model$call
-    call$subset <- clusters != cluster
-    again <- coef(suppressMessages(eval(call, list(rows = rows), globalenv())))[names(estimates)]
-    unname(ifelse(is.na(again), 0, again)) - as.vector(estimates)
-  }, numeric(length(estimates)))
+  shifts <- vapply(unique(clusters), function(cluster) refitted(model, rows, which(clusters != cluster)) - c(estimates), c(estimates))
   shifts <- matrix(shifts, length(estimates), dimnames = list(names(estimates), NULL))
   structure(tcrossprod(shifts) * (ncol(shifts) - 1) / ncol(shifts), df = ncol(shifts) - 1)
 }

@@ -1,6 +1,6 @@
 # A number with its gradient in one model's coefficients, which arithmetic carries along: the delta method.
 # `path` gives its value when the coefficients shift. It is a straight line, unless it is a function of one estimate.
-estimate <- function(value, gradient, model, path = function(shift) value + sum(gradient * shift)) {
+estimate <- function(value, gradient, model, path = function(shift) value + sum(gradient * shift[seq_along(gradient)])) {
   structure(value <- unname(value), gradient = gradient, model = model, path = path, class = "estimate")
 }
 Ops.estimate <- function(e1, e2) if (missing(e2)) smoothly(get(.Generic), e1) else smoothly(get(.Generic), e1, e2)
@@ -14,21 +14,28 @@ smoothly <- function(f, ...) {
   models <- lapply(arguments[uncertain], attr, "model")
   if (!length(models) || length(value) != 1 || !is.numeric(value)) return(value)
   if (!all(vapply(models, function(model) identical(coef(model), coef(models[[1]])), NA))) return(value)
-  gradients <- lapply(uncertain, function(at) {
+  slopes <- vapply(uncertain, function(at) {
     step <- 1e-3 * (if (plain[[at]] == 0) 1 else abs(plain[[at]]))
     moved <- function(steps) do.call(f, replace(plain, at, plain[[at]] + steps * step))
     is_sum <- identical(f, `+`) || identical(f, `-`)
     if (is_sum) step <- max(abs(unlist(plain)), 1)
-    (8 * (moved(1) - moved(-1)) - (moved(2) - moved(-2))) / (12 * step) * attr(arguments[[at]], "gradient")
-  })
-  if (!move_together(arguments[uncertain])) return(estimate(value, Reduce(`+`, gradients), models[[1]]))
-  estimate(value, Reduce(`+`, gradients), models[[1]], function(shift) {
+    (8 * (moved(1) - moved(-1)) - (moved(2) - moved(-2))) / (12 * step)
+  }, 0)
+  gradient <- drop(gradients_of(arguments[uncertain]) %*% slopes)
+  if (!move_together(arguments[uncertain])) return(estimate(value, gradient, models[[1]]))
+  estimate(value, gradient, models[[1]], function(shift) {
     suppressWarnings(do.call(f, replace(plain, uncertain, lapply(arguments[uncertain], function(x) attr(x, "path")(shift)))))
   })
 }
 
+# A column for each. That of a forecast is longer, since it goes on to the noise of each period ahead.
+gradients_of <- function(estimates) {
+  gradients <- lapply(estimates, attr, "gradient")
+  do.call(cbind, lapply(gradients, function(gradient) c(unname(gradient), numeric(max(lengths(gradients)) - length(gradient)))))
+}
+
 # Whether they are all functions of one estimate.
-move_together <- function(estimates) qr(do.call(cbind, lapply(estimates, attr, "gradient")), tol = 1e-10)$rank < 2
+move_together <- function(estimates) qr(gradients_of(estimates), tol = 1e-10)$rank < 2
 
 # A product or a ratio of odds, rates or risks is taken on the scale of logarithms.
 positive_product <- function(f, x, y) {
@@ -42,23 +49,32 @@ coefficient <- function(model, name) {
   estimate(estimates[at], setNames(as.numeric(seq_along(estimates) == at), names(estimates)), model)
 }
 
-covariance_of <- function(estimates) {
-  gradients <- do.call(rbind, lapply(estimates, attr, "gradient"))
-  gradients %*% attr(estimates[[1]], "model")$covariance[colnames(gradients), colnames(gradients)] %*% t(gradients)
+# A model's covariance times some gradients. Future noise is independent, and its entries are in standard deviations.
+times_covariance <- function(model, gradients) {
+  estimated <- names(stats::na.omit(coef(model)))
+  own <- seq_along(estimated)
+  gradients[own, ] <- model$covariance[estimated, estimated] %*% gradients[own, , drop = FALSE]
+  gradients
 }
+
+covariance_of <- function(estimates) crossprod(gradients_of(estimates), times_covariance(attr(estimates[[1]], "model"), gradients_of(estimates)))
 
 se <- function(x) sqrt(drop(covariance_of(list(x))))
 
 # Its value when the estimate that it is a function of moves by so many standard errors.
 moved_by <- function(x) {
   gradient <- attr(x, "gradient")
-  direction <- drop(attr(x, "model")$covariance[names(gradient), names(gradient)] %*% gradient) / se(x)
+  direction <- drop(times_covariance(attr(x, "model"), cbind(gradient))) / se(x)
   function(errors) attr(x, "path")(errors * direction)
 }
 
 # The least and greatest values over the interval of that estimate.
 interval <- function(x, level = attr(x, "model")$level) {
-  reach <- c(-1, 1) * qt((1 + level) / 2, attr(x, "model")$test_df)
+  if (is.list(x)) return(x$ends(level))
+  inference <- attr(x, "model")$inference
+  reach <- if (!is.null(inference)) inference$reach(x, level)
+  if (is.null(reach)) reach <- c(-1, 1) * qt((1 + level) / 2, attr(x, "model")$test_df)
+  if (!all(is.finite(reach))) return(as.numeric(x) + reach * se(x))
   turn <- function(maximum) suppressWarnings(optimize(moved_by(x), reach, maximum = maximum, tol = 1e-14))$objective
   range(vapply(reach, moved_by(x), 0), turn(FALSE), turn(TRUE), finite = TRUE)
 }
@@ -67,6 +83,8 @@ interval <- function(x, level = attr(x, "model")$level) {
 # value lies. If it is never reached, as 0 is not by 1 / b, the delta method serves.
 test_of <- function(x, against = 0) {
   if (is.list(x)) return(x)
+  model <- attr(x, "model")
+  if (!is.null(model$placebo_p)) return(list(p = model$placebo_p(attr(x, "gradient"))))
   gap <- function(errors) moved_by(x)(errors) - against
   errors <- 0
   for (round in 1:200) {
@@ -77,19 +95,22 @@ test_of <- function(x, against = 0) {
   }
   is_reached <- abs(gap(errors)) <= 1e-8 * abs(gap(0)) && abs(errors) < 1e8
   statistic <- if (is_reached) -errors else gap(0) / se(x)
-  list(statistic = statistic, p = 2 * pt(-abs(statistic), attr(x, "model")$test_df))
+  p <- if (!is.null(model$inference)) model$inference$p_of(attr(x, "gradient"), se(x))
+  list(statistic = statistic, p = if (is.null(p)) 2 * pt(-abs(statistic), model$test_df) else p(statistic))
 }
 
 # Tests that all of these are zero: F where the model uses t, and otherwise chi-squared. Repeats do not count.
 wald_test <- function(...) {
   zeros <- list(...)
-  independent <- qr(do.call(cbind, lapply(zeros, attr, "gradient")))
+  independent <- qr(gradients_of(zeros))
   zeros <- zeros[independent$pivot[seq_len(independent$rank)]]
   scores <- vapply(zeros, function(zero) test_of(zero)$statistic, 0)
   wald <- drop(scores %*% solve(cov2cor(covariance_of(zeros)), scores))
   count <- length(zeros)
   df <- attr(zeros[[1]], "model")$test_df
-  list(statistic = if (is.finite(df)) wald / count else wald, p = pf(wald / count, count, df, lower.tail = FALSE))
+  inference <- attr(zeros[[1]], "model")$inference
+  p <- if (!is.null(inference)) inference$joint(scores * vapply(zeros, se, 0), t(gradients_of(zeros)))
+  list(statistic = if (is.finite(df)) wald / count else wald, p = if (is.null(p)) pf(wald / count, count, df, lower.tail = FALSE) else p)
 }
 
 # The prediction of lm() or glm() at one point.

@@ -72,12 +72,15 @@ below_unit_leverage <- function(power) {
 # factor, as a ratio to the one in `covariance`, and its degrees of freedom.
 with_errors <- function(model, rows, covariance, absorbed = 0, clusters = NULL, like = NULL, level = 0.95) {
   model[c("rows", "covariance_of", "absorbed", "cluster_count", "level")] <- list(rows, covariance, absorbed, clusters, level)
+  # fixest would look for `rows` again, and find a later model's.
+  if (inherits(model, "fixest") && !isTRUE(model$is_iv) && length(coef(model))) model$design <- model.matrix(model)
   own <- if (is.null(model[["basis"]])) covariance(model, rows) else with_errors(model$basis, rows, covariance, absorbed, clusters)$covariance
   model$covariance <- if (is.null(model[["basis"]])) unclass(own) else model$back %*% own %*% t(model$back)
   parts <- c("iv.endo", "iv.inst", if (length(coef(model)) > length(model$iv_first_stage)) "iv.exo")
   if (isTRUE(model$is_iv)) model$stages <- sapply(parts, function(part) model.matrix(model, type = part), simplify = FALSE)
   model$test_df <- if (!is.null(model$family)) Inf else if (is.null(clusters)) residual_df(model) else clusters - 1
   if (!is.null(attr(own, "df", exact = TRUE))) model$test_df <- attr(own, "df")
+  model$inference <- attr(own, "inference")
   if (!is.null(like)) model[c("covariance", "test_df")] <- list(model$covariance * like$ratio, like$df)
   model
 }
@@ -142,13 +145,18 @@ observed_probit <- function(model, covariance, sandwich) {
 }
 
 # Least squares of `y` on the columns of `x`, with a fixest model's fixed effects and weights.
-refit <- function(model, y, x) {
-  regressors <- setNames(lapply(seq_len(ncol(x)), function(index) x[, index]), paste0("x", seq_len(ncol(x))))
-  effects <- setNames(lapply(model$fixef_id, as.vector), sprintf("effect%d", seq_along(model$fixef_id)))
-  right <- paste(names(regressors), collapse = " + ")
-  right <- if (length(effects)) paste(right, "|", paste(names(effects), collapse = " + ")) else paste("0 +", right)
+refit <- function(model, y, x, weights = model_weights(model)) {
+  regressors <- setNames(lapply(seq_len(ncol(x)), function(index) x[, index]), sprintf("x%d", seq_len(ncol(x))))
+  has_slopes <- any(model$slope_flag != 0)
+  read <- if (has_slopes) model$rows[all.vars(model$fml_all$fixef)] else lapply(model$fixef_id, as.vector)
+  effects <- setNames(as.list(read), sprintf("effect%d", seq_along(read)))
+  absorbed <- if (!has_slopes) paste(names(effects), collapse = " + ") else {
+    deparse1(do.call(substitute, list(model$fml_all$fixef[[2]], setNames(lapply(names(effects), as.name), names(read)))))
+  }
+  right <- paste(c(if (length(effects)) "1" else "0", names(regressors)), collapse = " + ")
+  if (length(effects)) right <- paste(right, "|", absorbed)
   data <- list2DF(c(list(y = y), regressors, effects))
-  do.call(fixest::feols, list(as.formula(paste("y ~", right)), data, weights = model_weights(model), fixef.tol = 1e-11, notes = FALSE))
+  do.call(fixest::feols, list(as.formula(paste("y ~", right)), data, weights = weights, fixef.tol = 1e-11, notes = FALSE))
 }
 
 # fixest loses digits when regressors are nearly collinear, as powers of a year are. Such a model is fitted again in an
@@ -170,7 +178,7 @@ refined <- function(model) {
 # regressors it is Sanderson and Windmeijer's: of the part of this one that the others do not explain.
 first_stage_f <- function(model, name = NULL) {
   endogenous <- model$stages$iv.endo
-  exogenous <- cbind(endogenous[, 0], model$stages$iv.exo)
+  exogenous <- exogenous_of(model)
   instruments <- model$stages$iv.inst
   own <- if (is.null(name)) 1 else term_places(name, colnames(endogenous))
   y <- endogenous[, own]
@@ -230,4 +238,31 @@ leverage_errors <- function(model, power) {
   scores <- sqrt(below_unit_leverage(power)(1, leverage)) * sandwich::estfun(model)
   bread <- sandwich::bread(model) / nobs(model)
   bread %*% crossprod(scores) %*% bread
+}
+
+# The columns that have an estimate.
+regressors_of <- function(model) {
+  x <- if (inherits(model, "fixest")) model$design else model.matrix(model)
+  x[, term_places(names(stats::na.omit(coef(model))), colnames(x)), drop = FALSE]
+}
+
+# A function that gives the same for other rows, with the offset as an attribute. An estimate with no column gets zeros.
+design_of <- function(model, regressors) {
+  frame <- model.frame(regressors, model$rows, drop.unused.levels = TRUE)
+  levels <- .getXlevels(terms(frame), frame)
+  estimated <- names(stats::na.omit(coef(model)))
+  places <- term_places(estimated, colnames(model.matrix(terms(frame), frame)))
+  function(rows) {
+    frame <- model.frame(terms(frame), rows, xlev = levels)
+    x <- `colnames<-`(model.matrix(terms(frame), frame)[, places, drop = FALSE], estimated)
+    x[, is.na(places)] <- 0
+    structure(x, offset = if (is.null(model.offset(frame))) 0 else model.offset(frame))
+  }
+}
+
+# The columns of `x`, less what a model's fixed effects explain of them.
+within_effects <- function(model, x, weights = model_weights(model)) {
+  if (is.null(model$fixef_id) || !ncol(x)) return(x)
+  if (!any(model$slope_flag != 0)) return(fixest::demean(x, model$fixef_id, weights = weights, tol = 1e-13, iter = 1e5))
+  apply(x, 2, function(column) residuals(refit(model, column, x[, 0], weights)))
 }

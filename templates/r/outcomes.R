@@ -9,7 +9,8 @@ solved <- function(coefficients, scores, inverse, classical, ...) {
   kept <- names(coefficients)[!is.na(coefficients)]
   dimnames(inverse) <- dimnames(classical) <- list(kept, kept)
   colnames(scores) <- kept
-  structure(list(coefficients = coefficients, scores = scores, inverse = inverse, classical = classical, nobs = nrow(scores), ...), class = "solved")
+  structure(list(coefficients = coefficients, scores = scores, inverse = inverse, classical = classical, nobs = nrow(scores),
+    call = sys.call(sys.parent()), ...), class = "solved")
 }
 
 # The columns of a design that are not collinear with those before them.
@@ -44,7 +45,8 @@ negative_binomial <- function(formula, data, weights = rep(1, nrow(data))) {
   shift <- if (length(fit$offset) > 1) fit$offset else 0 * y
   null <- suppressWarnings(fit_counts(bquote(.(y) ~ offset(.(shift)))))
   solved(c(coef(fit)[names(coef(fit)) != ".theta"], theta = unname(fit$theta)), scores, inverse, inverse,
-    family = "negbin", uncounted = 1, fixef_id = fit$fixef_id, fitted.values = fitted(fit), residuals = y - fitted(fit),
+    family = "negbin", uncounted = 1, weights = weights, fixef_id = fit$fixef_id,
+    irls_weights = w * fitted(fit) * (fit$theta + y) / (fit$theta + fitted(fit))^2, fitted.values = fitted(fit), residuals = y - fitted(fit),
     log_likelihood = likelihood(fit), pseudo_r2 = 1 - likelihood(fit) / likelihood(null))
 }
 
@@ -65,7 +67,7 @@ quantile_regression <- function(formula, data, tau, weights = rep(1, nrow(data))
   residuals <- drop(y - x %*% coefficients)
   below <- ifelse(abs(residuals) <= 1e-11 * mean(abs(y)), 0.5, residuals < 0)
   solved(coefficients, x * weights * (tau - below), inverse, tau * (1 - tau) * inverse %*% crossprod(x * weights) %*% inverse,
-    fitted.values = outcome - residuals, residuals = residuals, pseudo_r2 = 1 - loss(residuals) / loss(y - solution(matrix(1, length(y)), tau)))
+    weights = weights, fitted.values = outcome - residuals, residuals = residuals, pseudo_r2 = 1 - loss(residuals) / loss(y - solution(matrix(1, length(y)), tau)))
 }
 
 # MASS::polr stops some digits short, so Newton's method goes on from there. Fitted values are the highest category's.
@@ -98,6 +100,6 @@ ordered_model <- function(formula, data, method, weights = rep(1, nrow(data))) {
   fit <- maximum(x)
   highest <- cdf(drop(x %*% fit$b[seq_len(ncol(x))]) + shift - fit$b[length(fit$b)])
   solved(setNames(fit$b, c(colnames(x), paste0(levels(y)[cuts], "|", levels(y)[-1]))), fit$scores, fit$inverse, fit$inverse,
-    family = method, fitted.values = highest, residuals = (as.integer(y) == nlevels(y)) - highest,
+    family = method, is_ordered = TRUE, weights = weights, fitted.values = highest, residuals = (as.integer(y) == nlevels(y)) - highest,
     log_likelihood = fit$value, pseudo_r2 = 1 - fit$value / maximum(x[, 0, drop = FALSE])$value)
 }

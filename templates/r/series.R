@@ -24,36 +24,69 @@ dickey_fuller <- function(x, lags = 2, trend = constant, constant = TRUE, time =
   list(statistic = statistic, p = if (statistic > c(Inf, 2.74, 0.7)[case]) 1 else pnorm(sum(terms[[case]] * powers)))
 }
 
-# The mean prediction of lm() or glm() over its rows, with one column replaced.
-mean_prediction <- function(model, column, values) {
+# The difference so many periods after a lasting rise. `direct` and `own` are lists of coefficients, named by their lags.
+multiplier <- function(direct, own, last = Inf) {
+  if (last == Inf) return(Reduce(`+`, direct) / (1 - Reduce(`+`, own, 0)))
+  path <- list()
+  for (period in min(as.numeric(names(direct))):last) {
+    step <- Reduce(`+`, direct[as.numeric(names(direct)) <= period])
+    for (lag in intersect(as.numeric(names(own)), seq_along(path))) step <- step + own[[as.character(lag)]] * path[[lag]]
+    path <- c(list(step), path)
+  }
+  path[[1]]
+}
+
+# `ahead` has the regressors' values in each period. The others follow from the regressand of so many periods before:
+# they are its `lags`, its `changes`, or the `levels` of which it is the change. The gradient goes on to each period's noise.
+forecast_of <- function(model, horizon, ahead = NULL, lags = NULL, changes = NULL, levels = NULL, offset = numeric(horizon), time = seq_len(nobs(model))) {
+  estimates <- stats::na.omit(coef(model))
+  places <- lapply(list(ahead, lags, changes, levels), function(part) term_places(names(part), names(estimates)))
+  ahead <- matrix(as.numeric(unlist(ahead)), horizon)
+  history <- outcome_of(model)[order(time)]
+  last <- regressors_of(model)[which.max(time), places[[4]]]
+  noise <- sqrt(squared_residuals(model) / residual_df(model))
+  iterate <- function(b) {
+    y <- history
+    for (step in seq_len(horizon)) {
+      now <- length(y) + 1
+      last <- last + y[now - levels]
+      values <- c(ahead[step, ], y[now - lags], y[now - changes] - y[now - changes - 1], last)
+      y[now] <- sum(b[unlist(places)] * values) + offset[step] + noise * b[length(estimates) + step]
+    }
+    y[now]
+  }
+  b <- c(estimates, numeric(horizon))
+  estimate(iterate(b), vapply(seq_along(b), function(at) 1e20 * Im(iterate(b + 1e-20i * (seq_along(b) == at))), 0), model)
+}
+
+# The mean prediction when a column has these `values`, and the columns in `follow` are made again. Each row keeps its
+# fixed effects, which follow the coefficients as they do in the fit.
+mean_prediction <- function(model, regressors, column, values, follow, scale = 1) {
   rows <- model$rows
   rows[[column]] <- values
-  estimates <- stats::na.omit(coef(model))
-  terms <- delete.response(terms(model))
-  design <- model.matrix(terms, model.frame(terms, rows, xlev = model$xlevels))[, names(estimates), drop = FALSE]
-  link <- suppressWarnings(predict(model, rows))
-  shares <- if (is.null(weights(model))) rep(1 / nrow(rows), nrow(rows)) else weights(model) / sum(weights(model))
-  estimate(sum(shares * family(model)$linkinv(link)), colSums(shares * family(model)$mu.eta(link) * design), model)
+  rows[names(follow)] <- lapply(follow, eval, rows, environment(conclude))
+  design <- design_of(model, regressors)
+  old <- design(model$rows)
+  new <- design(rows)
+  family <- if (is.character(model$family)) switch(model$family, negbin = poisson(), logistic = binomial(), probit = binomial("probit")) else model$family
+  if (is.null(family)) family <- gaussian()
+  link <- if (is.null(model$linear.predictors)) family$linkfun(fitted(model)) else model$linear.predictors
+  link <- link + drop((new - old) %*% stats::na.omit(coef(model))) + attr(new, "offset") - attr(old, "offset")
+  if (model$absorbed > 0 && !is.null(model$family)) new <- new - old + within_effects(model, old, model$irls_weights)
+  if (isTRUE(model$is_ordered)) new[, ncol(new)] <- -1
+  shares <- scale * proportions(model_weights(model))
+  estimate(sum(shares * family$linkinv(link)), colSums(shares * family$mu.eta(link) * new), model)
 }
 
-average_slope <- function(model, column) {
+average_slope <- function(model, regressors, column, follow = list()) {
   x <- model$rows[[column]]
-  step <- 1e-5 * sd(x)
-  ends <- lapply(c(step, -step), function(step) mean_prediction(model, column, x + step))
-  gradient <- attr(ends[[1]], "gradient") - attr(ends[[2]], "gradient")
-  estimate((as.numeric(ends[[1]]) - as.numeric(ends[[2]])) / (2 * step), gradient / (2 * step), model)
+  step <- 1e-4 * if (all(x > 0)) pmin(sd(x), as.numeric(x)) else sd(x)
+  ends <- lapply(c(1, -1), function(side) mean_prediction(model, regressors, column, x + side * step, follow, 1 / (2 * step)))
+  estimate(as.numeric(ends[[1]]) - as.numeric(ends[[2]]), attr(ends[[1]], "gradient") - attr(ends[[2]], "gradient"), model)
 }
 
-# Of one level, or of the second, from the first.
-average_difference <- function(model, column, level = NULL) {
+average_difference <- function(model, regressors, column, from, to, follow = list()) {
   x <- model$rows[[column]]
-  levels <- sort(unique(x))
-  to <- if (is.null(level)) levels[2] else levels[as.character(levels) == level]
-  mean_prediction(model, column, to) - mean_prediction(model, column, levels[1])
-}
-
-# Sargan's test, for a model with no weights and no absorbed effects.
-sargan_test <- function(model) {
-  found <- fixest::fitstat(model, "sargan")$sargan
-  list(statistic = found$stat, p = found$p)
+  at <- function(level) mean_prediction(model, regressors, column, x[which(x == level | as.character(x) == level)[1]], follow)
+  at(to) - at(from)
 }

@@ -43,7 +43,7 @@ conclude <- function() {
 differences <- function(what, r, repgen, scale = 0) {
   if (length(r) != length(repgen)) return(sprintf("R has %d values, and repgen %d", length(r), length(repgen)))
   same <- r == repgen
-  if (is.numeric(repgen)) same <- same | abs(r - repgen) <= 1e-6 * pmax(abs(repgen), scale, na.rm = TRUE)
+  if (is.numeric(repgen)) same <- same | is.finite(repgen) & abs(r - repgen) <= 1e-6 * pmax(abs(repgen), scale, na.rm = TRUE)
   same <- same %in% TRUE | is.na(r) & is.na(repgen)
   utils::head(sprintf("%s: R has %s, and repgen %s", encodeString(what), r, repgen)[!same], 10)
 }
@@ -62,7 +62,7 @@ check_model <- function(name, model, rows, terms, infinite = NULL) {
   has_error <- !is.na(ours[2, ])
   # In an exact fit, standard errors and zeros are only rounding error.
   largest <- max(abs(ours[1, ]), 0)
-  noise <- 1e-6 * pmax(abs(ours[1, ]), largest * all(ours[2, ] < 1e-9 * largest, na.rm = TRUE))
+  noise <- 1e-6 * pmax(abs(ours[1, ]), largest * (all(ours[2, ] < 1e-9 * largest, na.rm = TRUE) | !has_error))
   summary <- sprintf("%d rows, %d estimates, %d standard errors", nobs(model), length(terms), sum(has_error))
   if (!all(has_error)) summary <- sprintf("%s (repgen withholds %d)", summary, sum(!has_error))
   judge(name, summary, c(
@@ -85,6 +85,9 @@ term_places <- function(wanted, known) {
 
 # repgen reports a sum that cancels down to rounding error as 0.
 check_value <- function(name, value, repgen, error = NULL) {
+  # It spells out the end of an interval that is unbounded or empty.
+  end <- match(repgen, c("\u221e", "\u2212\u221e", "\u2205"))
+  if (is.numeric(value) && length(end) && !anyNA(end)) repgen <- c(Inf, -Inf, NA)[end]
   plain <- if (is.character(repgen)) as.character(value) else as.numeric(value)
   scale <- if (is.character(repgen)) 0 else pmax(ifelse(repgen == 0, 1e-3, 0), max(error, 0), 1e-6 * max(abs(repgen), 0, na.rm = TRUE))
   summary <- if (length(plain) == 1) encodeString(format(plain, scientific = 0)) else paste(length(plain), "values")
@@ -96,4 +99,13 @@ check_value <- function(name, value, repgen, error = NULL) {
 check_test <- function(name, test, statistic, p) {
   faults <- differences(c("statistic", "p-value"), c(test$statistic, test$p), c(statistic, p), 1e-3)
   judge(name, sprintf("statistic %g, p-value %g", test$statistic, test$p), faults)
+}
+
+# Where they come from resampling or placebos: `tests` has repgen's p-value for each coefficient, and any interval.
+check_tests <- function(name, model, tests) {
+  judge(name, paste(length(tests), "p-values,", sum(lengths(tests) > 1), "intervals"), unlist(Map(function(term, ours) {
+    x <- coefficient(model, term)
+    c(differences(paste("p-value of", term), test_of(x)$p, ours[1]),
+      if (length(ours) > 1) differences(paste(c("low", "high"), "end for", term), interval(x), ours[-1], se(x)))
+  }, names(tests), tests)))
 }

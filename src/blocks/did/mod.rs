@@ -2,9 +2,12 @@
 
 mod keys;
 
+use std::sync::Arc;
+
 use self::keys::{COMPARISON, METHOD, SE, WINDOW};
 pub(super) use self::keys::{TIME, TREATED, UNIT};
-use super::{Block, Context, Definer, Kind, Role, Shown, design, plot, table};
+use super::design::{self, Design, Settings};
+use super::{Block, Context, Definer, Kind, Role, Shown, plot, table};
 use crate::diagnostic::{Code, Result};
 use crate::document::body::Map;
 use crate::expr::{Value, event_time};
@@ -15,26 +18,25 @@ use crate::syntax::Expr;
 /// With fewer treated clusters, standard errors tend to be far too small.
 const ENOUGH_TREATED: usize = 6;
 
+pub const DESIGN: Design = Design { name: "did", keys: keys::KEYS, read };
+
 pub const KIND: Kind = Kind {
-    name: "did",
+    name: DESIGN.name,
     bare_key: None,
-    definer: Some(Definer { role: Role::Model, keys: &[design::KEYS, keys::KEYS], names: design::names, define }),
+    definer: Some(Definer { role: Role::Model, keys: &[design::KEYS, DESIGN.keys], names: design::names, define }),
     show_keys: &[design::SHOW_KEYS, table::KEYS, plot::FIGURE, &[&plot::SIMULTANEOUS]],
     show,
 };
 
 fn define(block: &Block, _: &str, context: &Context) -> Result<Value> {
-    let settings = settings(&block.body, context)?;
-    let by_unit = || Expr::call("cluster", [settings.variables[0].clone()]);
-    let errors = design::errors(&SE.get(&block.body)?.unwrap_or_else(by_unit), &[], context)?;
-    let model = design::fit(block, settings, errors, context)?;
+    let model = DESIGN.fit(block, context)?;
     if let Some(findings) = model.findings_of::<DidFindings>() {
         warn(&model, findings, context);
     }
     Ok(Value::Model(model))
 }
 
-fn settings(body: &Map, context: &Context) -> Result<Did> {
+fn read(body: &Map, context: &Context) -> Result<Settings> {
     let [unit, time, treated] = [UNIT, TIME, TREATED].map(|key| context.noting(key.value(body)));
     let (method, comparison) = (METHOD.value(body)?, COMPARISON.get(body)?);
     if let Some((field, comparison)) = COMPARISON.field(body).zip(comparison)
@@ -43,7 +45,10 @@ fn settings(body: &Map, context: &Context) -> Result<Did> {
         let message = format!("`method: {}` cannot take `comparison: {}`", method.name(), field.source());
         return Err(Code::ConflictingKeys.error(message).at(field.span).hint("`callaway_santanna` takes either"));
     }
-    Ok(Did { variables: [unit?, time?, treated?], method, comparison, window: WINDOW.get(body)? })
+    let settings = Did { variables: [unit?, time?, treated?], method, comparison, window: WINDOW.get(body)? };
+    let by_unit = || Expr::call("cluster", [settings.variables[0].clone()]);
+    let errors = design::errors(&SE.get(body)?.unwrap_or_else(by_unit), &[], context)?;
+    Ok((Arc::new(settings), errors))
 }
 
 fn warn(model: &Model, findings: &DidFindings, context: &Context) {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::keys::{FORMULA, LEVEL, LIKE, METHOD, SE, TOLERANCE, WEIGHTS, model_keys};
+use super::keys::{FORMULA, LEVEL, LIKE, METHOD, SE, TOLERANCE, WEIGHTS};
 use crate::blocks::{Block, Context, compute};
 use crate::diagnostic::{Code, Result, Spanned};
-use crate::document::body::{Field, Keys, Map};
+use crate::document::body::{Field, Map};
 use crate::expr::Scope;
 use crate::frame::Frame;
 use crate::model::estimators::METHODS;
@@ -13,25 +13,18 @@ use crate::model::{Estimator, Formula, Plan, Spec, parse_covariance_kind};
 use crate::syntax::Expr;
 
 pub struct ModelEntry {
-    pub name: Spanned<String>,
+    name: Spanned<String>,
     block: Block,
 }
 
 impl ModelEntry {
-    /// The model of a block that has just one.
+    /// The model of a block that is written as if it had no other.
     pub fn whole(block: &Block, name: Spanned<String>) -> ModelEntry {
         ModelEntry { name, block: block.clone() }
     }
 
-    /// An entry of `models`, which may have `more_keys` besides the [`model_keys`].
-    pub fn listed(block: &Block, name: Spanned<String>, field: &Field, more_keys: Keys) -> Result<ModelEntry> {
-        let own = field.map_or_key(FORMULA.name())?;
-        own.only(&[&model_keys(), more_keys].concat())?;
-        Ok(ModelEntry { block: Block::layered(name.clone(), vec![own, block.body.clone()]), name })
-    }
-
     /// The keys that were written for this model alone.
-    pub fn own(&self) -> &Map {
+    fn own(&self) -> &Map {
         &self.block.layers()[0]
     }
 
@@ -103,8 +96,11 @@ impl ModelEntry {
     }
 }
 
-/// `none` undoes what the block says.
+/// `none` undoes what the block says, unless a column has that name.
+pub fn is_none(expr: &Expr, frame: &Frame) -> bool {
+    expr.as_name().is_some_and(|name| &**name == "none" && frame.get(name).is_none())
+}
+
 pub fn unless_none(field: Option<&Field>, frame: &Frame) -> Result<Option<Expr>> {
-    let is_none = |expr: &Expr| expr.as_name().is_some_and(|name| &**name == "none" && frame.get(name).is_none());
-    Ok(field.map(Field::expr).transpose()?.filter(|expr| !is_none(expr)))
+    Ok(field.map(Field::expr).transpose()?.filter(|expr| !is_none(expr, frame)))
 }

@@ -1,5 +1,6 @@
 //! The keys of `{regress}`. Those that say how a model is estimated serve `{simulate}` too.
 
+use crate::blocks::keys::showings;
 use crate::diagnostic::{Code, Result};
 use crate::document::body::{AnyKey, Field, Key, Keys, Takes, takes};
 use crate::model::estimators::METHODS;
@@ -34,7 +35,9 @@ pub const TOLERANCE: Key<f64> = Key::new(
 
 pub const SHOW: Key<Vec<Showing>> = Key::new(
     "show",
-    Takes::Value("any of `table`, `equation`, `interpretation` and `sample`; or `none`", showings),
+    Takes::Value("any of `table`, `equation`, `interpretation` and `sample`; or `none`", |field| {
+        showings(field, &SHOWINGS)
+    }),
     "what to show, in order",
 )
 .otherwise("the table, and for one model its interpretation");
@@ -82,27 +85,9 @@ pub enum Showing {
     Sample,
 }
 
-/// In the order asked for, each once.
-fn showings(field: &Field) -> Result<Vec<Showing>> {
-    const CHOICES: [(&str, Option<Showing>); 5] = [
-        ("table", Some(Showing::Table)),
-        ("equation", Some(Showing::Equation)),
-        ("interpretation", Some(Showing::Interpretation)),
-        ("sample", Some(Showing::Sample)),
-        ("none", None),
-    ];
-    if field.flag() == Ok(false) {
-        return Ok(Vec::new());
-    }
-    let mut showings = Vec::new();
-    for item in field.list()? {
-        let showing = item.choice(&CHOICES)?;
-        if !showings.contains(&showing) {
-            showings.push(showing);
-        }
-    }
-    if showings.len() > 1 && showings.contains(&None) {
-        return Err(Code::ConflictingKeys.error("`none` cannot be shown along with something else").at(field.span));
-    }
-    Ok(showings.into_iter().flatten().collect())
-}
+const SHOWINGS: [(&str, Showing); 4] = [
+    ("table", Showing::Table),
+    ("equation", Showing::Equation),
+    ("interpretation", Showing::Interpretation),
+    ("sample", Showing::Sample),
+];

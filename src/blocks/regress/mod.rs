@@ -5,9 +5,9 @@ mod keys;
 mod sample;
 mod warnings;
 
-pub(super) use self::entry::{ModelEntry, unless_none};
-use self::keys::{FORMULA, SHOW, Showing};
-pub(super) use self::keys::{LEVEL, WEIGHTS, model_keys, with_model_keys};
+pub(super) use self::entry::{ModelEntry, is_none, unless_none};
+pub(super) use self::keys::{FORMULA, LEVEL, WEIGHTS, model_keys, with_model_keys};
+use self::keys::{SHOW, Showing};
 pub(super) use self::sample::note as sample_note;
 pub(super) use self::warnings::warn;
 use super::each::EACH;

@@ -1,6 +1,7 @@
 //! `{simulate}`: Monte Carlo experiments and the bootstrap.
 
 mod keys;
+mod models;
 mod names;
 mod read;
 mod replication;
@@ -11,22 +12,32 @@ mod summary;
 use std::sync::Arc;
 
 use self::keys::{DIGITS, DRAW, MODELS, N, RECORD, REPS, SAMPLE, SEED, SHOW};
+use self::models::{DESIGN, DESIGNS};
 pub use self::replication::Replication;
 pub use self::simulation::Simulation;
 use super::regress::with_model_keys;
-use super::{Block, Context, Definer, Kind, Role, Shown};
+use super::{Block, Context, Definer, Kind, Role, Shown, design};
 use crate::diagnostic::{Code, Result, Spanned};
+use crate::document::body::Keys;
 use crate::expr::Value;
+
+const WITHOUT_DESIGNS: &[Keys] = &with_model_keys(&[&N, &REPS, &SEED, &SAMPLE, &DRAW, &MODELS, &RECORD, &DESIGN]);
+const KEYS: [Keys; WITHOUT_DESIGNS.len() + DESIGNS.len() + 1] = {
+    let mut keys = [design::KEYS; WITHOUT_DESIGNS.len() + DESIGNS.len() + 1];
+    let (first, rest) = keys.split_at_mut(WITHOUT_DESIGNS.len());
+    first.copy_from_slice(WITHOUT_DESIGNS);
+    let mut index = 0;
+    while index < DESIGNS.len() {
+        rest[index] = DESIGNS[index].1.keys;
+        index += 1;
+    }
+    keys
+};
 
 pub const KIND: Kind = Kind {
     name: "simulate",
     bare_key: None,
-    definer: Some(Definer {
-        role: Role::Simulation,
-        keys: &with_model_keys(&[&N, &REPS, &SEED, &SAMPLE, &DRAW, &MODELS, &RECORD]),
-        names: |block| Ok(vec![name(block)?]),
-        define,
-    }),
+    definer: Some(Definer { role: Role::Simulation, keys: &KEYS, names: |block| Ok(vec![name(block)?]), define }),
     show_keys: &[&[&SHOW, &DIGITS]],
     show,
 };

@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 
 use super::keys::{DRAW, MODELS, N, RECORD, REPS, SAMPLE, SEED};
+use super::models;
 use super::names::Snapshot;
 use super::simulation::{Simulation, Source};
 use crate::blocks::keys::{DATA, SUBSET};
-use crate::blocks::regress::{ModelEntry, model_keys};
 use crate::blocks::{Block, Context};
 use crate::control::DEFAULT_MEMORY_BUDGET;
 use crate::diagnostic::{At, Code, Result, Span, Spanned};
@@ -170,7 +170,7 @@ impl Simulation {
     fn add_models(&mut self, block: &Block, context: &Context) -> Result<()> {
         let listed = entries(block, &MODELS)?;
         if listed.is_empty() {
-            let stray = model_keys().iter().find_map(|key| key.declaration().field(&block.body));
+            let stray = models::all_keys().iter().find_map(|key| key.declaration().field(&block.body));
             let error = Code::ConflictingKeys.error("this key is for `models`, and the simulation has none");
             return stray.map_or(Ok(()), |field| {
                 Err(error.at(field.span).hint("add `models:` with a line such as `fit: y ~ x`"))
@@ -179,8 +179,7 @@ impl Simulation {
         let smallest = self.sizes.iter().copied().min().unwrap_or(1);
         let drawn = self.draw(&self.locals(smallest, 1, context.scope().control()))?;
         self.models = context.all(listed.into_iter().map(|(name, field)| {
-            let entry = ModelEntry::listed(block, name, &field, &[&SUBSET])?;
-            Ok((entry.name.value.as_str().into(), entry.plan(SUBSET.field(entry.own()), &drawn, context)?))
+            Ok((name.value.as_str().into(), models::plan(block, name, &field, &drawn, context)?))
         }))?;
         Ok(())
     }

@@ -6,6 +6,6 @@ mod simplex;
 mod synthetic;
 mod weighting;
 
-pub use nearest::nearest_pairs;
-pub use synthetic::{Path, Synthetic, root_mean_square};
+pub use nearest::Matches;
+pub use synthetic::{Path, Synthetic};
 pub use weighting::{Balance, Difference, Estimand, Weighting};

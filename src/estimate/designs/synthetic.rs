@@ -24,12 +24,18 @@ pub struct Synthetic {
     /// The root mean square of each one's earlier gaps; 0 where the mix matches them exactly.
     pub misfits: Vec<f64>,
     pub earlier: usize,
+    /// How much each period counts. Their mean is 1 before the treatment, and again from then on.
+    pub counts: Vec<f64>,
 }
 
 impl Synthetic {
     /// The treated unit comes first, and at least two donors follow. `earlier` counts the periods before treatment.
-    pub fn new(paths: &[Path], earlier: usize, control: &Control) -> Result<Synthetic> {
-        let points = points(paths, earlier);
+    pub fn new(paths: &[Path], earlier: usize, mut counts: Vec<f64>, control: &Control) -> Result<Synthetic> {
+        for counts in <[_; 2]>::from(counts.split_at_mut(earlier)) {
+            let mean = counts.iter().sum::<f64>() / counts.len() as f64;
+            counts.iter_mut().for_each(|count| *count /= mean);
+        }
+        let points = points(paths, &counts[..earlier]);
         let work = |unit: usize| {
             proceed(control)?;
             // A placebo's mix leaves out the treated unit, whose later outcomes hold the effect.
@@ -45,13 +51,18 @@ impl Synthetic {
                 .for_each(|(&donor, weight)| add_scaled(&mut gaps, -weight, &paths[donor].outcomes));
             let nearest =
                 (0..donors.len()).map(|donor| root_mean_square(offsets.column(donor))).fold(f64::MAX, f64::min);
-            let misfit =
-                Some(root_mean_square(&gaps[..earlier])).filter(|misfit| nearest > 0.0 && *misfit > 1e-6 * nearest);
+            let misfit = Some(root_mean_square(&stretched(&gaps, &counts[..earlier])))
+                .filter(|misfit| nearest > 0.0 && *misfit > 1e-6 * nearest);
             Ok((if unit == 0 { weights } else { Vec::new() }, (gaps, misfit.unwrap_or(0.0))))
         };
         let fitted = map_tasks(paths.len(), paths.len().pow(2) * earlier.pow(2), &work);
         let (mut weights, (gaps, misfits)): (Vec<_>, (Vec<_>, Vec<_>)) = fitted.into_iter().collect::<Result<_>>()?;
-        Ok(Synthetic { weights: weights.swap_remove(0), gaps, misfits, earlier })
+        Ok(Synthetic { weights: weights.swap_remove(0), gaps, misfits, earlier, counts })
+    }
+
+    /// Of one unit's gaps, from the treatment on.
+    pub fn later_mean(&self, gaps: &[f64]) -> f64 {
+        dot(&gaps[self.earlier..], &self.counts[self.earlier..]) / (gaps.len() - self.earlier) as f64
     }
 
     /// Whether gaps are judged against each unit's earlier ones. A unit with none would make that ratio infinite.
@@ -68,12 +79,18 @@ impl Synthetic {
     }
 }
 
-pub fn root_mean_square(values: &[f64]) -> f64 {
+/// As many values as there are counts, so that each one's square counts so much.
+fn stretched(values: &[f64], counts: &[f64]) -> Vec<f64> {
+    values.iter().zip(counts).map(|(value, count)| value * count.sqrt()).collect()
+}
+
+fn root_mean_square(values: &[f64]) -> f64 {
     (dot(values, values) / values.len() as f64).sqrt()
 }
 
 /// What a mix must match. A control counts as much as one period, whatever its units.
-fn points(paths: &[Path], earlier: usize) -> Vec<Vec<f64>> {
+fn points(paths: &[Path], counts: &[f64]) -> Vec<Vec<f64>> {
+    let earlier = counts.len();
     let variance = |value: &dyn Fn(&Path) -> f64| {
         let offsets = Vec::from_iter(paths.iter().map(|path| value(path) - value(&paths[0])));
         let mean = offsets.iter().sum::<f64>() / paths.len() as f64;
@@ -84,7 +101,7 @@ fn points(paths: &[Path], earlier: usize) -> Vec<Vec<f64>> {
     let scales = Vec::from_iter((0..paths[0].traits.len()).map(|index| scale(index).unwrap_or(0.0)));
     let point = |path: &Path| {
         let traits = path.traits.iter().zip(&scales).map(|(value, scale)| value * scale);
-        path.outcomes[..earlier].iter().copied().chain(traits).collect()
+        stretched(&path.outcomes, counts).into_iter().chain(traits).collect()
     };
     paths.iter().map(point).collect()
 }

@@ -1,5 +1,6 @@
 //! A difference between treated and other rows that are weighted to be alike, by their chance of treatment.
 
+use super::nearest::Matches;
 use crate::estimate::dense::{Matrix, add_scaled, dot};
 use crate::estimate::groups::Factor;
 use crate::estimate::normal_equations::NormalEquations;
@@ -38,15 +39,6 @@ pub struct Balance {
 }
 
 impl Difference {
-    /// The mean over pairs of an untreated row and a treated one, with a part for each pair. Also each row's weight.
-    pub fn of_pairs(outcome: &[f64], pairs: &[[usize; 2]]) -> (Difference, Vec<f64>) {
-        let (count, mut weights) = (pairs.len() as f64, vec![0.0; outcome.len()]);
-        pairs.iter().flatten().for_each(|&row| weights[row] = 1.0);
-        let gaps = || pairs.iter().map(|&[other, treated]| outcome[treated] - outcome[other]);
-        let estimate = gaps().sum::<f64>() / count;
-        (Difference { estimate, influences: gaps().map(|gap| (gap - estimate) / count).collect() }, weights)
-    }
-
     /// With the factor G / (G − 1), for G parts or clusters of them.
     pub fn variance(&self, clusters: Option<Factor>) -> f64 {
         let sums = clusters.map(|clusters| clusters.sums(&self.influences));
@@ -72,15 +64,63 @@ impl<'a> Weighting<'a> {
 
     /// The difference of the groups' weighted means.
     pub fn normalised(&self) -> Difference {
-        let (weights, outcome) = (self.weights(), self.problem.outcome);
-        let [totals, means] = group_means(outcome, self.treated, &weights);
-        let mut influences = self.by_row(|row| {
+        let (mut difference, _) = self.of_means(&self.weights());
+        let slopes = self.by_row(|row| difference.influences[row] * self.tilt(row).1);
+        self.add_score_errors(&mut difference.influences, &slopes);
+        difference
+    }
+
+    /// The same among matched rows, with each row's weight.
+    ///
+    /// Matching balances whatever the score predicts. So that part of a partner's outcome is no error of its own, but
+    /// belongs to the row that chose it; and only the rest moves with the estimated score (Abadie and Imbens 2016).
+    pub fn matched(&self, matches: &Matches) -> (Difference, Vec<f64>) {
+        let Matches { partners, uses } = matches;
+        let weights = self.by_row(|row| self.problem.weight(row) * (f64::from(partners[row].is_some()) + uses[row]));
+        let outcome = self.problem.outcome;
+        let ((mut difference, [totals, means]), curve) = (self.of_means(&weights), self.curve(&weights));
+        let share = |row: usize| self.sign(row) / totals[self.group(row)];
+        let predicted =
+            self.by_row(|row| share(row) * self.problem.weight(row) * (curve[row] - means[self.group(row)]));
+        for (row, influence) in difference.influences.iter_mut().enumerate() {
+            *influence += partners[row].map_or(0.0, |partner| predicted[partner]) - uses[row] * predicted[row];
+        }
+        let slopes = self.by_row(|row| share(row) * weights[row] * (outcome[row] - curve[row]) * self.tilt(row).1);
+        self.add_score_errors(&mut difference.influences, &slopes);
+        (difference, weights)
+    }
+
+    /// As if the weights were known. Also each group's total weight and mean.
+    fn of_means(&self, weights: &[f64]) -> (Difference, [[f64; 2]; 2]) {
+        let outcome = self.problem.outcome;
+        let [totals, means] = group_means(outcome, self.treated, weights);
+        let influences = self.by_row(|row| {
             let group = self.group(row);
             self.sign(row) * weights[row] * (outcome[row] - means[group]) / totals[group]
         });
-        let slopes = self.by_row(|row| influences[row] * self.tilt(row).1);
-        self.add_score_errors(&mut influences, &slopes);
-        Difference { estimate: means[1] - means[0], influences }
+        (Difference { estimate: means[1] - means[0], influences }, [totals, means])
+    }
+
+    /// What the score predicts for the rows that have weight, in their own group: a cubic in the log odds. Those are
+    /// squeezed, since the rows at the ends are matched most often, and must not be fitted exactly.
+    fn curve(&self, weights: &[f64]) -> Vec<f64> {
+        const ROWS_PER_DEGREE: usize = 10;
+        let odds = self.by_row(|row| libm::log(self.scores[row] / (1.0 - self.scores[row])).clamp(-40.0, 40.0));
+        let mut curve = vec![0.0; weights.len()];
+        for group in 0..2 {
+            let members = self.by_row(|row| f64::from(self.group(row) == group && weights[row] > 0.0));
+            let count: f64 = members.iter().sum();
+            let middle = dot(&members, &odds) / count;
+            let deviation = (dot(&members, &self.by_row(|row| (odds[row] - middle).powi(2))) / count).sqrt();
+            let degree = if deviation > 1e-8 { (count as usize / ROWS_PER_DEGREE).min(3) } else { 0 };
+            let squeezed = self.by_row(|row| libm::tanh((odds[row] - middle) / deviation));
+            let power = |power: usize| self.by_row(|row| members[row] * squeezed[row].powi(power as i32));
+            let powers = Weighting { columns: (0..=degree).map(power).collect(), ..*self };
+            let equations = powers.equations(|row| self.problem.weight(row));
+            let fitted = powers.project(&equations, |row| self.problem.weight(row) * self.problem.outcome[row]);
+            add_scaled(&mut curve, 1.0, &fitted);
+        }
+        curve
     }
 
     /// The mean difference of two regressions' predictions, corrected by their weighted residuals (Robins, Rotnitzky

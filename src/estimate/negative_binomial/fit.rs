@@ -46,6 +46,25 @@ fn no_overdispersion() -> Failure {
 }
 
 impl NegativeBinomialFit {
+    /// A regressor less what the fixed effects explain of it, under the observed information.
+    pub fn within(&self, problem: &Problem, column: usize) -> Result<Vec<f64>> {
+        let (coefficients, theta) = (&self.estimates[..self.kept.len()], self.estimates[self.kept.len()]);
+        let mut weights = means_at(&problem.predictors(coefficients, &self.effects));
+        for (row, mean) in weights.iter_mut().enumerate() {
+            *mean *= problem.weight(row) * (theta + problem.outcome[row]) / (theta + *mean).powi(2);
+        }
+        let (values, regressors) = (problem.values_of(&problem.regressors[column]), Vec::new());
+        let on_effects = Problem {
+            outcome: &values,
+            regressors,
+            weights: Some(&weights),
+            offset: None,
+            family: None,
+            ..problem.clone()
+        };
+        Ok(on_effects.residuals(&fit(&on_effects, &Control::default())?))
+    }
+
     /// The problem's family is the Poisson. That fit is the start, and is separated just when this one would be.
     pub fn new(problem: &Problem, control: &Control) -> Result<NegativeBinomialFit> {
         let poisson = fit(problem, control)?;

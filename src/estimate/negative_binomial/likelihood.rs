@@ -12,18 +12,6 @@ const TABULATED: usize = 256;
 pub struct KnownTheta(pub f64);
 
 impl Family for KnownTheta {
-    fn predictor_for(&self, mean: f64) -> f64 {
-        libm::log(mean)
-    }
-
-    fn starting_mean(&self, mean_outcome: f64) -> f64 {
-        if mean_outcome > 0.0 { mean_outcome } else { 1.0 }
-    }
-
-    fn bound(&self, outcome: f64) -> f64 {
-        if outcome == 0.0 { -1.0 } else { 0.0 }
-    }
-
     fn saturated(&self, outcome: f64) -> f64 {
         gamma_terms(outcome, self.0) + mean_terms(outcome, outcome, self.0)
     }

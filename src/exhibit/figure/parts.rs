@@ -144,6 +144,8 @@ pub enum Geom {
     Band,
     /// The outline of an area that matters.
     Shade,
+    /// Many faint lines, each followed by a [`BREAK`], against which one stands out.
+    Backdrop,
     /// A line through data, from left to right.
     Trace,
     /// The outline of a histogram.

@@ -44,6 +44,12 @@ impl Translator<'_> {
         if let Some(code) = self.of_series(expr, call) {
             return code;
         }
+        match function {
+            "slope" => return self.slope(call),
+            "overid" => return self.overidentification(expr, call),
+            "anderson_rubin" => return self.anderson_rubin(expr, call),
+            _ => {}
+        }
         if takes_model(function) || is_among("se low high confint pvalue statistic test", function) {
             return self.result(expr, call);
         }
@@ -58,6 +64,9 @@ impl Translator<'_> {
         match function {
             _ if !self.is_estimate(expr) => self.of_columns(written),
             "I" => self.operand(required(call, "x")?),
+            "sum" if arguments.iter().all(|it| it.name.is_none() && self.is_estimate(&it.value)) => {
+                Ok(format!("Reduce(`+`, list({}))", self.arguments(written, Self::code)?))
+            }
             _ if is_among(SMOOTH, function) => {
                 Ok(format!("smoothly({function}, {})", self.arguments(written, Self::code)?))
             }

@@ -34,10 +34,11 @@ impl Fit<'_> {
         let columns =
             |way: &Grouping| format!("rows[{}]", texts(way.variables.iter().map(|it| self.variable(it).to_string())));
         let clusters = call("list", spec.errors.clusters().iter().map(columns));
+        let regressors = self.regressors();
         let fit = RFit {
             uses_fixest: uses_fixest(spec) && own.is_none(),
             is_glm: is_glm(spec) && own.is_none(),
-            can_refit: own.is_none(),
+            regressors: self.follows_treatment().then_some(&regressors),
             has_unit_leverage: !facts.unit_leverage.is_empty(),
             clusters: &clusters,
             nested_parameters: parameters.saturating_sub(facts.counted_parameters),
@@ -53,6 +54,7 @@ impl Fit<'_> {
         let is_refined = uses_fixest(spec)
             && !is_glm(spec)
             && !spec.has_instruments()
+            && spec.errors.correction().is_some()
             && estimated > 1
             && spec.formula.slopes.is_empty();
         let fitted = if is_refined { format!("refined({name})") } else { name.to_owned() };
@@ -96,11 +98,28 @@ impl Fit<'_> {
         self.model.dropped(coefficient).is_none()
     }
 
-    fn variable(&self, variable: &Expr) -> Expr {
+    pub fn variable(&self, variable: &Expr) -> Expr {
         self.variables[&variable.to_string()].clone()
     }
 
-    fn formula(&self) -> Formula {
+    /// Whether R's formula reads the errors' first variable wherever ours does.
+    fn follows_treatment(&self) -> bool {
+        let Some(name) = self.model.spec.errors.variables().first().and_then(Expr::as_name) else { return false };
+        let mut reading = self.model.regressors().iter().filter(|regressor| regressor.expr.names().contains(name));
+        reading.all(|regressor| self.variable(&regressor.expr).names().contains(name))
+    }
+
+    /// A formula for `model.matrix`, with the endogenous terms and the offset.
+    pub fn regressors(&self) -> String {
+        let own = self.formula();
+        let terms = [&own.endogenous[..], &own.terms].concat();
+        let intercept = own.intercept || self.model.spec.estimator.is_ordered();
+        let (absorbed, slopes, endogenous, instruments) = Default::default();
+        let plain = Formula { terms, intercept, absorbed, slopes, endogenous, instruments, ..own };
+        plain.to_string()[plain.regressand.to_string().len() + 1..].to_owned()
+    }
+
+    pub fn formula(&self) -> Formula {
         let ours = &self.model.spec.formula;
         let all = |variables: &[Expr]| variables.iter().map(|variable| self.variable(variable)).collect::<Vec<_>>();
         let terms =

@@ -13,6 +13,10 @@ const FILES: &[&str] = &[
     include_str!("../../../templates/r/errors.R"),
     include_str!("../../../templates/r/estimates.R"),
     include_str!("../../../templates/r/series.R"),
+    include_str!("../../../templates/r/tests.R"),
+    include_str!("../../../templates/r/resampling.R"),
+    include_str!("../../../templates/r/panels.R"),
+    include_str!("../../../templates/r/comparisons.R"),
 ];
 
 fn code_lines(text: &str) -> impl Iterator<Item = &str> {

@@ -3,23 +3,39 @@
 mod calls;
 mod code;
 mod data;
+mod design;
 mod expression;
 mod fit;
 mod helpers;
+mod instruments;
 mod model;
 mod reader;
 mod results;
 mod script;
 mod series;
+mod slope;
 mod value;
 
 use self::script::{Attempt, Book, RObject, Script, Site};
 use crate::blocks::Role;
 use crate::engine::Results;
+use crate::model::Model;
 use crate::project::Sources;
 use crate::render::OutputFile;
 
-const PACKAGES: [&str; 8] = ["sandwich", "fixest", "MASS", "quantreg", "haven", "readxl", "readODS", "nanoparquet"];
+const PACKAGES: [&str; 11] = [
+    "sandwich",
+    "fixest",
+    "MASS",
+    "quantreg",
+    "did",
+    "MatchIt",
+    "quadprog",
+    "haven",
+    "readxl",
+    "readODS",
+    "nanoparquet",
+];
 
 /// A script for each chapter that defines something. The `results` must have been run with `keeps_records`. `project` is
 /// the way from the scripts to the project's folder.
@@ -36,7 +52,7 @@ fn translate(site: Site) -> Attempt<(String, RObject)> {
     match site.defined.role {
         _ if site.defined.has_hidden_source => Err("depends on hidden content".into()),
         Role::Data => data::write(site),
-        Role::Model => model::write(site),
+        Role::Model => model::write(site, &Model::from_value(site.defined.value).ok_or("is not a model")?),
         Role::Value | Role::Terms | Role::Group => value::write(site),
         Role::Simulation => Err("is a simulation, and R has no copy of repgen's random streams".into()),
     }

@@ -11,14 +11,15 @@ use super::fit::{self, Fit};
 use super::script::{Attempt, RObject, Site};
 use crate::expr::{arguments_of, follows_rows};
 use crate::frame::Column;
+use crate::model::designs::did::DidFindings;
+use crate::model::designs::synth::SynthFindings;
 use crate::model::{Coding, Dropped, Grouping, Model, Piece, Reason, Term, joined};
 use crate::syntax::{Expr, ExprKind};
 
 /// The functions that fixest's formulas are trusted with.
 const PLAIN_FUNCTIONS: [&str; 6] = ["I", "log", "exp", "sqrt", "factor", "as.factor"];
 
-pub fn write(site: Site) -> Attempt<(String, RObject)> {
-    let model = Model::from_value(site.defined.value).ok_or("is not a model")?;
+pub fn write(site: Site, model: &Arc<Model>) -> Attempt<(String, RObject)> {
     if let Some(file) = model.file() {
         return Err(format!("was read from {file}, and not computed"));
     }
@@ -26,19 +27,30 @@ pub fn write(site: Site) -> Attempt<(String, RObject)> {
     let code = format!("rows <- {}\n", data.name);
     let table = DataFrame { frame: model.frame.clone(), object: RObject { name: "rows".into(), ..data } };
     let (whole, variables, added) = Default::default();
-    let mut writer = Writer { site, model: &model, table, whole, variables, added, code };
+    let mut writer = Writer { site, model, table, whole, variables, added, code };
     writer.sample()?;
     let constant = writer.constant_instrument()?;
-    let fit = Fit { model: &model, variables: &writer.variables, constant: constant.as_deref() }.code(site.name)?;
+    let fit = Fit { model, variables: &writer.variables, constant: constant.as_deref() };
+    let is_design = model.spec.estimator.design().is_some();
+    let (regressors, fit) = (fit.regressors(), if is_design { fit.design(site.name)? } else { fit.code(site.name)? });
     let coefficients = (0..model.coefficients().len()).map(|index| writer.coefficient_name(index));
     let named =
         (model.coefficients().len()..model.parameter_count()).map(|index| model.parameter_name(index).to_string());
     let names: Arc<[String]> = coefficients.chain(named).collect();
-    let code = [writer.code.as_str(), &fit, &check(site, &model, &names)].concat();
+    let code = [writer.code.as_str(), &fit, &check(site, model, &names), &check_tests(site, model, &names)].concat();
     let is_added = |variable: &Expr| writer.added.contains(&writer.variables[&variable.to_string()].to_string());
     let is_lm_or_glm = !fit::uses_fixest(&model.spec) && model.spec.estimator.r_function().is_none();
     let can_predict = is_lm_or_glm && !model.regressors().iter().any(|it| is_added(&it.expr));
-    Ok((code, RObject { coefficient_names: names, can_predict, ..RObject::default() }))
+    Ok((
+        code,
+        RObject {
+            coefficient_names: names,
+            can_predict,
+            variables: Arc::new(writer.variables),
+            regressors,
+            ..RObject::default()
+        },
+    ))
 }
 
 fn check(site: Site, model: &Arc<Model>, names: &[String]) -> String {
@@ -52,6 +64,23 @@ fn check(site: Site, model: &Arc<Model>, names: &[String]) -> String {
     let infinite = if infinite.is_empty() { String::new() } else { format!(", infinite = {}", code::texts(infinite)) };
     let (label, name, rows, terms) = (site.label, site.name, model.nobs(), joined(terms, ","));
     format!("check_model({label}, {name}, rows = {rows}, terms = list({terms}\n){infinite})\n")
+}
+
+/// A standard error does not settle the tests that come from resampling, and placebos have none.
+fn check_tests(site: Site, model: &Arc<Model>, names: &[String]) -> String {
+    let is_resampled = model.extent().count > 0 && model.spec.errors.suits_few_clusters();
+    let test = |(index, name): (usize, &String)| {
+        let estimate = model.estimate(index)?;
+        let numbers = match estimate.placebo_p() {
+            Some(p) => vec![p],
+            None => estimate.inference().ok().filter(|_| is_resampled).map(|it| vec![it.p, it.low, it.high])?,
+        };
+        Some(format!("\n  {} = {}", code::text(name), call("c", numbers.into_iter().map(number))))
+    };
+    match joined(names.iter().enumerate().filter_map(test), ",") {
+        tests if tests.is_empty() => tests,
+        tests => format!("check_tests({}, {}, list({tests}\n))\n", site.label, site.name),
+    }
 }
 
 struct Writer<'a> {
@@ -89,13 +118,25 @@ impl<'a> Writer<'a> {
     fn sample(&mut self) -> Attempt<()> {
         let (spec, losses) = (&*self.model.spec, &self.model.sample.losses);
         let all = || spec.row_variables().chain(spec.formula_variables());
-        all().try_for_each(|variable| self.take_from_whole(variable))?;
+        // A stage also loses the rows that lack another variable of its model.
+        let (model, design) = (self.model, spec.design_variables());
+        let needed = || all().chain(model.variables());
+        needed().try_for_each(|variable| self.take_from_whole(variable))?;
+        for variable in design {
+            let code = self.translator().code(variable)?;
+            let is_column = code::is_plain(&code) && self.translator().fills_rows(variable);
+            let column = if is_column { code } else { self.add_column(variable, &self.translator().column(variable)?) };
+            self.variables.insert(variable.to_string(), Expr::name(column));
+        }
         let was_lost = |reason: Reason| losses.iter().any(|loss| loss.reason == reason);
         if let Some(subset) = &spec.subset {
             self.narrow("keep_rows", [self.translator().code(subset)?]);
         }
+        if model.findings_of::<DidFindings>().is_some() || model.findings_of::<SynthFindings>().is_some() {
+            self.code += "eligible <- rows\n";
+        }
         let (mut early, mut incomplete) = (IndexMap::new(), IndexSet::new());
-        for variable in all() {
+        for variable in needed() {
             let name = variable.to_string();
             if can_lose_rows_again(variable) && !early.contains_key(&name) {
                 early.insert(name.clone(), self.add_column(variable, &self.translator().column(variable)?));

@@ -5,17 +5,21 @@ use std::sync::Arc;
 use super::calls::{required, untranslatable};
 use super::expression::Translator;
 use super::script::{Attempt, RObject};
-use super::{code, fit};
-use crate::expr::{Arguments, Value, parameters_of, parameters_of_several};
+use super::{code, fit, model};
+use crate::expr::{Arguments, Value, event_time, parameters_of, parameters_of_several};
 use crate::model::Model;
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 impl Translator<'_> {
     /// The model, and what the script calls it here.
     pub fn model(&self, owner: &Expr) -> Attempt<(Arc<Model>, RObject)> {
-        let found = owner.as_name().and_then(|name| Some((name, Model::from_value(&self.outside(name)?)?)));
-        let (name, model) = found.ok_or_else(|| format!("takes a model from {owner}, which is not a model's name"))?;
-        let object = self.site.need(name)?;
+        let found = owner.as_name().map_or_else(|| self.value(owner), |name| self.outside(name));
+        let model = found.and_then(|found| Model::from_value(&found));
+        let model = model.ok_or_else(|| format!("takes a model from {owner}, which is not one"))?;
+        let object = match owner.as_name() {
+            Some(name) => self.site.need(name)?,
+            None => self.site.need_unnamed(&model.name, &|site| model::write(site, &model))?,
+        };
         Ok((model, RObject { name: self.unhidden(&object.name), ..object }))
     }
 
@@ -27,8 +31,7 @@ impl Translator<'_> {
             .unwrap_or_else(|| parameters_of(&*model, term))
             .into_iter()
             .filter(|index| model.dropped(*index).is_none());
-        let code =
-            |index: usize| format!("coefficient({}, {})", object.name, code::text(&object.coefficient_names[index]));
+        let code = |index: usize| coefficient(&object.name, &object.coefficient_names[index]);
         Some(indices.map(code).collect::<Vec<_>>())
             .filter(|found| !found.is_empty())
             .ok_or_else(|| format!("uses {owner}[{term}], which has no estimate"))
@@ -82,6 +85,17 @@ impl Translator<'_> {
         let centring = if formula.intercept || !formula.absorbed.is_empty() { "" } else { ", centred = FALSE" };
         Ok(match function {
             "nobs" => format!("nobs({name})"),
+            "clusters" => format!("{name}$cluster_count"),
+            "coef" if !fit::uses_fixest(spec) => format!("unname(coef({name}))"),
+            "bandwidth" => format!("{name}$bandwidth"),
+            "density_test" => format!("density_test({name})"),
+            "pretrend" => {
+                let is_lead = |index: &usize| event_time(model.parameter_name(*index)).is_some_and(|time| time < 0);
+                let has_error = |index: &usize| model.estimate(*index).is_some_and(|estimate| estimate.se().is_ok());
+                let leads = (0..model.parameter_count()).filter(is_lead).filter(has_error);
+                code::call("wald_test", leads.map(|lead| coefficient(&name, &coefficient_names[lead])))
+            }
+            _ if spec.estimator.design().is_some() => return Err(untranslatable(function)),
             "pseudo_r2" | "log_likelihood" if spec.estimator.r_function().is_some() => format!("{name}${function}"),
             "r2" => format!("r_squared({name}{centring})"),
             "adj_r2" => format!("r_squared({name}{centring}, adjusted = TRUE)"),
@@ -94,13 +108,18 @@ impl Translator<'_> {
             "log_likelihood" if !fit::uses_fixest(spec) || spec.weights.is_none() => {
                 format!("as.numeric(logLik({name}))")
             }
-            "aic" | "bic" if model.coefficients().len() == model.parameter_count() => {
+            "aic" | "bic" => {
                 let penalty = if function == "aic" { "2".into() } else { format!("log(nobs({name}))") };
-                let (variance, fit) = (u8::from(!fit::is_glm(spec)), self.measure("log_likelihood", owner, None)?);
-                format!("({penalty} * (nobs({name}) - residual_df({name}) + {variance}) - 2 * {fit})")
+                // Least squares also estimates a variance, and the negative binomial its theta.
+                let variance = u8::from(spec.estimator.is_projection());
+                let more = if spec.estimator.r_function().is_some() {
+                    format!("sum({name}$uncounted)")
+                } else {
+                    variance.to_string()
+                };
+                let fit = self.measure("log_likelihood", owner, None)?;
+                format!("({penalty} * (nobs({name}) - residual_df({name}) + {more}) - 2 * {fit})")
             }
-            "clusters" => format!("{name}$cluster_count"),
-            "coef" if !fit::uses_fixest(spec) => format!("unname(coef({name}))"),
             // R's first stage would lack the command's own count of parameters.
             "first_stage_f" if spec.like.is_some() && spec.row_variables().count() > spec.weights.iter().count() => {
                 return Err(untranslatable(function));
@@ -148,6 +167,10 @@ impl Translator<'_> {
         });
         Ok(format!("prediction({}, list({}))", object.name, inputs.collect::<Attempt<Vec<_>>>()?.join(", ")))
     }
+}
+
+fn coefficient(model: &str, name: &str) -> String {
+    format!("coefficient({model}, {})", code::text(name))
 }
 
 /// A column's value in a prediction: as given, or as it is derived from those that are.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{code, helpers};
@@ -12,6 +13,7 @@ use crate::engine::{Defined, Results};
 use crate::expr::{Scope, Value};
 use crate::frame::Frame;
 use crate::project::Sources;
+use crate::syntax::Expr;
 
 /// R code, or why there can be none, in words that can follow "it".
 pub type Attempt<T> = Result<T, String>;
@@ -19,8 +21,10 @@ pub type Attempt<T> = Result<T, String>;
 /// Gives a definition's code, and what that code leaves behind.
 type Translate = fn(Site) -> Attempt<(String, RObject)>;
 
+pub type Write<'a> = dyn Fn(Site) -> Attempt<(String, RObject)> + 'a;
+
 /// The variables of a script's own code.
-const TAKEN: [&str; 5] = ["rows", "model", "project_folder", "old_options", "pi"];
+const TAKEN: [&str; 6] = ["rows", "eligible", "model", "project_folder", "old_options", "pi"];
 
 /// Gives the id of what a name means in a chapter.
 type Find<'a> = Box<dyn Fn(usize, &str) -> Option<usize> + 'a>;
@@ -55,6 +59,10 @@ pub struct RObject {
     pub coefficient_names: Arc<[String]>,
     /// Whether R's `predict` can make each of a model's terms from the columns of the data.
     pub can_predict: bool,
+    /// What stands for each of a model's variables in R's formula, by its name in ours.
+    pub variables: Arc<IndexMap<String, Expr>>,
+    /// An R formula of a model's regressors.
+    pub regressors: String,
 }
 
 pub struct Script<'a> {
@@ -63,6 +71,8 @@ pub struct Script<'a> {
     translate: Translate,
     /// `None` for one that is skipped.
     objects: RefCell<FxHashMap<usize, Option<RObject>>>,
+    /// Those that have no definition, by their chapter and what they are called.
+    unnamed: RefCell<FxHashMap<(usize, String), Attempt<RObject>>>,
     taken: RefCell<FxHashSet<String>>,
     code: RefCell<String>,
 }
@@ -84,8 +94,8 @@ pub struct Site<'a> {
 impl<'a> Script<'a> {
     pub fn write(book: &'a Book<'a>, chapter: usize, translate: Translate) -> String {
         let taken = RefCell::new(helpers::names().chain(TAKEN).map(String::from).collect());
-        let (objects, code) = Default::default();
-        let script = Script { book, chapter, translate, objects, taken, code };
+        let (objects, unnamed, code) = Default::default();
+        let script = Script { book, chapter, translate, objects, unnamed, taken, code };
         let mut own: Vec<_> = book.definitions.values().filter(|(own, _)| *own == chapter).collect();
         own.sort_by_key(|(_, defined)| defined.role != Role::Data);
         for (_, defined) in own {
@@ -98,23 +108,22 @@ impl<'a> Script<'a> {
         let (chapter, defined) = self.book.definitions.get(&id).ok_or("depends on hidden content")?;
         if !self.objects.borrow().contains_key(&id) {
             self.objects.borrow_mut().insert(id, None);
-            let object = self.add(*chapter, defined).ok();
+            let object = self.add(*chapter, defined, defined.name, &self.translate).ok();
             self.objects.borrow_mut().insert(id, object);
         }
         self.objects.borrow()[&id].clone().ok_or_else(|| format!("depends on {}, which is skipped", defined.name))
     }
 
-    fn add(&self, chapter: usize, defined: &Defined) -> Attempt<RObject> {
-        let name = code::fresh_name(defined.name, |name| self.taken.borrow().contains(name));
+    fn add(&self, chapter: usize, defined: &Defined, called: &str, write: &Write) -> Attempt<RObject> {
+        let name = code::fresh_name(called, |name| self.taken.borrow().contains(name));
         self.taken.borrow_mut().insert(name.clone());
         let (stem, scope) = (self.book.chapters[chapter].0, &*self.book.chapters[chapter].1);
-        let label =
-            if chapter == self.chapter { defined.name.to_owned() } else { format!("{} (from {stem})", defined.name) };
+        let label = if chapter == self.chapter { called.to_owned() } else { format!("{called} (from {stem})") };
         let label = code::text(&label);
-        let written = (self.translate)(Site { script: self, chapter, defined, scope, name: &name, label: &label });
+        let written = write(Site { script: self, chapter, defined, scope, name: &name, label: &label });
         let line = self.book.sources.position(defined.span).map(|at| format!(", at {}:{}", at.path, at.line));
         let mut script = self.code.borrow_mut();
-        script.push_str(&code::comment(&format!("{}{}", defined.name, line.unwrap_or_default())));
+        script.push_str(&code::comment(&format!("{called}{}", line.unwrap_or_default())));
         script.push_str(&match &written {
             Ok((section, _)) => format!("{section}\n"),
             Err(reason) => format!("skip({label}, {})\n\n", code::text(&format!("it {reason}"))),
@@ -141,6 +150,17 @@ impl Site<'_> {
             Some(defined) => self.script.need(defined.id),
             None => self.need(&frame.name),
         }
+    }
+
+    /// Writes, once, the code for something that this definition makes on its way, such as a first stage.
+    pub fn need_unnamed(&self, called: &str, write: &Write) -> Attempt<RObject> {
+        let (script, key) = (self.script, (self.chapter, called.to_owned()));
+        if !script.unnamed.borrow().contains_key(&key) {
+            let object = script.add(self.chapter, self.defined, called, write);
+            let object = object.map_err(|_| format!("depends on {called}, which is skipped"));
+            script.unnamed.borrow_mut().insert(key.clone(), object);
+        }
+        script.unnamed.borrow()[&key].clone()
     }
 
     pub fn is_taken(&self, name: &str) -> bool {

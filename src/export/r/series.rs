@@ -1,16 +1,13 @@
-//! Slopes, and the functions of instruments and time series, as R code.
-
-use std::sync::Arc;
+//! The functions of time series, as R code.
 
 use super::calls::{required, untranslatable};
 use super::code;
-use super::expression::Translator;
-use super::script::Attempt;
-use crate::expr::{Arguments, TestKind, Value};
+use super::expression::{DataFrame, Translator};
+use super::script::{Attempt, RObject};
+use crate::expr::{Arguments, Env, Estimate, Fitted, ForecastRequest, Timing};
 use crate::frame::Column;
-use crate::interpret::Predictor;
-use crate::model::{Model, lag_of};
-use crate::syntax::Expr;
+use crate::model::{Feedback, Model, Outlook, lag_of};
+use crate::syntax::{BinaryOp, Expr};
 
 impl Translator<'_> {
     /// `None` for any other function.
@@ -18,9 +15,10 @@ impl Translator<'_> {
         Some(match call.function.name {
             "acf" => self.autocorrelation(expr, call),
             "adf" => self.named_call("dickey_fuller", call, &["lags", "trend", "constant", "time"]),
-            "slope" => self.slope(call),
-            "overid" => self.sargan(expr, call),
-            "cumulative" => self.summed_lags(call),
+            "break_test" => self.break_test(call),
+            "break_date" => required(call, "x").and_then(|test| Ok(self.code(test)? + "$date")),
+            "forecast" => self.forecast(call),
+            "cumulative" => self.multiplier(call),
             _ => return None,
         })
     }
@@ -39,60 +37,83 @@ impl Translator<'_> {
         Ok(code::call("autocorrelation", pair.into_iter().chain(lag)))
     }
 
-    /// R follows a variable only through the formula, so no other input may follow from it.
-    fn slope(&self, call: &Arguments) -> Attempt<String> {
-        let (model, object) = self.model(required(call, "model")?)?;
-        let name = required(call, "x")?.as_name().filter(|name| model.inputs().contains(name));
-        let name = name.filter(|name| object.can_predict && stands_alone(&model, name));
-        let name = name.ok_or_else(|| untranslatable("slope"))?;
-        let is_number = match model.sample_frame().get(name).and_then(|variable| variable.column().ok()) {
-            Some(Column::Number(values)) => values.iter().any(|value| ![0.0, 1.0].contains(value)),
-            _ => false,
+    /// An expression of a model's data, in the rows of its sample.
+    fn in_sample(&self, model: &Model, name: &str, code: impl Fn(&Translator) -> Attempt<String>) -> Attempt<String> {
+        let table = DataFrame { frame: model.frame.clone(), object: self.site.need_data(&model.frame)? };
+        let values = code(&Translator::new(self.site, Some(&table)))?;
+        Ok(format!("in_sample({name}, {}, {values})", self.unhidden(&table.object.name)))
+    }
+
+    fn break_test(&self, call: &Arguments) -> Attempt<String> {
+        let (model, RObject { name, .. }) = self.model_to_test(call)?;
+        let time = model.timing(timing_of(call)).time;
+        let Some(at) = call.optional("at") else {
+            let trim = call.optional("trim").map_or(Ok("0.15".into()), |trim| self.code(trim))?;
+            let time = time.map(|time| self.in_sample(&model, &name, |rows| rows.code(time))).transpose()?;
+            return Ok(code::call("largest_break", [name, trim].into_iter().chain(time)));
         };
-        let is_factor =
-            model.regressors().iter().any(|it| it.expr.factor_argument().and_then(Expr::as_name) == Some(name));
-        let function = if is_number && !is_factor { "average_slope" } else { "average_difference" };
-        let level = call.optional("level").map(|level| self.code(level)).transpose()?;
-        Ok(code::call(function, [object.name, code::text(name)].into_iter().chain(level)))
+        let is_condition = matches!(Env::new(self.site.scope, Some(&model.frame)).column(at), Ok(Column::Logical(_)));
+        let after = match time {
+            _ if is_condition => self.in_sample(&model, &name, |rows| rows.code(at))?,
+            Some(time) => self.in_sample(&model, &name, |rows| rows.comparison(BinaryOp::Greater, time, at))?,
+            None => format!("seq_len(nobs({name})) > {}", self.operand(at)?),
+        };
+        Ok(format!("chow_test({name}, {after})"))
     }
 
-    fn sargan(&self, expr: &Expr, call: &Arguments) -> Attempt<String> {
-        let (model, object) = self.model(required(call, "model")?)?;
-        let is_sargan = matches!(self.value(expr), Some(Value::Test(test)) if matches!(test.kind, TestKind::Sargan));
-        let formula = &model.spec.formula;
-        if is_sargan && model.spec.weights.is_none() && formula.absorbed.is_empty() && formula.intercept {
-            return Ok(format!("sargan_test({})", object.name));
+    /// R is told the regressors' future values, and which columns follow from the regressand.
+    fn forecast(&self, call: &Arguments) -> Attempt<String> {
+        let (model, object) = self.model(required(call, "the model")?)?;
+        let horizon = call.optional("h").and_then(|horizon| self.value(horizon)?.as_number()).unwrap_or(1.0) as usize;
+        let given = call.rest.iter().filter_map(|it| Some((it.name.clone()?, self.column_of(&it.value)?))).collect();
+        let request = ForecastRequest { horizon, timing: timing_of(call), given };
+        let outlook = Outlook::new(&model, &request, self.site.scope).map_err(|_| untranslatable("forecast"))?;
+        let rows = outlook.links.iter().map(Estimate::gradient).collect::<Result<Vec<_>, _>>();
+        let rows = rows.map_err(|_| untranslatable("forecast"))?;
+        let mut parts = ["ahead = list", "lags = c", "changes = c", "levels = c"].map(|start| (start, Vec::new()));
+        for index in (0..model.coefficients().len()).filter(|index| model.dropped(*index).is_none()) {
+            let (part, value) = match outlook.feedback(index) {
+                None => (0, code::call("c", rows.iter().map(|row| code::number(row[index])))),
+                Some(Feedback::Lag(lag)) => (1, lag.to_string()),
+                Some(Feedback::Change(lag)) => (2, lag.to_string()),
+                Some(Feedback::Level(lag)) => (3, lag.to_string()),
+            };
+            parts[part].1.push(format!("{} = {value}", code::text(&object.coefficient_names[index])));
         }
-        Err(untranslatable("overid"))
+        let mut arguments = vec![object.name.clone(), horizon.to_string()];
+        arguments
+            .extend(parts.into_iter().filter(|(_, all)| !all.is_empty()).map(|(start, all)| code::call(start, all)));
+        if !model.spec.formula.offsets.is_empty() {
+            let offset = |(link, row): (&Estimate, &&[f64])| {
+                link.value - row.iter().zip(model.estimates()).map(|(value, slope)| value * slope).sum::<f64>()
+            };
+            arguments.push(code::call("offset = c", outlook.links.iter().zip(&rows).map(offset).map(code::number)));
+        }
+        if let Some(time) = model.timing(request.timing).time {
+            arguments.push(format!("time = {}", self.in_sample(&model, &object.name, |rows| rows.dates(time))?));
+        }
+        Ok(code::call("forecast_of", arguments))
     }
 
-    /// Only without lags of the regressand.
-    fn summed_lags(&self, call: &Arguments) -> Attempt<String> {
-        let (owner, (x, start)) = (required(call, "model")?, lag_of(required(call, "x")?));
+    fn multiplier(&self, call: &Arguments) -> Attempt<String> {
+        let owner = required(call, "model")?;
         let (model, _) = self.model(owner)?;
-        let last = call.optional("k").and_then(|last| self.value(last)?.as_number()).unwrap_or(f64::INFINITY);
-        let outcome = lag_of(&model.spec.formula.regressand).0.to_string();
-        let mut terms = Vec::new();
-        for regressor in model.regressors() {
-            let (series, lag) = lag_of(&regressor.expr);
-            if series.to_string().eq_ignore_ascii_case(&outcome) {
-                return Err(untranslatable("cumulative"));
+        let lags_of = |x: &Expr| {
+            let ((x, start), mut terms) = (lag_of(x), Vec::new());
+            for regressor in model.regressors() {
+                let (series, lag) = lag_of(&regressor.expr);
+                if series.to_string().eq_ignore_ascii_case(&x.to_string()) {
+                    terms.push(format!("`{}` = {}", lag - start, self.coefficients(owner, &regressor.expr)?.remove(0)));
+                }
             }
-            if series.to_string().eq_ignore_ascii_case(&x.to_string()) && lag - start <= last {
-                terms.extend(self.coefficients(owner, &regressor.expr)?);
-            }
-        }
-        Ok(format!("({})", terms.join(" + ")))
+            Attempt::Ok(code::call("list", terms))
+        };
+        let last = call.optional("k").map(|last| self.code(last)).transpose()?;
+        let lags = [lags_of(required(call, "x")?)?, lags_of(&model.spec.formula.regressand)?];
+        Ok(code::call("multiplier", lags.into_iter().chain(last)))
     }
 }
 
-/// Whether the model is written in its original variables, and `name` is not recoded.
-fn stands_alone(model: &Arc<Model>, name: &str) -> bool {
-    let Ok(predictor) = Predictor::new(model, &[]) else { return false };
-    let (originals, inputs) = (predictor.typical(), model.inputs());
-    let is_recoded =
-        |expr: &Expr| expr.parts().any(|part| part.factor_argument().is_some() && part.without_plain_factor() == part);
-    let reads = |expr: &Expr| expr.names().iter().any(|own| **own == *name);
-    inputs.iter().all(|input| originals.iter().any(|(original, _)| original == input))
-        && !model.regressors().iter().any(|it| reads(&it.expr) && is_recoded(&it.expr))
+fn timing_of<'a>(call: &Arguments<'a>) -> Timing<'a> {
+    Timing { time: call.optional("time"), step: call.optional("step") }
 }

@@ -293,14 +293,27 @@ impl ModelVariables {
 
     /// The mean prediction over the sample's rows that have the levels of `among`. Each keeps its own values, but for
     /// the variables that `moved` gives a new column for.
-    pub fn average(&self, among: &Change, moved: &dyn Fn(usize, &Original) -> Option<Column>) -> Result<Estimate> {
+    /// `shift` is added to each row's x′b.
+    pub fn average(
+        &self,
+        among: &Change,
+        moved: &dyn Fn(usize, &Original) -> Option<Column>,
+        shift: f64,
+    ) -> Result<Estimate> {
         let mut table = Frame::new("sample", self.sample.row_count());
         for (index, original) in self.resolved.originals.values().enumerate() {
             let column = moved(index, original).unwrap_or_else(|| original.column.clone());
             table.put(frame::Variable::new(original.name.clone(), column));
         }
         let counts = |row: usize| distance(&self.all, row, among.iter().copied(), 0.0) == 0.0;
-        self.model.average_through(&self.resolved.regressors, &self.resolved.offsets, &table, &counts)
+        let mut offsets = self.resolved.offsets.clone();
+        offsets.extend((shift != 0.0).then(|| Expr::number(shift)));
+        self.model.average_through(&self.resolved.regressors, &offsets, &table, &counts)
+    }
+
+    /// The regressors and then the offsets, as functions of the originals.
+    pub fn right_side(&self) -> Vec<Expr> {
+        [&self.resolved.regressors[..], &self.resolved.offsets].concat()
     }
 
     /// Whether typical values come from the model's whole sample.

@@ -11,7 +11,7 @@ use crate::estimate::unit;
 use crate::exhibit::{label, number};
 use crate::interpret::compute::as_difference;
 use crate::interpret::statement::Kind;
-use crate::model::designs::matching::MatchFindings;
+use crate::model::designs::matching::{MatchFindings, MatchMethod};
 use crate::model::designs::rd::RdFindings;
 use crate::model::designs::synth::SynthFindings;
 
@@ -51,7 +51,7 @@ impl Viewer<'_> {
             is_for_treated => findings.settings.estimand == Estimand::Treated,
             treated => number::count(findings.pairs.unwrap_or(findings.rows[1])),
             all => number::count(findings.rows[0] + findings.rows[1]),
-            is_paired => findings.pairs.is_some(),
+            is_paired => findings.settings.method == MatchMethod::Nearest,
             imbalance => number::fixed(findings.largest_imbalance()[1], 2),
         };
         let (macros, variable) =

@@ -3,8 +3,11 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::amounts::{Difference, Unit, UnitKind};
 use super::terms::Term;
 use super::viewer::Viewer;
+use crate::exhibit::label;
+use crate::frame::Cell;
 use crate::interpret::claim::Sides;
 use crate::interpret::outline::Note;
 use crate::model::{self, Dropped};
@@ -27,6 +30,8 @@ pub struct NoteView {
     has_lone_rows: bool,
     has_lone_cluster: bool,
     sides: Option<Sides>,
+    /// An ordered outcome's lower categories, each with its difference in the first comparison.
+    lower: Vec<(String, Difference)>,
 }
 
 impl NoteView {
@@ -65,7 +70,14 @@ impl Viewer<'_> {
                 let groups = NoteView::about(formula.absorbed[slope.effect].variables.iter().map(term));
                 ("absorbed_slope", groups.and([&slope.variable].into_iter().map(term)))
             }
-            Note::Categories => ("categories", counted(model.categories().len())),
+            Note::Categories(differences) => {
+                let (outcome, unit) = (model.spec.formula.regressand.unfactored(), Unit::of_kind(UnitKind::Percent));
+                let named = |(category, value): (&Cell, &f64)| {
+                    (label::level(outcome, category, &model.frame), self.style.difference(*value, None, &unit))
+                };
+                let lower = model.categories().iter().zip(differences).map(named).collect();
+                ("categories", NoteView { lower, ..counted(model.categories().len()) })
+            }
             Note::Dropped(coefficients) => ("dropped", self.dropped(coefficients)),
             Note::MoreDropped(count) => ("more_dropped", counted(*count)),
             Note::Outside(indices) => ("outside", about(indices)),

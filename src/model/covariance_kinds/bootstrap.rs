@@ -73,8 +73,9 @@ impl CovarianceKind for Bootstrap {
         }
     }
 
-    fn in_r(&self, _: &RFit) -> Option<String> {
-        None
+    fn in_r(&self, fit: &RFit) -> Option<String> {
+        let (units, draws) = (fit.units(self.cluster.is_some()), self.draws);
+        Some(format!("pairs_bootstrap(model, rows, {units}, {draws})"))
     }
 
     fn clusters(&self) -> &[Grouping] {

@@ -52,7 +52,7 @@ impl CovarianceKind for Jackknife {
     }
 
     fn in_r(&self, fit: &RFit) -> Option<String> {
-        fit.can_refit.then(|| format!("jackknife(model, rows, cluster_ids({})[[1]])", fit.clusters))
+        Some(format!("jackknife(model, rows, {})", fit.units(true)))
     }
 
     fn clusters(&self) -> &[Grouping] {

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use super::arguments::{Draws, Signature};
 use super::assignments::Assignments;
+use super::cluster::Cluster;
 use super::permuted::Permuted;
 use super::reassignments::Reassignments;
+use super::robust::HC1;
 use crate::diagnostic::{At, Code, Diagnostic, Result};
 use crate::estimate::{Factor, Meat, Scores, unit};
 use crate::expr::{Groups, Scope};
 use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, CovarianceSyntax, Estimation, RFit};
-use crate::model::formula::Grouping;
+use crate::model::formula::{Grouping, joined};
 use crate::model::uncertainty::Extent;
 use crate::syntax::{Argument, Expr};
 use crate::words::{Words, models, resampling};
@@ -166,8 +168,18 @@ impl CovarianceKind for Permute {
         )
     }
 
-    fn in_r(&self, _: &RFit) -> Option<String> {
-        None
+    fn in_r(&self, fit: &RFit) -> Option<String> {
+        let sandwich = match &self.cluster {
+            Some(cluster) => Cluster(vec![cluster.clone()]).in_r(fit)?,
+            None => HC1.in_r(fit)?,
+        };
+        let (regressors, treatment, draws) = (fit.regressors?, &fit.variables[0], self.draws);
+        let blocks = fit.variables[1..].iter().map(|block| format!("rows${block}"));
+        let (blocks, units) = (joined(blocks, ", "), fit.units(self.cluster.is_some()));
+        Some(format!(
+            "permuted(model,\n    {sandwich},\n    {regressors}, \"{treatment}\", \
+             group_numbers(list({blocks}), nrow(rows)), {units}, {draws})"
+        ))
     }
 
     fn clusters(&self) -> &[Grouping] {

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Draws, Signature};
-use crate::diagnostic::{Code, Result};
+use super::cluster::Cluster;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::estimate::{Covariance, Signs, Wald, WildBootstrap, rejects};
 use crate::expr::{Inference, Random, Scope};
 use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, CovarianceSyntax, Estimation, RFit};
@@ -49,10 +50,16 @@ impl CovarianceKind for Wild {
         let (Estimation { problem, control, .. }, cluster) = (estimation, &self.cluster);
         let span = cluster.variables[0].span;
         let Some(fit) = estimation.least_squares() else {
-            return Err(Code::ConflictingKeys
+            let error = Code::ConflictingKeys
                 .error("the wild bootstrap is for least squares without instruments")
                 .at(span)
-                .hint(format!("`se: jackknife({cluster})` works with any estimator, and also suits few clusters"))
+                .hint(format!("`se: jackknife({cluster})` works with any estimator, and also suits few clusters"));
+            let reduced =
+                "to test for no effect, bootstrap the reduced form: the outcome on the instruments and controls";
+            return Err((!problem.endogenous.is_empty())
+                .then_some(reduced)
+                .into_iter()
+                .fold(error, Diagnostic::hint)
                 .into());
         };
         let (clusters, Draws { reps, seed }) = (estimation.clusters[0], self.draws);
@@ -82,8 +89,9 @@ impl CovarianceKind for Wild {
         words.fill(phrase, &[("clusters", &labels.clusters[0]), ("count", &labels.count)])
     }
 
-    fn in_r(&self, _: &RFit) -> Option<String> {
-        None
+    fn in_r(&self, fit: &RFit) -> Option<String> {
+        let clustered = Cluster(vec![self.cluster.clone()]).in_r(fit)?;
+        Some(format!("wild_bootstrap(model,\n    {clustered},\n    {}, {})", fit.units(true), self.draws))
     }
 
     fn clusters(&self) -> &[Grouping] {

@@ -76,6 +76,11 @@ impl<'a> History<'a> {
         &self.periods.levels[period as usize]
     }
 
+    /// Each period, with its place on the axis that event times count along.
+    pub fn calendar(&self) -> Vec<(Cell, i32)> {
+        self.periods.levels.iter().cloned().zip(self.positions.iter().copied()).collect()
+    }
+
     fn refuse_repeats(&self, rows: &[usize]) -> Result<()> {
         let key = |row: usize| u64::from(self.units.codes[row]) << 32 | u64::from(self.periods.codes[row]);
         let mut keys: Vec<u64> = rows.iter().map(|&row| key(row)).collect();

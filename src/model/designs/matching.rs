@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::estimate::designs::{Balance, Difference, Estimand, Weighting, nearest_pairs};
+use crate::estimate::designs::{Balance, Estimand, Matches, Weighting};
 use crate::estimate::{self, Covariance, Failure, Problem, Reference, Source, Unsupported};
 use crate::expr::digits;
 use crate::model::estimators::logit::LOGIT;
@@ -137,9 +137,12 @@ impl ResearchDesign for Match {
             Err(verdict) => return Ok(verdict),
         };
         let weighting = Weighting::new(problem, &treated, &scores, self.estimand);
-        let pairs = (self.method == MatchMethod::Nearest).then(|| nearest_pairs(&treated, &scores));
-        let (difference, weights) = match &pairs {
-            Some(pairs) => Difference::of_pairs(problem.outcome, pairs),
+        let matches = (self.method == MatchMethod::Nearest).then(|| match self.estimand {
+            Estimand::Treated => Matches::in_pairs(&treated, &scores),
+            Estimand::All => Matches::with_replacement(&treated, &scores),
+        });
+        let (difference, weights) = match &matches {
+            Some(matches) => weighting.matched(matches),
             None if self.method == MatchMethod::Normalised => (weighting.normalised(), weighting.weights()),
             None => (weighting.augmented(), weighting.weights()),
         };
@@ -149,9 +152,11 @@ impl ResearchDesign for Match {
         }
         let mut covariance = Covariance::from_rows(&[vec![variance]], Reference::Normal);
         let count = |rows: &Vec<usize>| clusters.map(|all| all.levels_among(rows));
-        if let Some(rows) = members.iter().find(|rows| rows.len() == 1) {
+        let used =
+            members.each_ref().map(|rows| Vec::from_iter(rows.iter().copied().filter(|&row| weights[row] > 0.0)));
+        if let Some(rows) = used.iter().find(|rows| rows.len() == 1) {
             covariance.withhold(0, Unsupported::Row(rows[0]));
-        } else if let Some(rows) = members.iter().find(|rows| count(rows) == Some(1)) {
+        } else if let Some(rows) = used.iter().find(|rows| count(rows) == Some(1)) {
             covariance.withhold(0, Unsupported::Cluster { way: 0, row: rows[0] });
         } else if variance.sqrt() <= 1e-12 * problem.outcome.iter().fold(0.0, |most, value| value.abs().max(most)) {
             covariance.withhold(0, Unsupported::Rounding);
@@ -165,8 +170,8 @@ impl ResearchDesign for Match {
             settings: self.clone(),
             rows: members.each_ref().map(Vec::len),
             effective_rows: members.each_ref().map(effective),
-            fewest_clusters: members.iter().filter_map(count).min(),
-            pairs: pairs.map(|pairs| pairs.len()),
+            fewest_clusters: used.iter().filter_map(count).min(),
+            pairs: matches.filter(|_| self.estimand == Estimand::Treated).map(|matches| matches.count()),
             balance: problem.regressors.iter().enumerate().filter_map(balance).collect(),
             scores: members.each_ref().map(|rows| rows.iter().map(|&row| scores[row]).collect()),
         };

@@ -7,7 +7,6 @@ use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, 
 use crate::words::{Phrase, Words, comparisons as phrase};
 
 pub const NEIGHBOURS: OwnErrors = OwnErrors("neighbours", phrase::FROM_NEIGHBOURS);
-pub const PAIRS: OwnErrors = OwnErrors("pairs", phrase::FROM_PAIRS);
 pub const PLACEBOS: OwnErrors = OwnErrors("placebos", phrase::FROM_PLACEBOS);
 
 #[derive(Debug)]

@@ -5,9 +5,9 @@ use std::fmt;
 use super::events::event_label;
 use super::history::History;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::estimate::designs::{Path, Synthetic, root_mean_square};
+use crate::estimate::designs::{Path, Synthetic};
 use crate::estimate::did::NEVER;
-use crate::estimate::{Covariance, Failure, Reference, Unsupported, unit};
+use crate::estimate::{Covariance, Failure, Reference, Unsupported, dot, unit};
 use crate::expr::{OVERALL, digits, event_name};
 use crate::frame::Cell;
 use crate::model::fit::Findings;
@@ -34,6 +34,8 @@ pub struct SynthFindings {
     /// The treated one, and then the donors.
     pub units: Vec<String>,
     pub periods: Vec<Cell>,
+    /// Each period of the data, with its place on the axis that event times count along.
+    pub calendar: Vec<(Cell, i32)>,
     /// The treated unit's.
     pub outcomes: Vec<f64>,
     pub fit: Synthetic,
@@ -133,12 +135,12 @@ impl ResearchDesign for Synth {
         };
         let units = [&[target][..], &donors].concat();
         let mut paths = Vec::from_iter(units.iter().map(path));
-        let fit = Synthetic::new(&paths, earlier, study.control)?;
+        let counts = rows_of[target].iter().map(|&row| problem.weights.map_or(1.0, |all| all[row])).collect();
+        let fit = Synthetic::new(&paths, earlier, counts, study.control)?;
         if !fit.gaps.iter().flatten().all(|gap| gap.is_finite()) {
             return Err(Failure::OutOfRange);
         }
-        let later = &fit.gaps[0][earlier..];
-        let estimates = [&[later.iter().sum::<f64>() / later.len() as f64][..], later].concat();
+        let estimates = [&[fit.later_mean(&fit.gaps[0])][..], &fit.gaps[0][earlier..]].concat();
         let since =
             |period: &u32| timing.positions[*period as usize] - timing.positions[timing.cohorts[target] as usize];
         let rows = Vec::from_iter((0..estimates.len()).map(|index| unit(estimates.len(), index)));
@@ -153,6 +155,7 @@ impl ResearchDesign for Synth {
                 settings: self.clone(),
                 units: units.iter().map(|&unit| history.unit_name(unit as u32)).collect(),
                 periods: periods.iter().map(|&period| history.period(period).clone()).collect(),
+                calendar: history.calendar(),
                 outcomes: paths.swap_remove(0).outcomes,
                 fit,
             },
@@ -175,11 +178,8 @@ impl SynthFindings {
 
     /// How many units have a combination of `overall` and the events as far from zero, the treated one included.
     pub fn rank(&self, gradient: &[f64]) -> usize {
-        self.fit.rank(|gaps| {
-            let later = &gaps[self.fit.earlier..];
-            let share = gradient[0] / later.len() as f64;
-            later.iter().zip(&gradient[1..]).map(|(gap, weight)| gap * (weight + share)).sum::<f64>().abs()
-        })
+        let fit = &self.fit;
+        fit.rank(|gaps| (gradient[0] * fit.later_mean(gaps) + dot(&gaps[fit.earlier..], &gradient[1..])).abs())
     }
 }
 
@@ -194,7 +194,7 @@ impl Findings for SynthFindings {
         }
         let misfit = match self.fit.misfits[0] {
             0.0 => "0".into(),
-            _ => digits::significant(root_mean_square(&self.fit.gaps[0][..self.fit.earlier]), 3),
+            misfit => digits::significant(misfit, 3),
         };
         let judged = if self.fit.uses_ratios() { phrase::PLACEBO_RATIOS } else { phrase::PLACEBO_GAPS };
         vec![

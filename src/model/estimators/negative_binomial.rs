@@ -99,6 +99,10 @@ impl Fit for Counts {
         &self.fit.dropped
     }
 
+    fn within(&self, problem: &Problem, column: usize) -> Option<Vec<f64>> {
+        self.fit.within(problem, column).ok()
+    }
+
     fn effects(&self) -> &[Vec<f64>] {
         &self.fit.effects
     }

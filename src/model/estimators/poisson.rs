@@ -46,18 +46,6 @@ impl Estimator for Poisson {
 }
 
 impl Family for Poisson {
-    fn predictor_for(&self, mean: f64) -> f64 {
-        libm::log(mean)
-    }
-
-    fn starting_mean(&self, mean_outcome: f64) -> f64 {
-        if mean_outcome > 0.0 { mean_outcome } else { 1.0 }
-    }
-
-    fn bound(&self, outcome: f64) -> f64 {
-        if outcome == 0.0 { -1.0 } else { 0.0 }
-    }
-
     fn saturated(&self, outcome: f64) -> f64 {
         times_log(outcome, outcome) - outcome - libm::lgamma(outcome + 1.0)
     }

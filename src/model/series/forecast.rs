@@ -13,7 +13,7 @@ use crate::syntax::{Expr, spell_name};
 
 /// How a column of the design follows from the regressand of so many periods before.
 #[derive(Clone, Copy)]
-enum Feedback {
+pub enum Feedback {
     Lag(usize),
     /// The regressand is a level, and the column its change.
     Change(usize),
@@ -37,6 +37,44 @@ struct OwnLag {
     latest: Estimate,
 }
 
+/// What a forecast starts from.
+pub struct Outlook {
+    /// The sample's rows from earliest to latest, and their regressand.
+    order: Vec<u32>,
+    history: Vec<f64>,
+    own_lags: Vec<OwnLag>,
+    /// For each period ahead, with stand-ins for the columns that follow from the regressand.
+    pub links: Vec<Estimate>,
+}
+
+impl Outlook {
+    pub fn new(model: &Arc<Model>, request: &ForecastRequest, scope: &dyn Scope) -> Result<Outlook> {
+        let order: Vec<u32> =
+            model.unbroken_order(model.timing(request.timing), scope)?.into_iter().map(|row| row as u32).collect();
+        let in_order = |column: Column| column.take(&order).numbers().map_or(Vec::new(), |values| values.to_vec());
+        let history = in_order(Column::Number(model.sample_regressand()));
+        let own_lag = |coefficient: usize| {
+            let column = in_order(model.design_column(coefficient));
+            Some(OwnLag {
+                coefficient,
+                feedback: Feedback::of(&column, &history)?,
+                latest: known(model, *column.last()?),
+            })
+        };
+        let own_lags: Vec<OwnLag> = (0..model.coefficients().len()).filter_map(own_lag).collect();
+        let future = Future { model, request, scope, order: &order }.frame(&own_lags)?;
+        Ok(Outlook { order, history, own_lags, links: model.predict_link(&future)? })
+    }
+
+    pub fn feedback(&self, coefficient: usize) -> Option<Feedback> {
+        self.own_lags.iter().find(|own| own.coefficient == coefficient).map(|own| own.feedback)
+    }
+}
+
+fn known(model: &Arc<Model>, value: f64) -> Estimate {
+    Estimate::new(model.clone(), value, vec![0.0; model.parameter_count()])
+}
+
 pub fn forecast(model: &Arc<Model>, request: &ForecastRequest, scope: &dyn Scope) -> Result<Forecast> {
     model.require_least_squares("forecast")?;
     if model.spec.weights.is_some() || !model.spec.formula.absorbed.is_empty() {
@@ -47,19 +85,11 @@ pub fn forecast(model: &Arc<Model>, request: &ForecastRequest, scope: &dyn Scope
     let too_short = || Code::Prediction.error(format!("`{}` has too few rows to measure the noise", model.name));
     let sigma = model.measure(Measure::Sigma).filter(|_| model.nobs() > 3).ok_or_else(too_short)?;
     let timing = model.timing(request.timing);
-    let order: Vec<u32> = model.unbroken_order(timing, scope)?.into_iter().map(|row| row as u32).collect();
-    let in_order = |column: Column| column.take(&order).numbers().map_or(Vec::new(), |values| values.to_vec());
-    let history = in_order(Column::Number(model.sample_regressand()));
-    let known = |value: f64| Estimate::new(model.clone(), value, vec![0.0; model.parameter_count()]);
-    let own_lag = |coefficient: usize| {
-        let column = in_order(model.design_column(coefficient));
-        Some(OwnLag { coefficient, feedback: Feedback::of(&column, &history)?, latest: known(*column.last()?) })
-    };
-    let mut own_lags: Vec<OwnLag> = (0..model.coefficients().len()).filter_map(own_lag).collect();
-    let future = Future { model, request, scope, order: &order }.frame(&own_lags)?;
+    let Outlook { order, history, mut own_lags, links } = Outlook::new(model, request, scope)?;
+    let known = |value: f64| known(model, value);
 
     let mut steps: Vec<Estimate> = Vec::new();
-    for (ahead, link) in model.predict_link(&future)?.into_iter().enumerate() {
+    for (ahead, link) in links.into_iter().enumerate() {
         scope.control().proceed()?;
         let earlier = |lag: usize| match ahead.checked_sub(lag) {
             Some(index) => steps[index].clone(),
@@ -167,7 +197,9 @@ impl Future<'_> {
     fn source_of(&self, name: &str, past: &[f64]) -> Option<(String, Vec<f64>, usize)> {
         let model = self.model;
         let written = model.spec.formula_variables().flat_map(Expr::parts).find(|part| part.to_string() == name);
-        let candidates: Vec<Expr> = match written.and_then(arguments_of) {
+        let written = written.and_then(arguments_of);
+        let is_call = written.is_some();
+        let candidates: Vec<Expr> = match written {
             Some(call) => vec![call.ok()?.optional("x")?.clone()],
             None => {
                 // A column that ends in a missing value may be a lead, which knows the future.
@@ -177,7 +209,7 @@ impl Future<'_> {
         };
         let with_lag = |expr: &Expr| {
             let series = model.in_sample(expr, self.scope).ok()?.take(self.order).numbers()?.to_vec();
-            let lag = lag_between(&series, past)?;
+            let lag = if is_call && series == past { 0 } else { lag_between(&series, past)? };
             Some((expr.as_name().map_or_else(|| expr.to_string(), |name| name.to_string()), series, lag))
         };
         candidates.iter().filter_map(with_lag).max_by_key(|(_, _, lag)| *lag)

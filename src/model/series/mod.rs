@@ -8,6 +8,7 @@ mod time;
 
 use std::sync::Arc;
 
+pub use forecast::{Feedback, Outlook};
 pub use multipliers::lag_of;
 
 use super::fitted::Model;

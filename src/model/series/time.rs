@@ -9,7 +9,7 @@ use crate::syntax::Expr;
 
 impl Model {
     /// `asked`, or else the time of the formula's lags or of its Newey–West errors.
-    pub(super) fn timing<'a>(&'a self, asked: Timing<'a>) -> Timing<'a> {
+    pub fn timing<'a>(&'a self, asked: Timing<'a>) -> Timing<'a> {
         let calls = self.spec.formula_variables().flat_map(Expr::parts).filter_map(|part| arguments_of(part)?.ok());
         let of_lags = calls.map(|call| Timing { time: call.optional("time"), step: call.optional("step") });
         let errors = &self.spec.errors;

@@ -97,6 +97,12 @@ pub fn draw_geom(canvas: &mut Canvas, geom: &Geom, style: Style, points: &[Point
             let dashes = if *geom == Geom::Whiskers { String::new() } else { dashes(style, f64::max(width, 1.2)) };
             canvas.painted(format_args!("{} stroke-linecap=\"round\"{dashes}", paint.stroke(width)), &path);
         }
+        Geom::Backdrop => {
+            for stretch in area.clip_line(points) {
+                path.through(&simplify(&stretch));
+            }
+            canvas.painted(format_args!("{} stroke-opacity=\".45\"", paint.stroke(0.6)), &path);
+        }
         Geom::Labels(_) => {}
     }
 }

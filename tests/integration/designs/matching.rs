@@ -61,7 +61,7 @@ fn rows_with_no_like_are_counted_or_refused() {
     block("treated: g\ncontrols: a").errors().says("must be true or false");
     block("treated: a > 99\ncontrols: a").errors().says("there is no comparison");
     block("treated: chosen").errors().says("controls");
-    block("treated: chosen\ncontrols: a\nmethod: nearest\nestimand: ate").errors().says("cannot take `estimand: ate`");
+    block("treated: chosen\ncontrols: a\nmethod: nearest\nestimand: ate\nweights: w").errors().says("can be biased");
 }
 
 #[test]

@@ -3,8 +3,10 @@
 mod answers;
 mod did;
 mod did_input;
+mod everywhere;
 mod matching;
 mod rd;
+mod simulated;
 mod synth;
 
 use serde_json::Value;

@@ -93,3 +93,20 @@ fn gaps_in_the_panel_are_counted_and_bad_input_is_named() {
         on_data(&prisons("m", "bmprison", treated, more)).errors().says(message);
     }
 }
+
+#[test]
+fn a_weight_of_two_is_a_period_that_comes_twice() {
+    let (mut draw, mut csv) = (normals(6), "unit,time,y,copy,w\n".to_owned());
+    for (unit, time) in (0..5).flat_map(|unit| (0..12).map(move |time| (unit, time))) {
+        let (y, weight) = (draw(), 1 + usize::from(time % 3 == 0));
+        (0..weight).for_each(|copy| csv += &format!("{unit},{},{y},{copy},{weight}\n", 2 * time + copy));
+    }
+    let keys = "y: y\nunit: unit\ntime: time\ntreated: unit == 0 & time >= 16\nshow: none";
+    let blocks =
+        fence("synth twice", keys) + &fence("synth weighted", &format!("{keys}\nsubset: copy == 0\nweights: w"));
+    let models = &on_table(&csv, &blocks).results()["models"];
+    for field in ["estimate", "p"] {
+        let expected = term(&models["twice"], "overall")[field].as_f64().unwrap();
+        assert_close(&term(&models["weighted"], "overall")[field], expected, 1e-9);
+    }
+}

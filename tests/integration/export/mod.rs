@@ -53,13 +53,26 @@ fn scripts_are_the_same_in_any_folder() {
     let [first, second] = [(); 2].map(|()| files_below(&exported_fixture().path("_build/r")));
     assert_eq!(first, second);
     let scripts: Vec<&str> = first.iter().map(|(name, _)| name.as_str()).filter(|name| name.ends_with(".R")).collect();
-    assert_eq!(scripts, ["conventions.R", "models.R", "outcomes.R", "random.R", "readers.R", "steps.R", "values.R"]);
+    assert_eq!(
+        scripts,
+        [
+            "conventions.R",
+            "models.R",
+            "outcomes.R",
+            "random.R",
+            "readers.R",
+            "resampling.R",
+            "steps.R",
+            "tests.R",
+            "values.R"
+        ]
+    );
 }
 
 #[test]
 fn only_long_ids_and_what_depends_on_draws_are_skipped() {
     let project = exported_fixture();
-    for stem in ["conventions", "models", "outcomes", "steps", "values"] {
+    for stem in ["conventions", "models", "outcomes", "resampling", "steps", "tests", "values"] {
         assert!(!analysis(&project, &format!("_build/r/{stem}.R")).contains("skip("), "{stem}");
     }
     let readers = analysis(&project, "_build/r/readers.R");
@@ -71,6 +84,20 @@ fn only_long_ids_and_what_depends_on_draws_are_skipped() {
     assert!(
         random.contains("check_data(\"workers (from models)\"") && random.contains("check_model(\"without_noise\"")
     );
+}
+
+#[test]
+fn designs_are_translated_and_ask_only_for_the_packages_that_they_use() {
+    let project = Project::copy_of("tests/fixtures/designs");
+    project.run(&["export", "--to", "r"]).succeeds();
+    let script = analysis(&project, "_build/r/export.R");
+    assert!(!script.contains("skip(") && script.contains(r#"need_packages("did", "MatchIt", "quadprog")"#));
+    project.write(
+        "export.md",
+        "```{data d}\nfile: made_up.csv\n```\n```{match m}\ny: y\ntreated: chosen\ncontrols: a\n```\n",
+    );
+    project.run(&["export", "--to", "r"]).succeeds();
+    assert!(!analysis(&project, "_build/r/export.R").contains("need_packages"));
 }
 
 #[test]

@@ -202,3 +202,34 @@ fn the_jackknife_keeps_absorbed_slopes() {
     let [absorbed, written] = ["a", "b"].map(|name| &term(&results["models"][name], "value")["se"]);
     assert_close(absorbed, written.as_f64().unwrap(), 1e-6);
 }
+
+#[test]
+fn a_negative_binomials_slope_does_not_depend_on_the_regressors_origin() {
+    let model = |name: &str, x: &str| {
+        fence(
+            &format!("regress {name}"),
+            &format!("formula: round(wage^2 / 20) ~ {x} | occupation\nmethod: negbin\nshow: none"),
+        )
+    };
+    let errors = compute(&[("near", "se(slope(plain, education))"), ("far", "se(slope(moved, education))")]);
+    let chapter = model("plain", "education") + &model("moved", "I(education + 100)") + &errors;
+    let values = &on_file("CPS1985.csv", &chapter).results()["values"];
+    assert_close(&values["far"]["value"], values["near"]["value"].as_f64().unwrap(), 1e-5);
+}
+
+#[test]
+fn an_ordered_models_interpretation_accounts_for_every_category() {
+    // The groups' shares are 50, 30 and 20 percent, and then 20, 30 and 50, which an ordered logit fits exactly.
+    let counts = [(0, [5, 3, 2]), (1, [2, 3, 5])].into_iter();
+    let rows =
+        counts.flat_map(|(x, counts)| (1..).zip(counts).map(move |(y, count)| format!("{x},{y}\n").repeat(4 * count)));
+    let project = on_rows(
+        &format!("x,y\n{}", rows.collect::<String>()),
+        &fence("regress m", "formula: y ~ x\nmethod: ordered_logit"),
+    );
+    let text = text_of(&project.page());
+    assert!(
+        text.contains("the probability of “1” is 30 percentage points lower, and that of “2” no different"),
+        "{text}"
+    );
+}

@@ -140,3 +140,22 @@ values:
         assert_close(&values["found"][field], values["exact"][field].as_f64().unwrap(), 1e-6);
     }
 }
+
+#[test]
+fn a_forecast_takes_future_values_of_a_lag_of_zero_and_absorbed_trends_are_as_typed_ones() {
+    let chapter = "```{data d}\nfile: Grunfeld.csv\n```\n\
+        ```{regress}\nshow: none\nmodels:\n  \
+          run: { formula: \"invest ~ lag(value, 0:1, time = year, by = firm)\", subset: firm == \"IBM\" }\n  \
+          typed: { formula: \"invest ~ value + lag(value, time = year, by = firm)\", subset: firm == \"IBM\" }\n  \
+          absorbed: \"invest ~ lag(value, 0:1, time = year, by = firm) + capital + I(capital^2) | firm[year]\"\n  \
+          dummies: \"invest ~ lag(value, 0:1, time = year, by = firm) + capital + I(capital^2) + firm * year\"\n```\n\
+        ```{compute}\nvalues:\n  \
+          a: forecast(run, 2, value = c(900, 950))\n  b: forecast(typed, 2, value = c(900, 950))\n  \
+          c: slope(absorbed, capital)\n  d2: slope(dummies, capital)\n  \
+          e: cumulative(absorbed, value)\n  f: cumulative(dummies, value)\n  \
+          g: fitted(absorbed)[30]\n  h: fitted(dummies)[30]\n```\n";
+    let values = &Project::chapter(chapter).data("Grunfeld.csv").results()["values"];
+    for [short, long] in [["a", "b"], ["c", "d2"], ["e", "f"], ["g", "h"]] {
+        assert_close(&values[short]["value"], values[long]["value"].as_f64().unwrap(), 1e-6);
+    }
+}

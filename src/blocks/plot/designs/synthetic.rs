@@ -32,7 +32,7 @@ pub fn synthetic_control(model: &Model, findings: &SynthFindings, block: &Block,
     let axes = [time.axis.clone(), Axis::new(Rich::text(words.get(say::GAP)), Scale::Linear)];
     builder.add_layers(Rich::text(words.get(say::GAPS)), axes, &[line(&gaps[0], unit)])?;
     let placebos = gaps[1..].iter().flat_map(|gaps| times.iter().zip(gaps).map(|(x, y)| [*x, *y]).chain([BREAK]));
-    builder.panels[1].marks.insert(0, Mark::new(Geom::Whiskers, Style::plain(Color::Muted), placebos.collect()));
+    builder.panels[1].marks.insert(0, Mark::new(Geom::Backdrop, Style::plain(Color::Muted), placebos.collect()));
     builder.add_rule(0, times[findings.fit.earlier]);
     builder.note(say::PLACEBO_LINES, &[]);
     Ok(Exhibit::Figure(Arc::new(builder.finish()?)))

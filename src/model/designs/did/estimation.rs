@@ -60,13 +60,12 @@ impl ResearchDesign for Did {
         {
             return Err(Failure::OutOfRange);
         }
-        let is_plain = problem.weights.is_none() && problem.regressors.len() <= 1;
         Ok(Verdict::Fitted(Box::new(DesignFit {
             names: effects.iter().map(|effect| effect.event.map_or(OVERALL.into(), event_name)).collect(),
             estimates: effects.iter().map(|effect| effect.estimate).collect(),
             covariance,
             residual_df: clusters.levels - 1,
-            findings: DidFindings::new(self, &history, &panel, is_plain),
+            findings: DidFindings::new(self, &history, &panel, problem),
         })))
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::settings::{Did, DidMethod};
+use crate::estimate::Problem;
 use crate::estimate::did::{Comparison, NEVER, Panel, weight_on_treated_comparisons};
 use crate::expr::digits;
 use crate::frame::Cell;
@@ -21,6 +22,10 @@ pub struct DidFindings {
     pub are_treated_later: bool,
     /// The periods in which units are first treated, in order.
     pub cohorts: Vec<Cell>,
+    /// Each period of the data, with its place on the axis that event times count along.
+    pub calendar: Vec<(Cell, i32)>,
+    /// Those of the controls, and the constant.
+    pub columns: usize,
     pub is_balanced: bool,
     /// For two-way effects with several cohorts: the weight on comparisons with units already treated.
     pub weight_on_treated: Option<f64>,
@@ -33,8 +38,8 @@ pub struct DidFindings {
 }
 
 impl DidFindings {
-    /// `is_plain` says that there are neither controls nor weights.
-    pub(super) fn new(settings: &Did, history: &History, panel: &Panel, is_plain: bool) -> DidFindings {
+    pub(super) fn new(settings: &Did, history: &History, panel: &Panel, problem: &Problem) -> DidFindings {
+        let is_plain = problem.weights.is_none() && problem.regressors.len() <= 1;
         let mut is_present = vec![false; panel.timing.cohorts.len()];
         panel.timing.units.iter().for_each(|&unit| is_present[unit as usize] = true);
         let (treated, untreated): (Vec<usize>, Vec<usize>) =
@@ -50,6 +55,8 @@ impl DidFindings {
             untreated_units: untreated.len(),
             are_treated_later: untreated.iter().any(|&unit| history.adoptions[unit] != NEVER),
             cohorts: cohorts.into_iter().map(|period| history.period(period).clone()).collect(),
+            calendar: history.calendar(),
+            columns: problem.regressors.len(),
             is_balanced: panel.is_balanced(),
             weight_on_treated: is_staggered_regression.then(|| weight_on_treated_comparisons(panel)),
             is_weight_exact: is_plain && panel.is_balanced(),

@@ -1,0 +1,40 @@
+//! The tests of a model's instruments, as R code.
+
+use std::sync::Arc;
+
+use super::calls::{required, untranslatable};
+use super::code::{self, texts};
+use super::expression::Translator;
+use super::script::{Attempt, RObject};
+use crate::expr::{Arguments, TestKind, Value};
+use crate::model::{Grouping, Model};
+use crate::syntax::Expr;
+
+impl Translator<'_> {
+    /// For a test that fits other regressions. R's would lack the small-sample factor that `like` gives each.
+    pub fn model_to_test(&self, call: &Arguments) -> Attempt<(Arc<Model>, RObject)> {
+        let (model, object) = self.model(required(call, "model")?)?;
+        model.spec.errors_like().map_or(Ok((model.clone(), object)), |_| Err(untranslatable(call.function.name)))
+    }
+
+    pub fn overidentification(&self, expr: &Expr, call: &Arguments) -> Attempt<String> {
+        let (model, object) = self.model(required(call, "model")?)?;
+        if matches!(self.value(expr), Some(Value::Test(test)) if matches!(test.kind, TestKind::Sargan)) {
+            return Ok(format!("overidentification({}, is_sargan = TRUE)", object.name));
+        }
+        let columns = |way: &Grouping| {
+            let names = way.variables.iter().map(|variable| object.variables[&variable.to_string()].to_string());
+            format!("{}$rows[{}]", object.name, texts(names))
+        };
+        let ways = code::call("ways = list", model.spec.errors.clusters().iter().map(columns));
+        Ok(format!("overidentification({}, is_sargan = FALSE, {ways})", object.name))
+    }
+
+    pub fn anderson_rubin(&self, expr: &Expr, call: &Arguments) -> Attempt<String> {
+        let (_, object) = self.model_to_test(call)?;
+        let null = call.optional("null").map(|null| self.code(null)).transpose()?;
+        let is_normal = matches!(self.value(expr), Some(Value::Test(test)) if test.df.is_none());
+        let reference = is_normal.then(|| "df = Inf".to_owned());
+        Ok(code::call("anderson_rubin", [object.name].into_iter().chain(null).chain(reference)))
+    }
+}
