@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::document::Document;
+use crate::expr::numbered_names;
 
 pub(super) struct Mentions {
     words: FxHashSet<String>,
@@ -17,11 +18,18 @@ fn words(text: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
+/// The words, and the names that a run such as `x1..x50` stands for.
+fn names(text: &str) -> Vec<String> {
+    let tokens = text.split(|character: char| !character.is_alphanumeric() && !"_.".contains(character));
+    let runs = tokens.filter_map(|token| numbered_names(token).ok()?).flatten();
+    runs.flat_map(|name| words(&name)).chain(words(text)).collect()
+}
+
 impl Mentions {
     pub fn of(documents: &[Arc<Document>]) -> Mentions {
         let bodies = documents.iter().flat_map(|document| &document.fences).map(|fence| &*fence.body);
         let inline = documents.iter().flat_map(|document| &document.inline_values).map(|value| value.value.as_str());
-        Mentions { words: bodies.chain(inline).flat_map(words).collect() }
+        Mentions { words: bodies.chain(inline).flat_map(names).collect() }
     }
 
     pub fn includes(&self, column: &str) -> bool {

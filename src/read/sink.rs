@@ -39,7 +39,9 @@ impl Doubts {
     pub fn note(&mut self, cell: &[u8], value: f64) {
         self.lengths |= 1 << (cell.len() % 64);
         self.has_padding |= is_padded(cell);
-        self.has_final_zero |= (cell.last() == Some(&b'0')) & (value != value as i64 as f64);
+        if !self.has_final_zero {
+            self.has_final_zero = (cell.last() == Some(&b'0')) & (value != value as i64 as f64);
+        }
     }
 
     /// Cells such as `01` could then be other codes than `1`.

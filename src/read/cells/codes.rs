@@ -23,8 +23,10 @@ fn whole_digits(word: &str) -> Option<&str> {
 }
 
 /// Like `007` or `01.1`.
+#[inline]
 pub fn is_padded(cell: &[u8]) -> bool {
-    matches!(cell, [b'0', b'0'..=b'9', ..])
+    // Asked of every number, where a branch on the first digit would often be guessed wrong.
+    matches!(cell, [first, second, ..] if (*first == b'0') & second.is_ascii_digit())
 }
 
 /// Like the items of a questionnaire, where `1.10` follows `1.9`. Measurements soon show a `1.05` or a `2.0`.

@@ -136,7 +136,8 @@ impl Rest<'_> {
         let span = self.high.max(0.0) - self.low.min(0.0);
         let are_prices =
             innermost > 0.0 && [self.low, self.high].iter().all(|end| as_written(*end).to_string().ends_with('9'));
-        if are_prices && gap < 100.0 * span {
+        // No gap this narrow counts below, and the rows need not be searched for it.
+        if gap <= 0.25 * span || (are_prices && gap < 100.0 * span) {
             return false;
         }
         let is_repeated = self.rows_with(suspects) > 1;

@@ -56,7 +56,8 @@ pub fn is_row(record: &Record, dialect: Dialect, dropped: &LineSet) -> bool {
 pub fn may_be_header(record: &Record, dialect: Dialect, outline: &Outline) -> bool {
     let mut cells = Cells::new(record, dialect);
     let Some(rest) = cells.skip_to(outline.probe).and_then(|()| cells.rest()) else { return !record.is_quoted };
-    if matches!(rest, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]) && !outline.has_number_at_probe {
+    let after_sign = rest.get(usize::from(rest.first() == Some(&b'-')));
+    if after_sign.is_some_and(u8::is_ascii_digit) && !outline.has_number_at_probe {
         return false;
     }
     cells.take().and_then(|cell| str::from_utf8(cell).ok()).is_some_and(|cell| outline.may_be_header(cell.trim()))

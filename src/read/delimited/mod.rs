@@ -1,6 +1,7 @@
 //! Delimited text. The first rows tell the layout; then the rows are counted, and parsed in parallel chunks.
 
 mod chunks;
+mod decimal;
 mod records;
 mod sample;
 mod source;

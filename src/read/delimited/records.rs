@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use csv::ByteRecord;
 use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr};
 
+use super::decimal::leading_number;
+
 #[derive(Clone, Copy)]
 pub struct Dialect {
     pub delimiter: u8,
@@ -15,6 +17,8 @@ pub struct Dialect {
 pub struct Record<'a> {
     /// Without its line end.
     pub bytes: &'a [u8],
+    /// Those bytes and all that were read after them, for a parser that looks ahead.
+    onward: &'a [u8],
     pub line: usize,
     /// How many line breaks its cells hold.
     pub breaks: usize,
@@ -49,9 +53,11 @@ impl<'a> Records<'a> {
 impl<'a> Iterator for Records<'a> {
     type Item = Record<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Record<'a>> {
         let rest = self.bytes.get(self.offset..).filter(|rest| !rest.is_empty())?;
-        let mut record = Record { bytes: rest, line: self.line, breaks: 0, is_quoted: false, end: End::Input };
+        let mut record =
+            Record { bytes: rest, onward: rest, line: self.line, breaks: 0, is_quoted: false, end: End::Input };
         let mut at = 0;
         while let Some(found) = memchr3(b'\n', b'\r', b'"', &rest[at..]) {
             at += found;
@@ -138,9 +144,18 @@ impl<'a> Cells<'a> {
         self.record.bytes.get(self.start..)
     }
 
+    /// The next cell and its value, if it is a number and nothing else.
+    #[inline(always)]
+    pub fn take_number(&mut self, limit: f64) -> Option<(&'a [u8], f64)> {
+        let rest = self.rest()?;
+        let (value, length) = leading_number(&self.record.onward[self.start..])?;
+        let cell = rest.get(..length).filter(|_| value.abs() < limit)?;
+        self.pass(length).map(|()| (cell, value))
+    }
+
     /// Moves past the next cell, if it is this long.
     #[inline]
-    pub fn pass(&mut self, length: usize) -> Option<()> {
+    fn pass(&mut self, length: usize) -> Option<()> {
         self.record.bytes.get(self.start + length).is_none_or(|next| *next == self.delimiter).then(|| {
             (self.start, self.position) = (self.start + length + 1, self.position + 1);
         })

@@ -92,3 +92,16 @@ proptest! {
         prop_assert_eq!(ours, theirs);
     }
 }
+
+proptest! {
+    #![proptest_config(config(20_000))]
+
+    #[test]
+    fn a_decimal_is_read_as_the_standard_library_reads_it(
+        number in "-?[0-9]{1,10}(\\.0{0,8}[0-9]{0,19})?(e-?[0-9])?|-?[0-9]\\.[0-9]{15,18}|9007199[0-9]\\.[0-9]{7,9}5?",
+        after in "[,;\n\r /:é][0-9,]{0,50}",
+    ) {
+        let read = decimal::leading_number(format!("{number}{after}").as_bytes()).map(|(value, length)| (value.to_bits(), length));
+        prop_assert_eq!(read, Some((number.parse::<f64>().unwrap().to_bits(), number.len())));
+    }
+}

@@ -174,15 +174,12 @@ impl TextFile {
         let mut cells = Cells::new(record, self.dialect);
         for (wanted, sink) in wanted.iter().zip(sinks) {
             cells.skip_to(*wanted)?;
-            let rest = cells.rest()?;
             if let Sink::Numbers { values, doubts } = sink
                 && has_point
-                && let Ok((value, length)) = fast_float2::parse_partial::<f64, _>(rest)
-                && value.abs() < EXACT_LIMIT
-                && cells.pass(length).is_some()
+                && let Some((cell, value)) = cells.take_number(EXACT_LIMIT)
             {
                 values[row] = value;
-                doubts.note(&rest[..length], value);
+                doubts.note(cell, value);
             } else {
                 self.put(cells.take()?, sink, row);
             }
