@@ -26,6 +26,12 @@ pub trait Family: Sync {
 
     /// Whether the curvature always equals the information, as with a canonical link.
     fn is_canonical(&self) -> bool;
+
+    /// The best amount to add to all the predictors of a group of rows, given Newton's step for it, if that has a
+    /// closed form.
+    fn exact_shift(&self) -> Option<fn(f64) -> f64> {
+        None
+    }
 }
 
 /// What one row adds to a step of Newton's method.
@@ -42,4 +48,15 @@ pub struct Contribution {
 /// `factor` × log(`value`), where 0 × log(0) is 0.
 pub fn times_log(factor: f64, value: f64) -> f64 {
     if factor == 0.0 { 0.0 } else { factor * libm::log(value) }
+}
+
+/// `function` of the outcome, for so many rows. Most outcomes are small counts, and those are worked out once.
+pub(super) fn tabulated<T: Copy>(rows: usize, function: impl Fn(f64) -> T) -> impl Fn(f64) -> T {
+    let table: Vec<T> = (0..(rows / 16).min(256)).map(|count| function(count as f64)).collect();
+    move |outcome| looked_up(&table, outcome).unwrap_or_else(|| function(outcome))
+}
+
+/// The entry for an outcome that is a whole number.
+pub(super) fn looked_up<T: Copy>(table: &[T], outcome: f64) -> Option<T> {
+    table.get(outcome as u32 as usize).copied().filter(|_| f64::from(outcome as u32) == outcome)
 }

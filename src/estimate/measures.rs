@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::family::Family;
+use super::family::{Family, tabulated};
 use super::fitted::Fit;
 use super::likelihood::maximise;
 use super::problem::{Problem, Source};
@@ -58,7 +58,8 @@ impl Fit {
 }
 
 fn saturated_log_likelihood(problem: &Problem, family: &dyn Family) -> f64 {
-    problem.weighted_sum(|row| family.saturated(problem.outcome[row]))
+    let saturated = tabulated(problem.rows(), |outcome| family.saturated(outcome));
+    problem.weighted_sum(|row| saturated(problem.outcome[row]))
 }
 
 /// Of the model with only a constant and the offset, if that has a maximum.
@@ -69,5 +70,6 @@ fn null_deviance(problem: &Problem, family: &dyn Family) -> Option<f64> {
         return Some(maximise(&null, family, &Control::default()).ok()?.deviance);
     }
     let predictor = family.predictor_for(problem.weighted_mean(|row| problem.outcome[row]));
-    Some(problem.weighted_sum(|row| family.contribution(problem.outcome[row], predictor).deviance))
+    let deviance = tabulated(problem.rows(), |outcome| family.contribution(outcome, predictor).deviance);
+    Some(problem.weighted_sum(|row| deviance(problem.outcome[row])))
 }

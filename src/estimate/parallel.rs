@@ -1,5 +1,7 @@
 //! Splitting work among threads. The cuts depend on the data's size alone, so the thread count changes no bit.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 /// How many rows are handled at a time: few enough to stay in cache.
@@ -30,4 +32,17 @@ pub fn map_parts<P: Send, T: Send>(parts: Vec<P>, work: impl Fn(usize, P) -> T +
         0 | 1 => parts.into_iter().enumerate().map(work).collect(),
         _ => parts.into_par_iter().enumerate().map(work).collect(),
     }
+}
+
+/// Gives `work` each part of so many rows, and joins the results in order.
+pub fn reduce_rows(rows: usize, work: impl Fn(Range<usize>) -> f64 + Sync, join: fn(f64, f64) -> f64) -> f64 {
+    if rows <= TASK_ROWS {
+        return work(0..rows);
+    }
+    let parts = (0..rows).step_by(TASK_ROWS).map(|first| first..rows.min(first + TASK_ROWS));
+    map_parts(parts.collect(), |_, part| work(part)).into_iter().reduce(join).unwrap_or_default()
+}
+
+pub fn sum_rows(rows: usize, value: impl Fn(usize) -> f64 + Sync) -> f64 {
+    reduce_rows(rows, |part| part.map(&value).sum(), |left, right| left + right)
 }

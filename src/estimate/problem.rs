@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::dense::add_scaled;
 use super::family::Family;
 use super::groups::Factor;
-use super::parallel::{CHUNK_ROWS, TASK_ROWS, map_parts};
+use super::parallel::{CHUNK_ROWS, TASK_ROWS, map_parts, sum_rows};
 
 /// The share of a column's norm that must remain for it to be kept. Single precision rounds to a little less.
 pub const DEFAULT_TOLERANCE: f64 = 1e-7;
@@ -115,6 +115,11 @@ impl<'a> Problem<'a> {
         self.weights.map_or(1.0, |weights| weights[row])
     }
 
+    /// The weights of at least a chunk of rows, from `start` on.
+    pub(super) fn weights_from(&self, start: usize) -> &[f64] {
+        self.weights.map_or(&[1.0; CHUNK_ROWS], |weights| &weights[start..])
+    }
+
     pub fn mean_weight(&self) -> f64 {
         self.weights.map_or(1.0, |weights| weights.iter().sum::<f64>() / weights.len() as f64)
     }
@@ -123,15 +128,20 @@ impl<'a> Problem<'a> {
         self.offset.map_or(0.0, |offset| offset[row])
     }
 
-    pub(super) fn weighted_sum(&self, value: impl Fn(usize) -> f64) -> f64 {
-        (0..self.rows()).map(|row| self.weight(row) * value(row)).sum()
+    pub(super) fn weighted_sum(&self, value: impl Fn(usize) -> f64 + Sync) -> f64 {
+        sum_rows(self.rows(), |row| self.weight(row) * value(row))
     }
 
     /// Exact for a constant.
-    pub(super) fn weighted_mean(&self, value: impl Fn(usize) -> f64) -> f64 {
+    pub(super) fn weighted_mean(&self, value: impl Fn(usize) -> f64 + Sync) -> f64 {
         let first = value(0);
         let total = self.weights.map_or(self.rows() as f64, |weights| weights.iter().sum());
         first + self.weighted_sum(|row| value(row) - first) / total
+    }
+
+    /// The index of the absorbed factor with the most levels.
+    pub(super) fn largest_factor(&self) -> Option<usize> {
+        (0..self.absorbed.len()).max_by_key(|&index| self.absorbed[index].levels)
     }
 
     /// Whether the constant is a regressor, or is absorbed.

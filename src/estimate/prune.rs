@@ -2,6 +2,7 @@
 
 use super::family::Family;
 use super::groups::{Factor, Members};
+use super::parallel::map_tasks;
 
 /// Rows to leave out, each list in rising order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,15 +45,15 @@ pub fn prune_separated(absorbed: &[Factor], outcome: &[f64], family: Option<&dyn
 
 fn prune_groups(absorbed: &[Factor], outcome: &[f64], family: Option<&dyn Family>, keeps_singletons: bool) -> Pruned {
     let bound = |outcome: f64| family.map_or(0.0, |family| family.bound(outcome));
+    let mut tallies = map_tasks(absorbed.len(), absorbed.len() * outcome.len(), &|index| {
+        let mut groups = vec![Tally::default(); absorbed[index].levels];
+        absorbed[index].codes.iter().zip(outcome).for_each(|(&code, &y)| groups[code as usize].add(bound(y), 1));
+        groups
+    });
     let mut pending = Vec::new();
-    let mut tallies = Vec::new();
-    for (index, factor) in absorbed.iter().enumerate() {
-        let mut groups = vec![Tally::default(); factor.levels];
-        factor.codes.iter().zip(outcome).for_each(|(&code, &y)| groups[code as usize].add(bound(y), 1));
-        pending.extend(
-            (0..factor.levels).filter(|&group| groups[group].is_uninformative(keeps_singletons)).map(|g| (index, g)),
-        );
-        tallies.push(groups);
+    for (index, groups) in tallies.iter().enumerate() {
+        let uninformative = (0..groups.len()).filter(|&group| groups[group].is_uninformative(keeps_singletons));
+        pending.extend(uninformative.map(|group| (index, group)));
     }
     if pending.is_empty() {
         return Pruned::default();

@@ -247,7 +247,9 @@ impl<'a> Selection<'a> {
     /// Finds the absorbed groups, and leaves out the rows that those alone fit perfectly.
     pub fn prune(&mut self, constants: Constants) -> Attempt<()> {
         while !self.plan.absorbed.is_empty() {
-            self.absorbed = self.plan.absorbed.iter().map(|variables| self.groups(variables)).collect();
+            let keys: Vec<Vec<Column>> = self.plan.absorbed.iter().map(|variables| self.keys(variables)).collect();
+            let rows = self.count();
+            self.absorbed = estimate::map_tasks(keys.len(), rows, &|index| Groups::of(&keys[index], rows));
             let factors: Vec<_> = self.absorbed.iter().map(factor_of).collect();
             let keeps_singletons = self.plan.spec.like.is_some_and(|like| like.keeps_singletons);
             let prune = if keeps_singletons { estimate::prune_separated } else { estimate::prune };
@@ -263,9 +265,11 @@ impl<'a> Selection<'a> {
     }
 
     pub fn groups(&self, variables: &[usize]) -> Groups {
-        let keys: Vec<Column> =
-            variables.iter().flat_map(|&variable| self.variables[variable].columns.clone()).collect();
-        Groups::of(&keys, self.count())
+        Groups::of(&self.keys(variables), self.count())
+    }
+
+    fn keys(&self, variables: &[usize]) -> Vec<Column> {
+        variables.iter().flat_map(|&variable| self.variables[variable].columns.clone()).collect()
     }
 
     /// Leaves out the rows at these indices, and says whether there were any.

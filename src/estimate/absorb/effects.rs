@@ -2,7 +2,7 @@
 
 use super::lanes::{LANES, Lanes, ZERO, accumulate, lanes};
 use crate::control::Control;
-use crate::estimate::dense::{Matrix, dot};
+use crate::estimate::dense::{Matrix, dot, vectorised};
 use crate::estimate::failure::{Result, proceed};
 use crate::estimate::parallel::CHUNK_ROWS;
 use crate::estimate::problem::{Problem, Source};
@@ -68,10 +68,15 @@ pub fn for_each_chunk(
         proceed(control)?;
         let count = CHUNK_ROWS.min(problem.rows() - start);
         sources.iter().zip(&mut columns).for_each(|(source, column)| source.fill(start, &mut column[..count]));
-        for (index, row) in rows[..count].iter_mut().enumerate() {
-            *row = lanes(|lane| columns[lane][index]);
-        }
-        visit(start, &mut rows[..count]);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (index, row) in rows.iter_mut().enumerate() {
+                    *row = lanes(|lane| columns[lane][index]);
+                }
+                visit(start, &mut rows[..count]);
+            },
+        );
     }
     Ok(())
 }

@@ -33,7 +33,7 @@ impl Descent {
         let mut direction = self.residual.clone();
         by.apply(&mut direction);
         let first = inner(&self.residual, &direction);
-        let (mut energy, mut scratch) = (first, vec![ZERO; direction.len()]);
+        let mut energy = first;
         for step in 0..MOST_STEPS {
             let is_done: [bool; LANES] = std::array::from_fn(|lane| energy[lane] <= self.goal[lane]);
             if is_done == [true; LANES] {
@@ -44,7 +44,7 @@ impl Descent {
                 break;
             }
             proceed(control)?;
-            system.multiply(&direction, &mut scratch);
+            let mut scratch = system.multiply(&direction);
             let curvature = inner(&direction, &scratch);
             let length = lanes(|lane| if is_done[lane] { 0.0 } else { energy[lane] / curvature[lane] });
             for index in 0..direction.len() {

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lanes::LANES;
 use super::solve::absorb;
@@ -17,6 +17,13 @@ use crate::estimate::groups::{Factor, Members};
 use crate::estimate::problem::{Fill, Problem, Source};
 
 pub fn rank(factors: &[Factor], control: &Control) -> Result<usize> {
+    if let Some(smallest) = (0..factors.len()).min_by_key(|&index| factors[index].levels).filter(|_| factors.len() > 2)
+    {
+        let others = [&factors[..smallest], &factors[smallest + 1..]].concat();
+        if is_told_apart(factors[smallest], &others) {
+            return Ok(factors[smallest].levels_in_use() - 1 + rank(&others, control)?);
+        }
+    }
     let levels: usize = factors.iter().map(|factor| factor.levels_in_use()).sum();
     let nullity = match factors {
         [] | [_] => 0,
@@ -28,6 +35,27 @@ pub fn rank(factors: &[Factor], control: &Control) -> Result<usize> {
         _ => Equations::merged(factors, control)?.nullity(control)?,
     };
     Ok(levels - nullity)
+}
+
+/// Whether early rows that differ in nothing but this factor link all its levels, as the years of a worker who stays
+/// at one firm do. The others then share only the constant with it. That spares most panels the general method.
+fn is_told_apart(factor: Factor, others: &[Factor]) -> bool {
+    const MOST_ROWS: usize = 50_000;
+    if others.iter().try_fold(1_usize, |cells, other| cells.checked_mul(other.levels)).is_none() {
+        return false;
+    }
+    let (mut level_in_cell, mut links) = (FxHashMap::default(), [Vec::new(), Vec::new()]);
+    for (row, &level) in factor.codes.iter().enumerate().take(MOST_ROWS) {
+        let cell = others.iter().fold(0, |cell, other| cell * other.levels + other.codes[row] as usize);
+        let earlier = *level_in_cell.entry(cell).or_insert(level);
+        // A level is linked to itself too, so that it joins the two sides.
+        links[0].extend([level, level]);
+        links[1].extend([earlier, level]);
+    }
+    let [from, to] = links.each_ref().map(|codes| Factor { codes, ..factor });
+    let sets = from.connected_sets(to);
+    let is_linked = |(level, size): (usize, u32)| size == 0 || sets[level] == sets[factor.codes[0] as usize];
+    !factor.codes.is_empty() && factor.sizes().into_iter().enumerate().all(is_linked)
 }
 
 /// Each row's sum of some effects.

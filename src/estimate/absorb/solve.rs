@@ -59,31 +59,49 @@ impl Panel {
     fn start(system: &System, sources: &[Source], accuracy: f64, control: &Control) -> Result<(Panel, Descent)> {
         let (problem, groups) = (system.problem, system.largest.codes);
         let (mut means, mut squares) = (vec![ZERO; system.largest.levels], ZERO);
-        for_each_chunk(problem, sources, control, |start, values| {
-            for (row, value) in (start..).zip(values) {
-                accumulate(&mut means[groups[row] as usize], problem.weight(row), *value);
-                accumulate(&mut squares, problem.weight(row), lanes(|lane| value[lane] * value[lane]));
-            }
-        })?;
+        for_each_chunk(
+            problem,
+            sources,
+            control,
+            #[inline(always)]
+            |start, values| {
+                let mut sum = squares;
+                for ((value, &group), weight) in values.iter().zip(&groups[start..]).zip(problem.weights_from(start)) {
+                    accumulate(&mut means[group as usize], *weight, *value);
+                    accumulate(&mut sum, *weight, lanes(|lane| value[lane] * value[lane]));
+                }
+                squares = sum;
+            },
+        )?;
         system.divide_by_group_weights(&mut means);
         if !squares.iter().all(|square| square.is_finite()) {
             return Err(Failure::OutOfRange);
         }
 
         let (mut right, mut left_over, mut within) = (vec![ZERO; system.size], vec![ZERO; means.len()], ZERO);
-        for_each_chunk(problem, sources, control, |start, values| {
-            for (row, value) in (start..).zip(&mut *values) {
-                let deviation = lanes(|lane| value[lane] - means[groups[row] as usize][lane]);
-                *value = lanes(|lane| problem.weight(row) * deviation[lane]);
-                accumulate(&mut left_over[groups[row] as usize], 1.0, *value);
-                accumulate(&mut within, 1.0, lanes(|lane| value[lane] * deviation[lane]));
-            }
-            for (factor, first) in &system.others {
-                for (value, &code) in values.iter().zip(&factor.codes[start..]) {
-                    accumulate(&mut right[first + code as usize], 1.0, *value);
+        for_each_chunk(
+            problem,
+            sources,
+            control,
+            #[inline(always)]
+            |start, values| {
+                let mut sum = within;
+                for ((value, &group), weight) in
+                    values.iter_mut().zip(&groups[start..]).zip(problem.weights_from(start))
+                {
+                    let deviation = lanes(|lane| value[lane] - means[group as usize][lane]);
+                    *value = lanes(|lane| weight * deviation[lane]);
+                    accumulate(&mut left_over[group as usize], 1.0, *value);
+                    accumulate(&mut sum, 1.0, lanes(|lane| value[lane] * deviation[lane]));
                 }
-            }
-        })?;
+                within = sum;
+                for (factor, first) in &system.others {
+                    for (value, &code) in values.iter().zip(&factor.codes[start..]) {
+                        accumulate(&mut right[first + code as usize], 1.0, *value);
+                    }
+                }
+            },
+        )?;
         // The means were rounded. Uncorrected, that would leave the singular system without a solution.
         system.divide_by_group_weights(&mut left_over);
         system.subtract_groups(&left_over, &mut right);

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use super::lanes::{Lanes, ZERO, accumulate, lanes};
-use crate::estimate::dense::vectorised;
+use crate::estimate::dense::{add_scaled, vectorised};
 use crate::estimate::groups::{Factor, Members};
+use crate::estimate::parallel::map_tasks;
 use crate::estimate::problem::Problem;
 
 pub struct System<'a> {
@@ -29,8 +30,7 @@ pub struct System<'a> {
 
 impl<'a> System<'a> {
     pub fn new(problem: &'a Problem<'a>) -> System<'a> {
-        let largest_index =
-            (0..problem.absorbed.len()).max_by_key(|&index| problem.absorbed[index].levels).unwrap_or(0);
+        let largest_index = problem.largest_factor().unwrap_or(0);
         let (largest, mut others, mut size) = (problem.absorbed[largest_index], Vec::new(), 0);
         for (_, factor) in problem.absorbed.iter().enumerate().filter(|(index, _)| *index != largest_index) {
             others.push((*factor, size));
@@ -58,25 +58,31 @@ impl<'a> System<'a> {
     }
 
     fn collect_cells(&mut self) {
-        let (rows, stride) = (self.problem.rows(), self.others.len());
-        let (mut levels, mut weights) = (Vec::with_capacity(rows * stride), Vec::with_capacity(rows));
-        for members in Members::of(self.largest).iter() {
-            let mut previous = None;
-            for row in members.iter().map(|&row| row as usize) {
-                let same =
-                    |other: usize| self.others.iter().all(|(factor, _)| factor.codes[row] == factor.codes[other]);
-                match weights.last_mut().filter(|_| previous.is_some_and(same)) {
-                    Some(weight) => *weight += self.problem.weight(row),
-                    None => {
-                        levels.extend(self.unknowns(row).map(|unknown| unknown as u32));
-                        weights.push(self.problem.weight(row));
+        let (rows, members) = (self.problem.rows(), Members::of(self.largest));
+        let (mut levels, mut weights) = (vec![0; rows * self.others.len()], vec![0.0; rows]);
+        let (mut starts, mut count) = (vec![0], 0);
+        self.with_stride(
+            #[inline(always)]
+            |stride| {
+                for members in members.iter() {
+                    let first = count;
+                    for row in members.iter().map(|&row| row as usize) {
+                        // The row is written as a new cell, which the next overwrites if it repeats the last.
+                        let mut is_new = count == first;
+                        for (at, (factor, first)) in (count * stride..).zip(&self.others[..stride]) {
+                            levels[at] = *first as u32 + factor.codes[row];
+                            is_new |= levels[at] != levels[at.saturating_sub(stride)];
+                        }
+                        count += usize::from(is_new);
+                        weights[count - 1] += self.problem.weight(row);
                     }
+                    starts.push(count);
                 }
-                previous = Some(row);
-            }
-            self.starts.push(weights.len());
-        }
-        (self.cell_levels, self.cell_weights) = (levels, weights);
+            },
+        );
+        levels.truncate(count * self.others.len());
+        weights.truncate(count);
+        (self.starts, self.cell_levels, self.cell_weights) = (starts, levels, weights);
     }
 
     /// The unknowns whose sum is a row's effect.
@@ -126,18 +132,31 @@ impl<'a> System<'a> {
         );
     }
 
-    /// Sets `product` to S times `vector`.
-    pub fn multiply(&self, vector: &[Lanes], product: &mut [Lanes]) {
-        product.fill(ZERO);
-        self.with_stride(
-            #[inline(always)]
-            |stride| self.add_product(vector, product, stride),
-        );
+    /// S times `vector`.
+    pub fn multiply(&self, vector: &[Lanes]) -> Vec<Lanes> {
+        // Each part has a product of its own, so many unknowns allow few parts.
+        let (cells, groups) = (self.cell_weights.len(), self.starts.len() - 1);
+        let parts = (cells / (8 * self.size).max(100_000)).clamp(1, 4);
+        let products = map_tasks(parts, cells, &|part| {
+            let mut product = vec![ZERO; self.size];
+            let groups = groups * part / parts..groups * (part + 1) / parts;
+            self.with_stride(
+                #[inline(always)]
+                |stride| self.add_product(groups.clone(), vector, &mut product, stride),
+            );
+            product
+        });
+        let add = |mut total: Vec<Lanes>, part: Vec<Lanes>| {
+            add_scaled(total.as_flattened_mut(), 1.0, part.as_flattened());
+            total
+        };
+        products.into_iter().reduce(add).unwrap_or_default()
     }
 
     #[inline(always)]
-    fn add_product(&self, vector: &[Lanes], product: &mut [Lanes], stride: usize) {
-        for (cells, inverse) in self.groups().zip(&self.inverse_weights) {
+    fn add_product(&self, groups: Range<usize>, vector: &[Lanes], product: &mut [Lanes], stride: usize) {
+        for group in groups {
+            let (cells, inverse) = (self.starts[group]..self.starts[group + 1], &self.inverse_weights[group]);
             if cells.len() < 2 {
                 continue;
             }

@@ -52,7 +52,7 @@ impl Fit {
 
     /// The mean square of the residuals' rounding errors, and what is left when sums of true residuals cancel.
     fn least_variance(&self) -> f64 {
-        let unconverged = self.working.as_ref().map_or(0.0, |working| 1e-22 * working.total_weight());
+        let unconverged = self.working.as_ref().map_or(0.0, |working| 1e-22 * working.total_weight);
         let errors = self.solution.residual_error_squares() + unconverged;
         (errors + 1e-16 * self.solution.residual_squares) / self.residual_df() as f64
     }

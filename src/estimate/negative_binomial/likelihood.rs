@@ -1,7 +1,7 @@
 //! The likelihood as a function of the linear predictor, and of θ.
 
 use crate::estimate::failure::{Failure, Result};
-use crate::estimate::family::{Contribution, Family, times_log};
+use crate::estimate::family::{Contribution, Family, looked_up, tabulated, times_log};
 use crate::estimate::parallel::{TASK_ROWS, map_parts};
 use crate::estimate::problem::Problem;
 
@@ -58,17 +58,12 @@ fn sums(problem: &Problem, values: impl Fn(usize) -> [f64; 2] + Sync) -> [f64; 2
 }
 
 pub fn log_likelihood(problem: &Problem, means: &[f64], theta: f64) -> f64 {
-    let table: Vec<f64> = (0..TABULATED.min(problem.rows())).map(|count| gamma_terms(count as f64, theta)).collect();
+    let gammas = tabulated(problem.rows(), |outcome| gamma_terms(outcome, theta));
     let terms = |row: usize| {
         let outcome = problem.outcome[row];
-        let gammas = looked_up(&table, outcome).unwrap_or_else(|| gamma_terms(outcome, theta));
-        [gammas, mean_terms(outcome, means[row], theta)]
+        [gammas(outcome), mean_terms(outcome, means[row], theta)]
     };
     sums(problem, terms).iter().sum::<f64>() / problem.mean_weight()
-}
-
-fn looked_up<T: Copy>(table: &[T], outcome: f64) -> Option<T> {
-    table.get(outcome as usize).copied().filter(|_| (outcome as usize) as f64 == outcome)
 }
 
 /// The derivatives of a row's log-likelihood by θ.

@@ -1,6 +1,7 @@
 //! Models of a probability, which differ only in a symmetric distribution function.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use crate::estimate::{Contribution, Family, times_log};
 use crate::model::estimator::{Estimator, Link, OutcomeRange, RCall, Scale};
@@ -77,7 +78,7 @@ impl Family for Binary {
         // The smaller probability is computed directly, and the outcome is flipped to match.
         let lower = -predictor.abs().min(self.farthest);
         let (rare, density) = (self.cdf_and_density)(lower);
-        let (observed, sign) = if predictor < 0.0 { (outcome, 1.0) } else { (1.0 - outcome, -1.0) };
+        let (observed, sign) = select_unpredictable(predictor < 0.0, (outcome, 1.0), (1.0 - outcome, -1.0));
         let (other, common) = (1.0 - observed, 1.0 - rare);
         let ratio = density / (rare * common);
         let (up, down) = (density / rare, density / common);
@@ -85,12 +86,12 @@ impl Family for Binary {
             Some(slope) => observed * up * (up - slope) + other * down * (down + slope),
             None => density,
         };
-        Contribution {
-            curvature,
-            deviance: 2.0 * (times_log(observed, observed / rare) + times_log(other, other / common)),
-            score: sign * (observed - rare) * ratio,
-            information: density * ratio,
-        }
+        // An outcome of 0 or 1 needs one logarithm, and no guess at which.
+        let deviance = match observed * other == 0.0 {
+            true => -2.0 * libm::log(observed * rare + other * common),
+            false => 2.0 * (times_log(observed, observed / rare) + times_log(other, other / common)),
+        };
+        Contribution { curvature, deviance, score: sign * (observed - rare) * ratio, information: density * ratio }
     }
 
     fn is_canonical(&self) -> bool {

@@ -60,4 +60,8 @@ impl Family for Poisson {
     fn is_canonical(&self) -> bool {
         true
     }
+
+    fn exact_shift(&self) -> Option<fn(f64) -> f64> {
+        Some(libm::log1p)
+    }
 }

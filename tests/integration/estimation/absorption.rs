@@ -110,3 +110,16 @@ fn fixed_effects_need_no_regressor() {
         Reference::Student(1.0)
     );
 }
+
+#[test]
+fn residuals_sum_to_zero_in_every_group_of_a_panel_that_threads_share() {
+    let (mut draws, rows) = (Draws::new(1), 220_000);
+    let (y, codes) = (draws.uniform(rows, 0.0, 1.0), [draws.codes(rows, 9000), draws.codes(rows, 300)]);
+    let problem = Problem { absorbed: codes.iter().map(|it| factor(it)).collect(), ..Problem::new(&y, Vec::new()) };
+    let residuals = residuals(&problem);
+    for codes in &codes {
+        let mut sums = vec![0.0; 9000];
+        codes.iter().zip(&residuals).for_each(|(code, residual)| sums[*code as usize] += residual);
+        assert!(sums.iter().all(|sum| sum.abs() < 1e-8));
+    }
+}

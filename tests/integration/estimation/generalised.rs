@@ -128,3 +128,29 @@ fn in_sparse_panels_the_separated_rows_depend_on_neither_link_nor_method() {
     }
     assert!(separated > 0);
 }
+
+#[test]
+fn many_rows_reach_the_maximum_whatever_a_sample_of_them_misses() {
+    let (mut draws, rows) = (Draws::new(1), 24_000);
+    let mut x = draws.columns(rows, 2);
+    let mut y: Vec<f64> = draws.uniform(rows, -3.0, 4.0).iter().zip(&x[0]).map(|(u, x)| f64::from(u < x)).collect();
+    // The last rows are in no sample.
+    y[rows - 3..].copy_from_slice(&[1.0, 0.0, 0.0]);
+    let [rare, separating] = [3, 2].map(|count| Vec::from_iter((0..rows).map(|row| f64::from(row >= rows - count))));
+    for outlier in [1.0, 5000.0] {
+        x[0][rows - 1] = outlier;
+        for (family, more) in [(LOGIT, None), (POISSON, None), (LOGIT, Some(&rare))] {
+            let mut problem = Problem { family, ..Problem::new(&y, with_intercept(&x)) };
+            problem.regressors.extend(more.map(|values| Source::Values(values)));
+            let predictors = predictors(&problem);
+            let mean = |at: f64| if family.unwrap().bound(1.0) > 0.0 { 1.0 / (1.0 + (-at).exp()) } else { at.exp() };
+            for column in problem.regressors.iter().map(|source| source.to_vec(rows)) {
+                let score: f64 = (0..rows).map(|row| (y[row] - mean(predictors[row])) * column[row]).sum();
+                assert!(score.abs() < 1e-7, "{score} with the outlier {outlier}");
+            }
+        }
+    }
+    let regressors = vec![Source::Ones, Source::Values(&x[1]), Source::Values(&separating)];
+    let problem = Problem { family: LOGIT, ..Problem::new(&y, regressors) };
+    assert_eq!(separation(&problem), (vec![rows - 2, rows - 1], vec![2]));
+}
