@@ -27,21 +27,13 @@ pub fn project(name: &str, tool: Tool, chapters: usize) -> PathBuf {
     folder
 }
 
-pub fn html(peers: &Peers) -> Comparison {
-    build(peers, "html,json", "html")
-}
-
-pub fn pdf(peers: &Peers) -> Comparison {
-    build(peers, "pdf,json", "typst")
-}
-
-fn build(peers: &Peers, our_formats: &str, their_format: &str) -> Comparison {
+pub fn build(peers: &Peers, our_format: &str, their_format: &str) -> Comparison {
     let (our_folder, their_folder) = (project("chapter", Tool::Repgen, 1), project("quarto", Tool::Quarto, 1));
-    let (ours, _) = peers.measure(&our_folder, &[REPGEN, "build", "--to", our_formats], 11);
+    let (ours, _) = peers.measure(&our_folder, &[REPGEN, "build", "--to", &format!("{our_format},json")], 11);
     let (theirs, _) = peers.measure(&their_folder, &["quarto", "render", "job.qmd", "--to", their_format], 3);
     let results = our_results(&our_folder);
     let slopes = (0..MODELS).map(|model| &results["models"][format!("m{model}")]["terms"][1]);
-    let numbers: Vec<_> = slopes.flat_map(|slope| [&slope["estimate"], &slope["se"]]).collect();
+    let numbers: Vec<_> = slopes.flat_map(|slope| [slope["estimate"].clone(), slope["se"].clone()]).collect();
     assert_agreement("Quarto", &read(&their_folder.join("answer.txt")), &numbers, 1e-8);
     Comparison { ours, peers: vec![("Quarto", theirs)] }
 }

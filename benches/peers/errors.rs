@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::process::{Cost, Peers, REPGEN, assert_agreement, our_results, script, write};
+use crate::process::{Cost, Peers, assert_agreement, first_slope, script};
 use crate::tables::{self, Firms, REGRESSORS};
 use crate::{Comparison, fresh_folder};
 
@@ -13,19 +13,15 @@ fn panel() -> PathBuf {
 }
 
 fn ours(peers: &Peers, folder: &Path, se: &str) -> Cost {
-    let model = format!("formula: y ~ {REGRESSORS}\nse: {se}");
-    write(&folder.join("job.md"), &format!("```{{data d}}\nfile: data.csv\n```\n\n```{{regress m}}\n{model}\n```\n"));
-    peers.measure(folder, &[REPGEN, "build", "job.md", "--to", "html,json"], 5).0
+    peers.measure_ours(folder, "", &format!("```{{regress m}}\nformula: y ~ {REGRESSORS}\nse: {se}\n```\n"))
 }
 
 fn beside_r(peers: &Peers, package: &'static str, kind: &str, arguments: &str) -> Comparison {
     let folder = panel();
     let ours = ours(peers, &folder, &format!("{kind}({arguments})"));
-    let results = our_results(&folder);
-    let x1 = &results["models"]["m"]["terms"][1];
     let words = ["Rscript", &script("errors.R"), "data.csv", &format!("y ~ {REGRESSORS}"), kind];
     let (theirs, printed) = peers.measure(&folder, &words, 3);
-    assert_agreement(package, &printed, &[&x1["estimate"], &x1["se"]], 1e-6);
+    assert_agreement(package, &printed, &first_slope(&folder), 1e-6);
     Comparison { ours, peers: vec![(package, theirs)] }
 }
 

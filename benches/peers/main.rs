@@ -5,6 +5,7 @@
 mod chapter;
 mod documents;
 mod errors;
+mod fits;
 mod growth;
 mod outcomes;
 mod process;
@@ -48,14 +49,19 @@ pub struct Comparison {
 type Job = fn(&Peers) -> Comparison;
 
 /// Each job's name, and how many times faster than its fastest peer repgen means to be.
-const JOBS: [(&str, f64, Job); 18] = [
-    ("chapter-html", 100.0, documents::html),
-    ("chapter-pdf", 15.0, documents::pdf),
+const JOBS: &[(&str, f64, Job)] = &[
+    ("chapter-html", 200.0, |peers| documents::build(peers, "html", "html")),
+    ("chapter-pdf", 22.0, |peers| documents::build(peers, "pdf", "typst")),
+    ("chapter-docx", 100.0, |peers| documents::build(peers, "docx", "docx")),
+    ("chapter-tex", 100.0, |peers| documents::build(peers, "tex", "latex")),
     ("watch-chapter", 100.0, |peers| documents::watch(peers, 1)),
     ("watch-book", 100.0, |peers| documents::watch(peers, 30)),
-    ("csv-ols", 3.0, regressions::plain),
-    ("panel-mixed", 3.0, |peers| regressions::panel(peers, tables::Firms::Random)),
-    ("panel-barely-connected", 3.0, |peers| regressions::panel(peers, tables::Firms::Modulo)),
+    ("csv-ols", 10.0, regressions::plain),
+    ("panel-mixed", 8.0, |peers| regressions::panel(peers, tables::Firms::Random)),
+    ("panel-barely-connected", 10.0, |peers| regressions::panel(peers, tables::Firms::Modulo)),
+    ("fit-effects", 7.0, |peers| fits::one_more(peers, "ols")),
+    ("fit-poisson", 7.0, |peers| fits::one_more(peers, "poisson")),
+    ("fit-logit", 7.0, |peers| fits::one_more(peers, "logit")),
     ("negbin", 10.0, |peers| outcomes::outcome(peers, "negbin")),
     ("quantile", 10.0, |peers| outcomes::outcome(peers, "quantile")),
     ("ordered-logit", 10.0, |peers| outcomes::outcome(peers, "ordered_logit")),
@@ -74,7 +80,7 @@ fn main() {
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
     let (peers, _sweeper) = (Peers::install(), Sweeper);
     println!("| Job | repgen | Peers | Times faster | Goal | Share of memory |\n|---|---|---|--:|--:|--:|");
-    for (name, goal, job) in JOBS.into_iter().filter(|(name, _, _)| is_wanted(name)) {
+    for (name, goal, job) in JOBS.iter().filter(|(name, _, _)| is_wanted(name)) {
         let Comparison { ours, peers } = job(&peers);
         let least = |of: fn(&Cost) -> f64| peers.iter().map(|(_, cost)| of(cost)).fold(f64::INFINITY, f64::min);
         let faster = least(|cost| cost.seconds) / ours.seconds;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::process::{Peers, REPGEN, assert_agreement, our_results, script, write};
+use crate::process::{Peers, assert_agreement, first_slope, script, write};
 use crate::tables::{Draws, REGRESSORS};
 use crate::{Comparison, fresh_folder};
 
@@ -47,15 +47,8 @@ pub fn trends(peers: &Peers) -> Comparison {
 fn compare(peers: &Peers, rows: &str, keys: &str, peer: &'static str, words: &[&str]) -> Comparison {
     let folder = fresh_folder("outcomes");
     write(&folder.join("data.csv"), rows);
-    write(
-        &folder.join("job.md"),
-        &format!("```{{data d}}\nfile: data.csv\n```\n\n```{{regress m}}\n{keys}\nshow: table\n```\n"),
-    );
-    let (ours, _) = peers.measure(&folder, &[REPGEN, "build", "job.md", "--to", "html,json"], 5);
-    let results = our_results(&folder);
-    let terms = results["models"]["m"]["terms"].as_array().expect("a model has terms");
-    let x1 = terms.iter().find(|term| term["name"] == "x1").expect("x1 is a regressor");
+    let ours = peers.measure_ours(&folder, "", &format!("```{{regress m}}\n{keys}\nshow: table\n```\n"));
     let (theirs, printed) = peers.measure(&folder, words, 1);
-    assert_agreement(peer, &printed, &[&x1["estimate"], &x1["se"]], 1e-3);
+    assert_agreement(peer, &printed, &first_slope(&folder), 1e-3);
     Comparison { ours, peers: vec![(peer, theirs)] }
 }

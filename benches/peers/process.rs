@@ -72,6 +72,12 @@ impl Peers {
         }
         (Cost { seconds: median(seconds), megabytes: Some(median(megabytes)) }, printed)
     }
+
+    /// Builds the chapter `job`, which reads `data.csv` with these further keys and then has these blocks.
+    pub fn measure_ours(&self, folder: &Path, data_keys: &str, blocks: &str) -> Cost {
+        write(&folder.join("job.md"), &format!("```{{data d}}\nfile: data.csv\n{data_keys}```\n\n{blocks}"));
+        self.measure(folder, &[REPGEN, "build", "job.md", "--to", "html,json"], 5).0
+    }
 }
 
 pub fn output_of(command: &mut Command) -> String {
@@ -98,11 +104,19 @@ pub fn our_results(folder: &Path) -> serde_json::Value {
     results["chapters"]["job"].clone()
 }
 
+/// The estimate and standard error of the model `m`'s first term after any constant.
+pub fn first_slope(folder: &Path) -> [serde_json::Value; 2] {
+    let results = our_results(folder);
+    let mut terms = results["models"]["m"]["terms"].as_array().expect("a model has terms").iter();
+    let term = terms.find(|term| term["name"] != "(Intercept)").expect("the model has a slope");
+    ["estimate", "se"].map(|field| term[field].clone())
+}
+
 /// Compares our numbers with those on a peer's line that starts with `answer`.
-pub fn assert_agreement(peer: &str, printed: &str, ours: &[&serde_json::Value], relative: f64) {
+pub fn assert_agreement(peer: &str, printed: &str, ours: &[serde_json::Value], relative: f64) {
     let line = printed.lines().find_map(|line| line.strip_prefix("answer")).unwrap_or_default();
     let theirs: Vec<f64> = line.split_whitespace().filter_map(|word| word.parse().ok()).collect();
-    let agrees = |(ours, theirs): (&&serde_json::Value, &f64)| {
+    let agrees = |(ours, theirs): (&serde_json::Value, &f64)| {
         ours.as_f64().is_some_and(|ours| (ours - theirs).abs() <= relative * theirs.abs())
     };
     assert!(

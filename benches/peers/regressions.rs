@@ -1,10 +1,8 @@
 //! From a CSV file to a table, and a simulation.
 
-use crate::process::{Peers, REPGEN, assert_agreement, our_results, script, write};
+use crate::process::{Peers, REPGEN, assert_agreement, first_slope, our_results, script, write};
 use crate::tables::{self, Firms, REGRESSORS};
 use crate::{Comparison, fresh_folder};
-
-const BUILD: [&str; 5] = [REPGEN, "build", "job.md", "--to", "html,json"];
 
 pub fn plain(peers: &Peers) -> Comparison {
     regression(peers, 3_000_000, Firms::None)
@@ -20,12 +18,7 @@ fn regression(peers: &Peers, rows: usize, firms: Firms) -> Comparison {
     let is_panel = firms != Firms::None;
     let (absorbed, errors) = if is_panel { (" | worker + firm + year", "cluster(worker)") } else { ("", "hc1") };
     let formula = format!("y ~ {REGRESSORS}{absorbed}");
-    let blocks =
-        format!("```{{data d}}\nfile: data.csv\n```\n\n```{{regress m}}\nformula: {formula}\nse: {errors}\n```\n");
-    write(&folder.join("job.md"), &blocks);
-    let (ours, _) = peers.measure(&folder, &BUILD, 5);
-    let results = our_results(&folder);
-    let x1 = &results["models"]["m"]["terms"][usize::from(!is_panel)];
+    let ours = peers.measure_ours(&folder, "", &format!("```{{regress m}}\nformula: {formula}\nse: {errors}\n```\n"));
 
     let (r, python) = (script("regress.R"), script("regress.py"));
     let mut rivals = vec![("fixest", vec!["Rscript", &r]), ("pyfixest", vec!["python", &python, "default"])];
@@ -37,7 +30,7 @@ fn regression(peers: &Peers, rows: usize, firms: Firms) -> Comparison {
     let measured = rivals.into_iter().map(|(name, mut words)| {
         words.extend(["data.csv", &formula].into_iter().chain(is_panel.then_some("worker")));
         let (cost, printed) = peers.measure(&folder, &words, 3);
-        assert_agreement(name, &printed, &[&x1["estimate"], &x1["se"]], 1e-4);
+        assert_agreement(name, &printed, &first_slope(&folder), 1e-4);
         (name, cost)
     });
     Comparison { ours, peers: measured.collect() }
@@ -57,12 +50,9 @@ pub fn rd(peers: &Peers) -> Comparison {
 fn design(peers: &Peers, rows: &str, block: &str, peer: &'static str, words: &[&str]) -> Comparison {
     let folder = fresh_folder(peer);
     write(&folder.join("data.csv"), rows);
-    write(&folder.join("job.md"), &format!("```{{data d}}\nfile: data.csv\n```\n\n{block}"));
-    let (ours, _) = peers.measure(&folder, &BUILD, 5);
-    let results = our_results(&folder);
-    let first = &results["models"]["m"]["terms"][0];
+    let ours = peers.measure_ours(&folder, "", block);
     let (theirs, printed) = peers.measure(&folder, words, 3);
-    assert_agreement(peer, &printed, &[&first["estimate"], &first["se"]], 1e-6);
+    assert_agreement(peer, &printed, &first_slope(&folder), 1e-6);
     Comparison { ours, peers: vec![(peer, theirs)] }
 }
 
@@ -71,10 +61,10 @@ pub fn noise(peers: &Peers) -> Comparison {
     let block = "```{simulate noise}\nn: 100\nreps: 10000\nseed: 1\ndraw:\n  y: normal(0, 1)\n  x1..x50: normal(0, 1)\n\
                  models:\n  fit: y ~ .\nrecord:\n  share: r2(fit)\n```\n";
     write(&folder.join("job.md"), block);
-    let (ours, _) = peers.measure(&folder, &BUILD, 5);
+    let (ours, _) = peers.measure(&folder, &[REPGEN, "build", "job.md", "--to", "html,json"], 5);
     let results = our_results(&folder);
     let (theirs, printed) = peers.measure(&folder, &["Rscript", &script("noise.R")], 3);
     // The streams differ: each mean has a standard error of 0.14 percent.
-    assert_agreement("R", &printed, &[&results["data"]["noise"]["means"]["share"]], 0.008);
+    assert_agreement("R", &printed, std::slice::from_ref(&results["data"]["noise"]["means"]["share"]), 0.008);
     Comparison { ours, peers: vec![(".lm.fit", theirs)] }
 }
