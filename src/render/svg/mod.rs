@@ -38,7 +38,7 @@ fn screen(figure: &Figure) -> Page {
 /// The whole figure as one `<svg>` element as wide as the text, with its own words in Libertinus Serif.
 pub fn draw(figure: &Figure, medium: Medium) -> String {
     if let Some(own) = &figure.diagram {
-        return diagram::draw(own, &figure.alt);
+        return diagram::draw(own, figure.size.room, &figure.alt);
     }
     if medium == Medium::Web {
         return for_web(figure);
@@ -61,8 +61,8 @@ pub fn draw_pages(figure: &Figure) -> Vec<String> {
 
 /// How many of its own units wide each of [`draw_pages`] is, which tells how large its words come out.
 pub fn printed_units(figure: &Figure) -> f64 {
-    if figure.diagram.is_some() {
-        return TEXT_WIDTH;
+    if let Some(own) = &figure.diagram {
+        return diagram::width(own, figure.size.room);
     }
     pages::on_one_page(figure).map_or(pages::CONTINUED.width, |layout| layout.size[0])
 }

@@ -167,3 +167,16 @@ fn a_new_deck_builds() {
     project.run(&["build", "talk", "--strict"]).succeeds();
     assert_eq!(pdf_pages(&project, "talk/_build/slides.pdf").len(), 5);
 }
+
+#[test]
+fn a_diagram_is_drawn_for_its_column_and_one_too_large_is_named() {
+    let in_column = |lines: &str| {
+        let project = deck(&format!(
+            "## One\n\n:::: columns\n::: column\n```{{diagram}}\n{lines}\n```\n:::\n::: column\nWords\n:::\n::::\n"
+        ));
+        project.build("html").succeeds().stderr
+    };
+    assert_eq!(in_column("schooling -> wage\n(ability) -> schooling, wage"), "");
+    let chain = Vec::from_iter((1..=9).map(|number| format!("variable number {number}"))).join(" -> ");
+    assert!(in_column(&format!("{chain}\ndirection: right")).contains("[crowded-slide]"));
+}

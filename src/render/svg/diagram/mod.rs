@@ -32,22 +32,31 @@ impl Drawing {
         Drawing { spacing, routes, bounds: Area { left, top, right, bottom }.grown(MARGIN) }
     }
 
-    /// The width of a canvas on which it fits a page. A wider canvas is shown smaller.
-    fn width(&self) -> f64 {
+    /// The width of a canvas on which it fits a page, and this share of the text's width. A wider one is shown smaller.
+    fn width(&self, room: f64) -> f64 {
         let [width, height] = self.bounds.size();
-        width.max(height / PAGE_SHAPE).max(TEXT_WIDTH).ceil()
+        width.max(height / PAGE_SHAPE).max(room * TEXT_WIDTH).ceil()
     }
 }
 
-pub fn draw(diagram: &Diagram, alt: &str) -> String {
-    let mut drawing = Drawing::new(diagram, diagram.runs_down == Some(true));
-    if diagram.runs_down.is_none() && drawing.width() > TEXT_WIDTH {
+fn best_drawing(diagram: &Diagram, room: f64) -> Drawing {
+    let drawing = Drawing::new(diagram, diagram.runs_down == Some(true));
+    if diagram.runs_down.is_none() && drawing.width(room) > (room * TEXT_WIDTH).ceil() {
         let downwards = Drawing::new(diagram, true);
-        if 1.1 * downwards.width() < drawing.width() {
-            drawing = downwards;
+        if 1.1 * downwards.width(room) < drawing.width(room) {
+            return downwards;
         }
     }
-    let size = [drawing.width(), drawing.bounds.size()[1].ceil()];
+    drawing
+}
+
+pub fn width(diagram: &Diagram, room: f64) -> f64 {
+    best_drawing(diagram, room).width(room)
+}
+
+pub fn draw(diagram: &Diagram, room: f64, alt: &str) -> String {
+    let drawing = best_drawing(diagram, room);
+    let size = [drawing.width(room), drawing.bounds.size()[1].ceil()];
     let middle = drawing.bounds.middle();
     let shift = |point: Point| [0, 1].map(|side| point[side] - middle[side] + size[side] / 2.0);
     let mut canvas = Canvas::new(size, alt);
