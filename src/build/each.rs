@@ -4,17 +4,19 @@ use indexmap::IndexMap;
 
 use super::answers::Answers;
 use super::output::Rendered;
-use super::parameters::Student;
+use super::parameters::{Student, plain};
 use super::pipeline::{Analysis, Builder, Built};
+use super::roster::Roster;
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
-use crate::project::{KEY, fingerprint};
+use crate::engine::Results;
+use crate::project::{KEY, Origin, Params, fingerprint};
 use crate::render::OutputFile;
 
 impl Builder {
     /// Like [`Builder::build`], with each edition's files in a folder of its own.
     pub fn build_each(
         &mut self,
-        students: &[Student],
+        Roster { students, unreadable }: &Roster,
         mut inspect: impl FnMut(&Analysis, &mut Vec<Diagnostic>),
     ) -> Built {
         let (mut all, mut answers, mut found) = (Built::default(), Answers::default(), Findings::default());
@@ -23,6 +25,15 @@ impl Builder {
             self.choice.student = Some(student.clone());
             let built = self.build(|analysis, diagnostics| {
                 answers.add(student, analysis.tree);
+                let Analysis { results, .. } = analysis;
+                let has_failed = diagnostics.iter().any(|found| found.is_failure() && found.code == Code::UnknownName);
+                let is_declared =
+                    |name: &str| chapters(results).any(|(_, own)| own.names().any(|it| plain(it) == plain(name)));
+                let needed = unreadable.iter().filter(|(name, _)| has_failed || is_declared(name));
+                diagnostics.extend(needed.map(|(_, error)| error.clone()));
+                if students.len() > 1 && !diagnostics.iter().any(Diagnostic::is_failure) && !uses_roster(results) {
+                    diagnostics.push(unused(student));
+                }
                 inspect(analysis, diagnostics);
             });
             found.add(&student.id, built.diagnostics);
@@ -35,6 +46,24 @@ impl Builder {
         }
         Built { diagnostics: found.into_diagnostics(students.len()), ..all }
     }
+}
+
+fn chapters<'a>(results: &'a Results) -> impl Iterator<Item = (usize, &'a Params)> {
+    results.parameters.chapters.iter().map(|params| &**params).enumerate()
+}
+
+fn uses_roster(results: &Results) -> bool {
+    chapters(results).any(|(chapter, params)| {
+        let mut cells = params.iter().filter(|(_, param)| param.origin == Origin::Roster);
+        cells.any(|(name, _)| results.publishes_param(chapter, name) || results.computes_with(name))
+    })
+}
+
+fn unused(student: &Student) -> Diagnostic {
+    let headings = Vec::from_iter(student.cells.iter().map(|(name, _)| format!("`{name}`"))).join(", ");
+    Code::UnusedRoster
+        .warning(format!("nothing uses a column of `{}`, so its editions are all the same", student.roster))
+        .hint(format!("its first line is read as the names of parameters: {headings}"))
 }
 
 fn in_folder(folder: &str, group: Rendered) -> Rendered {

@@ -18,5 +18,5 @@ pub use parameters::{Choice, Student};
 pub use pipeline::{Analysis, Builder, Built, Options};
 pub use renderers::Renderers;
 pub use report::{Report, Reports};
-pub use roster::{ANSWERS_FILE, read_roster};
+pub use roster::{ANSWERS_FILE, Roster, read_roster};
 pub use staging::{finish_writing, finish_writing_and_exit, write_atomically};

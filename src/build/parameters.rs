@@ -120,6 +120,7 @@ fn slip(name: &str, what: &str, own: &Assignments, all: &[&Declared]) -> Option<
     Some(warning.hint(format!("`{meant}` keeps its default. If both are meant, give `{name}` one under `params`")))
 }
 
-fn plain(name: &str) -> String {
+/// What a spreadsheet's heading and a parameter's name have in common.
+pub(super) fn plain(name: &str) -> String {
     name.to_lowercase().replace([' ', '-'], "_")
 }

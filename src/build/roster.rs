@@ -7,7 +7,7 @@ use super::output::EXPORT_FOLDER;
 use super::parameters::Student;
 use crate::control::Control;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::frame::{Cell, Column, Frame, Variable};
+use crate::frame::{Cell, Column, Frame};
 use crate::project::{DataFile, ParamValue};
 use crate::read::{self, Options, Request};
 
@@ -19,9 +19,16 @@ const LONGEST_ID: usize = 100;
 /// What an ordinary build has in the same folder.
 const TAKEN: [&str; 6] = [ANSWERS_FILE, EXPORT_FOLDER, "assets", "files", "tables", "figures"];
 
+pub struct Roster {
+    pub students: Vec<Student>,
+    /// The columns that cannot be read, which fail only a build that needs them.
+    pub(super) unreadable: Vec<(String, Diagnostic)>,
+}
+
 /// The errors are about every id that cannot be used.
-pub fn read_roster(file: &DataFile, control: &Control) -> std::result::Result<Vec<Student>, Vec<Diagnostic>> {
-    let (frame, columns) = columns(file, control).map_err(|error| vec![error])?;
+pub fn read_roster(file: &DataFile, control: &Control) -> std::result::Result<Roster, Vec<Diagnostic>> {
+    let mut unreadable = Vec::new();
+    let (frame, columns) = columns(file, control, &mut unreadable).map_err(|error| vec![error])?;
     let student = |row: usize| Student {
         id: columns[0].1[row].text(),
         roster: file.path.file_name().into(),
@@ -44,13 +51,14 @@ pub fn read_roster(file: &DataFile, control: &Control) -> std::result::Result<Ve
             errors.push(error.hint("each row needs an id of its own, which differs by more than letter case"));
         }
     }
-    if errors.is_empty() { Ok(students) } else { Err(errors) }
+    if errors.is_empty() { Ok(Roster { students, unreadable }) } else { Err(errors) }
 }
 
 type Columns = Vec<(String, Vec<ParamValue>)>;
 
-fn columns(file: &DataFile, control: &Control) -> Result<(Frame, Columns)> {
-    let read = |options: &Options| read::file(file, Request { options, is_wanted: &|_| false, control });
+fn columns(file: &DataFile, control: &Control, unreadable: &mut Vec<(String, Diagnostic)>) -> Result<(Frame, Columns)> {
+    let read =
+        |options: &Options| read::file(file, Request { options, is_wanted: &|_| false, control }).map_err(advised);
     // An id such as `x1` above `17` is no row of units.
     let mut options = Options::default();
     options.keeps_all_lines = true;
@@ -62,11 +70,21 @@ fn columns(file: &DataFile, control: &Control) -> Result<(Frame, Columns)> {
     }
     options.text = typed.variables().iter().map(|variable| variable.name.to_string()).collect();
     let as_text = read(&options)?;
-    let column = |(index, (typed, text)): (usize, (&Variable, &Variable))| {
-        Ok((typed.name.to_string(), values(typed.column().ok(), &text.column()?, index == 0)))
-    };
-    let columns = typed.variables().iter().zip(as_text.variables()).enumerate().map(column).collect::<Result<_>>()?;
+    let mut columns = Vec::new();
+    for (index, (typed, text)) in typed.variables().iter().zip(as_text.variables()).enumerate() {
+        match text.column().map_err(advised) {
+            Ok(text) => columns.push((typed.name.to_string(), values(typed.column().ok(), &text, index == 0))),
+            Err(error) if index == 0 => return Err(error),
+            Err(error) => unreadable.push((typed.name.to_string(), error)),
+        }
+    }
     Ok((as_text, columns))
+}
+
+/// The readers advise keys of a `{data}` block, which a roster does not have.
+fn advised(mut error: Diagnostic) -> Diagnostic {
+    error.hints.retain(|hint| !hint.contains('`'));
+    error.hint("a roster is one table with a line of distinct headings: save it as \"CSV UTF-8\" or as .xlsx")
 }
 
 /// A column stays as typed, unless it is all numbers or all `true` and `false`, and that loses nothing.

@@ -7,7 +7,7 @@ use super::arguments::{BuildArguments, LockArguments, RosterArguments, named_fil
 use super::runaway;
 use super::terminal::{self, counted};
 use crate::build::{
-    ANSWERS_FILE, Analysis, Builder, Edition, Options, Rendered, Reports, Student, read_roster, write_atomically,
+    ANSWERS_FILE, Analysis, Builder, Edition, Options, Rendered, Reports, Roster, read_roster, write_atomically,
 };
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
@@ -15,19 +15,19 @@ use crate::lock;
 use crate::project::{Inputs, Location, Sources, working_folder};
 use crate::render::FORMATS;
 
-/// Runs the project, for each of the `students` if there are any, and shows its diagnostics. `None` when it failed.
+/// Runs the project, for each row of the roster if there is one, and shows its diagnostics. `None` when it failed.
 pub(super) fn run_once(
     location: &Location,
     options: Options,
-    students: Option<&[Student]>,
+    roster: Option<&Roster>,
     control: Control,
     is_strict: bool,
     inspect: impl FnMut(&Analysis, &mut Vec<Diagnostic>),
 ) -> Option<(Vec<Rendered>, Edition)> {
     let mut builder = Builder::new(Inputs::of(location.clone(), false), options, control);
     runaway::guard_build(builder.inputs.clone());
-    let built = match students {
-        Some(students) => builder.build_each(students, inspect),
+    let built = match roster {
+        Some(roster) => builder.build_each(roster, inspect),
         None => builder.build(inspect),
     };
     let reports = Reports::new(&built.diagnostics, &builder.inputs.sources(), &location.folder);
@@ -49,7 +49,7 @@ pub(super) fn run_once(
 pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
     let started = Instant::now();
     let (project, location) = (&arguments.project, arguments.project.locate()?);
-    let Ok(students) = students(&arguments.roster) else { return Ok(ExitCode::FAILURE) };
+    let Ok(roster) = open_roster(&arguments.roster) else { return Ok(ExitCode::FAILURE) };
     let mut verifier = lock::Verifier::default();
     let verify = |&Analysis { results, inputs, choice, tree }: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
         // A block that failed would be reported again, as removed.
@@ -60,7 +60,7 @@ pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
     };
     let mut output = arguments.output.destination(project, &location)?;
     let options = arguments.output.options(project);
-    let built = run_once(&location, options, students.as_deref(), terminal::control(), arguments.strict, verify);
+    let built = run_once(&location, options, roster.as_ref(), terminal::control(), arguments.strict, verify);
     let Some((rendered, edition)) = built else {
         if output.has_been_written() {
             anstream::eprintln!(
@@ -75,7 +75,7 @@ pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
     }
     let (folder, took) = (output.folder().display(), terminal::duration(started.elapsed()));
     let has_answers = rendered.iter().flat_map(|group| &group.files).any(|file| file.path == ANSWERS_FILE);
-    let what = match students {
+    let what = match roster.map(|roster| roster.students) {
         Some(students) if has_answers => format!("{} and {ANSWERS_FILE}", counted(students.len(), "edition")),
         Some(students) => counted(students.len(), "edition"),
         None => describe(&rendered),
@@ -86,7 +86,7 @@ pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
 
 pub fn lock(LockArguments { edition, roster, project }: &LockArguments) -> Result<ExitCode> {
     let location = project.locate()?;
-    let Ok(students) = students(roster) else { return Ok(ExitCode::FAILURE) };
+    let Ok(roster) = open_roster(roster) else { return Ok(ExitCode::FAILURE) };
     let mut update = None;
     let record = |&Analysis { results, inputs, choice, tree }: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
         diagnostics.extend(match update.get_or_insert_with(|| lock::Update::begin(inputs, choice.place())) {
@@ -94,7 +94,7 @@ pub fn lock(LockArguments { edition, roster, project }: &LockArguments) -> Resul
             Err(error) => Some(error.clone()),
         });
     };
-    let built = run_once(&location, edition.options(project), students.as_deref(), terminal::control(), false, record);
+    let built = run_once(&location, edition.options(project), roster.as_ref(), terminal::control(), false, record);
     let Some(update) = built.and(update) else { return Ok(ExitCode::FAILURE) };
     let path = project.inside(lock::FILE_NAME);
     write_atomically(&path, update?.text().as_bytes())?;
@@ -102,8 +102,8 @@ pub fn lock(LockArguments { edition, roster, project }: &LockArguments) -> Resul
     Ok(ExitCode::SUCCESS)
 }
 
-/// The roster's rows, if there is one. A failure has been shown.
-fn students(roster: &RosterArguments) -> std::result::Result<Option<Vec<Student>>, ()> {
+/// A failure has been shown.
+fn open_roster(roster: &RosterArguments) -> std::result::Result<Option<Roster>, ()> {
     let Some(path) = &roster.each else { return Ok(None) };
     let file = named_file(path).map_err(|error| vec![error]);
     file.and_then(|file| read_roster(&file, &terminal::control())).map(Some).map_err(|errors| {

@@ -95,6 +95,7 @@ codes! {
         UnknownCallout "unknown-callout" "a callout of a kind that does not exist",
         TextAsCondition "text-as-condition" "a `when-meta` or `unless-meta` whose value is neither true nor false",
         MisspeltName "misspelt-name" "a profile or a parameter that is declared nowhere, and is spelt like one that is",
+        UnusedRoster "unused-roster" "a roster of which no column is used, so that every student gets the same edition",
         HtmlTable "html-table" "an HTML table, which the PDF shows as loose text",
         RemoteImage "remote-image" "an image at a web address, which is shown as a link",
         ImageSize "image-size" "an image's width or height that is not a length",

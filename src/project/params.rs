@@ -162,7 +162,7 @@ impl Params {
             members.clone().any(|rest| rest.strip_prefix(*name).is_some_and(|rest| !rest.starts_with(is_in_name)))
                 || values.clone().any(|value| value == *name)
         };
-        self.names().filter(is_mentioned).collect()
+        self.names().filter(|name| text.contains(name)).filter(is_mentioned).collect()
     }
 
     /// Changes when `text` would be read otherwise.

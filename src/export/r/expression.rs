@@ -224,7 +224,9 @@ impl<'a> Translator<'a> {
                 format!("as.numeric(as_time(as.numeric({left_code} - {right_code})))")
             }
             Add | Subtract if self.has_time_of_day(expr) => format!("as_time({left_code} {symbol} {right_code})"),
-            Divide | Power | Colon | Modulo | FloorDivide => format!("{left_code}{symbol}{right_code}"),
+            // A negative parameter stands here without parentheses.
+            Power => format!("{}^{right_code}", self.operand(left)?),
+            Divide | Colon | Modulo | FloorDivide => format!("{left_code}{symbol}{right_code}"),
             _ => format!("{left_code} {symbol} {right_code}"),
         })
     }

@@ -82,6 +82,16 @@ fn a_column_comes_before_a_bare_parameter_and_a_data_set_may_be_called_params() 
 }
 
 #[test]
+fn the_r_script_has_the_values() {
+    let project = with_front(
+        "params: { shift: -2 }",
+        "```{data e}\nfrom: d\nsteps:\n  - derive: { z: y + shift^2 + params$shift^2 }\n```\n",
+    );
+    project.run(&["export"]).succeeds();
+    assert!(project.read("_build/r/chapter.R").contains("y + (-2)^2 + (-2)^2"));
+}
+
+#[test]
 fn a_slip_is_named() {
     let settings = "[params]\nthreshold = 20\n[profiles.answers]\nparams = { solutions = true }\n";
     for (text, flags, message) in [

@@ -99,6 +99,15 @@ fn an_unusable_roster_writes_nothing() {
 }
 
 #[test]
+fn a_column_fails_only_what_needs_it_and_an_idle_roster_is_named() {
+    let project = set(b"id,surname\na1,M\xfcller\nb2,Lee\n");
+    each(&project, &["--strict"]).succeeds();
+    project.write("chapter.md", "For `= surname`.");
+    each(&project, &[]).fails().says("not UTF-8").says("CSV UTF-8");
+    each(&set("student\na1\nb2\n"), &["--strict"]).fails().says("its editions are all the same").says("`student`");
+}
+
+#[test]
 fn a_roster_can_be_locked() {
     let project = set("id,n,email\na1,4,a@example.org\nb2,4,b@example.org\n");
     project.run(&["lock"]).succeeds();
