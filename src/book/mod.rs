@@ -132,6 +132,7 @@ impl Cache {
             chapters,
             decks,
             fonts: plan::fonts(config, inputs, diagnostics),
+            reference_doc: plan::reference_doc(config, documents, inputs),
         }
     }
 

@@ -346,3 +346,10 @@ pub fn fonts(config: &Config, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>
         .flat_map(|path| read(path).at(path.span).map_err(|error| diagnostics.push(error)).unwrap_or_default())
         .collect()
 }
+
+/// The project's `reference_doc`, or else the first in any front matter.
+pub fn reference_doc(config: &Config, documents: &[Arc<Document>], inputs: &Inputs) -> Option<Spanned<Result<Bytes>>> {
+    let own = documents.iter().filter_map(|document| document.front.reference_doc.as_ref());
+    let written = config.reference_doc.iter().chain(own).next()?;
+    Some(Spanned::new(inputs.resolve_link(written).and_then(|path| inputs.bytes(&path)), written.span))
+}

@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 pub use super::formats::Formats;
 pub use super::front::{Author, FrontMatter};
-use crate::diagnostic::{Span, Spanned};
+use crate::diagnostic::{Result, Span, Spanned};
 pub use crate::document::Attributes;
 pub use crate::document::ast::{Numbering, Style};
 use crate::exhibit::{Figure, Table};
@@ -37,6 +37,8 @@ pub struct Book {
     pub decks: Vec<Arc<Chapter>>,
     /// The project's own font files.
     pub fonts: Vec<Spanned<Bytes>>,
+    /// The file that gives Word's styles. That it cannot be read matters only to a build for Word.
+    pub reference_doc: Option<Spanned<Result<Bytes>>>,
 }
 
 /// The printed page. Lengths are in points, and what is not set has the format's default.

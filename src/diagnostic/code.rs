@@ -67,6 +67,7 @@ codes! {
         Bibliography "bibliography" "a citation, an entry or a style that cannot be used",
 
         Pdf "pdf" "something that the PDF cannot show",
+        Docx "docx" "something that the Word file cannot show, or a `reference-doc` that cannot be read",
         Template "template" "a project's template that fails",
         Lock "lock" "a `repgen.lock` that is damaged or differs from the build",
         Output "output" "an output file that cannot be written",
@@ -120,6 +121,7 @@ codes! {
         MissingGlyph "missing-glyph" "a character that no font of the PDF has",
         OffPage "off-page" "text that runs off the PDF's page, or is shrunk too far to read",
         CrowdedSlide "crowded-slide" "a slide that fits only in type too small for a room",
+        ArrayRules "array-rules" "rules or merged cells in a matrix, which Word's equations cannot have",
         Typst "typst" "Typst's own warning about a raw block or a template",
 
         UnknownTemplate "unknown-template" "a file in `templates/` that replaces nothing",

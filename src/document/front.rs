@@ -20,6 +20,7 @@ pub struct Front {
     pub bibliography: Vec<Spanned<String>>,
     pub csl: Option<Spanned<String>>,
     pub macros: Vec<Spanned<String>>,
+    pub reference_doc: Option<Spanned<String>>,
     pub toc: bool,
     pub provenance: bool,
     /// Whether a deck's lists come an item at a time.

@@ -41,7 +41,7 @@ const SETTINGS: Table = &[
          reference-location citation-location suppress-bibliography notes-after-punctuation cap-location fig-cap-location \
          tbl-cap-location fig-align fig-pos tbl-colwidths lightbox code-fold code-tools code-line-numbers code-summary \
          code-overflow embed-resources self-contained self_contained keep-tex keep_tex keep-typ \
-         html-math-method link-external-* listing comments draft resources reference-doc incremental slide-level \
+         html-math-method link-external-* listing comments draft resources incremental slide-level \
          appendix-style format-links other-links code-links google-scholar code_folding",
         REMOVE,
     ),
@@ -103,12 +103,12 @@ const AS_IT_IS: [(&str, &str); 11] = [
 /// Every option of a format is Quarto's, so only these pass there: those that repgen reads, and those of running code.
 const FORMAT_OPTIONS: &str = "title subtitle abstract author authors thanks keywords jel anonymous date lang papersize bibliography csl nocite toc \
     number-sections number_sections macros provenance allow like echo include execute knitr eval warning message error cache \
-    df-print df_print fig-width fig_width fig-height fig_height fig-dpi fig-format fig_caption pdf-engine latex_engine";
+    df-print df_print fig-width fig_width fig-height fig_height fig-dpi fig-format fig_caption pdf-engine latex_engine \
+    reference-doc reference_docx";
 
-const FORMATS: &str = "html html4 html5 pdf typst default";
+const FORMATS: &str = "html html4 html5 pdf typst docx default";
 /// R Markdown's, less a package such as `bookdown::`.
-const OUTPUTS: &str =
-    "html_document html_document2 html_notebook pdf_document pdf_document2 pdf_book gitbook bs4_book html_book";
+const OUTPUTS: &str = "html_document html_document2 html_notebook pdf_document pdf_document2 pdf_book gitbook bs4_book html_book word_document word_document2";
 
 fn is_among(name: &str, names: &str) -> bool {
     names.split(' ').any(|known| known.strip_suffix('*').map_or(known == name, |start| name.starts_with(start)))

@@ -42,6 +42,8 @@ pub struct Config {
     pub macros: Option<Spanned<InputPath>>,
     /// Font files, or folders of them.
     pub fonts: Vec<Spanned<InputPath>>,
+    /// The Word file that gives the styles.
+    pub reference_doc: Option<Spanned<String>>,
     pub number_sections: Option<bool>,
     pub provenance: bool,
     /// The command whose conventions models follow.

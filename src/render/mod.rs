@@ -1,6 +1,8 @@
 //! The book in each output format. Renderers compute nothing, and all escaping lives here.
 
+mod attributes;
 mod decimal;
+pub mod docx;
 mod format;
 mod highlight;
 pub mod html;
@@ -13,8 +15,9 @@ mod slides;
 pub mod svg;
 mod table;
 mod walk;
+mod xml;
 
 pub use format::{Format, OutputFile, RenderContext, Renderer};
 
 /// The formats that `--to` takes.
-pub const FORMATS: &[&Format] = &[&html::FORMAT, &pdf::FORMAT, &json::FORMAT];
+pub const FORMATS: &[&Format] = &[&html::FORMAT, &pdf::FORMAT, &docx::FORMAT, &json::FORMAT];

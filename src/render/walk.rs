@@ -1,6 +1,6 @@
 //! A visit to every node and inline of a chapter, in reading order.
 
-use crate::book::tree::{Chapter, FloatContent, Inline, Inlines, Node, NodeKind, Reference};
+use crate::book::tree::{Chapter, FloatContent, FrontMatter, Inline, Inlines, Node, NodeKind, Reference};
 use crate::exhibit::table::{Content, Row, Table};
 
 #[derive(Clone, Copy)]
@@ -18,13 +18,17 @@ pub struct Walk<F> {
 impl<'a, F: FnMut(Item<'a>)> Walk<F> {
     pub fn chapter(&mut self, chapter: &'a Chapter) {
         self.inlines(chapter.opens_part.as_deref().unwrap_or_default());
-        self.inlines(&chapter.front.title);
-        self.inlines(&chapter.front.subtitle);
-        self.inlines(&chapter.front.thanks);
-        chapter.front.authors.iter().for_each(|author| self.inlines(&author.note));
-        self.nodes(&chapter.front.summary);
+        self.front(&chapter.front);
         self.nodes(&chapter.body);
         self.references(&chapter.cited);
+    }
+
+    pub fn front(&mut self, front: &'a FrontMatter) {
+        self.inlines(&front.title);
+        self.inlines(&front.subtitle);
+        self.inlines(&front.thanks);
+        front.authors.iter().for_each(|author| self.inlines(&author.note));
+        self.nodes(&front.summary);
     }
 
     pub fn nodes(&mut self, nodes: &'a [Node]) {

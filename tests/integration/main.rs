@@ -26,4 +26,5 @@ mod simulate;
 mod summary;
 mod tables;
 mod watch;
+mod word;
 mod words;

@@ -37,7 +37,7 @@ pub fn read(source: &Source, makes_deck: impl Fn(bool) -> bool, chapter: &mut Ch
 /// Quarto also takes a setting below `format: html:` and the like, and R Markdown below `output:`, with `_` for `-`.
 fn setting<'a>(values: &'a Yaml, key: &str) -> &'a Yaml {
     let formats =
-        ["revealjs", "slides", "pdf", "typst", "html"].map(|format| values.get("format").get(format).get(key));
+        ["revealjs", "slides", "pdf", "typst", "html", "docx"].map(|format| values.get("format").get(format).get(key));
     let outputs = values.get("output").entries().map(|(_, options)| options.get(&key.replace('-', "_")));
     let mut found = [values.get(key)].into_iter().chain(formats).chain(outputs);
     found.find(|value| !value.items().is_empty()).unwrap_or(&Yaml::Nothing)
@@ -82,6 +82,12 @@ impl Reader<'_, '_> {
             csl: self.text(get("csl")).cloned(),
             macros: texts(get("macros")),
             shared_counter: texts(get("shared-counter")),
+            // R Markdown has a name of its own for it.
+            reference_doc: self
+                .text(get("reference-doc"))
+                .or(self.text(get("reference-docx")))
+                .filter(|path| path.value != "default")
+                .cloned(),
             toc: self.flag(get("toc")).unwrap_or(false),
             provenance: self.flag(get("provenance")).unwrap_or(false),
             incremental: self.flag(get("incremental")).unwrap_or(false),

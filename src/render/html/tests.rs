@@ -28,6 +28,7 @@ fn render(cache: &mut Cache, chapters: &[&Arc<Chapter>]) -> (Vec<OutputFile>, Ve
         formats: Default::default(),
         chapters: chapters.iter().copied().cloned().collect(),
         decks: Vec::new(),
+        reference_doc: None,
         fonts: Vec::new(),
     };
     let mut diagnostics = Vec::new();

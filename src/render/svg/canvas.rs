@@ -6,6 +6,7 @@ use super::geometry::Area;
 use super::text::{FontStyle, LINE_HEIGHT, Paragraph, SCRIPT_SCALE, Text};
 use crate::exhibit::figure::{Color, MOST_SERIES, Point};
 use crate::math::Baseline;
+use crate::render::xml::Escaped;
 
 /// The width of a page's text, in the units of an ordinary drawing.
 pub const TEXT_WIDTH: f64 = 480.0;
@@ -99,22 +100,6 @@ impl Path {
 
     pub fn then(&mut self, commands: &str) {
         self.0 += commands;
-    }
-}
-
-/// Literal text, fit for content and for attributes. XML does not allow control characters.
-pub struct Escaped<'a>(pub &'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| match character {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(' '),
-            other => f.write_char(other),
-        })
     }
 }
 

@@ -16,10 +16,11 @@ mod pages;
 mod ruler;
 mod text;
 
-use self::canvas::{Anchor, Canvas, Escaped, Paint, Role, TEXT_WIDTH};
+use self::canvas::{Anchor, Canvas, Paint, Role, TEXT_WIDTH};
 use self::layout::{Layout, Page};
 use self::marks::DotSize;
 use self::text::{Paragraph, Text};
+use super::xml::Escaped;
 use crate::exhibit::Figure;
 use crate::words::{Words, plots as say};
 
@@ -65,6 +66,11 @@ pub fn printed_units(figure: &Figure) -> f64 {
         return diagram::width(own, figure.size.room);
     }
     pages::on_one_page(figure).map_or(pages::CONTINUED.width, |layout| layout.size[0])
+}
+
+/// How wide upright words are in the figures' typeface.
+pub fn width_in_ems(words: &str) -> f64 {
+    Text::plain(words).width() / text::LAYOUT_SIZE
 }
 
 /// A drawing that moves, or that is larger than a page, is followed by what the browser prints in its place.

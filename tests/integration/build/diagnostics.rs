@@ -18,7 +18,7 @@ fn one_run_reports_every_independent_error_and_none_that_follows_from_them() {
 
 #[test]
 fn wrong_usage_exits_with_two() {
-    for arguments in [&["build", "--to", "docx"][..], &["biuld"], &[], &["build", "--memory", "lots"]] {
+    for arguments in [&["build", "--to", "odt"][..], &["biuld"], &[], &["build", "--memory", "lots"]] {
         assert_eq!(chapter("").run(arguments).status, Some(2), "{arguments:?}");
     }
 }

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use super::{DATA, book, chapter};
 use crate::harness::{Project, files_below, text_of};
+use crate::word::reading::Docx;
 
 const FIXTURE: &str = "tests/fixtures/leaks";
 
@@ -14,6 +15,8 @@ fn leaks(project: &Project) -> Vec<String> {
         let mut text = format!("{name}\n{}", String::from_utf8_lossy(&bytes));
         if name.ends_with(".pdf") {
             text += &pdf_text(project, &name);
+        } else if name.ends_with(".docx") {
+            text.extend(Docx::new(&bytes).parts.values().map(|part| String::from_utf8_lossy(part)));
         }
         let text = text.to_lowercase();
         let around = |(at, _)| &text[text.floor_char_boundary(at)..text.floor_char_boundary(at + 20)];
@@ -48,7 +51,7 @@ fn published(project: &Project) -> Vec<String> {
 #[ignore = "needs poppler"]
 fn no_hidden_thing_reaches_any_file() {
     let project = Project::copy_of(FIXTURE);
-    project.run(&["build"]).succeeds();
+    project.build("html,pdf,docx,json").succeeds();
     project.run(&["export"]).succeeds();
     assert_eq!(leaks(&project), [""; 0]);
     let (page, printed) = (text_of(&project.read("_build/exam.html")), pdf_text(&project, "project.pdf"));
@@ -192,7 +195,7 @@ fn a_condition_on_an_undefined_name_never_reveals() {
     ] {
         assert!(!div(attributes).page().contains("secret"), "{attributes}");
     }
-    assert!(div(".content-hidden when-meta=solutions when-format=docx").page().contains("secret"));
+    assert!(div(".content-hidden when-meta=solutions when-format=odt").page().contains("secret"));
 }
 
 #[test]
@@ -228,12 +231,12 @@ fn content_for_a_format_that_is_not_built_stays_out() {
              ```{{regress secret_model}}\nformula: y ~ 1\nlabel: tbl-secret\n```\n:::\n"
         )
     };
-    for (only, built) in [("pdf", "html,json"), ("html", "pdf,json")] {
+    for (only, built) in [("pdf", "html,json"), ("html", "pdf,docx,json"), ("docx", "html,json")] {
         let project = Project::chapter(&source(only)).file("secret.txt", "");
         project.write("works.bib", "@book{key, author = {Secret, Sam}, title = {Answers}, year = 2002}");
         project.build(built).succeeds();
         assert_eq!(leaks(&project), [""; 0]);
-        project.build("html,pdf,json").succeeds();
+        project.build("html,pdf,docx,json").succeeds();
         assert!(project.read("_build/results.json").contains("secret_model"));
     }
 }

@@ -68,7 +68,7 @@ fn html_passes_through_around_markdown() {
         ("x<sub>1</sub><br><file> <img src=\"a.svg\">", "xSubscript(1)⏎<file> Image(files/a.svg)"),
         ("<script>\na[$i$]\n\n</script>", "RawHtml(<script>\na[$i$]\n\n</script>)"),
         ("`\\newpage`{=latex}", "PageBreak"),
-        ("`<b>`{=html}`#h(1em)`{=typst}`x`{=docx}", "RawHtml(<b>)RawPdf(#h(1em))"),
+        ("`<b>`{=html}`#h(1em)`{=typst}`x`{=rtf}", "RawHtml(<b>)RawPdf(#h(1em))"),
         (
             "```{=typst}\n#v(1em)\n```\n\n\\newpage\n\na {{< pagebreak >}} b",
             "RawPdf(#v(1em)) / PageBreak / a / PageBreak / b",
@@ -87,7 +87,7 @@ fn divs_become_what_their_classes_say() {
         ("::: {.content-visible when-format=\"html\"}\na\n:::", "Html(a)"),
         ("::: {.content-hidden unless-format=\"pdf\"}\na\n:::", "Pdf(a)"),
         ("::: {.content-visible when-format=\"revealjs\"}\n\\pause\n:::", ""),
-        ("a [b]{.content-hidden when-format=\"html\"}", "a Pdf(b)"),
+        ("a [b]{.content-hidden when-format=\"html\"}", "a PdfDocx(b)"),
     ]);
 }
 

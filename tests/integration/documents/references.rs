@@ -63,8 +63,11 @@ fn a_figure_drawn_once_for_each_format_has_one_number() {
     let only = |format: &str| format!("::: {{.content-visible when-format=\"{format}\"}}\n![](a.svg){{#fig-a}}\n:::\n");
     let figure = "Float(Figure 1: files/a.svg)";
     spells(&[
-        (&(only("html") + &only("pdf") + "@fig-a"), &format!("Html({figure}) / Pdf({figure}) / [Figure 1→#fig-a]")),
-        (&(only("html") + "@fig-a"), &format!("Html({figure}) / Html([Figure 1→#fig-a])Pdf(Figure 1)")),
+        (
+            &(only("html") + &only("pdf") + "@fig-a"),
+            &format!("Html({figure}) / Pdf({figure}) / HtmlPdf([Figure 1→#fig-a])Docx(Figure 1)"),
+        ),
+        (&(only("html") + "@fig-a"), &format!("Html({figure}) / Html([Figure 1→#fig-a])PdfDocx(Figure 1)")),
     ]);
 }
 

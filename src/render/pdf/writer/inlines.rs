@@ -3,7 +3,7 @@
 use super::markup::Writer;
 use crate::book::tree::{Attributes, Equation, Inline, Style, Target};
 use crate::diagnostic::{Result, Span};
-use crate::math::rgb;
+use crate::render::attributes::css_color;
 use crate::render::math::typst::{self as math, string};
 use crate::render::pdf::spec::PDF;
 
@@ -34,13 +34,6 @@ fn long_words(text: &str) -> Vec<(&str, bool)> {
 
 pub fn classes(attributes: &Attributes) -> String {
     format!("({})", attributes.classes.iter().map(|class| string(class) + ", ").collect::<String>())
-}
-
-/// The value of `color` in a `style` attribute.
-fn css_color(attributes: &Attributes) -> Option<[u8; 3]> {
-    let (_, style) = attributes.pairs.iter().find(|(key, _)| key == "style")?;
-    let (_, value) = style.split(';').filter_map(|rule| rule.split_once(':')).find(|(key, _)| key.trim() == "color")?;
-    rgb(value.trim()).ok()
 }
 
 impl Writer<'_> {

@@ -6,6 +6,7 @@ use super::labels;
 use super::markup::{Writer, bookmark, optional};
 use super::nesting::{DEEPEST, numbering_pattern};
 use crate::book::tree::{Attributes, Inline, Inlines, Node, NodeKind, Numbering, Reference, Theorem};
+use crate::render::attributes::column_width;
 use crate::render::highlight;
 use crate::render::math::typst::string;
 use crate::render::pdf::spec::PDF;
@@ -229,12 +230,4 @@ impl Writer<'_> {
         }
         self.push(")");
     }
-}
-
-/// The percentage in a column's `width`.
-fn column_width(node: &Node) -> u32 {
-    const HALF: u32 = 50;
-    let NodeKind::Div { attributes, .. } = &node.kind else { return HALF };
-    let width = attributes.pairs.iter().find(|(key, _)| key == "width");
-    width.and_then(|(_, value)| value.strip_suffix('%')?.parse().ok()).filter(|percent| *percent > 0).unwrap_or(HALF)
 }

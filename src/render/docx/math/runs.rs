@@ -1,0 +1,131 @@
+//! Characters and words, in their typefaces.
+
+use super::Math;
+use crate::math::tree::{MathFont, Node, Rgb, TextFont};
+use crate::render::docx::markup::{Run, put};
+use crate::render::xml::Escaped;
+
+const RUN_END: &str = "</m:t></m:r>";
+
+/// What a node inherits from those around it.
+#[derive(Clone, Copy, Default)]
+pub struct Face {
+    pub font: MathFont,
+    /// For `\text`.
+    pub family: Option<&'static str>,
+    pub is_bold: bool,
+    pub is_italic: bool,
+    pub color: Option<Rgb>,
+    pub half_points: Option<u32>,
+    /// Whether limits stand over and under their operators.
+    pub is_display: bool,
+}
+
+impl Face {
+    pub fn with_text(self, font: TextFont) -> Face {
+        let mut face = Face { font: MathFont::Normal, ..self };
+        match font {
+            TextFont::Unchanged => {}
+            TextFont::Normal => (face.family, face.is_bold, face.is_italic) = (None, false, false),
+            TextFont::Roman => face.family = None,
+            TextFont::Sans => face.family = Some("Arial"),
+            TextFont::Typewriter => face.family = Some("Consolas"),
+            TextFont::Bold | TextFont::Medium => face.is_bold = font == TextFont::Bold,
+            TextFont::Italic | TextFont::Upright => face.is_italic = font == TextFont::Italic,
+            TextFont::Emphasis => face.is_italic ^= true,
+        }
+        face
+    }
+
+    pub fn smaller(self) -> Face {
+        Face { is_display: false, ..self }
+    }
+
+    /// The alphabet and the style of a symbol. Left to itself, Word sets every letter in italics.
+    fn of_symbol(self, text: &str) -> (Option<&'static str>, Option<&'static str>) {
+        let is_greek_capital = text.starts_with(|letter| matches!(letter, 'Α'..='Ω'));
+        let is_letter = text.starts_with(char::is_alphabetic) && !is_greek_capital;
+        // As in TeX, these typefaces leave small Greek letters and signs alone.
+        let takes_face = is_greek_capital || text.starts_with(|first: char| first.is_ascii_alphanumeric());
+        let (alphabet, style) = match self.font {
+            MathFont::BoldSymbol => (None, if is_letter { "bi" } else { "b" }),
+            MathFont::Normal if is_greek_capital => (None, "p"),
+            MathFont::Normal => return (None, None),
+            _ if !takes_face => return (None, None),
+            MathFont::Roman => (None, "p"),
+            MathFont::Bold => (None, "b"),
+            MathFont::Italic => (None, "i"),
+            MathFont::Sans => (Some("sans-serif"), "p"),
+            MathFont::SansItalic => (Some("sans-serif"), "i"),
+            MathFont::Typewriter => (Some("monospace"), "p"),
+            MathFont::Blackboard => (Some("double-struck"), "p"),
+            MathFont::Calligraphic | MathFont::Script => (Some("script"), "p"),
+            MathFont::Fraktur => (Some("fraktur"), "p"),
+        };
+        (alphabet, Some(style))
+    }
+
+    fn look(self) -> Run {
+        Run { color: self.color, half_points: self.half_points, ..Run::default() }
+    }
+}
+
+impl Math<'_> {
+    fn run(&mut self, text: &str, own: &str, look: &Run) {
+        let mut properties = if own.is_empty() { String::new() } else { format!("<m:rPr>{own}</m:rPr>") };
+        look.properties(&mut properties);
+        // LibreOffice would take the letters of a product such as `gt` for one of its commands.
+        let is_variable = !own.contains("<m:lit/>") && text.starts_with(char::is_alphabetic);
+        if self.last_run.0 == self.out.len() && self.last_run.1 == properties && !is_variable {
+            self.out.truncate(self.out.len() - RUN_END.len());
+        } else {
+            self.out.extend(["<m:r>", &properties, "<m:t xml:space=\"preserve\">"]);
+        }
+        put!(*self.out, "{}{RUN_END}", Escaped(text));
+        self.last_run = (self.out.len(), properties);
+    }
+
+    /// A literal sign is only a character, so no editor looks for its operands or for its other bracket.
+    pub(super) fn symbol(&mut self, text: &str, is_literal: bool, face: Face) {
+        let (alphabet, style) = face.of_symbol(text);
+        // LibreOffice sets upright only what is literal.
+        let is_word = matches!(face.font, MathFont::Roman | MathFont::Sans | MathFont::Typewriter);
+        let is_literal = is_literal || is_word && style.is_some() && text.is_ascii();
+        let style = style.or(is_literal.then_some("p"));
+        let mut own = String::from(if is_literal { "<m:lit/>" } else { "" });
+        alphabet.into_iter().for_each(|alphabet| put!(own, "<m:scr m:val=\"{alphabet}\"/>"));
+        style.into_iter().for_each(|style| put!(own, "<m:sty m:val=\"{style}\"/>"));
+        self.run(text, &own, &face.look());
+    }
+
+    /// Other programs know the commonest functions by name, if that is not literal.
+    pub(super) fn function_name(&mut self, node: &Node, face: Face) {
+        match node {
+            Node::Function(name) if ["log", "ln", "exp", "sin", "cos", "tan"].contains(&name.as_str()) => {
+                self.run(name, "<m:sty m:val=\"p\"/>", &face.look());
+            }
+            _ => self.atom(node, face),
+        }
+    }
+
+    pub(super) fn words(&mut self, text: &str, face: Face) {
+        let is_bold = face.is_bold || matches!(face.font, MathFont::Bold | MathFont::BoldSymbol);
+        let look = Run { font: face.family, is_bold, is_italic: face.is_italic, ..face.look() };
+        self.run(&text.replace('\u{a0}', " "), "<m:nor/>", &look);
+    }
+
+    /// An operand that takes no room.
+    pub(super) fn nothing(&mut self, face: Face) {
+        self.run("\u{200b}", "", &face.look());
+    }
+
+    /// Word has no negative spaces, and LibreOffice keeps only those of words.
+    pub(super) fn space(&mut self, ems: f64, face: Face) {
+        const WORD_SPACE: f64 = 0.25;
+        if ems >= WORD_SPACE {
+            self.words(&" ".repeat((ems / WORD_SPACE).round() as usize), face);
+        } else if ems > 0.0 {
+            self.run("\u{2009}", "", &face.look());
+        }
+    }
+}
