@@ -33,6 +33,9 @@ pub fn is_section(heading: &Heading) -> bool {
 
 /// The last heading such as "References" that has no text of its own, so that the bibliography belongs under it.
 pub fn references_heading(document: &Document) -> Option<Span> {
+    if let (Some(title), []) = (&document.front.title, &document.blocks[..]) {
+        return heads_references(&title.value.text).then_some(title.span);
+    }
     let is_break = |inline: &ast::Inline| inline.is_space() || matches!(inline, ast::Inline::PageBreak);
     document.blocks.iter().enumerate().rev().find_map(|(index, block)| {
         let BlockKind::Heading(heading) = &block.kind else { return None };

@@ -37,6 +37,9 @@ pub enum Command {
         /// Write a problem set instead, with its key and a roster
         #[arg(long, group = "starter")]
         problem_set: bool,
+        /// Write a paper instead
+        #[arg(long, group = "starter")]
+        paper: bool,
     },
     /// Run the blocks, and write the web pages, the PDF and results.json
     #[command(

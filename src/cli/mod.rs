@@ -44,6 +44,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Build(arguments) => return build::build(&arguments),
         Command::New { folder, slides: true, .. } => new::new(&folder, &new::DECK)?,
         Command::New { folder, problem_set: true, .. } => new::new(&folder, &new::PROBLEM_SET)?,
+        Command::New { folder, paper: true, .. } => new::new(&folder, &new::PAPER)?,
         Command::New { folder, .. } => new::new(&folder, &new::BOOK)?,
         Command::Lock(arguments) => return build::lock(&arguments),
         Command::Export(arguments) => return export::export(&arguments),

@@ -15,6 +15,7 @@ pub struct Starter {
 
 pub const BOOK: Starter = Starter { noun: "book", folder: "starter" };
 pub const DECK: Starter = Starter { noun: "deck", folder: "starter-deck" };
+pub const PAPER: Starter = Starter { noun: "paper", folder: "starter-paper" };
 pub const PROBLEM_SET: Starter = Starter { noun: "problem set", folder: "starter-problems" };
 
 pub fn new(folder: &Path, kind: &Starter) -> Result<()> {

@@ -65,10 +65,7 @@ const CLASSES: Table = &[
     ("panel-tabset tabset", "its parts are shown one after another"),
     (DECK_CLASSES, "it is for slides, which `format: revealjs` or a book's `slides` makes"),
     ("scrollable r-fit-text r-stack absolute", "repgen fits what a slide holds by itself"),
-    (
-        "column-body-outset* column-page* column-screen* margin-caption grid g-col-* landscape panel-sidebar panel-fill",
-        TEMPLATES,
-    ),
+    ("column-body-outset* column-page* column-screen* margin-caption grid g-col-* panel-sidebar panel-fill", TEMPLATES),
     ("lightbox number-lines numberLines callout-margin", REMOVE),
 ];
 

@@ -47,6 +47,10 @@ impl Credits {
             let of_all: Vec<_> = shared.into_iter().filter_map(affiliation).collect();
             authors.iter_mut().for_each(|author| author.affiliations = of_all.clone());
         }
+        if let [only] = &mut authors[..] {
+            let (email, orcid) = contacts(&get, diagnostics);
+            (only.email, only.orcid) = (only.email.take().or(email), only.orcid.take().or(orcid));
+        }
         Credits {
             authors,
             thanks: texts(get("thanks"), diagnostics),
@@ -85,7 +89,7 @@ fn joined(parts: impl Iterator<Item = Spanned<String>>, separator: &str) -> Opti
 }
 
 fn credit(author: &Yaml, known: &[&Yaml], diagnostics: &mut Vec<Diagnostic>) -> Option<Credit> {
-    let Some(name) = name_of(author) else {
+    let Some(mut name) = name_of(author) else {
         let error = Code::MissingKey.error("this author has no `name`").at(author.span()?);
         diagnostics.push(error.hint("write the name alone, or `name` beside `affiliations` and `email`"));
         return None;
@@ -99,16 +103,25 @@ fn credit(author: &Yaml, known: &[&Yaml], diagnostics: &mut Vec<Diagnostic>) -> 
     let is_marked = |attribute: &Yaml| attribute.text().is_some_and(|text| text.value == "corresponding");
     let flags = [author, attributes].map(|map| map.get("corresponding").flag(diagnostics));
     let notes = NOTE_KEYS.iter().flat_map(|key| author.get(key).items());
-    let email = texts(author.get("email"), diagnostics).into_iter().next();
-    let orcid = texts(author.get("orcid"), diagnostics).into_iter().next();
+    let (email, orcid) = contacts(|key| author.get(key), diagnostics);
+    // LaTeX's footnote to a name, as Markdown's.
+    if let Some((own, note)) = name.value.strip_suffix('}').and_then(|name| name.split_once("\\thanks{")) {
+        name.value = format!("{own}^[{note}]");
+    }
     Some(Credit {
         name,
         affiliations: own_affiliations(author).flat_map(|own| affiliations(own, known, diagnostics)).collect(),
-        email: email.map(|email| email.value),
-        orcid: orcid.and_then(|written| orcid_of(&written, diagnostics)),
+        email,
+        orcid,
         is_corresponding: flags.contains(&Some(true)) || attributes.items().iter().any(is_marked),
         notes: notes.filter_map(|note| note.text().or(note.get("text").text())).cloned().collect(),
     })
+}
+
+/// The email address and the ORCID iD.
+fn contacts<'y>(get: impl Fn(&str) -> &'y Yaml, diagnostics: &mut Vec<Diagnostic>) -> (Option<String>, Option<String>) {
+    let [email, orcid] = ["email", "orcid"].map(|key| texts(get(key), diagnostics).into_iter().next());
+    (email.map(|email| email.value), orcid.and_then(|written| orcid_of(&written, diagnostics)))
 }
 
 fn own_affiliations(author: &Yaml) -> impl Iterator<Item = &Yaml> {

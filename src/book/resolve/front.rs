@@ -26,14 +26,14 @@ impl Resolver<'_, '_> {
         let mut front = FrontMatter { date: own.date.clone(), ..FrontMatter::default() };
         let project = Some(&*plan.settings).filter(|_| plan.is_article());
         front.title = match project.and_then(|project| project.title.as_ref()) {
-            Some(title) => self.title_of_project(title),
+            Some(title) => self.title_phrase(title),
             None if title.is_empty() && plan.settings.is_book && !document.is_deck => {
                 vec![Inline::Text(plan.stem.clone())]
             }
             None => self.title(title),
         };
         front.subtitle = match project.and_then(|project| project.subtitle.as_ref()) {
-            Some(subtitle) => self.title_of_project(subtitle),
+            Some(subtitle) => self.title_phrase(subtitle),
             None => self.title(&own.subtitle),
         };
         front.date = project.and_then(|project| project.date.clone()).or(front.date);
@@ -51,7 +51,7 @@ impl Resolver<'_, '_> {
     pub(super) fn cover(&mut self) -> FrontMatter {
         let settings = &*self.plan.settings;
         let [title, subtitle] =
-            [&settings.title, &settings.subtitle].map(|text| text.as_ref().map(|text| self.title_of_project(text)));
+            [&settings.title, &settings.subtitle].map(|text| text.as_ref().map(|text| self.title_phrase(text)));
         let mut front = FrontMatter {
             title: title.unwrap_or_else(|| vec![Inline::Text(settings.name.clone())]),
             subtitle: subtitle.unwrap_or_default(),
@@ -86,7 +86,7 @@ impl Resolver<'_, '_> {
         self.inlines(&shown)
     }
 
-    fn title_of_project(&mut self, markdown: &Spanned<String>) -> Inlines {
+    pub(super) fn title_phrase(&mut self, markdown: &Spanned<String>) -> Inlines {
         let (title, diagnostics) = parse_phrase(&markdown.value, markdown.span);
         self.diagnostics.extend(diagnostics);
         self.title(&title)

@@ -187,7 +187,8 @@ impl Resolver<'_, '_> {
                 .hint("write its text out"),
             Some(text) => {
                 let nesting = Nesting { meta_depth: self.nesting.meta_depth + 1, ..self.nesting };
-                return append(out, self.within(nesting, |resolver| resolver.phrase(&Spanned::new(text, key.span))));
+                let resolve = if key.value.ends_with("title") { Self::title_phrase } else { Self::phrase };
+                return append(out, self.within(nesting, |resolver| resolve(resolver, &Spanned::new(text, key.span))));
             }
             None if let Some(name) = after_params(&key.value) => self.params().unknown(name),
             None => Code::Reference

@@ -32,9 +32,11 @@ fn affiliations_come_in_each_of_quartos_spellings() {
         "author: [{name: Ann, affiliation: 2}]\naffiliation: [{id: 1, name: South}, {id: 2, name: 'Physics, North'}]",
         "author: Ann\ninstitute: Physics, North",
         "author: 'Ann^[Physics, North.]'",
+        r"author: Ann\thanks{Physics, North.}",
     ] {
         assert_eq!(credits(front(yaml)), ["Ann: Physics, North."], "{yaml}");
     }
+    assert_eq!(credits(front("author: Ann\nemail: a@b.org")), ["Ann: [a@b.org→mailto:a@b.org]."]);
     let shared = "author:\n- {name: Ann, affiliations: [{id: n, name: North}, South], email: a@b.org, corresponding: true}\n\
         - {name: Bo, affiliations: {ref: n}, orcid: 'https://orcid.org/0000-0002-1825-0097', note: On *leave*.}";
     let expected = [
@@ -119,6 +121,9 @@ fn appendices_count_from_a1() {
 #[test]
 fn references_come_before_the_appendices_unless_placed() {
     let text = |source: &str| assemble(&paper("chapters = ['p.md']\ntitle = 'T'", &[("p.md", source)])).clean().text(0);
+    let files = [("p.md", "[-@k]"), ("r.md", "---\ntitle: References\n---\n")];
+    let apart = assemble(&paper("chapters = ['p.md', 'r.md']", &files)).clean().text(0);
+    assert_eq!(apart, "(1921) / H1(References #references) / Works(k)");
     assert_eq!(
         text("# Literature\n\n[-@k]\n\n{{< pagebreak >}}\n\n# P {.appendix}"),
         "H1(1 Literature #literature) / (1921) / H1(References #references) / Works(k) / PageBreak / H1(A P #p)"
@@ -177,9 +182,22 @@ fn only_numbered_floats_in_the_open_text_move() {
 }
 
 #[test]
+fn the_starter_has_a_signed_and_an_anonymous_version() {
+    let project = Project::new();
+    project.run(&["new", ".", "--paper"]).succeeds();
+    project.run(&["build", "--strict"]).succeeds();
+    project.run(&["build", "--strict", "--profile", "review"]).succeeds();
+    let [signed, blind] = ["_build", "_build-review"].map(|folder| project.read(&format!("{folder}/paper.html")));
+    assert!(signed.contains("Your university") && signed.contains("Table A1") && !signed.contains("about here"));
+    assert!(
+        !blind.contains("Your ") && blind.contains("[Table 1 about here]") && blind.contains("[Table A1 about here]")
+    );
+}
+
+#[test]
 fn an_anonymous_paper_names_nobody_in_any_file() {
     let source = "---\ntitle: T^[Secret grant]\nauthor: [{name: Secret Ann, affiliation: Secret U, email: secret@b.org}]\n\
-        thanks: Secret friends\n---\n\nBy {{< meta author >}} of {{< meta author.1.affiliation >}}.\n\n\
+        thanks: Secret friends\n---\n\n{{< meta title >}} by {{< meta author >}} of {{< meta author.1.affiliation >}}.\n\n\
         ::: {.content-hidden when-meta=\"anonymous\"}\nSecret help.\n:::\n";
     let telling = |is_anonymous: bool| -> Vec<String> {
         let settings = format!("chapters = ['p.md']\nprovenance = true\nanonymous = {is_anonymous}");

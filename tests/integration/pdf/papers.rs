@@ -72,3 +72,11 @@ fn affiliations_and_thanks_are_footnotes_that_take_no_number() {
     assert!(order.is_sorted() && order[3].1 > 650.0, "{order:?}");
     assert_eq!(["∗", "†", "‡"].map(|mark| all(&runs, mark).len()), [2, 3, 2]);
 }
+
+#[test]
+fn a_table_takes_its_turned_page_to_the_end() {
+    let turned = format!("::: {{.landscape}}\n{}:::\n\n", table("b", 1));
+    let runs = article(&format!("---\nfloats: end\n---\n{}{turned}After\n", table("a", 1)));
+    assert_eq!(["After", "Heada", "Headb"].map(|text| place(&runs, text).0), [1, 2, 3]);
+    assert!(one(&runs, "Headb").left > 380.0);
+}
