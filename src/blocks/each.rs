@@ -74,10 +74,11 @@ fn values(name: &Spanned<String>, field: &Field, block: &Block) -> Result<Vec<Bi
     if field.is_map() {
         values.extend(field.map()?.entries.into_iter().map(|(label, value)| binding(label.value, true, value)));
     } else {
+        let is_list = field.is_list();
         for item in field.list()? {
             // In brackets a list or a range is one value, as in `controls: [few, all]` or `lags: [0:2, 0:4]`.
             let several = match block.lists.iter().find(|(list, _)| list == item.source()) {
-                _ if field.is_list() => None,
+                _ if is_list => None,
                 Some((_, terms)) => Some(terms.clone()),
                 None => range(&item).at(item.span)?,
             };
@@ -85,7 +86,7 @@ fn values(name: &Spanned<String>, field: &Field, block: &Block) -> Result<Vec<Bi
                 Some(texts) => {
                     values.extend(texts.into_iter().map(|it| binding(it.clone(), false, Field::inline(&it))))
                 }
-                None if field.is_list() => values.push(binding(item.text()?.value, false, item.clone())),
+                None if is_list => values.push(binding(item.text()?.value, false, item.clone())),
                 None => {
                     return Err(Code::InvalidValue
                         .error(format!("`{}` needs a list of values", name.value))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parsed::{Lists, ParsedBlock};
 use crate::blocks::keys::MODELS;
@@ -44,6 +44,9 @@ pub(super) struct Catalog<'a> {
     by_name: FxHashMap<Arc<str>, Vec<usize>>,
     /// Each chapter's data sets.
     data_sets: Vec<Vec<usize>>,
+    /// Of all the broken blocks.
+    guessed_names: FxHashSet<String>,
+    guessed_stems: FxHashSet<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -79,6 +82,8 @@ impl<'a> Catalog<'a> {
             definitions: Vec::new(),
             by_name: FxHashMap::default(),
             data_sets: Vec::new(),
+            guessed_names: FxHashSet::default(),
+ guessed_stems: FxHashSet::default(),
             diagnostics: Vec::new(),
         };
         for (chapter, document) in documents.iter().enumerate() {
@@ -112,6 +117,8 @@ impl<'a> Catalog<'a> {
             self.by_name.entry(name.clone()).or_default().push(self.definitions.len());
             self.definitions.push(Definition { name, role: *role, site: self.sites.len(), part, span });
         }
+        self.guessed_names.extend(site.parsed.guessed_names.iter().cloned());
+ self.guessed_stems.extend(site.parsed.guessed_stems.iter().cloned());
         self.sites.push(site);
     }
 
@@ -146,9 +153,9 @@ impl<'a> Catalog<'a> {
         if let Some(own) = namesakes.clone().find(|id| self.site_of(*id).chapter == chapter) {
             return Ok(Some(own));
         }
-        let is_guessed = |site: &Site| site.parsed.may_have_meant(name);
+        let has_guessed_stem = || name.match_indices('_').any(|(end, _)| self.guessed_stems.contains(&name[..end]));
         match namesakes.filter(|id| self.definitions[*id].role != Role::Value).collect::<Vec<_>>().as_slice() {
-            [] if self.sites.iter().any(is_guessed) => Err(Diagnostic::quiet()),
+            [] if self.guessed_names.contains(name) || has_guessed_stem() => Err(Diagnostic::quiet()),
             [] => Ok(None),
             [only] => Ok(Some(*only)),
             several => {

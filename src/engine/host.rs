@@ -27,6 +27,9 @@ const LARGEST_LOADED_WHOLE: u64 = 250_000_000;
 /// Ways to read one file that are kept at once, so that trying out options does not pile up copies.
 const MOST_COPIES_OF_A_FILE: usize = 8;
 
+/// Each suggestion reads every name, and far fewer errors than this are shown.
+const MOST_WITH_SUGGESTIONS: usize = 300;
+
 pub(super) struct TaskHost<'r, 'a> {
     results: &'r Results<'a>,
     chapter: usize,
@@ -156,6 +159,9 @@ impl Scope for TaskHost<'_, '_> {
     }
 
     fn names(&self) -> Vec<String> {
+        if self.results.failed_tasks.get() > MOST_WITH_SUGGESTIONS {
+            return Vec::new();
+        }
         self.names_of(&ALL_ROLES).into_iter().chain(self.params().names().map(String::from)).collect()
     }
 

@@ -23,9 +23,9 @@ pub(super) struct ParsedBlock {
     /// One for each name that it defines.
     pub parts: Vec<Part>,
     /// What a broken block may have meant to define. Using these names fails quietly.
-    guessed_names: Vec<String>,
+    pub guessed_names: Vec<String>,
     /// What the names of its `each` may have begun with.
-    guessed_stems: Vec<String>,
+    pub guessed_stems: Vec<String>,
     /// The names that its `each` needs [`Lists`] for.
     pub wanted_lists: Vec<String>,
     pub framing: Framing,
@@ -133,11 +133,6 @@ impl ParsedBlock {
             self.framing.label =
                 label.map(|label| Spanned::new(label.trim_matches([' ', '"', '\'']).to_owned(), Span::NOWHERE));
         }
-    }
-
-    pub fn may_have_meant(&self, name: &str) -> bool {
-        let is_stem = |stem: &String| name.strip_prefix(stem).is_some_and(|rest| rest.starts_with('_'));
-        self.guessed_names.iter().any(|guess| guess == name) || self.guessed_stems.iter().any(is_stem)
     }
 
     /// Covers only the text that bears on one part, so a new caption or an edit to another model does not change it.

@@ -72,6 +72,8 @@ pub struct Results<'a> {
     pub(super) running: RefCell<Vec<usize>>,
     /// By site: how many of its definitions have failed.
     pub(super) failures: Vec<Cell<usize>>,
+    /// How many tasks have failed with a message of their own.
+    pub(super) failed_tasks: Cell<usize>,
     /// By chapter: the fingerprint of the names in reach.
     pub(super) name_lists: Vec<OnceCell<u64>>,
     pub(super) mentions: OnceCell<Mentions>,

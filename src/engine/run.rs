@@ -62,6 +62,7 @@ impl<'a> Results<'a> {
             cache: RefCell::new(cache),
             outputs: Vec::new(),
             running: RefCell::default(),
+            failed_tasks: Cell::new(0),
             mentions: OnceCell::new(),
             publication: OnceCell::new(),
         };

@@ -9,7 +9,7 @@ use super::memo::Memo;
 use super::results::Results;
 use crate::blocks::Context;
 use crate::control::guard::Job;
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, Span};
 
 pub(super) struct Task<T> {
     /// Of the text that bears on the result.
@@ -55,6 +55,7 @@ impl Results<'_> {
         let (dependencies, mut diagnostics) = host.into_record();
         let value = outcome.map_err(|error| diagnostics.push(error)).ok();
         let value = value.filter(|_| !diagnostics.iter().any(Diagnostic::spoils_result));
+        self.failed_tasks.update(|count| count + usize::from(diagnostics.iter().any(|it| it.severity == Severity::Error)));
         let mut cache = self.cache.borrow_mut();
         cache.revisions += 1;
         let memo =

@@ -37,7 +37,10 @@ pub fn covariance(x: &[f64], y: &[f64]) -> f64 {
     if x.len() < 2 {
         return MISSING;
     }
-    let (x_mean, y_mean) = (mean(x), mean(y));
+    covariance_about((x, mean(x)), (y, mean(y)))
+}
+
+fn covariance_about((x, x_mean): (&[f64], f64), (y, y_mean): (&[f64], f64)) -> f64 {
     sum_over(0..x.len(), &|row| (x[row] - x_mean) * (y[row] - y_mean)) / (x.len() - 1) as f64
 }
 
@@ -51,8 +54,25 @@ pub fn standard_deviation(values: &[f64]) -> f64 {
 
 /// Missing when either does not vary, as in R.
 pub fn correlation(x: &[f64], y: &[f64]) -> f64 {
-    let spread = standard_deviation(x) * standard_deviation(y);
-    if spread > 0.0 { (covariance(x, y) / spread).clamp(-1.0, 1.0) } else { MISSING }
+    Moments::of(x).correlation(&Moments::of(y))
+}
+
+/// What a variable brings to each of its correlations.
+pub struct Moments<'a> {
+    centred: (&'a [f64], f64),
+    deviation: f64,
+}
+
+impl<'a> Moments<'a> {
+    pub fn of(values: &'a [f64]) -> Self {
+        let centred = (values, mean(values));
+        Moments { centred, deviation: if values.len() < 2 { MISSING } else { covariance_about(centred, centred).sqrt() } }
+    }
+
+    pub fn correlation(&self, other: &Moments) -> f64 {
+        let spread = self.deviation * other.deviation;
+        if spread > 0.0 { (covariance_about(self.centred, other.centred) / spread).clamp(-1.0, 1.0) } else { MISSING }
+    }
 }
 
 /// R's default (type 7), in linear time. It reorders `values`.
@@ -70,11 +90,24 @@ pub fn quantile(values: &mut [f64], probability: f64) -> f64 {
 
 /// From 1, with ties sharing their mean rank.
 pub fn ranks(values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_unstable_by(|a, b| values[*a].total_cmp(&values[*b]));
-    let (mut ranks, mut before) = (vec![0.0; values.len()], 0.0);
-    for tied in order.chunk_by(|a, b| values[*a] == values[*b]) {
-        tied.iter().for_each(|row| ranks[*row] = before + (tied.len() + 1) as f64 / 2.0);
+    ranks_in_order(values, &ascending(values))
+}
+
+/// The rows that have a value, from the least to the greatest.
+pub fn ascending(values: &[f64]) -> Vec<u32> {
+    // As integers in the same order, which sort faster.
+    let key = |value: f64| value.to_bits() as i64 ^ ((value.to_bits() as i64 >> 63) as u64 >> 1) as i64;
+    let present = values.iter().zip(0..).filter(|(value, _)| !value.is_nan());
+    let mut order: Vec<(i64, u32)> = present.map(|(value, row)| (key(*value), row)).collect();
+    order.sort_unstable_by_key(|(key, _)| *key);
+    order.iter().map(|(_, row)| *row).collect()
+}
+
+/// The ranks among some [`ascending`] rows. The other rows' are missing.
+pub fn ranks_in_order(values: &[f64], order: &[u32]) -> Vec<f64> {
+    let (mut ranks, mut before) = (vec![MISSING; values.len()], 0.0);
+    for tied in order.chunk_by(|a, b| values[*a as usize] == values[*b as usize]) {
+        tied.iter().for_each(|row| ranks[*row as usize] = before + (tied.len() + 1) as f64 / 2.0);
         before += tied.len() as f64;
     }
     ranks

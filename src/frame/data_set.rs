@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codebook::{Observation, Provenance};
 use super::picked::Picked;
@@ -29,6 +29,8 @@ pub struct Frame {
     rows: Rows,
     variables: Vec<Variable>,
     indices: FxHashMap<Arc<str>, usize>,
+    /// The names that derivations have read, once a column has been replaced. Replacing any other changes no derivation.
+    read: Option<FxHashSet<Arc<str>>>,
 }
 
 impl Frame {
@@ -48,6 +50,7 @@ impl Frame {
             rows,
             variables: Vec::new(),
             indices: FxHashMap::default(),
+ read: None,
         }
     }
 
@@ -64,6 +67,7 @@ impl Frame {
             rows,
             variables,
             indices,
+ read: None,
         };
         for variable in &mut frame.variables {
             variable.forget_derivation_if(|name| !frame.indices.contains_key(name));
@@ -119,7 +123,8 @@ impl Frame {
     /// Adds a variable, or replaces the one of its name. Derivations that read the old one are forgotten.
     pub fn insert(&mut self, variable: Variable) {
         let name = variable.name.clone();
-        if self.put(variable) {
+        let all_read = |variables: &[Variable]| variables.iter().flat_map(Variable::sources).collect();
+        if self.put(variable) && self.read.get_or_insert_with(|| all_read(&self.variables)).remove(&name) {
             for other in &mut self.variables {
                 other.forget_derivation_if(|read| *read == *name);
             }
@@ -129,6 +134,9 @@ impl Frame {
     /// Like [`Frame::insert`], for a variable whose values are unchanged. Says whether it replaced one.
     pub fn put(&mut self, variable: Variable) -> bool {
         let count = self.variables.len();
+        if let Some(read) = &mut self.read {
+ read.extend(variable.sources());
+}
         let index = *self.indices.entry(variable.name.clone()).or_insert(count);
         match self.variables.get_mut(index) {
             Some(old) => *old = variable,

@@ -143,6 +143,11 @@ impl Variable {
         self.codebook.label.as_deref().unwrap_or(&self.name)
     }
 
+    /// The columns that its derivation reads.
+    pub(super) fn sources(&self) -> Vec<Arc<str>> {
+        self.derivation.as_deref().map(Expr::names).unwrap_or_default()
+    }
+
     pub fn forget_derivation_if(&mut self, is_gone: impl Fn(&str) -> bool) {
         self.derivation.take_if(|derivation| derivation.names().iter().any(|name| is_gone(name)));
     }

@@ -36,9 +36,11 @@ impl Renderer for JsonRenderer {
 /// `tree` without the hidden results.
 pub fn published(results: &Results, mut tree: Json) -> Json {
     for (chapter, stem) in results.stems().enumerate() {
-        for hidden in results.defined_with_hidden(chapter).filter(|defined| !defined.is_published) {
-            if let Json::Object(section) = &mut tree["chapters"][stem][section(hidden.role)] {
-                section.shift_remove(hidden.name);
+        let hidden = results.defined_with_hidden(chapter).filter(|defined| !defined.is_published);
+        let hidden: rustc_hash::FxHashSet<&str> = hidden.map(|defined| defined.name).collect();
+        for role in [Role::Data, Role::Model, Role::Value] {
+            if let Json::Object(section) = &mut tree["chapters"][stem][section(role)] {
+                section.retain(|name, _| !hidden.contains(name.as_str()));
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The lower triangle of a correlation matrix.
 
+use rayon::prelude::*;
+
 use super::layout::{self, row, section};
 use super::request::Summary;
 use super::series::Series;
@@ -8,7 +10,7 @@ use crate::document::body::Field;
 use crate::exhibit::label::counted;
 use crate::exhibit::table::Cell;
 use crate::exhibit::{Rich, Table, number};
-use crate::expr::statistics::{correlation, ranks, weighted_covariance};
+use crate::expr::statistics::{Moments, ascending, correlation, ranks_in_order, weighted_covariance};
 use crate::words::tables as phrase;
 
 const MOST_VARIABLES: usize = 60;
@@ -47,28 +49,50 @@ pub fn table(
     matrix(summary, &series, is_ranked).map(Some)
 }
 
+/// For each variable, its correlation with itself and with each one before it, and the rows that the two share.
+fn triangle(summary: &Summary, series: &[Series], is_ranked: bool) -> Result<Vec<Vec<(f64, usize)>>> {
+    let (control, weights) = (summary.scope.control(), summary.weights.as_ref().map(|weights| &weights.values[..]));
+    let columns: Vec<&[f64]> = series.iter().map(Series::values).collect();
+    let ranked = if is_ranked { &columns[..] } else { &[] };
+    control.reserve(12.0 * (ranked.len() * columns[0].len()) as f64, || "these ranks".into())?;
+    // Each variable is sorted once. Where a pair lacks some of its rows, the rest are still in order.
+    let orders: Vec<Vec<u32>> = ranked.par_iter().map(|values| ascending(values)).collect();
+    let ranks: Vec<Vec<f64>> = ranked.par_iter().zip(&orders).map(|(it, order)| ranks_in_order(it, order)).collect();
+    let moments = Vec::from_iter(columns.iter().enumerate().map(|(index, values)| {
+        let is_whole = weights.is_none() && !values.iter().any(|value| value.is_nan());
+        is_whole.then(|| Moments::of(ranks.get(index).map_or(*values, Vec::as_slice)))
+    }));
+    let of_pair = |one: usize, other: usize| {
+        control.proceed()?;
+        if let (Some(x), Some(y)) = (&moments[one], &moments[other]) {
+            return Ok((x.correlation(y), columns[one].len()));
+        }
+        let has_both = columns[one].iter().zip(columns[other]).map(|(x, y)| !x.is_nan() && !y.is_nan());
+        let has_both: Vec<bool> = has_both.collect();
+        let shared = |values: &[f64]| Vec::from_iter(values.iter().zip(&has_both).filter(|it| *it.1).map(|it| *it.0));
+        let [x, y] = [one, other].map(|index| match orders.get(index) {
+            Some(order) => {
+                let order: Vec<u32> = order.iter().copied().filter(|row| has_both[*row as usize]).collect();
+                shared(&ranks_in_order(columns[index], &order))
+            }
+            None => shared(columns[index]),
+        });
+        let Some(weights) = weights.map(shared) else { return Ok((correlation(&x, &y), x.len())) };
+        let covariance = |x: &[f64], y: &[f64]| weighted_covariance(x, y, &weights);
+        Ok((covariance(&x, &y) / (covariance(&x, &x) * covariance(&y, &y)).sqrt(), x.len()))
+    };
+    (0..columns.len()).into_par_iter().map(|one| (0..=one).map(|other| of_pair(one, other)).collect()).collect()
+}
+
 fn matrix(summary: &Summary, series: &[Series], is_ranked: bool) -> Result<Table<Rich>> {
     let is_numbered = series.len() > MOST_NAMED;
     let (mut rows, mut fewest, mut most) = (Vec::new(), usize::MAX, 0);
-    for (at, one) in series.iter().enumerate() {
-        summary.scope.control().proceed()?;
+    for (at, (one, pairs)) in series.iter().zip(triangle(summary, series, is_ranked)?).enumerate() {
         let mut cells = vec![Cell::empty(); series.len()];
-        for (index, other) in series[..=at].iter().enumerate() {
-            let complete =
-                || (0..one.values().len()).filter(|&row| !one.values()[row].is_nan() && !other.values()[row].is_nan());
-            let (x, y): (Vec<f64>, Vec<f64>) = complete().map(|row| (one.values()[row], other.values()[row])).unzip();
+        for (index, (value, count)) in pairs.into_iter().enumerate() {
             if index < at {
-                (fewest, most) = (fewest.min(x.len()), most.max(x.len()));
+                (fewest, most) = (fewest.min(count), most.max(count));
             }
-            let value = if is_ranked {
-                correlation(&ranks(&x), &ranks(&y))
-            } else if summary.weights.is_some() {
-                let weights: Vec<f64> = complete().filter_map(|row| summary.weight(row)).collect();
-                let covariance = |x: &[f64], y: &[f64]| weighted_covariance(x, y, &weights);
-                covariance(&x, &y) / (covariance(&x, &x) * covariance(&y, &y)).sqrt()
-            } else {
-                correlation(&x, &y)
-            };
             cells[index] = Cell::number(&number::fixed(value, summary.digits.unwrap_or(3)));
         }
         let label = if is_numbered { format!("({}) {}", at + 1, one.label) } else { one.label.clone() };

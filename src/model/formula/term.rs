@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use indexmap::IndexMap;
+
 use super::parts::split;
 use crate::diagnostic::{Code, Result};
 use crate::syntax::{BinaryOp, Expr, ExprKind, UnaryOp};
@@ -38,28 +40,26 @@ pub struct Grouping {
 impl Grouping {
     /// `firm + state^year`. `0` is none, and `-` removes one.
     pub fn list(written: &Expr) -> Result<Vec<Grouping>> {
-        let mut groupings = Vec::new();
+        Ok(Grouping::by_spelling(written)?.into_values().collect())
+    }
+
+    fn by_spelling(written: &Expr) -> Result<IndexMap<String, Grouping>> {
         match &written.kind {
-            ExprKind::Number(0.0) => {}
-            ExprKind::Parens(inner) => return Grouping::list(inner),
+            ExprKind::Number(0.0) => Ok(IndexMap::new()),
+            ExprKind::Parens(inner) => Grouping::by_spelling(inner),
             ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), left, right) => {
-                groupings = Grouping::list(left)?;
-                for grouping in Grouping::list(right)? {
-                    match (op, groupings.iter().position(|known| *known == grouping)) {
-                        (BinaryOp::Add, None) => groupings.push(grouping),
-                        (BinaryOp::Add, Some(_)) => {}
-                        (_, Some(index)) => drop(groupings.remove(index)),
-                        (_, None) => {
-                            return Err(Code::Formula
-                                .error(format!("there is no `{grouping}` to remove"))
-                                .at(right.span));
-                        }
+                let mut groupings = Grouping::by_spelling(left)?;
+                for (spelling, grouping) in Grouping::by_spelling(right)? {
+                    if *op == BinaryOp::Add {
+                        groupings.entry(spelling).or_insert(grouping);
+                    } else if groupings.shift_remove(&spelling).is_none() {
+                        return Err(Code::Formula.error(format!("there is no `{spelling}` to remove")).at(right.span));
                     }
                 }
+                Ok(groupings)
             }
-            _ => groupings.push(Grouping::one(written)?),
+            _ => Grouping::one(written).map(|grouping| IndexMap::from([(grouping.to_string(), grouping)])),
         }
-        Ok(groupings)
     }
 
     pub fn one(written: &Expr) -> Result<Grouping> {
