@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::build::{Reports, finish_writing_and_exit};
-use crate::control::STACK_SIZE;
+use crate::control::{STACK_SIZE, frugal_environment};
 use crate::diagnostic::{Code, Result};
 use crate::words::Words;
 use arguments::{Arguments, Command, named_file};
@@ -24,6 +24,7 @@ const INTERRUPTED: i32 = 130;
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
+    runaway::restart_with(frugal_environment());
     _ = ctrlc::set_handler(|| finish_writing_and_exit(INTERRUPTED));
     let outcome = on_large_stacks(|| run(command));
     outcome.unwrap_or_else(|error| {

@@ -22,16 +22,16 @@ impl Handover {
     pub fn received() -> Option<Handover> {
         serde_json::from_str(&std::env::var(HANDOVER).ok()?).ok()
     }
+}
 
-    /// Returns only if the process cannot be replaced.
-    fn send(&self) {
-        let (Ok(program), Ok(text)) = (std::env::current_exe(), serde_json::to_string(self)) else { return };
-        let mut command = std::process::Command::new(program);
-        command.args(std::env::args_os().skip(1)).env(HANDOVER, text);
-        let _writing = finish_writing();
-        #[cfg(unix)]
-        let _ = std::os::unix::process::CommandExt::exec(&mut command);
-    }
+/// Starts this command afresh, with these variables set. It returns if there are none, or the system cannot do that.
+pub fn restart_with(variables: Vec<(&str, String)>) {
+    let Some(Ok(program)) = (!variables.is_empty()).then(std::env::current_exe) else { return };
+    let mut command = std::process::Command::new(program);
+    command.args(std::env::args_os().skip(1)).envs(variables);
+    let _writing = finish_writing();
+    #[cfg(unix)]
+    let _ = std::os::unix::process::CommandExt::exec(&mut command);
 }
 
 pub fn guard_build(inputs: Arc<Inputs>) {
@@ -40,8 +40,10 @@ pub fn guard_build(inputs: Arc<Inputs>) {
 
 pub fn guard_watcher(inputs: Arc<Inputs>, Handover { port, refused }: Handover) {
     guard::start(refused, move |mut stop| {
-        if let Some(refused) = stop.refused.take() {
-            Handover { port, refused }.send();
+        if let Some(Ok(handover)) =
+            stop.refused.take().map(|refused| serde_json::to_string(&Handover { port, refused }))
+        {
+            restart_with(vec![(HANDOVER, handover)]);
         }
         fail(stop, &inputs);
     });

@@ -18,10 +18,21 @@ pub(super) fn most_allowed() -> u64 {
         let in_group = group_limit().map(|limit| limit / 5 * 4);
         // Addresses also go to the program, the stacks, and vectors that have room to grow.
         let taken = ((rayon::current_num_threads() + 4) * STACK_SIZE) as u64;
-        let addressable = address_limit().map(|limit| limit.saturating_sub(taken).max(limit / 4) / 2);
+        let addressable = address_limit().map(|limit| limit.saturating_sub(taken).max(limit / 4) / 5 * 2);
         in_group.into_iter().chain(addressable).min().unwrap_or(u64::MAX)
     });
     *MOST
+}
+
+/// The environment in which a process lives within a limit on its addresses. The allocators read it before `main`, and
+/// would otherwise reserve a gigabyte at a time, and more for each thread. Empty if there is no limit, or all is set.
+pub fn frugal_environment() -> Vec<(&'static str, String)> {
+    let Some(limit) = address_limit() else { return Vec::new() };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from) as u64;
+    let threads = cores.min((limit / (8 * STACK_SIZE as u64)).max(2)).to_string();
+    let settings = [("MIMALLOC_ARENA_RESERVE", "64MiB"), ("MALLOC_ARENA_MAX", "1"), ("RAYON_NUM_THREADS", &threads)];
+    let unset = settings.into_iter().filter(|(name, _)| std::env::var_os(name).is_none());
+    unset.map(|(name, value)| (name, value.to_owned())).collect()
 }
 
 /// A container's or a cluster job's: the least of those of its control group and the groups above.

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-pub use self::memory::STACK_SIZE;
+pub use self::memory::{STACK_SIZE, frugal_environment};
 use self::memory::{advice, describe_bytes};
 pub use self::recomputable::Recomputable;
 use crate::diagnostic::{Code, Diagnostic, Result};

@@ -9,6 +9,7 @@ use super::parsed::{Lists, ParsedBlock};
 use crate::blocks::keys::MODELS;
 use crate::blocks::terms::plain_terms;
 use crate::blocks::{Part, Role};
+use crate::control::guard::Job;
 use crate::diagnostic::{Code, Diagnostic, FileId, Result, Span};
 use crate::document::{Document, Fence};
 
@@ -83,12 +84,13 @@ impl<'a> Catalog<'a> {
             by_name: FxHashMap::default(),
             data_sets: Vec::new(),
             guessed_names: FxHashSet::default(),
- guessed_stems: FxHashSet::default(),
+            guessed_stems: FxHashSet::default(),
             diagnostics: Vec::new(),
         };
         for (chapter, document) in documents.iter().enumerate() {
             let first = catalog.sites.len();
             for fence in &document.fences {
+                let _job = Job::at(0, "this block", fence.header).start();
                 catalog.add(Site { chapter, fence, parsed: parse(chapter, catalog.sites.len(), fence) });
             }
             catalog.chapters.push(first..catalog.sites.len());
@@ -118,7 +120,7 @@ impl<'a> Catalog<'a> {
             self.definitions.push(Definition { name, role: *role, site: self.sites.len(), part, span });
         }
         self.guessed_names.extend(site.parsed.guessed_names.iter().cloned());
- self.guessed_stems.extend(site.parsed.guessed_stems.iter().cloned());
+        self.guessed_stems.extend(site.parsed.guessed_stems.iter().cloned());
         self.sites.push(site);
     }
 

@@ -13,7 +13,6 @@ use super::results::Results;
 use super::task::Task;
 use crate::blocks::{Context, Part, Role, Shown, Tally, is_tallied};
 use crate::control::Control;
-use crate::control::guard::Job;
 use crate::diagnostic::{Code, Diagnostic, FileId, Result, Span, Spanned};
 use crate::document::Document;
 use crate::expr::{Fitted, ModelGroup, Value};
@@ -42,7 +41,6 @@ impl<'a> Results<'a> {
         let catalog = Catalog::new(documents, |chapter, fence, lists| {
             let params = reads_params.then(|| parameters.of(Some(chapter)));
             cache.parsed.get(ParsedBlock::key(fence, &lists, params)).unwrap_or_else(|| {
-                let _job = Job::at(0, "this block", fence.header).start();
                 let parsed = Arc::new(ParsedBlock::new(fence, lists, params));
                 cache.parsed.insert(parsed.fingerprint, parsed.clone());
                 parsed

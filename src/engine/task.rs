@@ -55,7 +55,8 @@ impl Results<'_> {
         let (dependencies, mut diagnostics) = host.into_record();
         let value = outcome.map_err(|error| diagnostics.push(error)).ok();
         let value = value.filter(|_| !diagnostics.iter().any(Diagnostic::spoils_result));
-        self.failed_tasks.update(|count| count + usize::from(diagnostics.iter().any(|it| it.severity == Severity::Error)));
+        self.failed_tasks
+            .update(|count| count + usize::from(diagnostics.iter().any(|it| it.severity == Severity::Error)));
         let mut cache = self.cache.borrow_mut();
         cache.revisions += 1;
         let memo =

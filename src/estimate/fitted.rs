@@ -1,12 +1,14 @@
 //! A fitted regression.
 
+use std::borrow::Cow;
+
 use super::absorb::{rank, rank_of_slopes};
 use super::dense::unit;
 use super::failure::Result;
 use super::linear::Solution;
 use super::null_space::LinearDependency;
 use super::problem::Problem;
-use super::working::Working;
+use super::working::{Curvature, Working};
 use crate::control::Control;
 
 #[derive(Clone, Debug)]
@@ -47,6 +49,23 @@ impl Fit {
             solution,
             working: None,
         })
+    }
+
+    /// Frees a generalised model's two values a row, once its covariance is known.
+    pub fn forget_rows(&mut self) {
+        self.working.iter_mut().for_each(|working| (working.residuals, working.weights) = Default::default());
+    }
+
+    /// A generalised model's weighted regression. Forgotten rows are computed again, to within the last step.
+    pub(super) fn working(&self, problem: &Problem) -> Option<Cow<'_, Working>> {
+        let working = self.working.as_ref()?;
+        let Some(family) = problem.family.filter(|_| working.weights.is_empty()) else {
+            return Some(Cow::Borrowed(working));
+        };
+        let is_observed = family.is_canonical() || problem.has_observed_information;
+        let curvature = if is_observed { Curvature::Observed } else { Curvature::Expected };
+        let predictors = problem.predictors(&self.coefficients, &self.effects);
+        Some(Cow::Owned(Working::at(problem, family, &predictors, curvature)))
     }
 
     pub fn is_dropped(&self, column: usize) -> bool {

@@ -66,7 +66,10 @@ pub struct Moments<'a> {
 impl<'a> Moments<'a> {
     pub fn of(values: &'a [f64]) -> Self {
         let centred = (values, mean(values));
-        Moments { centred, deviation: if values.len() < 2 { MISSING } else { covariance_about(centred, centred).sqrt() } }
+        Moments {
+            centred,
+            deviation: if values.len() < 2 { MISSING } else { covariance_about(centred, centred).sqrt() },
+        }
     }
 
     pub fn correlation(&self, other: &Moments) -> f64 {

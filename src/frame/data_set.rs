@@ -50,7 +50,7 @@ impl Frame {
             rows,
             variables: Vec::new(),
             indices: FxHashMap::default(),
- read: None,
+            read: None,
         }
     }
 
@@ -67,7 +67,7 @@ impl Frame {
             rows,
             variables,
             indices,
- read: None,
+            read: None,
         };
         for variable in &mut frame.variables {
             variable.forget_derivation_if(|name| !frame.indices.contains_key(name));
@@ -135,8 +135,8 @@ impl Frame {
     pub fn put(&mut self, variable: Variable) -> bool {
         let count = self.variables.len();
         if let Some(read) = &mut self.read {
- read.extend(variable.sources());
-}
+            read.extend(variable.sources());
+        }
         let index = *self.indices.entry(variable.name.clone()).or_insert(count);
         match self.variables.get_mut(index) {
             Some(old) => *old = variable,

@@ -35,6 +35,9 @@ pub trait Fit: Debug + Send + Sync {
     /// Of all the estimates. `meat` is the kind of standard errors that the author chose.
     fn covariance(&self, problem: &Problem, meat: &MeatOf, control: &Control) -> Result<Covariance, Failure>;
 
+    /// Frees any rows that it kept only to make its covariance quick.
+    fn forget_rows(&mut self) {}
+
     /// The names of the parameters that are no column of the design, such as `theta`.
     fn named_parameters(&self) -> &[Arc<str>] {
         &[]
@@ -96,6 +99,10 @@ impl Fit for estimate::Fit {
 
     fn covariance(&self, problem: &Problem, meat: &MeatOf, control: &Control) -> Result<Covariance, Failure> {
         self.covariance(problem, meat, control)
+    }
+
+    fn forget_rows(&mut self) {
+        self.forget_rows();
     }
 
     fn measure(&self, measure: Measure, problem: &Problem) -> Option<f64> {

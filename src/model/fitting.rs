@@ -46,10 +46,11 @@ impl Plan {
     pub fn fit(self: &Arc<Self>, frame: Arc<Frame>, scope: &dyn Scope) -> Result<Arc<Model>> {
         let names = self.variables.values().flat_map(Expr::parts).filter_map(Expr::as_name);
         Variable::load_together(names.filter_map(|name| frame.get_in_any_case(name)))?;
-        let model = self.estimate(frame, scope)?;
+        let mut model = self.estimate(frame, scope)?;
         match model.uncertainty_under(scope.control()) {
             Ok(_) | Err(Failure::NoDegreesOfFreedom) => {
                 USUAL_MEASURES.into_iter().for_each(|measure| _ = model.measure(measure));
+                Arc::get_mut(&mut model).into_iter().for_each(|model| model.fit.forget_rows());
                 Ok(model)
             }
             Err(failure) => Err(self.explain(&failure, &model.design())),

@@ -46,7 +46,8 @@ impl Fit {
         if covariance.is_concentrated.get(way) != Some(&true) {
             return Ok(None);
         }
-        let working = self.working.as_ref().map(|working| working.problem(problem));
+        let working = self.working(problem);
+        let working = working.as_ref().map(|working| working.problem(problem));
         let orthonormal = self.solution.basis.orthonormal();
         let scores = Scores::new(self, problem, working.as_ref(), &orthonormal, control);
         // Each coefficient's weights get a norm of 1, so that no fourth power overflows.

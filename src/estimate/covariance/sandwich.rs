@@ -18,7 +18,8 @@ impl Fit {
         if self.residual_df() == 0 {
             return Err(Failure::NoDegreesOfFreedom);
         }
-        let working = self.working.as_ref().map(|working| working.problem(problem));
+        let working = self.working(problem);
+        let working = working.as_ref().map(|working| working.problem(problem));
         let orthonormal = self.solution.basis.orthonormal();
         let scores = Scores::new(self, problem, working.as_ref(), &orthonormal, control);
         let meat = meat(&scores)?;

@@ -15,8 +15,7 @@ fn capped(project: &Project, flags: &[&str]) -> Run {
     let script = "ulimit -v 2000000 && ulimit -t 60 && exec \"$@\"";
     let mut command = Command::new("sh");
     command.args(["-c", script, "sh", env!("CARGO_BIN_EXE_repgen"), "build", "chapter.md"]).args(flags);
-    // Each thread's stack takes addresses.
-    Run::of(command.current_dir(project.path("")).env("RAYON_NUM_THREADS", "2").env_remove("GITHUB_ACTIONS"))
+    Run::of(command.current_dir(project.path("")).env_remove("GITHUB_ACTIONS"))
 }
 
 fn within_budget(project: &Project, formats: &str) -> Run {
@@ -40,6 +39,13 @@ fn text_that_doubles_is_refused_under_the_systems_own_limit() {
     for flags in [&["--to", "json"][..], &["--to", "json", "--memory", "100GB"]] {
         capped(&project, flags).fails().says("past the memory budget").says("--> chapter.md:").says("cannot be raised");
     }
+}
+
+#[test]
+fn vectors_that_double_are_refused_too() {
+    let values = lines(40, |n| format!("  a{n}: c(a{0}, a{0})", n - 1));
+    let project = Project::chapter(&format!("```{{compute}}\nvalues:\n  a0: 1\n{values}```\n"));
+    capped(&project, &["--to", "json"]).fails().says("past the memory budget").says("--> chapter.md:");
 }
 
 #[test]
@@ -71,6 +77,16 @@ fn models_keep_no_rows_and_find_them_again() {
     within_budget(&project, "json").succeeds();
     // Fitted values have the outcome's mean, over x from 2 to 200,000.
     assert_close(&results(&project)["values"]["level"]["value"], 3.0 + 200_002.0, 1e-10);
+}
+
+#[test]
+fn generalised_models_keep_no_weights() {
+    let data = "```{data d}\nn: 100000\nsteps:\n  - derive: { x: row(), y: x %% 2 }\n```";
+    let models =
+        "```{regress m}\neach: { k: 1:90 }\nformula: y ~ 1\nmethod: poisson\nsubset: x > 2 * k\nshow: none\n```";
+    let project = Project::chapter(&format!("{data}\n{models}\n"));
+    within_budget(&project, "json").succeeds();
+    assert_close(&results(&project)["models"]["m_90"]["terms"][0]["estimate"], 0.5_f64.ln(), 1e-9);
 }
 
 const ENDLESS_PAGE: &str =
