@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::evaluate::numbers_of;
-use super::functions::as_other_tail;
+use super::env::numbers_of;
 use super::vector::{self, Numbers, is_invalid, is_true, map, zip, zip_all};
-use super::{Env, Estimate, Purpose, Value, trace};
+use super::{Env, Estimate, Purpose, Value};
 use crate::diagnostic::{At, Code, Diagnostic, Result};
 use crate::frame::{Column, MISSING, MISSING_CODE, date};
 use crate::syntax::{BinaryOp, Expr, UnaryOp};
@@ -41,9 +40,6 @@ pub fn binary(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<Valu
     if op == BinaryOp::Tilde {
         return Err(misplaced_formula());
     }
-    if let Some(tail) = as_other_tail(op, left, right) {
-        return env.evaluate(&tail);
-    }
     let operands = [env.evaluate(left)?, env.evaluate(right)?];
     apply(env, op, operands, [left, right])
 }
@@ -75,7 +71,7 @@ pub fn apply(env: &Env, op: BinaryOp, operands: [Value; 2], exprs: [&Expr; 2]) -
     };
     let result = calculate(op, a, b, noise)?;
     // To take such a number for a constant would give a standard error that is wrong.
-    let is_constant = |side: usize| env.purpose == Purpose::Data || !trace::reads_coefficients(env, exprs[side]);
+    let is_constant = |side: usize| env.purpose == Purpose::Data || !env.reads_coefficients(exprs[side]);
     let with_result = |mut estimate: Estimate| {
         estimate.value = result[0];
         Value::Estimate(estimate)

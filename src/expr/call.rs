@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use super::vector::Numbers;
+use super::vector::{Numbers, common_length};
 use super::{Env, Groups, Value};
 use crate::diagnostic::{At, Code, Diagnostic, Result};
 use crate::frame::{Cell, Column};
-use crate::syntax::{Argument, Expr};
+use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
 
 pub struct Function {
     pub name: &'static str,
@@ -230,5 +230,23 @@ impl Call<'_> {
     pub fn row_count(&self) -> Result<usize> {
         let error = || Code::MissingKey.error(format!("`{}` needs a data set here", self.function.name));
         self.env.frame.map(|frame| frame.row_count()).ok_or_else(|| error().hint("give the block a `data` key"))
+    }
+}
+
+impl Groups {
+    /// The groups of `by = firm` or `by = c(firm, year)`. A row with a missing key is in none.
+    pub(super) fn by(env: &Env, by: &Expr) -> Result<Groups> {
+        let exprs: Vec<&Expr> = by.elements().into_iter().flat_map(|key| key.operands(BinaryOp::Colon)).collect();
+        let key = |expr: &&Expr| {
+            if let ExprKind::Text(name) = &expr.kind {
+                return Err(Code::Expression.error(format!("write `by = {name}`, without quotes")).at(expr.span));
+            }
+            env.for_data().valid_values(expr)
+        };
+        let keys = exprs.iter().map(key).collect::<Result<Vec<_>>>()?;
+        let rows = common_length(keys.iter().map(Column::len)).at(by.span)?;
+        let keys: Vec<Column> =
+            keys.into_iter().map(|key| if key.len() == rows { key } else { key.take(&vec![0; rows]) }).collect();
+        Ok(Groups::of_complete(&keys, rows))
     }
 }

@@ -1,14 +1,13 @@
 //! Where an expression is evaluated, and the ways to ask for its value.
 
-use super::calendar::Calendar;
 use super::groups::Groups;
 use super::random::Random;
 use super::scope::Scope;
 use super::value::Value;
-use super::{evaluate, freeze, functions, vector};
+use super::vector::{self, Numbers};
 use crate::diagnostic::{At, Code, Result};
-use crate::frame::{Column, Frame, is_missing};
-use crate::syntax::Expr;
+use crate::frame::{Column, Frame, MISSING_CODE, is_missing};
+use crate::syntax::{Expr, ExprKind};
 
 /// A name is a column first, then a name of the scope.
 #[derive(Clone, Copy)]
@@ -52,11 +51,6 @@ impl<'a> Env<'a> {
         Env { purpose: Purpose::Data, ..self }
     }
 
-    /// A value to report: a sum or difference that is only rounding error comes out as 0.
-    pub fn evaluate(&self, expr: &Expr) -> Result<Value> {
-        evaluate::evaluate(self, expr).at(expr.span)
-    }
-
     pub(super) fn values(&self, expr: &Expr) -> Result<Column> {
         self.evaluate(expr)?.into_column().at(expr.span)
     }
@@ -84,15 +78,6 @@ impl<'a> Env<'a> {
                     .hint("values are never recycled; to keep some rows' values, write `ifelse(condition, x, NA)`"))
             }
             _ => Ok(column),
-        }
-    }
-
-    /// Like [`Env::column`], for a formula's variable: `poly(x, 3)`, frozen or not, gives three columns.
-    /// Anything else gives one.
-    pub fn columns(&self, expr: &Expr) -> Result<Vec<Column>> {
-        match functions::polynomial_columns(&self.for_data(), expr) {
-            Some(columns) => columns.at(expr.span),
-            None => Ok(vec![self.column(expr)?]),
         }
     }
 
@@ -127,18 +112,6 @@ impl<'a> Env<'a> {
             .hint(format!("summarise it, as in `mean({expr})` or `first({expr})`")))
     }
 
-    /// An equivalent row-wise expression of the frame's columns alone, spelled as the frame spells them: summaries,
-    /// outside names and the constants of `scale`, `poly` and `cut` are frozen at their values here. It can be
-    /// evaluated on other rows with an empty scope. `None` for lags, group summaries, residuals and draws.
-    pub fn freeze(&self, expr: &Expr) -> Result<Option<Expr>> {
-        freeze::freeze(&self.for_data(), expr)
-    }
-
-    /// How a call of `lag`, `lead` or `diff` counts periods here. `None` if it has no `time`.
-    pub fn calendar(&self, expr: &Expr) -> Option<Calendar> {
-        functions::calendar_of(self, expr)
-    }
-
     /// Fails when some of the values of `expr` are invalid, and says how many and where.
     pub fn require_valid(&self, values: &[f64], expr: &Expr) -> Result<()> {
         let Some(first) = values.iter().position(|value| vector::is_invalid(*value)) else { return Ok(()) };
@@ -165,4 +138,39 @@ impl<'a> Env<'a> {
             _ => format!("row {}", row + 1),
         }
     }
+}
+
+/// The numbers or logical values that `expr` gave.
+pub fn numbers_of(value: Value, expr: &Expr) -> Result<Numbers> {
+    let (kind, hint) = match value.into_column().at(expr.span)? {
+        Column::Number(values) | Column::Logical(values) => return Ok(values),
+        Column::Date(_) => ("a date", "use `year()`, `month()`, or `as.numeric()` for days since 1970"),
+        Column::Factor(_) if matches!(expr.kind, ExprKind::Text(_)) => ("text", "a column's name takes no quotes"),
+        Column::Factor(_) => ("text or a factor", "compare it with one of its values, as in `x == \"yes\"`"),
+    };
+    Err(Code::Expression.error(format!("expected numbers, but `{expr}` is {kind}")).at(expr.span).hint(hint))
+}
+
+/// The rows that `index` picks out of `count`. A missing condition picks nothing, as in a subset.
+pub fn picked_rows(env: &Env, index: &Expr, count: usize) -> Result<Vec<u32>> {
+    let rows = env.for_data().values(index)?;
+    let is_condition = matches!(rows, Column::Logical(_));
+    let rows = numbers_of(Value::Column(rows), index)?;
+    env.require_valid(&rows, index)?;
+    if is_condition {
+        if rows.len() != count {
+            return Err(Code::Expression
+                .error(format!("this condition has {} values, to pick among {count}", rows.len()))
+                .hint("both must come from the same data set"));
+        }
+        return Ok(vector::true_rows(&rows));
+    }
+    let position = |&row: &f64| match row {
+        _ if is_missing(row) => Ok(MISSING_CODE),
+        _ if row.fract() == 0.0 && (1.0..=count as f64).contains(&row) => Ok(row as u32 - 1),
+        _ => Err(Code::Expression
+            .error(format!("there is no row {row}: rows run from 1 to {count}"))
+            .hint("to pick rows by a 0/1 column, compare it: `x[d == 1]`")),
+    };
+    rows.iter().map(position).collect()
 }

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use super::calendar::Calendar;
+use super::call::Call;
+use super::env::{numbers_of, picked_rows};
 use super::functions::{self, function_names};
-use super::vector::{self, Numbers};
+use super::vector::Numbers;
 use super::{Env, Purpose, Value, arithmetic, compare, trace};
 use crate::diagnostic::{At, Code, Diagnostic, Result};
-use crate::frame::{Column, MISSING, MISSING_CODE, Variable, is_missing};
+use crate::frame::{Column, MISSING, Variable};
 use crate::syntax::{BinaryOp, Expr, ExprKind, spell_name};
 
-pub fn evaluate(env: &Env, expr: &Expr) -> Result<Value> {
+fn evaluate(env: &Env, expr: &Expr) -> Result<Value> {
     match &expr.kind {
         ExprKind::Number(value) => Ok(Value::number(*value)),
         ExprKind::Text(text) => Ok(Value::text(text.clone())),
@@ -20,7 +23,10 @@ pub fn evaluate(env: &Env, expr: &Expr) -> Result<Value> {
         ExprKind::Unary(op, operand) => arithmetic::unary(env, *op, operand),
         ExprKind::Binary(BinaryOp::In, left, right) => compare::membership(env, left, right),
         ExprKind::Binary(op, left, right) if op.is_comparison() => compare::comparison(env, *op, left, right),
-        ExprKind::Binary(op, left, right) => arithmetic::binary(env, *op, left, right),
+        ExprKind::Binary(op, left, right) => match functions::as_other_tail(*op, left, right) {
+            Some(tail) => env.evaluate(&tail),
+            None => arithmetic::binary(env, *op, left, right),
+        },
         ExprKind::Call(..) => functions::call(env, expr).map(|value| traced(env, expr, value)),
         ExprKind::Index(target, index) => indexed(env, target, index).map(|value| traced(env, expr, value)),
         ExprKind::Member(target, name) => member(env, target, name).and_then(|variable| column_of(&variable)),
@@ -38,6 +44,55 @@ fn traced(env: &Env, expr: &Expr, value: Value) -> Value {
 }
 
 impl<'a> Env<'a> {
+    /// A value to report: a sum or difference that is only rounding error comes out as 0.
+    pub fn evaluate(&self, expr: &Expr) -> Result<Value> {
+        evaluate(self, expr).at(expr.span)
+    }
+
+    /// Like [`Env::column`], for a formula's variable: `poly(x, 3)`, frozen or not, gives three columns.
+    /// Anything else gives one.
+    pub fn columns(&self, expr: &Expr) -> Result<Vec<Column>> {
+        match functions::polynomial_columns(&self.for_data(), expr) {
+            Some(columns) => columns.at(expr.span),
+            None => Ok(vec![self.column(expr)?]),
+        }
+    }
+
+    /// How a call of `lag`, `lead` or `diff` counts periods here. `None` if it has no `time`.
+    pub fn calendar(&self, expr: &Expr) -> Option<Calendar> {
+        functions::calendar_of(self, expr)
+    }
+
+    /// Whether any name in it may be a column of the frame.
+    pub(super) fn reads_frame(&self, expr: &Expr) -> bool {
+        let is_column = |name| self.frame.is_some_and(|frame| frame.get_in_any_case(name).is_some());
+        expr.parts().any(|part| match &part.kind {
+            ExprKind::Name(name) => is_column(name),
+            ExprKind::Call(function, _) => functions::follows_rows(function),
+            _ => false,
+        })
+    }
+
+    /// What to print for an expression that gave `value`. An end of a test's interval may rightly be no number.
+    pub fn printable(&self, expr: &Expr, value: Value) -> Value {
+        let is_end =
+            |call: Call| matches!(call.function.name, "low" | "high") && matches!(call.value("x"), Ok(Value::Test(_)));
+        match value.as_number() {
+            Some(end)
+                if !end.is_finite() && functions::call_of(self, expr).and_then(Result::ok).is_some_and(is_end) =>
+            {
+                Value::text(if end.is_nan() {
+                    "∅"
+                } else if end < 0.0 {
+                    "−∞"
+                } else {
+                    "∞"
+                })
+            }
+            _ => value,
+        }
+    }
+
     /// The column of the frame that a name means, if it means one.
     pub fn variable(&self, name: &str) -> Result<Option<&'a Variable>> {
         let Some(frame) = self.frame else { return Ok(None) };
@@ -72,17 +127,6 @@ impl<'a> Env<'a> {
     pub(super) fn numbers(&self, expr: &Expr) -> Result<Numbers> {
         numbers_of(self.evaluate(expr)?, expr)
     }
-}
-
-/// The numbers or logical values that `expr` gave.
-pub fn numbers_of(value: Value, expr: &Expr) -> Result<Numbers> {
-    let (kind, hint) = match value.into_column().at(expr.span)? {
-        Column::Number(values) | Column::Logical(values) => return Ok(values),
-        Column::Date(_) => ("a date", "use `year()`, `month()`, or `as.numeric()` for days since 1970"),
-        Column::Factor(_) if matches!(expr.kind, ExprKind::Text(_)) => ("text", "a column's name takes no quotes"),
-        Column::Factor(_) => ("text or a factor", "compare it with one of its values, as in `x == \"yes\"`"),
-    };
-    Err(Code::Expression.error(format!("expected numbers, but `{expr}` is {kind}")).at(expr.span).hint(hint))
 }
 
 fn column_of(variable: &Variable) -> Result<Value> {
@@ -177,28 +221,4 @@ fn indexed(env: &Env, target: &Expr, index: &Expr) -> Result<Value> {
         return groups.only_where(&column, &env.values(index)?).map(Value::Column);
     }
     Ok(Value::Column(column.take(&picked_rows(env, index, column.len()).at(index.span)?)))
-}
-
-/// The rows that `index` picks out of `count`. A missing condition picks nothing, as in a subset.
-pub fn picked_rows(env: &Env, index: &Expr, count: usize) -> Result<Vec<u32>> {
-    let rows = env.for_data().values(index)?;
-    let is_condition = matches!(rows, Column::Logical(_));
-    let rows = numbers_of(Value::Column(rows), index)?;
-    env.require_valid(&rows, index)?;
-    if is_condition {
-        if rows.len() != count {
-            return Err(Code::Expression
-                .error(format!("this condition has {} values, to pick among {count}", rows.len()))
-                .hint("both must come from the same data set"));
-        }
-        return Ok(vector::true_rows(&rows));
-    }
-    let position = |&row: &f64| match row {
-        _ if is_missing(row) => Ok(MISSING_CODE),
-        _ if row.fract() == 0.0 && (1.0..=count as f64).contains(&row) => Ok(row as u32 - 1),
-        _ => Err(Code::Expression
-            .error(format!("there is no row {row}: rows run from 1 to {count}"))
-            .hint("to pick rows by a 0/1 column, compare it: `x[d == 1]`")),
-    };
-    rows.iter().map(position).collect()
 }

@@ -7,12 +7,17 @@ use crate::diagnostic::{At, Result};
 use crate::frame::{Cell, Column, date};
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
 
-/// The result has no spans, since it outlives the block that wrote it.
-pub fn freeze(env: &Env, expr: &Expr) -> Result<Option<Expr>> {
-    if expr.parts().any(|part| matches!(&part.kind, ExprKind::Call(function, _) if is_draw(function))) {
-        return Ok(None);
+impl Env<'_> {
+    /// An equivalent row-wise expression of the frame's columns alone, spelled as the frame spells them: summaries,
+    /// outside names and the constants of `scale`, `poly` and `cut` are frozen at their values here. It can be
+    /// evaluated on other rows with an empty scope. `None` for lags, group summaries, residuals and draws.
+    /// It has no spans, since it outlives the block that wrote it.
+    pub fn freeze(&self, expr: &Expr) -> Result<Option<Expr>> {
+        if expr.parts().any(|part| matches!(&part.kind, ExprKind::Call(function, _) if is_draw(function))) {
+            return Ok(None);
+        }
+        frozen(&self.for_data(), expr)
     }
-    frozen(env, expr)
 }
 
 pub fn frozen(env: &Env, expr: &Expr) -> Result<Option<Expr>> {

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Env;
-use super::vector::{common_length, true_rows};
-use crate::diagnostic::{At, Code, Result};
+use super::vector::true_rows;
+use crate::diagnostic::{Code, Result};
 use crate::frame::{Column, MISSING_CODE};
-use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 /// Cheap to clone.
 #[derive(Clone, Debug)]
@@ -49,22 +47,6 @@ impl Groups {
             return all;
         }
         Groups { ids: Arc::new(all.ids.iter().map(|id| new_ids[*id as usize]).collect()), count }
-    }
-
-    /// The groups of `by = firm` or `by = c(firm, year)`. A row with a missing key is in none.
-    pub(super) fn by(env: &Env, by: &Expr) -> Result<Groups> {
-        let exprs: Vec<&Expr> = by.elements().into_iter().flat_map(|key| key.operands(BinaryOp::Colon)).collect();
-        let key = |expr: &&Expr| {
-            if let ExprKind::Text(name) = &expr.kind {
-                return Err(Code::Expression.error(format!("write `by = {name}`, without quotes")).at(expr.span));
-            }
-            env.for_data().valid_values(expr)
-        };
-        let keys = exprs.iter().map(key).collect::<Result<Vec<_>>>()?;
-        let rows = common_length(keys.iter().map(Column::len)).at(by.span)?;
-        let keys: Vec<Column> =
-            keys.into_iter().map(|key| if key.len() == rows { key } else { key.take(&vec![0; rows]) }).collect();
-        Ok(Groups::of_complete(&keys, rows))
     }
 
     /// Each row's group.
@@ -128,17 +110,5 @@ impl Groups {
             }
         }
         Ok(column.take(&picked).take(&self.ids))
-    }
-}
-
-impl Env<'_> {
-    /// Whether any name in it may be a column of the frame.
-    pub(super) fn reads_frame(&self, expr: &Expr) -> bool {
-        let is_column = |name| self.frame.is_some_and(|frame| frame.get_in_any_case(name).is_some());
-        expr.parts().any(|part| match &part.kind {
-            ExprKind::Name(name) => is_column(name),
-            ExprKind::Call(function, _) => super::functions::follows_rows(function),
-            _ => false,
-        })
     }
 }

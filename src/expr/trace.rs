@@ -3,7 +3,7 @@
 
 use super::arithmetic::slopes;
 use super::call::Call;
-use super::evaluate::picked_rows;
+use super::env::picked_rows;
 use super::functions::{self, takes_model};
 use super::vector::{Numbers, at};
 use super::{Env, Estimate, Value};
@@ -15,7 +15,7 @@ const FLAT: &str = "round signif floor ceiling trunc sign se low high confint pv
 
 /// `value`, which `expr` gave, as an estimate. `None` if it owes nothing to coefficients, or cannot be traced to them.
 pub fn as_estimate(env: &Env, expr: &Expr, value: f64) -> Option<Estimate> {
-    if !value.is_finite() || !reads_coefficients(env, expr) {
+    if !value.is_finite() || !env.reads_coefficients(expr) {
         return None;
     }
     // As data, nothing is traced a second time at each level.
@@ -46,22 +46,25 @@ fn averages_predictions(expr: &Expr) -> bool {
     }
 }
 
-/// Whether the value moves when a model's coefficients do.
-pub fn reads_coefficients(env: &Env, expr: &Expr) -> bool {
-    let reads = |part: &Expr| reads_coefficients(env, part);
-    match &expr.kind {
-        ExprKind::Name(name) if env.frame.is_some_and(|frame| frame.get(name).is_some()) => false,
-        ExprKind::Name(name) => matches!(env.scope.lookup(name), Ok(Some(Value::Estimate(_)))),
-        ExprKind::Index(target, _) => is_model(env, target) || reads(target),
-        ExprKind::Parens(inner) | ExprKind::Unary(UnaryOp::Minus | UnaryOp::Plus, inner) => reads(inner),
-        ExprKind::Binary(op, left, right) => is_arithmetic(*op) && (reads(left) || reads(right)),
-        ExprKind::Call(function, _) if takes_model(function) => {
-            gives_estimate(function) || matches!(&**function, "fitted" | "predict")
+impl Env<'_> {
+    /// Whether the value moves when a model's coefficients do.
+    pub(super) fn reads_coefficients(&self, expr: &Expr) -> bool {
+        let reads = |part: &Expr| self.reads_coefficients(part);
+        match &expr.kind {
+            ExprKind::Name(name) if self.frame.is_some_and(|frame| frame.get(name).is_some()) => false,
+            ExprKind::Name(name) => matches!(self.scope.lookup(name), Ok(Some(Value::Estimate(_)))),
+            ExprKind::Index(target, _) => is_model(self, target) || reads(target),
+            ExprKind::Parens(inner) | ExprKind::Unary(UnaryOp::Minus | UnaryOp::Plus, inner) => reads(inner),
+            ExprKind::Binary(op, left, right) => is_arithmetic(*op) && (reads(left) || reads(right)),
+            ExprKind::Call(function, _) if takes_model(function) => {
+                gives_estimate(function) || matches!(&**function, "fitted" | "predict")
+            }
+            ExprKind::Call(function, arguments) => {
+                arguments.iter().any(|argument| reads(&argument.value))
+                    && FLAT.split(' ').all(|flat| flat != &**function)
+            }
+            _ => false,
         }
-        ExprKind::Call(function, arguments) => {
-            arguments.iter().any(|argument| reads(&argument.value)) && FLAT.split(' ').all(|flat| flat != &**function)
-        }
-        _ => false,
     }
 }
 
@@ -94,7 +97,7 @@ fn reads_column(env: &Env, expr: &Expr, is_wanted: &dyn Fn(&str) -> bool) -> boo
             _ => false,
         }
     }
-    expr.parts().any(|part| names(part, is_wanted) && reads_coefficients(env, part))
+    expr.parts().any(|part| names(part, is_wanted) && env.reads_coefficients(part))
 }
 
 struct Trace<'a> {
@@ -114,7 +117,7 @@ impl Trace<'_> {
 
     /// Adds the gradient of Σ weight × value, over the values of `expr`.
     fn follow(&mut self, expr: &Expr, weights: &[f64]) -> Option<()> {
-        if !reads_coefficients(&self.env, expr) || weights.iter().all(|weight| *weight == 0.0) {
+        if !self.env.reads_coefficients(expr) || weights.iter().all(|weight| *weight == 0.0) {
             return Some(());
         }
         match &expr.kind {
@@ -174,8 +177,8 @@ impl Trace<'_> {
                 self.follow_scaled(call.optional("yes")?, weights, |row| f64::from(at(&test, row) != 0.0))?;
                 self.follow_scaled(call.optional("no")?, weights, |row| f64::from(at(&test, row) == 0.0))?;
             }
-            _ if arguments.filter(|argument| reads_coefficients(&env, argument)).count() == 1 => {
-                let x = call.optional("x").filter(|x| reads_coefficients(&env, x))?;
+            _ if arguments.filter(|argument| env.reads_coefficients(argument)).count() == 1 => {
+                let x = call.optional("x").filter(|x| env.reads_coefficients(x))?;
                 let slopes = functions::slopes_in_x(call)?;
                 self.follow_scaled(x, weights, |row| at(&slopes, row))?;
             }
@@ -185,7 +188,7 @@ impl Trace<'_> {
     }
 
     fn follow_mean(&mut self, call: &Call, weight: f64) -> Option<()> {
-        if call.optional("w").is_some_and(|own| reads_coefficients(&self.env, own)) {
+        if call.optional("w").is_some_and(|own| self.env.reads_coefficients(own)) {
             return None;
         }
         let (values, own) = (call.numbers("x").ok()?, call.numbers_or("w", 1.0).ok()?);

@@ -1,15 +1,14 @@
 //! Distribution functions, with R's names. Each tail is computed directly, so that a small one keeps its digits.
 
-use super::Kind::Rowwise;
 use super::math::smooth;
-use super::{Function, get};
 use crate::diagnostic::{Code, Result};
 use crate::estimate::{Distribution, normal_cdf, normal_density, normal_quantile};
 use crate::expr::Value;
-use crate::expr::call::Call;
+use crate::expr::call::Kind::Rowwise;
+use crate::expr::call::{Call, Function};
 use crate::expr::vector::{Numbers, at, common_length, map_all};
 use crate::frame::{Column, MISSING, is_missing};
-use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
+use crate::syntax::ExprKind;
 
 /// A family's three functions. In R, `ncp` follows the parameters of some, so what comes after those must be named.
 macro_rules! family {
@@ -201,21 +200,6 @@ fn quantile(call: &Call, family: &Family) -> Result<Value> {
 /// 0 for the lower tail, and 1 for the upper.
 fn side(call: &Call) -> Result<usize> {
     Ok(usize::from(!call.flag("lower.tail", true)?))
-}
-
-/// `1 - pnorm(x)` as `pnorm(x, lower.tail = FALSE)`, since the subtraction would turn a small tail into 0.
-pub fn as_other_tail(op: BinaryOp, left: &Expr, right: &Expr) -> Option<Expr> {
-    let ExprKind::Call(function, arguments) = &right.without_parens().kind else { return None };
-    if op != BinaryOp::Subtract || left.kind != ExprKind::Number(1.0) || !function.starts_with('p') {
-        return None;
-    }
-    let before_tail = get(function)?.parameters().filter(|name| *name != ";").position(|name| name == "lower.tail")?;
-    let is_option = |argument: &Argument| matches!(argument.name.as_deref(), Some("lower.tail" | "log.p"));
-    if arguments.len() > before_tail || arguments.iter().any(is_option) {
-        return None;
-    }
-    let upper = Argument { name: Some("lower.tail".into()), value: Expr::detached(ExprKind::Logical(false)) };
-    Some(Expr { kind: ExprKind::Call(function.clone(), [&arguments[..], &[upper]].concat()), span: right.span })
 }
 
 fn logistic(x: f64) -> f64 {

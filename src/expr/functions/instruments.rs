@@ -1,6 +1,6 @@
 //! Functions of a model with instruments.
 
-use super::models::model;
+use super::model_arguments::model;
 use crate::expr::Value;
 use crate::expr::call::Function;
 use crate::expr::call::Kind::Whole;

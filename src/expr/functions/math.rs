@@ -5,9 +5,9 @@ use std::f64::consts::{LN_2, LN_10};
 use crate::diagnostic::Result;
 use crate::expr::call::Kind::Rowwise;
 use crate::expr::call::{Call, Function};
-use crate::expr::evaluate::numbers_of;
+use crate::expr::env::numbers_of;
 use crate::expr::vector::{Numbers, common_type, map, zip_all};
-use crate::expr::{Value, arithmetic, digits, trace};
+use crate::expr::{Value, arithmetic, digits};
 use crate::frame::{Column, MISSING, is_missing};
 use crate::syntax::BinaryOp;
 
@@ -66,7 +66,7 @@ pub fn smooth(call: &Call, f: impl Smooth, slope: impl Smooth) -> Result<Value> 
 
 fn smooth_in(call: &Call, parameter: &str, f: impl Smooth, slope: impl Smooth) -> Result<Value> {
     // The slope is in `x` alone, so it would give only a part of the uncertainty.
-    let moves = |other: &&str| call.optional(other).is_some_and(|expr| trace::reads_coefficients(&call.env, expr));
+    let moves = |other: &&str| call.optional(other).is_some_and(|expr| call.env.reads_coefficients(expr));
     Ok(match call.value(parameter)? {
         Value::Estimate(x) if !["mean", "sd"].iter().any(moves) => Value::Estimate(x.apply(move |x| (f(x), slope(x)))),
         other => Value::Column(Column::Number(map(numbers_of(other, call.expr(parameter)?)?, f))),

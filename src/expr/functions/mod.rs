@@ -6,6 +6,7 @@ mod draws;
 mod factors;
 mod instruments;
 mod math;
+mod model_arguments;
 mod models;
 mod panel;
 mod patterns;
@@ -21,7 +22,6 @@ mod values;
 
 use std::sync::LazyLock;
 
-pub use distributions::as_other_tail;
 pub use math::slopes_in_x;
 pub use models::coefficient;
 pub use panel::calendar_of;
@@ -33,7 +33,7 @@ pub use standardise::polynomial_columns;
 use super::call::{Arguments, Call, Function, Kind};
 use super::{Env, Value};
 use crate::diagnostic::{At, Code, Diagnostic, Result, nearest};
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
 
 const TABLES: &[&[Function]] = &[
     math::FUNCTIONS,
@@ -151,4 +151,19 @@ pub fn call(env: &Env, expr: &Expr) -> Result<Value> {
 /// Whether the function's first argument is a model.
 pub fn takes_model(name: &str) -> bool {
     get(name).is_some_and(|function| function.parameters.first().is_some_and(|first| first.ends_with("model")))
+}
+
+/// `1 - pnorm(x)` as `pnorm(x, lower.tail = FALSE)`, since the subtraction would turn a small tail into 0.
+pub fn as_other_tail(op: BinaryOp, left: &Expr, right: &Expr) -> Option<Expr> {
+    let ExprKind::Call(function, arguments) = &right.without_parens().kind else { return None };
+    if op != BinaryOp::Subtract || left.kind != ExprKind::Number(1.0) || !function.starts_with('p') {
+        return None;
+    }
+    let before_tail = get(function)?.parameters().filter(|name| *name != ";").position(|name| name == "lower.tail")?;
+    let is_option = |argument: &Argument| matches!(argument.name.as_deref(), Some("lower.tail" | "log.p"));
+    if arguments.len() > before_tail || arguments.iter().any(is_option) {
+        return None;
+    }
+    let upper = Argument { name: Some("lower.tail".into()), value: Expr::detached(ExprKind::Logical(false)) };
+    Some(Expr { kind: ExprKind::Call(function.clone(), [&arguments[..], &[upper]].concat()), span: right.span })
 }

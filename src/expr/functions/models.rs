@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{call_of, predict};
+use super::model_arguments::{in_rows, model};
+use super::predict;
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span, Spanned};
 use crate::estimate::{Adjustment, chi_squared_tail};
 use crate::expr::arithmetic::apply;
@@ -10,7 +11,7 @@ use crate::expr::call::Kind::{Positional, Whole};
 use crate::expr::call::{Call, Function};
 use crate::expr::events::pretrend;
 use crate::expr::uncertain::mixed_models;
-use crate::expr::vector::{Numbers, map};
+use crate::expr::vector::map;
 use crate::expr::{
     ConfidenceSet, Env, Estimate, Fitted, Measure, Purpose, Test, TestKind, Value, has_term, parameters_of,
     parameters_of_several,
@@ -62,17 +63,6 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     Function::new("test", &["...="], Whole, test),
 ];
-
-pub fn model_in(env: &Env, expr: &Expr) -> Result<Arc<dyn Fitted>> {
-    match env.object(expr)? {
-        Value::Model(model) => Ok(model),
-        other => Err(other.mismatch("a model").at(expr.span)),
-    }
-}
-
-pub fn model(call: &Call) -> Result<Arc<dyn Fitted>> {
-    model_in(&call.env, call.expr("model")?)
-}
 
 fn measure(call: &Call, measure: Measure) -> Result<Value> {
     measured(call, measure).map(Value::number)
@@ -201,22 +191,6 @@ fn residuals(call: &Call) -> Result<Value> {
     in_rows(&call.env, &*model, residuals)
 }
 
-/// Places the sample's values in the frame's rows, or else in those of the model's data.
-pub fn in_rows(env: &Env, model: &dyn Fitted, values: Numbers) -> Result<Value> {
-    let sample = model.sample_rows();
-    let indices = match env.frame.map(|frame| (frame, frame.rows().indices_in(sample))) {
-        Some((_, Some(indices))) => Some(indices),
-        Some((frame, None)) if env.purpose == Purpose::Data && !env.is_summarised => {
-            let (name, data) = (model.name(), &model.data().name);
-            return Err(Code::Expression
-                .error(format!("the rows of `{}` are not those that `{name}` was fitted to", frame.name))
-                .hint(format!("start from them with `from: {data}`, or use `predict({name}, x = x)` on other rows")));
-        }
-        _ => model.data().rows().indices_in(sample),
-    };
-    Ok(Value::Column(Column::Number(values).take(&indices.unwrap_or_default())))
-}
-
 fn require_estimate(value: Value, expr: &Expr) -> Result<Estimate> {
     match value {
         Value::Estimate(estimate) => Ok(estimate),
@@ -255,26 +229,6 @@ fn ends(call: &Call) -> Result<[f64; 2]> {
 fn interval(call: &Call) -> Result<Value> {
     let decimals = call.whole("digits", 0..=20)?.map(|decimals| decimals as usize);
     Ok(Value::text(confidence_set(call)?.spelled(decimals)))
-}
-
-impl Env<'_> {
-    /// What to print for an expression that gave `value`. An end of a test's interval may rightly be no number.
-    pub fn printable(&self, expr: &Expr, value: Value) -> Value {
-        let is_end =
-            |call: Call| matches!(call.function.name, "low" | "high") && matches!(call.value("x"), Ok(Value::Test(_)));
-        match value.as_number() {
-            Some(end) if !end.is_finite() && call_of(self, expr).and_then(Result::ok).is_some_and(is_end) => {
-                Value::text(if end.is_nan() {
-                    "∅"
-                } else if end < 0.0 {
-                    "−∞"
-                } else {
-                    "∞"
-                })
-            }
-            _ => value,
-        }
-    }
 }
 
 fn adjusted(call: &Call) -> Result<Value> {

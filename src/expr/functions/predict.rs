@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::models::{in_rows, model_in};
+use super::model_arguments::{in_rows, model_in};
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span};
 use crate::expr::call::Call;
 use crate::expr::compare::dates_of;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{At, Code, Result};
 use crate::expr::call::Call;
-use crate::expr::evaluate::{numbers_of, picked_rows};
+use crate::expr::env::{numbers_of, picked_rows};
 use crate::expr::vector::{Numbers, concatenate, map_levels};
 use crate::expr::{Env, Groups, Purpose, Value};
 use crate::frame::{Column, MISSING, MISSING_CODE, is_missing};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::models::{model, model_in};
+use super::model_arguments::{model, model_in};
 use super::panel::{groups_of, periods_of, shifted};
 use crate::diagnostic::{At, Code, Diagnostic, Result};
 use crate::estimate::{Deterministic, Failure, dickey_fuller};

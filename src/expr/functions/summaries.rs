@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Result};
 use crate::expr::arithmetic::is_rounding_error;
 use crate::expr::call::Kind::Summary;
 use crate::expr::call::{Call, Function};
-use crate::expr::evaluate::numbers_of;
+use crate::expr::env::numbers_of;
 use crate::expr::statistics::{self, correlation, covariance, quantile, ranks, standard_deviation, sum_over, variance};
 use crate::expr::vector::{is_true, map};
 use crate::expr::{Purpose, Value};

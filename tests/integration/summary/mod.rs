@@ -92,5 +92,5 @@ fn spearman_ranks_only_the_rows_that_a_pair_shares() {
     // The four shared rows' ranks each differ by 1, so rho is 1 − 6 × 4 / (4 × 15).
     let data = "```{data d}\ncsv: |\n  x,y\n  -1,2\n  2,-1\n  2,NA\n  4,40\n  NA,2.5\n  60,3\n```";
     let page = Project::chapter(&format!("{data}\n```{{summary}}\ncorrelation: spearman\n```")).page();
-    assert!(crate::harness::text_of(&page).contains("y 0.600 1.000"));
+    assert!(text_of(&page).contains("y 0.600 1.000"));
 }
