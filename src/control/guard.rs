@@ -54,6 +54,8 @@ struct Started {
     job: Job,
     /// For a job with an allowance.
     clocks: Option<(Instant, ProcessTime)>,
+    /// How much the process has grown while this was the latest job.
+    growth: u64,
 }
 
 struct State {
@@ -61,6 +63,8 @@ struct State {
     builds: usize,
     started: u64,
     running: Vec<Started>,
+    /// Of the jobs that have ended in this build, the one that took most. It is blamed if no other has a place.
+    hungriest: Option<Started>,
     /// They hold for the first build.
     refused: Vec<Runaway>,
     has_refused: bool,
@@ -71,6 +75,7 @@ static STATE: Mutex<State> = Mutex::new(State {
     builds: 0,
     started: 0,
     running: Vec::new(),
+    hungriest: None,
     refused: Vec::new(),
     has_refused: false,
 });
@@ -89,6 +94,7 @@ pub fn start(refused: Vec<Runaway>, end_process: impl Fn(Stop) + Send + Sync + '
 pub fn begin_build(budget: u64) -> u64 {
     let (budget, mut state) = (budget.min(most_allowed()), locked(&STATE));
     (state.budget, state.builds, state.has_refused) = (budget, state.builds + 1, false);
+    state.hungriest = None;
     if state.builds > 1 {
         state.refused.clear();
     }
@@ -109,7 +115,7 @@ impl Job {
         if state.running.is_empty() {
             HAS_WORK.notify_one();
         }
-        state.running.push(Started { number, job: self, clocks });
+        state.running.push(Started { number, job: self, clocks, growth: 0 });
         Running(number)
     }
 
@@ -139,7 +145,12 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        locked(&STATE).running.retain(|started| started.number != self.0);
+        let mut state = locked(&STATE);
+        let Some(index) = state.running.iter().rposition(|started| started.number == self.0) else { return };
+        let ended = state.running.remove(index);
+        if ended.growth > state.hungriest.as_ref().map_or(0, |known| known.growth) {
+            state.hungriest = Some(ended);
+        }
     }
 }
 
@@ -168,16 +179,19 @@ fn held_past(most: u64) -> Option<u64> {
 }
 
 fn keep_watch() {
+    let mut held = 0;
     loop {
         let state = HAS_WORK.wait_while(locked(&STATE), |state| state.running.is_empty());
-        let state = state.unwrap_or_else(PoisonError::into_inner);
+        let mut state = state.unwrap_or_else(PoisonError::into_inner);
+        let before = std::mem::replace(&mut held, resident());
+        state.running.last_mut().into_iter().for_each(|latest| latest.growth += held.saturating_sub(before));
         state.check_clocks();
         let ceiling = state.ceiling();
         drop(state);
-        if resident() > ceiling / 5 * 4 && forget_all_but(4) {
+        if held > ceiling / 5 * 4 && forget_all_but(4) {
             mimalloc::collect(true);
         }
-        if held_past(ceiling).is_some() {
+        if held > ceiling && held_past(ceiling).is_some() {
             locked(&STATE).stop_for_memory(None);
         }
         std::thread::sleep(GLANCE);
@@ -206,6 +220,9 @@ impl State {
 
     fn stop_for_memory(&self, cause: Option<String>) {
         let Some(Started { job, .. }) = self.running.iter().max_by_key(|it| it.job.allowance.is_some()) else { return };
+        let has_place = job.places.iter().any(|place| *place != Span::NOWHERE);
+        let hungriest = self.hungriest.as_ref().filter(|_| !has_place).map(|hungriest| &hungriest.job);
+        let job = &Job { key: job.key, ..hungriest.unwrap_or(job).clone() };
         let budget = describe_bytes(self.ceiling() as f64);
         let message = format!("{} takes the build past the memory budget of {budget}", job.subject);
         let slip = job.allowance.map(|_| "look for a loop or a recursion that runs on".into());

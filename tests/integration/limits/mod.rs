@@ -82,8 +82,7 @@ fn models_keep_no_rows_and_find_them_again() {
 #[test]
 fn generalised_models_keep_no_weights() {
     let data = "```{data d}\nn: 100000\nsteps:\n  - derive: { x: row(), y: x %% 2 }\n```";
-    let models =
-        "```{regress m}\neach: { k: 1:90 }\nformula: y ~ 1\nmethod: poisson\nsubset: x > 2 * k\nshow: none\n```";
+    let models = "```{regress m}\neach: { k: 1:90 }\nformula: y ~ 1\nmethod: poisson\nse: classical\nsubset: x > 2 * k\nshow: none\n```";
     let project = Project::chapter(&format!("{data}\n{models}\n"));
     within_budget(&project, "json").succeeds();
     assert_close(&results(&project)["models"]["m_90"]["terms"][0]["estimate"], 0.5_f64.ln(), 1e-9);
