@@ -1,25 +1,8 @@
 //! Names that stand for a value throughout a block's keys, as `each` gives them.
 
-use std::sync::Arc;
-
-use super::Field;
+use super::field::{Binding, Field};
 use crate::diagnostic::Result;
 use crate::syntax::{BinaryOp, Expr, ExprKind};
-
-#[derive(Clone, Debug)]
-pub struct Binding {
-    pub name: String,
-    /// What headings and models' names call the value.
-    pub label: String,
-    /// Whether the author gave that label, or it is the value as typed.
-    pub is_labelled: bool,
-    pub value: Field,
-    /// Whether the name stands in the model's formula, and in its title. Either shows the value in a table.
-    pub is_in_formula: bool,
-    pub is_in_title: bool,
-}
-
-pub type Bindings = Arc<[Binding]>;
 
 /// Whether the name stands in the value as typed.
 pub fn mentions(field: &Field, name: &str) -> bool {
