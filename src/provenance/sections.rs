@@ -20,12 +20,14 @@ impl Writer<'_> {
         let file = self.inputs.location().lone_file.as_ref().map(|file| format!(" {file}")).unwrap_or_default();
         let params = self.params.iter().filter(|(_, param)| param.origin == Origin::Command);
         let params: String = params.map(|(name, param)| format!(" --param {}", assignment(name, param))).collect();
-        let command = code(format!("repgen build{file}{flags}{params}{}", if is_locked { " --locked" } else { "" }));
+        // The lock need not have these values.
+        let is_checked = is_locked && params.is_empty() && !flags.contains("--each");
+        let command = code(format!("repgen build{file}{flags}{params}{}", if is_checked { " --locked" } else { "" }));
         let version = Rich::text(env!("CARGO_PKG_VERSION"));
         let mut paragraph = self.phrase(words::BUILT_BY, &[("version", version), ("command", command)]);
-        if is_locked {
+        if is_checked {
             paragraph.0.push(Run::Text(format!(" {}", self.words.get(words::LOCKED))));
-        } else {
+        } else if !is_locked {
             let missing = self.phrase(words::LACKS_LOCK, &[("command", code("repgen lock"))]);
             self.note_gap(self.phrase(words::THE_PROJECT, &[]), missing);
         }

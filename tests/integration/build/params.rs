@@ -151,6 +151,14 @@ fn the_lock_has_the_parameters_and_each_edition_that_was_locked() {
     assert!(project.read("repgen.lock").starts_with(&ordinary));
     build(&project, "--locked --profile hard").succeeds();
 
+    project.write("repgen.toml", format!("provenance = true\n{}", project.read("repgen.toml")));
+    for (flags, command) in
+        [("", "repgen build --locked rebuilds"), ("--param least=1", "repgen build --param least=1 rebuilds")]
+    {
+        build(&project, flags).succeeds();
+        assert!(text_of(&project.read("_build/provenance.html")).contains(command), "{command}");
+    }
+
     // As an earlier repgen wrote it.
     project.write(
         "repgen.lock",
