@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::chapter::{MARKER, Tool};
 use crate::process::{Cost, Peers, REPGEN, output_of, script, write};
 use crate::tables::{self, Firms, REGRESSORS};
-use crate::{documents, fresh_folder};
+use crate::{documents, fresh_folder, lengths};
 
 const ROWS: usize = 100_000;
 /// The sizes, in percent of the usual one.
@@ -23,7 +23,8 @@ enum Feature {
     Book(&'static str),
     /// From saving a changed model of the panel to its served page.
     ModelEdit,
-    Bibliography,
+    /// A project with some number of one thing, the usual number, and the command to run.
+    Many(fn(usize) -> PathBuf, usize, &'static [&'static str]),
 }
 
 const LOCKED: &str = "{regress m}\ny ~ X | worker + year";
@@ -74,6 +75,30 @@ const FEATURES: &[(&str, Feature)] = &[
             PAGES,
         ),
     ),
+    ("jackknife", Feature::Blocks("{regress m}\nformula: y ~ X\nse: jackknife(I(firm %% 50))", PAGES)),
+    ("wild", Feature::Blocks("{regress m}\nformula: y ~ X\nse: wild(I(firm %% 50))", PAGES)),
+    ("driscoll-kraay", Feature::Blocks("{regress m}\nformula: y ~ X\nse: driscoll_kraay(worker %% 200)", PAGES)),
+    ("negbin", Feature::Blocks("{regress m}\nformula: round(exp(y / 5)) ~ x1 + x2\nmethod: negbin", PAGES)),
+    ("quantile", Feature::Blocks("{regress m}\nformula: y ~ x1 + x2\nmethod: quantile", PAGES)),
+    ("ordered-logit", Feature::Blocks("{regress m}\nformula: ntile(y, 4) ~ x1 + x2\nmethod: ordered_logit", PAGES)),
+    ("group-trends", Feature::Blocks("{regress m}\ny ~ x1 + x2 | worker[year] + year", PAGES)),
+    (
+        "did",
+        Feature::Blocks(
+            "{did m}\ny: y\nunit: worker\ntime: year\ntreated: worker %% 3 > 0 & year > 2003 + worker %% 3",
+            PAGES,
+        ),
+    ),
+    ("rd", Feature::Blocks("{rd m}\ny: y\nrunning: x1", PAGES)),
+    ("match", Feature::Blocks("{match m}\ny: y\ntreated: x1 / 3 + x3 > 0\ncontrols: x1 + x2", PAGES)),
+    (
+        "subsets",
+        Feature::Blocks(
+            "{regress m}\neach:\n  k: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\nformula: y ~ x1\nsubset: firm %% 10 != k",
+            PAGES,
+        ),
+    ),
+    ("spearman", Feature::Blocks("{summary}\nof: x1..x10\ncorrelation: spearman", PAGES)),
     ("unit-root", Feature::Blocks("{compute}\nvalues:\n  v: adf(y)", PAGES)),
     (
         "break-search",
@@ -94,6 +119,11 @@ const FEATURES: &[(&str, Feature)] = &[
     ("plot-scatter", Feature::Blocks("{plot}\nx: x1\ny: y\nfit: linear", PAGES)),
     ("plot-histogram", Feature::Blocks("{plot}\nkind: histogram\nx: y", PAGES)),
     ("plot-line", Feature::Blocks("{plot}\nkind: line\nx: row()\ny: cumsum(y)", PAGES)),
+    ("plot-density", Feature::Blocks("{plot}\nkind: density\nx: y", PAGES)),
+    ("plot-box", Feature::Blocks("{plot}\nkind: box\nx: factor(year)\ny: y", PAGES)),
+    ("plot-bar", Feature::Blocks("{plot}\nkind: bar\nx: factor(year)\ny: y", PAGES)),
+    ("plot-loess", Feature::Blocks("{plot}\nx: x1\ny: y\nfit: loess", PAGES)),
+    ("plot-acf", Feature::Blocks("{plot}\nkind: acf\nx: y\nlags: 12", PAGES)),
     ("plot-binned", Feature::Blocks("{plot}\nkind: binned\nx: x1\ny: y", PAGES)),
     ("plot-coefficients", Feature::Blocks("{plot}\nkind: coefficients\nmodels: fit", PAGES)),
     ("plot-predictions", Feature::Blocks("{plot}\nkind: predictions\nmodels: fit\nx: x1", PAGES)),
@@ -111,7 +141,16 @@ const FEATURES: &[(&str, Feature)] = &[
     ("watch-model-edit", Feature::ModelEdit),
     ("book-html", Feature::Book("html")),
     ("book-pdf", Feature::Book("pdf")),
-    ("bibliography", Feature::Bibliography),
+    ("book-docx", Feature::Book("docx")),
+    ("book-tex", Feature::Book("tex")),
+    ("bibliography", Feature::Many(lengths::works_of_many, 500, PAGES)),
+    ("one-author", Feature::Many(lengths::works_of_one, 100, PAGES)),
+    ("values", Feature::Many(lengths::values, 400, PAGES)),
+    ("models", Feature::Many(lengths::models, 100, PAGES)),
+    ("synth", Feature::Many(lengths::synthetic_periods, 100, PAGES)),
+    ("slides", Feature::Many(lengths::slides, 30, &["build"])),
+    ("editions-html", Feature::Many(lengths::editions, 20, &["build", "--each", "roster.csv", "--to", "html"])),
+    ("editions-pdf", Feature::Many(lengths::editions, 20, &["build", "--each", "roster.csv", "--to", "pdf"])),
 ];
 
 pub fn report(peers: &Peers, is_wanted: impl Fn(&str) -> bool) {
@@ -169,23 +208,8 @@ fn prepare(feature: &Feature, scale: usize, panel: &Path, peers: &Peers) -> (Pat
             }
             "{regress m}\ny ~ x1".to_owned()
         }
-        Feature::Bibliography => return (bibliography(5 * scale), arguments),
+        Feature::Many(project, usual, command) => return (project(usual * scale.max(10) / 100), command.to_vec()),
     };
     write(&panel.join("job.md"), &format!("```{{data d}}\nfile: {file}\n```\n\n```{blocks}\n```\n"));
     (panel.to_owned(), arguments)
-}
-
-/// Every entry is cited.
-fn bibliography(entries: usize) -> PathBuf {
-    let folder = fresh_folder("bibliography");
-    let entry = |key: usize| {
-        let (author, year) = (format!("Author{}, A. and Other{}, B.", key / 3, key % 7), 1950 + key % 70);
-        format!(
-            "@article{{k{key},\n author = {{{author}}},\n title = {{Study {key}}},\n journal = {{Journal}},\n year = {year},\n}}\n"
-        )
-    };
-    write(&folder.join("works.bib"), &(0..entries).map(entry).collect::<String>());
-    let prose: String = (0..entries).map(|key| format!("As @k{key} shows.\n\n")).collect();
-    write(&folder.join("job.md"), &format!("---\nbibliography: works.bib\n---\n\n{prose}"));
-    folder
 }

@@ -7,6 +7,7 @@ mod documents;
 mod errors;
 mod fits;
 mod growth;
+mod lengths;
 mod outcomes;
 mod process;
 mod regressions;
