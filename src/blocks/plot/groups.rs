@@ -75,8 +75,7 @@ pub fn bars(builder: &mut FigureBuilder) -> Result<()> {
     };
     for plot in &mut plots {
         let is_flat = !plot.x.axis.scale.has_levels();
-        let groups = if is_flat { &plot.y } else { &plot.x };
-        let is_summary = has_repeats(builder, groups, &frame)?;
+        let is_summary = has_repeats(builder, if is_flat { [&plot.y, &plot.x] } else { [&plot.x, &plot.y] }, &frame)?;
         retitle(builder, if is_flat { &mut plot.x } else { &mut plot.y }, statistic, is_summary);
     }
     scatter::set_subject_by_group(builder, say::BAR_CHART, &plots);
@@ -118,8 +117,8 @@ fn counted(builder: &FigureBuilder, side: usize, expr: &Expr, frame: &Arc<Frame>
 }
 
 /// Whether some bar stands for several rows.
-fn has_repeats(builder: &mut FigureBuilder, groups: &Quantity, frame: &Arc<Frame>) -> Result<bool> {
-    let facets = builder.facets(&Rich::default(), frame, &[groups], Geom::Bars)?;
+fn has_repeats(builder: &mut FigureBuilder, [groups, heights]: [&Quantity; 2], frame: &Arc<Frame>) -> Result<bool> {
+    let facets = builder.facets(&Rich::default(), frame, &[groups, heights], Geom::Bars)?;
     let repeats = |group: &Group| {
         let mut seen = rustc_hash::FxHashSet::default();
         !groups.at(&group.rows).all(|level| seen.insert(level.to_bits()))
@@ -138,7 +137,7 @@ fn retitle(builder: &FigureBuilder, heights: &mut Quantity, statistic: Statistic
         Statistic::Median => say::MEDIAN_OF,
         Statistic::Sum => say::SUM_OF,
     };
-    heights.name = builder.words.fill(phrase, &[("y", &heights.name)]);
+    heights.given_title.get_or_insert(builder.words.fill(phrase, &[("y", &heights.name)]));
     let title = builder.words.fill(phrase, &[("y", &heights.axis.title.plain())]);
     heights.axis =
         Axis::new(Rich::text(title), if statistic == Statistic::Count { Scale::Whole } else { Scale::Linear });

@@ -24,7 +24,7 @@ pub struct Quantity {
     pub expr: Expr,
     /// Its name in a sentence.
     pub name: String,
-    /// What `xlab` or `ylab` calls it.
+    /// What its axis calls it instead: `xlab` or `ylab`, or a bar's statistic.
     pub given_title: Option<String>,
     pub axis: Axis,
     /// NaN where missing.

@@ -18,7 +18,6 @@ pub mod takes {
 
     pub const FLAG: Takes<bool> = Takes::Value("`true` or `false`", Field::flag);
     pub const COUNT: Takes<usize> = Takes::Value("a whole number", Field::count);
-    pub const NUMBER: Takes<f64> = Takes::Value("a number", Field::number);
     pub const TEXT: Takes<Spanned<String>> = Takes::Value("text", Field::text);
     pub const MARKDOWN: Takes<Spanned<String>> = Takes::Value("Markdown", Field::text);
     pub const NAME: Takes<Spanned<String>> = Takes::Value("a name", Field::text);

@@ -35,14 +35,7 @@ pub struct EstimatingEquations<'a> {
     pub classical: Option<Covariance>,
 }
 
-impl<'a> EstimatingEquations<'a> {
-    /// From a column for each estimate, whose sum over the rows is about that estimate's error.
-    pub fn of_influences(rows: usize, influences: Vec<Source<'a>>) -> Self {
-        let bread = (0..influences.len()).map(|index| unit(influences.len(), index)).collect();
-        let (parameters, effects) = (1, Vec::new());
-        EstimatingEquations { rows, scores: influences, bread, parameters, effects, uses_t: false, classical: None }
-    }
-
+impl EstimatingEquations<'_> {
     pub fn covariance(self, meat: &MeatOf, control: &Control) -> Result<Covariance> {
         let (ones, count) = (vec![1.0; self.rows], self.scores.len());
         // Above the default, the tolerance is a plain threshold, with no search for powers of a year.

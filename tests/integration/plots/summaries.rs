@@ -122,3 +122,10 @@ fn numeric_levels_stand_along_x_with_the_reference_at_zero() {
     }
     project(&before, "kind: coefficients\nmodels: m\nx: value").errors().says("no two coefficients");
 }
+
+#[test]
+fn bars_count_the_rows_left_out_once() {
+    let (_, page) = plot(&data("g,y one,1 one,3 one,NA other,4 other,6 NA,2"), "kind: bar\nx: g\ny: y");
+    assert_eq!(page.matches("left out").count(), 1, "{page}");
+    assert!(page.contains("2 rows with a missing value of g or y are left out"), "{page}");
+}
