@@ -2,7 +2,7 @@
 
 use super::macros::{Definition, Macros};
 use super::token::{Lexeme, Stream, Token, to_tex, tokenize};
-use super::{color, vocabulary};
+use super::{color, leniency, vocabulary};
 use crate::diagnostic::{Code, Result};
 
 /// How many tokens a formula's macros may produce.
@@ -18,7 +18,7 @@ pub fn expand(tokens: Vec<Lexeme>, macros: &mut Macros) -> Result<Vec<Lexeme>> {
     while let Some(next) = expander.stream.next() {
         expander.step(next)?;
     }
-    let output = escape_in_text(expander.output);
+    let output = leniency::brace_arguments(escape_in_text(expander.output));
     if macros.get(ROW_STRETCH) != stretch.as_ref() && output.iter().any(|lexeme| !lexeme.is(' ')) {
         macros.set(ROW_STRETCH, stretch);
     }
@@ -110,9 +110,18 @@ impl Expander<'_> {
             Some("\\begin" | "\\end") => self.environment(next),
             Some("\\color" | "\\textcolor" | "\\mathcolor" | "\\colorbox") => self.colored(next, 1),
             Some("\\fcolorbox") => self.colored(next, 2),
-            Some(name) if !vocabulary::is_command(name) => {
-                Err(vocabulary::unknown_command(name, self.macros.names()).at(next.span))
+            Some("\\unicode") => {
+                self.stream.optional(&next)?;
+                let error =
+                    || Code::Math.error("expected a character's number, as in `\\unicode{x2AEB}`").at(next.span);
+                let character = leniency::character(&self.stream.word(&next)?).ok_or_else(error)?;
+                self.output.push(Lexeme { token: Token::Char(character), ..next });
+                Ok(())
             }
+            Some(name) if !vocabulary::is_command(name) => match leniency::MACROS.get(name) {
+                Some(definition) => self.call(definition, &next),
+                None => Err(vocabulary::unknown_command(name, self.macros.names()).at(next.span)),
+            },
             _ => {
                 self.output.push(next);
                 Ok(())
@@ -137,6 +146,11 @@ impl Expander<'_> {
             self.output.extend(tokenize(&format!("\\def{ROW_STRETCH}{{{factor}}}"), next.span));
         }
         self.output.extend(tokenize(&tex, next.span));
+        if tex == "\\begin{array}" {
+            // They may hold macros.
+            let columns = format!("{{{}}}", leniency::columns(&next, &mut self.stream)?);
+            self.stream.prepend(tokenize(&columns, next.span));
+        }
         Ok(())
     }
 

@@ -4,6 +4,8 @@ mod color;
 mod commands;
 mod expand;
 mod grid;
+mod header;
+mod leniency;
 mod literal;
 mod macros;
 mod packages;

@@ -35,8 +35,11 @@ const REFUSED: [&str; 17] = [
 ];
 
 /// The parser's own shorthands that LaTeX lacks, and authors therefore provide.
-const SHORTHANDS: [&str; 11] =
-    ["\\R", "\\N", "\\Z", "\\argmin", "\\argmax", "\\plim", "\\set", "\\Set", "\\reals", "\\real", "\\sub"];
+#[rustfmt::skip]
+const SHORTHANDS: [&str; 18] = [
+    "\\red", "\\green", "\\blue", "\\gray", "\\orange", "\\pink", "\\purple",
+    "\\R", "\\N", "\\Z", "\\argmin", "\\argmax", "\\plim", "\\set", "\\Set", "\\reals", "\\real", "\\sub",
+];
 
 fn package_commands() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|(name, _)| *name).chain(REWRITES.iter().map(|(name, _)| *name))

@@ -51,3 +51,56 @@ fn deep_nesting_is_refused() {
     let source = format!("${}x{}$\n", "\\frac{1}{".repeat(2000), "}".repeat(2000));
     Project::chapter(&source).build("html,pdf").fails().says("nesting is too deep");
 }
+
+#[test]
+fn a_cell_may_span_columns_and_a_line_some_of_them() {
+    let array = r"\begin{array}{l|cc} & \multicolumn{2}{r:}{y} \\ \cline{2-3} a & b & c \\ \cline{1-1} \end{array}";
+    let project = Project::chapter(&format!("$${array}$$\n"));
+    project.build("html,pdf").succeeds();
+    let page = project.read("_build/chapter.html");
+    let places = |class: &str| {
+        let opening = format!("class=\"{class}\" style=\"grid-area:");
+        let items = page.split(&opening).skip(1);
+        items.map(|item| item.split(';').next().unwrap().replace("/auto/span ", "+")).collect::<Vec<_>>()
+    };
+    assert_eq!(places("katex-cell"), ["1/1+1", "1/2+2", "2/1+1", "2/2+1", "2/3+1"]);
+    assert_eq!(places("katex-line"), ["1/2/3/2", "1/4/2/4", "2/2/2/4", "3/1/3/2"]);
+    assert_eq!(page.matches("<mtr>").count(), 2);
+}
+
+#[test]
+fn a_span_or_a_partial_line_out_of_place_is_an_error_in_each_format() {
+    for tex in [
+        r"\multicolumn{2}{c}{a}",
+        r"\begin{matrix} a \multicolumn{2}{c}{a} \end{matrix}",
+        r"\begin{matrix} \multicolumn{0}{c}{a} \end{matrix}",
+        r"\begin{matrix} \multicolumn{2}{cc}{a} \end{matrix}",
+        r"\begin{matrix} a & \cline{1-2} b \end{matrix}",
+        r"\begin{matrix} a \\ \cline{2} b \end{matrix}",
+        r"\begin{align} a &= b \\ \cline{1-2} c &= d \end{align}",
+    ] {
+        for format in ["html", "pdf"] {
+            Project::chapter(&format!("$${tex}$$\n")).build(format).fails().says("chapter.md:1:").says("`\\cline`");
+        }
+    }
+}
+
+#[test]
+fn what_mathjax_takes_is_rewritten_as_latex() {
+    let cases = [
+        (r"\hat\mathbf{x}_i", r"\hat{\mathbf{x}}_i"),
+        (r"\def\b{\boldsymbol\beta}\tilde\b y", r"\tilde{\boldsymbol\beta}y"),
+        (r"x_\max^\bar\mathrm a", r"x_{\max}^{\bar{\mathrm a}}"),
+        (r"\sum_\limits{i}", r"\sum\limits_{i}"),
+        (r"\buildrel d\over\to", r"\stackrel{d}{\to}"),
+        (r"\pmatrix{a\\b}", r"\begin{pmatrix}a\\b\end{pmatrix}"),
+        (r"a\unicode{x2264}b", "a≤b"),
+        (r"\begin{array}{@{}*{2}{c|}p{2cm}}a\end{array}", r"\begin{array}{c|c|l}a\end{array}"),
+    ];
+    let project = Project::chapter(&cases.map(|(typed, _)| format!("${typed}$\n\n")).concat());
+    project.build("html,pdf").succeeds();
+    let page = project.read("_build/chapter.html");
+    for (_, tex) in cases {
+        assert!(page.contains(&format!(">{tex}</annotation>")), "{tex}");
+    }
+}
