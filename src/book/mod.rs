@@ -10,6 +10,7 @@ mod cite;
 mod figure_text;
 mod formats;
 mod front;
+mod headers;
 mod index;
 mod layout;
 mod naming;

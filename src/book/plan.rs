@@ -6,15 +6,16 @@ use bytes::Bytes;
 
 use super::appendix::Appendix;
 use super::formats::BuildFormats;
+use super::headers;
 use super::naming::{SUPPLEMENT, free_name, letters};
 use super::title::{Title, title};
 use super::tree::{Chapter, FrontMatter, Inline, Node, NodeKind, Reference};
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span, Spanned};
-use crate::document::Document;
 use crate::document::labels::{self, LabelKind};
+use crate::document::{Document, ignored_in_project};
 use crate::engine::{BlockOutput, Results};
 use crate::math::Macros;
-use crate::project::{Config, ContentsEntry, Credits, InputPath, Inputs, Placement};
+use crate::project::{Config, ContentsEntry, Credits, InputPath, Inputs, Metadata, Placement};
 use crate::words::Words;
 use crate::words::book::{APPENDICES, REFERENCES};
 
@@ -28,6 +29,7 @@ pub struct Settings {
     pub words: Words,
     pub formats: BuildFormats,
     pub profile: Option<String>,
+    pub default_profiles: Vec<String>,
     /// The declared ones.
     pub profiles: Vec<String>,
     /// The kinds of theorem that are numbered in one series.
@@ -39,7 +41,10 @@ pub struct Settings {
     pub summary: Option<Spanned<String>>,
     pub floats: Placement,
     pub date: Option<String>,
+    pub metadata: Arc<Metadata>,
     pub paths: Vec<InputPath>,
+    /// The name of each one's page.
+    pub stems: Vec<String>,
     /// How many of the first paths make up an article.
     pub article_files: usize,
 }
@@ -47,8 +52,8 @@ pub struct Settings {
 impl Settings {
     /// The stem of the page that shows the source with this stem.
     pub fn page_of(&self, stem: &str) -> Option<&str> {
-        let position = self.paths.iter().position(|path| path.stem() == stem)?;
-        Some(self.paths[if position < self.article_files { 0 } else { position }].stem())
+        let position = self.stems.iter().position(|own| own == stem)?;
+        Some(&self.stems[if position < self.article_files { 0 } else { position }])
     }
 }
 
@@ -89,6 +94,8 @@ pub struct ChapterPlan {
     pub part: Option<Spanned<String>>,
     /// "3" or "A", which the numbers of its tables and theorems start with.
     pub number: Option<String>,
+    /// Whether its title is that of a part.
+    pub is_part_page: bool,
     pub is_appendix: bool,
     /// Whether the chapter and its sections show their numbers.
     pub numbers_sections: bool,
@@ -159,6 +166,7 @@ impl Planner {
             words: results.words().clone(),
             formats: formats.clone(),
             profile: profile.map(String::from),
+            default_profiles: config.default_profiles.clone(),
             profiles: results.parameters.profiles.clone(),
             shared_counter: shared_counter(config, documents, diagnostics),
             title: config.title.clone(),
@@ -167,9 +175,14 @@ impl Planner {
             summary: config.summary.clone(),
             floats: super::layout::settings(config, documents).floats.unwrap_or_default(),
             date: config.date.clone(),
+            metadata: config.metadata.clone(),
+            stems: documents.iter().map(|document| document.stem.clone()).collect(),
             paths: documents.iter().map(|document| document.path.clone()).collect(),
         };
+        diagnostics.extend(ignored_in_project(&config.metadata, config.is_lone && texts == 0, inputs));
         let mut macros = Macros::default();
+        diagnostics
+            .extend(config.headers.iter().filter_map(|header| headers::define(header, inputs, &mut macros).err()));
         if let Some(path) = &config.macros {
             diagnostics.extend(read_macros(&path.value, inputs, &mut macros).at(path.span).err());
         }
@@ -204,13 +217,14 @@ impl Planner {
             let content =
                 Content::Written { position, document: document.clone(), outputs: results.outputs(position).to_vec() };
             let is_unnumbered = |title: Title| title.heading.attributes.has("unnumbered");
-            let opts_out = self.numbers_sections && document.front.number_sections == Some(false);
+            let is_part_page = config.part_pages.contains(&document.path);
+            let opts_out = is_part_page || self.numbers_sections && document.front.number_sections == Some(false);
             let is_numbered =
                 !opts_out && !document.is_deck && !title(document, config.is_book).is_some_and(is_unnumbered);
             let inserted = config.inserted.iter().position(|path| *path == document.path);
             let mut plan = self.next(
                 content,
-                document.path.stem().into(),
+                document.stem.clone(),
                 matches!(entry, ContentsEntry::Appendix(_)),
                 is_numbered && inserted.is_none(),
             );
@@ -219,6 +233,7 @@ impl Planner {
             }
             plan.is_inserted = inserted.is_some();
             plan.part = part.take().or(plan.part);
+            plan.is_part_page = is_part_page;
             // "Section 2" needs a heading that shows a 2.
             let is_needed = config.is_lone && document.refers_to_sections;
             plan.numbers_sections =
@@ -232,6 +247,8 @@ impl Planner {
                 }
                 None => &mut plan,
             };
+            // The setting has a warning already.
+            document.front.headers.iter().for_each(|header| _ = headers::define(header, inputs, &mut whole.macros));
             for written in &document.front.macros {
                 let defined = if written.value.trim_start().starts_with('\\') {
                     whole.macros.define(&written.value, written.span)
@@ -283,6 +300,7 @@ impl Planner {
             stem,
             part: None,
             number: None,
+            is_part_page: false,
             is_appendix: false,
             numbers_sections,
             macros,
@@ -309,7 +327,7 @@ impl Planner {
     }
 
     fn free_stem(&self, wanted: &str) -> String {
-        free_name(wanted, &mut 0, |stem| self.settings.paths.iter().any(|path| path.stem().eq_ignore_ascii_case(stem)))
+        free_name(wanted, &mut 0, |stem| self.settings.stems.iter().any(|own| own.eq_ignore_ascii_case(stem)))
     }
 }
 

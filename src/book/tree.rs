@@ -271,3 +271,10 @@ pub enum Length {
     Percent(f64),
     Points(f64),
 }
+
+impl Chapter {
+    /// Whether it is the text of the part that it opens, and so needs no title of its own.
+    pub fn is_part_page(&self) -> bool {
+        self.number.is_none() && self.opens_part.as_ref() == Some(&self.front.title)
+    }
+}

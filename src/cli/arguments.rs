@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use super::inspect;
 use crate::build::{Choice, OUTPUT_FOLDER, Options, Output};
 use crate::diagnostic::{Code, FileId, Result};
-use crate::project::{DataFile, InputPath, Inputs, Location, book_of, parse_memory, working_folder};
+use crate::project::{DataFile, InputPath, Inputs, Location, book_of, canonical, parse_memory, working_folder};
 use crate::render::{FORMATS, Format};
 
 /// Markdown with regression blocks in, HTML and PDF reports out.
@@ -273,6 +273,6 @@ pub fn real_path(folder: &Path) -> PathBuf {
             Component::ParentDir => _ = path.pop(),
             _ => path.push(part),
         }
-        path.canonicalize().unwrap_or(path)
+        canonical(&path).unwrap_or(path)
     })
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::build::{Report, Reports};
 use crate::control::Control;
 use crate::diagnostic::Severity;
-use crate::project::{InputPath, Location, working_folder};
+use crate::project::{InputPath, Location, canonical, working_folder};
 
 pub fn control() -> Control {
     Control { shows_progress: std::io::stderr().is_terminal(), ..Control::default() }
@@ -26,7 +26,7 @@ pub fn show(reports: &Reports, location: Option<&Location>) {
 fn annotation(report: &Report, location: Option<&Location>) -> String {
     let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let properties = report.position.as_ref().zip(location).map(|(position, location)| {
-        let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|path| PathBuf::from(path).canonicalize().ok());
+        let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|path| canonical(path).ok());
         let top = location.repository().map(PathBuf::from).or(workspace).unwrap_or_else(working_folder);
         let path = InputPath::between(&top, &location.folder.join(position.path.as_str()));
         let file = escape(path.as_str()).replace(':', "%3A").replace(',', "%2C");
@@ -44,7 +44,7 @@ fn annotation(report: &Report, location: Option<&Location>) -> String {
 pub fn mention_unlisted(sources: &[InputPath]) {
     if !sources.is_empty() {
         let names = Vec::from_iter(sources.iter().map(InputPath::as_str)).join(", ");
-        anstream::println!("Left out, as not among the `chapters` of repgen.toml: {names}");
+        anstream::println!("Left out, as not among the book's `chapters`: {names}");
     }
 }
 

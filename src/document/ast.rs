@@ -61,6 +61,8 @@ pub struct Listing {
     pub language: Option<String>,
     pub code: String,
     pub caption: Caption,
+    /// How many parts a chunk's figure or table would have. They are referred to as `fig-x-1` and so on.
+    pub parts: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -112,6 +114,8 @@ pub enum Inline {
     },
     /// `{{< meta key >}}`.
     Meta(Spanned<String>),
+    /// `{{< var key >}}`.
+    Variable(Spanned<String>),
     PageBreak,
     LineBreak,
 }

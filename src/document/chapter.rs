@@ -1,6 +1,6 @@
 //! A parsed chapter.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -9,12 +9,14 @@ use super::ast;
 use super::fence::Fence;
 use super::front::Front;
 use crate::diagnostic::{Diagnostic, FileId, Result, Spanned};
-use crate::project::{InputPath, Inputs, Source};
+use crate::project::{InputPath, Inputs, Metadata, Source};
 
 /// One chapter's source, with its includes in place.
 #[derive(Debug)]
 pub struct Document {
     pub path: InputPath,
+    /// The name of its page.
+    pub stem: String,
     pub is_deck: bool,
     pub front: Front,
     pub blocks: Vec<ast::Block>,
@@ -26,10 +28,13 @@ pub struct Document {
     pub notes: IndexMap<String, Spanned<Vec<ast::Block>>>,
     /// The ids that the author wrote, which automatic ones must avoid.
     pub ids: BTreeSet<String>,
+    /// The number of each `(@label)`.
+    pub examples: BTreeMap<String, u64>,
     pub refers_to_sections: bool,
     pub diagnostics: Vec<Diagnostic>,
     /// Each file that was asked for, the chapter's own first, and the answer.
     pub(super) files: Vec<(InputPath, Result<Source>)>,
+    pub(super) metadata: Arc<Metadata>,
 }
 
 impl Document {

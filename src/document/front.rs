@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ast::{Block, Heading, Inlines};
 use crate::diagnostic::{Code, Diagnostic, Spanned};
-use crate::project::{Credits, Declared, LayoutSettings, Yaml, name_of};
+use crate::project::{Credits, Declared, Header, LayoutSettings, Yaml};
 
 #[derive(Debug, Default)]
 pub struct Front {
@@ -21,6 +21,7 @@ pub struct Front {
     pub csl: Option<Spanned<String>>,
     pub macros: Vec<Spanned<String>>,
     pub reference_doc: Option<Spanned<String>>,
+    pub headers: Vec<Header>,
     pub toc: bool,
     pub provenance: bool,
     /// Whether a deck's lists come an item at a time.
@@ -36,6 +37,7 @@ pub struct Front {
     pub like: Option<Spanned<String>>,
     /// The kinds of theorem that are numbered in one series.
     pub shared_counter: Vec<Spanned<String>>,
+    /// With those that it inherits from the project.
     pub(super) values: Yaml,
 }
 
@@ -77,9 +79,7 @@ impl Front {
 
     /// The Markdown of `{{< meta a.b >}}`.
     pub fn meta(&self, path: &str) -> Option<String> {
-        let value = path.split('.').fold(&self.values, Yaml::get);
-        let names: Vec<String> = value.items().iter().filter_map(name_of).map(|name| name.value).collect();
-        (!names.is_empty()).then(|| names.join(", "))
+        self.values.quoted(path)
     }
 
     pub fn declared(&self, diagnostics: &mut Vec<Diagnostic>) -> Declared {

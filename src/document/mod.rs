@@ -13,6 +13,7 @@ mod front;
 pub mod labels;
 mod mask;
 mod parse;
+mod shortcodes;
 mod source_map;
 mod unsupported;
 
@@ -25,8 +26,10 @@ pub use attributes::Attributes;
 pub use chapter::Document;
 pub use fence::Fence;
 pub use front::{DECK_FORMATS, Front};
-pub use mask::{Substitution, substitutions_in};
+pub use mask::{Substitution, foreign_code_in, substitutions_in};
 pub use parse::parse_phrase;
+pub use shortcodes::fill_shortcodes;
+pub use unsupported::ignored_in_project;
 
 pub use crate::project::boolean;
 use crate::project::{Config, InputPath, Inputs};
@@ -44,6 +47,8 @@ impl Cache {
         let chapters = config.sources();
         let is_current = |document: &&Arc<Document>| {
             document.is_current(inputs)
+                && document.metadata == config.metadata
+                && document.stem == config.stem_of(&document.path)
                 && document.is_deck == config.makes_deck(&document.path, document.front.asks_for_slides())
         };
         let kept = |path: &InputPath| self.documents.get(path).filter(is_current).cloned();

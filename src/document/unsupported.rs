@@ -2,10 +2,12 @@
 //!
 //! Settings that only say how code runs or how an editor behaves change nothing here, and are not listed.
 
+use indexmap::IndexSet;
+
 use super::attributes::Attributes;
 use super::front::DECK_FORMATS;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::project::{Yaml, boolean};
+use crate::project::{Inputs, Metadata, PRINTED, Yaml, boolean};
 
 /// Names, parted by spaces, and what to do instead. One that ends in `*` stands for all that start so.
 type Table = &'static [(&'static str, &'static str)];
@@ -15,8 +17,8 @@ const REMOVE: &str = "remove it, or accept the warning with `allow: [unsupported
 
 const SETTINGS: Table = &[
     (
-        "theme css highlight-style syntax-highlighting template template-partials include-in-header include-before-body \
-         include-after-body header-includes include-before include-after title-block-* page-layout grid max-width brand \
+        "theme css highlight-style syntax-highlighting template template-partials \
+         include-after-body include-before include-after title-block-* page-layout grid max-width brand \
          backgroundcolor fontcolor linkcolor urlcolor citecolor colorlinks mainfont* sansfont* monofont* mathfont* \
          fontfamily* documentclass classoption margin-header margin-footer columns pagestyle page-numbering \
          indent logo footer",
@@ -42,7 +44,7 @@ const SETTINGS: Table = &[
          tbl-cap-location fig-align fig-pos tbl-colwidths lightbox code-fold code-tools code-line-numbers code-summary \
          code-overflow embed-resources self-contained self_contained keep-tex keep_tex keep-typ \
          html-math-method link-external-* listing comments draft resources incremental slide-level \
-         appendix-style format-links other-links code-links google-scholar code_folding",
+         appendix-style callout-appearance callout-icon format-links other-links code-links google-scholar code_folding",
         REMOVE,
     ),
 ];
@@ -50,6 +52,8 @@ const SETTINGS: Table = &[
 /// Those that are on in Quarto and in repgen alike, so that only turning them off is not honoured.
 const ALWAYS_ON: &str =
     "link-citations link-bibliography citeproc citations-hover footnotes-hover crossrefs-hover smart";
+
+const HEADERS: &str = "include-in-header include-before-body header-includes includes";
 
 const DECK_CLASSES: &str = "incremental fragment smaller r-stretch";
 const DECK_SETTINGS: &str = "incremental smaller";
@@ -59,7 +63,6 @@ const NOT_FOR_DECKS: &str = "toc number-sections provenance abstract thanks keyw
 /// Those of the printed page, and the formats below which they are read.
 const LAYOUT: &str =
     "fontsize linestretch geometry margin margin-top margin-right margin-bottom margin-left line-numbers floats";
-pub const PRINTED: &str = "pdf typst docx latex";
 
 const CLASSES: Table = &[
     ("panel-tabset tabset", "its parts are shown one after another"),
@@ -150,6 +153,24 @@ pub fn in_front_matter(front: &Yaml, is_deck: bool) -> Vec<Diagnostic> {
     warnings
 }
 
+/// One warning for all that has no effect in a Quarto project's own files.
+pub fn ignored_in_project(metadata: &Metadata, is_deck: bool, inputs: &Inputs) -> Option<Diagnostic> {
+    const LONGEST: usize = 40;
+    let files = [&metadata.shared].into_iter().chain(metadata.of_folders.iter().map(|(_, values)| values));
+    let mut spans = metadata.ignored.clone();
+    spans.extend(files.flat_map(|values| in_front_matter(values, is_deck)).map(|warning| warning.span));
+    let (first, sources) = (*spans.first()?, inputs.sources());
+    let typed = spans.iter().filter_map(|span| sources.get(span.file)?.1.get(span.range())?.lines().next());
+    let names = IndexSet::<&str>::from_iter(typed.map(|typed| typed.trim_matches(['"', '\''])));
+    let listed = names.iter().map(|name| match is_among(name, HEADERS) {
+        true => format!("`{name}` (but for its macros)"),
+        false => format!("`{}`", &name[..name.floor_char_boundary(LONGEST)]),
+    });
+    let warning =
+        Code::Unsupported.warning(format!("repgen ignores these settings: {}", Vec::from_iter(listed).join(", ")));
+    Some(warning.at(first).hint(format!("{TEMPLATES}; accept this warning with a line `allow: [unsupported]`")))
+}
+
 fn settings(map: &Yaml, format: Option<&str>, is_deck: bool) -> impl Iterator<Item = Diagnostic> {
     let is_printed = !is_deck && format.is_none_or(|format| is_among(format, PRINTED));
     map.entries().filter_map(move |(key, value)| {
@@ -160,6 +181,11 @@ fn settings(map: &Yaml, format: Option<&str>, is_deck: bool) -> impl Iterator<It
         }
         if is_deck && is_among(&key.value, DECK_SETTINGS) || is_printed && is_among(&key.value, LAYOUT) {
             return None;
+        }
+        if is_among(&key.value, HEADERS) {
+            let warning =
+                Code::Unsupported.warning(format!("only the macros of `{}` have an effect in repgen", key.value));
+            return Some(warning.at(key.span).hint(TEMPLATES));
         }
         let is_unread_option = format.is_some() && !is_among(&key.value, FORMAT_OPTIONS)
             || is_among(&key.value, LAYOUT)

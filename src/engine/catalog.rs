@@ -146,7 +146,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn stem(&self, chapter: usize) -> &str {
-        self.documents[chapter].path.stem()
+        &self.documents[chapter].stem
     }
 
     /// A name in this chapter, else a data set or model elsewhere in the book.

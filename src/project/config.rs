@@ -1,7 +1,11 @@
 //! What a project consists of.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::credits::Credits;
 use super::layout::LayoutSettings;
+use super::metadata::{Header, Metadata};
 use super::params::Declared;
 use super::path::InputPath;
 use crate::diagnostic::{Code, Spanned};
@@ -36,6 +40,14 @@ pub struct Config {
     pub lang: Option<String>,
     pub paper: Option<Spanned<String>>,
     pub contents: Vec<ContentsEntry>,
+    /// The chapters that open a part, and give it their title.
+    pub part_pages: Vec<InputPath>,
+    /// The names of the pages whose sources share a stem.
+    pub long_stems: BTreeMap<InputPath, String>,
+    pub metadata: Arc<Metadata>,
+    /// The profiles whose content is shown though the command does not name them.
+    pub default_profiles: Vec<String>,
+    pub headers: Vec<Header>,
     pub bibliography: Vec<Spanned<InputPath>>,
     /// The name of a built-in style, or the path of a `.csl` file.
     pub csl: Option<Spanned<String>>,
@@ -68,6 +80,11 @@ impl Config {
             }
         });
         sources.collect()
+    }
+
+    /// The name of a source's page.
+    pub fn stem_of<'a>(&'a self, source: &'a InputPath) -> &'a str {
+        self.long_stems.get(source).map_or(source.stem(), String::as_str)
     }
 
     /// A book lists its decks, and a lone file asks to be one in its front matter.

@@ -133,6 +133,12 @@ impl Inputs {
         }
     }
 
+    /// Like [`Inputs::source`], for a file that need not exist. A watcher sees it come.
+    pub fn optional_source(&self, path: &InputPath) -> Result<Option<Source>> {
+        let exists = || path.below(&self.location.folder).exists();
+        self.source(path).map(Some).or_else(|error| if exists() { Err(error) } else { Ok(None) })
+    }
+
     /// The same buffer comes back while the file is unchanged.
     pub fn bytes(&self, path: &InputPath) -> Result<Bytes> {
         Ok(self.snapshot(path, Access::Held)?.bytes)

@@ -4,11 +4,13 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::path::InputPath;
+use super::path::{InputPath, canonical, miscased};
 use super::stamp::unreadable;
-use crate::diagnostic::{Code, Diagnostic, Result, nearest};
+use super::yaml::Yaml;
+use crate::diagnostic::{Code, Diagnostic, Result, Span, nearest};
 
 pub const CONFIG_FILE: &str = "repgen.toml";
+const QUARTO_FILES: [&str; 2] = ["_quarto.yml", "_quarto.yaml"];
 
 #[derive(Clone, Debug)]
 pub struct Location {
@@ -16,7 +18,7 @@ pub struct Location {
     pub folder: PathBuf,
     /// Nothing outside it is read.
     pub root: PathBuf,
-    /// The only source, when there is no `repgen.toml`.
+    /// The only source, when the folder is no book.
     pub lone_file: Option<InputPath>,
 }
 
@@ -24,11 +26,11 @@ impl Location {
     /// The project that a command's PATH means.
     pub fn find(path: &Path, root: Option<&Path>) -> Result<Location> {
         let (folder, lone_file) = match absolute(path)? {
-            folder if folder.join(CONFIG_FILE).exists() => (folder, None),
+            folder if is_book(&folder) => (folder, None),
             folder if folder.is_dir() => (folder.clone(), Some(only_source(&folder, path)?)),
             _ => {
                 let (folder, file) = Location::split(path)?;
-                if !file.is_markdown() && file.as_str() != CONFIG_FILE {
+                if !file.is_markdown() && !(is_settings(&file) && is_book(&folder)) {
                     return Err(Code::File
                         .error(format!("`{}` is not a source file", path.display()))
                         .hint("give a `.md` or `.qmd` file, or a folder with a repgen.toml"));
@@ -41,6 +43,18 @@ impl Location {
             None => repository_of(&folder).unwrap_or(&folder).to_owned(),
         };
         Ok(Location { folder, root, lone_file })
+    }
+
+    /// Whether its folder has the settings of a whole project, whatever the command names.
+    pub fn holds_book(&self) -> bool {
+        is_book(&self.folder)
+    }
+
+    /// The `_quarto.yml` that holds here: the nearest below the root, unless a `repgen.toml` is as near.
+    pub(super) fn quarto_file(&self) -> Option<InputPath> {
+        let folders = self.folder.ancestors().take_while(|above| above.starts_with(&self.root));
+        let file = folders.take_while(|above| !above.join(CONFIG_FILE).exists()).find_map(quarto_file_in)?;
+        Some(InputPath::between(&self.folder, &file))
     }
 
     pub fn repository(&self) -> Option<&Path> {
@@ -68,12 +82,16 @@ impl Location {
             )
         };
         let written = path.below(&self.folder);
-        let real = match fs::canonicalize(&written) {
+        let real = match canonical(&written) {
             Ok(real) => real,
             Err(_) if !written.starts_with(&self.root) => return Err(refuse()),
             Err(error) if error.kind() == ErrorKind::NotFound => return Err(self.missing(path, &written)),
             Err(error) => return Err(unreadable(path, &error)),
         };
+        if let Some((typed, own)) = (real != written).then(|| miscased(&written, &real)).flatten() {
+            let error = Code::File.error(format!("no file `{path}`; did you mean `{own}`?"));
+            return Err(error.hint(format!("this disk takes `{typed}` for it, but Linux would not")));
+        }
         match real.strip_prefix(&self.root) {
             // A checkout's credentials live there.
             Ok(inside) if inside.iter().any(|part| part == ".git") => {
@@ -87,7 +105,7 @@ impl Location {
     fn missing(&self, path: &InputPath, written: &Path) -> Diagnostic {
         let name = path.file_name();
         let names = |folder: &Path| {
-            let folder = folder.canonicalize().ok().filter(|folder| folder.starts_with(&self.root));
+            let folder = canonical(folder).ok().filter(|folder| folder.starts_with(&self.root));
             folder.map(|folder| names_in(&folder)).unwrap_or_default()
         };
         let neighbours = written.parent().map(names).unwrap_or_default();
@@ -109,7 +127,43 @@ impl Location {
 
 /// Spelled as a [`Location`]'s folders are.
 pub fn working_folder() -> PathBuf {
-    fs::canonicalize(".").unwrap_or_default()
+    canonical(".").unwrap_or_default()
+}
+
+fn is_settings(file: &InputPath) -> bool {
+    file.as_str() == CONFIG_FILE || QUARTO_FILES.contains(&file.as_str())
+}
+
+fn quarto_file_in(folder: &Path) -> Option<PathBuf> {
+    QUARTO_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
+}
+
+/// A first look at Quarto's settings, which only tells what kind of project it is. The build reads them again.
+fn glance_at(file: PathBuf) -> Result<Yaml> {
+    Yaml::parse(&encoding_rs::UTF_8.decode(&fs::read(file).unwrap_or_default()).0, Span::NOWHERE)
+}
+
+/// Settings that cannot be read count as a book's, so that the build points at their slip.
+pub(super) fn is_book(folder: &Path) -> bool {
+    let says_so = |settings: Yaml| {
+        settings.keys().contains(&"book")
+            || settings.get("project").get("type").text().is_some_and(|it| it.value == "book")
+    };
+    folder.join(CONFIG_FILE).exists()
+        || quarto_file_in(folder).is_some_and(|file| {
+            // Only a profile may make it a book.
+            let profiles =
+                names_in(folder).into_iter().filter(|name| name.starts_with("_quarto-") && name.ends_with(".yml"));
+            glance_at(file).map_or(true, says_so) || profiles.flat_map(|name| glance_at(folder.join(name))).any(says_so)
+        })
+}
+
+/// The source of a Quarto project of the type `manuscript`.
+fn manuscript(folder: &Path) -> Option<InputPath> {
+    let settings = glance_at(quarto_file_in(folder)?).ok()?;
+    settings.get("project").get("type").text().filter(|kind| kind.value == "manuscript")?;
+    let article = settings.get("manuscript").get("article").text().map_or("index.qmd", |article| &article.value);
+    Some(InputPath::between(folder, &folder.join(article))).filter(InputPath::is_markdown)
 }
 
 fn repository_of(folder: &Path) -> Option<&Path> {
@@ -126,7 +180,7 @@ pub(super) fn names_in(folder: &Path) -> Vec<String> {
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {
-    fs::canonicalize(path).map_err(|error| match error.kind() {
+    canonical(path).map_err(|error| match error.kind() {
         ErrorKind::NotFound => Code::File.error(format!("no file or folder `{}`", path.display())),
         _ => Code::File.error(format!("cannot open `{}`: {error}", path.display())),
     })
@@ -149,11 +203,12 @@ fn only_source(folder: &Path, typed: &Path) -> Result<InputPath> {
     let error = Code::File.error(format!("there is no {CONFIG_FILE} in `{}`", typed.display()));
     match sources_in(folder).as_slice() {
         [only] => Ok(only.clone()),
-        _ if folder.join("_quarto.yml").exists() => Err(error.hint(format!(
-            "_quarto.yml is not read: copy its title and chapters into a {CONFIG_FILE}, as `chapters = [\"index.qmd\"]`"
-        ))),
-        _ if folder.ancestors().any(|above| above.join(CONFIG_FILE).exists()) => {
-            Err(error.hint("a folder above this one has it: give that folder"))
+        _ if let Some(article) = manuscript(folder) => Ok(article),
+        _ if quarto_file_in(folder).is_some() => Err(Code::File
+            .error(format!("the Quarto project in `{}` is not a book or a manuscript", typed.display()))
+            .hint(format!("name one of its sources, or list them as `chapters` in a {CONFIG_FILE}"))),
+        _ if folder.ancestors().any(is_book) => {
+            Err(error.hint("a folder above this one holds a book: give that folder"))
         }
         [] => Err(error.hint("name a source file, or start a project with `repgen new DIR`")),
         [first, ..] => Err(error.hint(format!(

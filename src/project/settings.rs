@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
@@ -15,9 +16,11 @@ use super::credits::Credits;
 use super::inputs::{Inputs, Source};
 use super::layout::LayoutSettings;
 use super::location::CONFIG_FILE;
+use super::metadata::{Metadata, VARIABLES_FILE, optional_file};
 use super::params::Declared;
 use super::path::InputPath;
 use super::profiles::inserted;
+use super::quarto;
 use super::yaml::Yaml;
 use crate::diagnostic::{At, Code, Diagnostic, FileId, Result, Span, Spanned};
 
@@ -135,10 +138,33 @@ impl Config {
     /// Fails when no book can be made of the settings; lesser errors go to `diagnostics`.
     pub fn load(inputs: &Inputs, profile: Option<&str>, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
         let location = inputs.location();
+        let name = location.folder.file_name().map_or("book".into(), |name| name.to_string_lossy().into_owned());
+        let mut bare = Config { name, ..Config::default() };
         if let Some(file) = &location.lone_file {
             let contents = vec![ContentsEntry::Chapter(Spanned::new(file.clone(), Span::NOWHERE))];
-            return Ok(Config { name: file.stem().to_owned(), contents, is_lone: true, ..Config::default() });
+            bare = Config { name: file.stem().to_owned(), contents, is_lone: true, ..bare };
         }
+        let mut config = match location.quarto_file() {
+            Some(file) => {
+                // So that a watcher sees it take over.
+                _ = inputs.source(&inputs.resolve(FileId::NOWHERE, CONFIG_FILE)?);
+                let config = quarto::read(&file, bare, profile, inputs, diagnostics)?;
+                return check_sources(&config).map(|()| config);
+            }
+            None if bare.is_lone => bare,
+            None => Config::of_toml(bare.name, inputs, profile, diagnostics)?,
+        };
+        config.metadata =
+            Arc::new(Metadata { variables: optional_file(VARIABLES_FILE, inputs)?, ..Metadata::default() });
+        Ok(config)
+    }
+
+    fn of_toml(
+        name: String,
+        inputs: &Inputs,
+        profile: Option<&str>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Config> {
         let reader = Reader { source: inputs.source(&inputs.resolve(FileId::NOWHERE, CONFIG_FILE)?)?, inputs };
         let mut table = reader.table()?;
         let mut ordinary = table.clone();
@@ -150,15 +176,17 @@ impl Config {
                 .at(Span::new(reader.source.id, key.span()))
                 .suggest(key.get_ref(), Config::KEYS)
         }));
-        let name = location.folder.file_name().map_or("book".into(), |name| name.to_string_lossy().into_owned());
         let mut config = Config { declared, ..reader.config(name, table, diagnostics)? };
         if profile.is_some() {
             Declared::take(&mut ordinary, None, Config::KEYS, reader.source.id)?;
             let ordinary = reader.config(String::new(), ordinary, &mut Vec::new())?;
             config.inserted = inserted(&ordinary.contents, &config.contents)?;
         }
-        check_sources(&config.sources(), Span::new(reader.source.id, 0..0))?;
-        Ok(config)
+        if config.sources().is_empty() {
+            let error = Code::MissingKey.error("the book has no chapters").at(Span::new(reader.source.id, 0..0));
+            return Err(error.hint("add `chapters = [\"index.md\"]`"));
+        }
+        check_sources(&config).map(|()| config)
     }
 }
 
@@ -286,25 +314,19 @@ fn is_book(written: Option<Spanned<String>>, contents: &[ContentsEntry]) -> Resu
     }
 }
 
-fn check_sources(sources: &[Spanned<InputPath>], file: Span) -> Result<()> {
-    if sources.is_empty() {
-        return Err(Code::MissingKey
-            .error("the book has no chapters")
-            .at(file)
-            .hint("add `chapters = [\"index.md\"]`"));
-    }
+fn check_sources(config: &Config) -> Result<()> {
     let mut stems: BTreeMap<String, Span> = BTreeMap::new();
-    for Spanned { value: path, span } in sources {
-        if !path.is_markdown() {
+    for Spanned { value: path, span } in &config.sources() {
+        if !path.is_markdown() && path.extension() != "rmd" {
             return Err(Code::InvalidValue
                 .error(format!("`{path}` is not a source file"))
                 .at(*span)
-                .hint("sources end in `.md` or `.qmd`"));
+                .hint("sources end in `.md`, `.qmd` or `.Rmd`"));
         }
         // Some file systems ignore letter case.
-        if let Some(first) = stems.insert(path.stem().to_lowercase(), *span) {
+        if let Some(first) = stems.insert(config.stem_of(path).to_lowercase(), *span) {
             return Err(Code::Duplicate
-                .error(format!("two sources would both become `{}.html`", path.stem()))
+                .error(format!("two sources would both become `{}.html`", config.stem_of(path)))
                 .at(*span)
                 .related(first, "the other one")
                 .hint("rename one of them"));

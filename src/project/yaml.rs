@@ -15,7 +15,7 @@ pub fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Yaml {
     #[default]
     Nothing,
@@ -26,19 +26,24 @@ pub enum Yaml {
 
 impl Yaml {
     pub fn parse(text: &str, span: Span) -> Result<Yaml> {
+        Yaml::read("the front matter is not YAML", text, span)
+    }
+
+    /// `complaint` starts the message for a slip in the syntax.
+    pub fn read(complaint: &str, text: &str, span: Span) -> Result<Yaml> {
         let mut open: Vec<Vec<Yaml>> = vec![Vec::new()];
         for event in Parser::new_from_str(text) {
             let (event, typed) = event.map_err(|error| {
                 let at = error.marker().byte_offset().unwrap_or(0);
                 Code::Syntax
-                    .error(format!("the front matter is not YAML: {}", error.info()))
+                    .error(format!("{complaint}: {}", error.info()))
                     .at(span.slice(at..at))
                     .hint("put quotes around a value that holds `: ` or starts with a sign such as `@`, `*` or `[`")
             })?;
             let value_span = span.slice(typed.byte_range().unwrap_or_default());
             let value = match event {
                 Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() > DEEPEST => {
-                    return Err(Code::Limit.error("the front matter is nested too deeply").at(value_span));
+                    return Err(Code::Limit.error("this is nested too deeply").at(value_span));
                 }
                 Event::SequenceStart { .. } | Event::MappingStart { .. } => {
                     open.push(Vec::new());
@@ -92,6 +97,31 @@ impl Yaml {
         let mut rest = keys_and_values.into_iter();
         let pairs = std::iter::from_fn(|| rest.next().zip(rest.next()));
         Yaml::Map(pairs.filter_map(|(key, value)| Some((key.text()?.clone(), value))).collect())
+    }
+
+    /// With what it lacks taken from `base`, at every depth. As in Quarto, two lists are joined.
+    pub fn over(self, base: &Yaml) -> Yaml {
+        match (self, base) {
+            (Yaml::Nothing, _) => base.clone(),
+            (Yaml::Map(own), Yaml::Map(others)) => {
+                let is_lacking =
+                    |(key, _): &&(Spanned<String>, Yaml)| own.iter().all(|(own, _)| own.value != key.value);
+                let lacking: Vec<_> = others.iter().filter(is_lacking).cloned().collect();
+                let merged = own.into_iter().map(|(key, value)| (value.over(base.get(&key.value)), key));
+                Yaml::Map(merged.map(|(value, key)| (key, value)).chain(lacking).collect())
+            }
+            (Yaml::List(mut own), Yaml::List(first)) => {
+                let texts = Vec::from_iter(first.iter().filter_map(|item| Some(&item.text()?.value)));
+                own.retain(|item| item.text().is_none_or(|text| !texts.contains(&&text.value)));
+                Yaml::List([first.clone(), own].concat())
+            }
+            (own, _) => own,
+        }
+    }
+
+    /// The items that are text.
+    pub fn texts(&self) -> Vec<Spanned<String>> {
+        self.items().iter().filter_map(Yaml::text).cloned().collect()
     }
 
     /// The value of a key, or of an index from 1.

@@ -73,7 +73,11 @@ impl Project {
 
     /// Builds the book, or else `chapter.md`, to formats such as `html,json`.
     pub fn build(&self, formats: &str) -> Run {
-        let target = if self.path("repgen.toml").exists() { "." } else { "chapter.md" };
+        let target = if ["repgen.toml", "_quarto.yml"].iter().any(|settings| self.path(settings).exists()) {
+            "."
+        } else {
+            "chapter.md"
+        };
         self.run(&["build", target, "--to", formats])
     }
 

@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bibtex::{self, Parsed, Part};
+use super::csl_json;
 use super::fields::{FieldReader, Fields, Language};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::project::Source;
@@ -15,9 +16,17 @@ use crate::project::Source;
 const DEEPEST: usize = 3;
 const LONGEST_EXPANSION: usize = 10_000;
 
+#[derive(Clone)]
+pub struct File {
+    pub source: Source,
+    pub is_csl: bool,
+}
+
 #[derive(Default)]
 pub struct Library {
     files: Vec<Source>,
+    /// The errors of the files that gave no works.
+    pub unreadable: Vec<Diagnostic>,
     language: Language,
     works: IndexMap<String, Work, FxBuildHasher>,
     /// By name, in lower case.
@@ -26,6 +35,8 @@ pub struct Library {
 
 struct Work {
     span: Span,
+    /// The entry for a CSL item, whose span is only its id.
+    converted: Option<String>,
     /// A later entry with the same key and other text.
     duplicate: Option<Span>,
     loaded: Option<Box<Loaded>>,
@@ -37,32 +48,48 @@ struct Loaded {
 }
 
 impl Library {
-    pub fn new(files: Vec<Source>, language: &Language) -> Library {
-        let mut library = Library { files: files.clone(), language: language.clone(), ..Library::default() };
-        for file in &files {
-            for record in bibtex::records(&file.text) {
-                let span = Span::new(file.id, record.range);
-                if record.is_abbreviation {
-                    library.abbreviations.insert(record.key.to_lowercase(), span);
-                    continue;
+    pub fn new(files: Vec<File>, language: &Language) -> Library {
+        let sources = files.iter().map(|file| file.source.clone()).collect();
+        let mut library = Library { files: sources, language: language.clone(), ..Library::default() };
+        for File { source, is_csl } in &files {
+            if *is_csl {
+                let entries = csl_json::entries(source).map_err(|error| library.unreadable.push(error));
+                for (key, entry) in entries.unwrap_or_default() {
+                    library.add(&key.value, key.span, Some(entry));
                 }
-                let differs = library.works.get(record.key).is_some_and(|first| {
-                    !library.text(first.span).split_whitespace().eq(library.text(span).split_whitespace())
-                });
-                let work =
-                    library.works.entry(record.key.into()).or_insert(Work { span, duplicate: None, loaded: None });
-                work.duplicate = work.duplicate.or(differs.then_some(span));
+                continue;
+            }
+            for record in bibtex::records(&source.text) {
+                let span = Span::new(source.id, record.range);
+                match record.is_abbreviation {
+                    true => _ = library.abbreviations.insert(record.key.to_lowercase(), span),
+                    false => library.add(record.key, span, None),
+                }
             }
         }
         library
+    }
+
+    fn add(&mut self, key: &str, span: Span, converted: Option<String>) {
+        let work = Work { span, converted, duplicate: None, loaded: None };
+        let differs = self
+            .works
+            .get(key)
+            .is_some_and(|first| !self.bibtex(first).split_whitespace().eq(self.bibtex(&work).split_whitespace()));
+        let first = self.works.entry(key.into()).or_insert(work);
+        first.duplicate = first.duplicate.or(differs.then_some(span));
+    }
+
+    fn bibtex<'a>(&'a self, work: &'a Work) -> &'a str {
+        work.converted.as_deref().unwrap_or_else(|| self.text(work.span))
     }
 
     pub fn has_files(&self) -> bool {
         !self.files.is_empty()
     }
 
-    pub fn is_of(&self, files: &[Source], language: &Language) -> bool {
-        let is_same = |(own, file): (&Source, &Source)| {
+    pub fn is_of(&self, files: &[File], language: &Language) -> bool {
+        let is_same = |(own, File { source: file, .. }): (&Source, &File)| {
             own.id == file.id && (Arc::ptr_eq(&own.text, &file.text) || own.text == file.text)
         };
         self.language == *language && self.files.len() == files.len() && self.files.iter().zip(files).all(is_same)
@@ -105,7 +132,7 @@ impl Library {
             let warning = warning.at(duplicate.slice(0..1)).related(start, "the first");
             diagnostics.push(warning.hint("delete or rename one of them"));
         }
-        let parsed = match bibtex::parse(self.text(work.span)) {
+        let parsed = match bibtex::parse(self.bibtex(work)) {
             Ok(parsed) => parsed,
             Err(error) => {
                 let is_at_end = error.span.start >= self.text(work.span).trim_end().len();
@@ -125,7 +152,8 @@ impl Library {
         for (name, problem) in undefined.into_iter().filter(is_defined_here).chain(left_out) {
             let field = parsed.fields.iter().find(|field| field.name == name);
             let warning = Code::UnreadableField.warning(format!("the `{name}` of `{key}` is left out: {problem}"));
-            let span = field.map_or(start, |field| work.span.slice(field.range.clone()));
+            let span =
+                field.filter(|_| work.converted.is_none()).map_or(start, |field| work.span.slice(field.range.clone()));
             diagnostics.push(warning.at(span).hint("correct the field, or delete it"));
         }
         Loaded { entry: Some(entry), diagnostics }
@@ -144,8 +172,7 @@ impl Library {
             }
         }
         for link in ["crossref", "xdata"].into_iter().filter(|_| depth > 0) {
-            let parent =
-                fields.get(link).and_then(|key| bibtex::parse(self.text(self.works.get(key.trim())?.span)).ok());
+            let parent = fields.get(link).and_then(|key| bibtex::parse(self.bibtex(self.works.get(key.trim())?)).ok());
             for (name, tex) in parent.map(|parent| self.fields(&parent, depth - 1, undefined)).unwrap_or_default() {
                 let is_title = link == "crossref" && matches!(name.as_str(), "title" | "subtitle");
                 fields.entry(if is_title { format!("book{name}") } else { name }).or_insert(tex);

@@ -3,6 +3,7 @@
 mod adapt;
 mod bibtex;
 mod cluster;
+mod csl_json;
 mod disambiguate;
 mod entry;
 mod fields;
@@ -26,10 +27,10 @@ pub use locator::take_locator;
 
 use crate::diagnostic::{At, Code, Diagnostic, Severity, Spanned};
 use crate::document::Document;
-use crate::project::{Config, InputPath, Inputs, Source};
+use crate::project::{Config, InputPath, Inputs};
 use cluster::Request;
 use jobs::Jobs;
-use library::Library;
+use library::{File, Library};
 use style::Style;
 
 #[derive(Default)]
@@ -62,6 +63,8 @@ impl Cache {
         if !self.library.is_of(&files, language) {
             (self.library, self.rendered, self.jobs) = (Library::new(files, language), None, Jobs::default());
         }
+        diagnostics.extend(self.library.unreadable.iter().cloned());
+        self.is_incomplete |= !self.library.unreadable.is_empty();
         let uncited = self.uncited_keys(&uncited, diagnostics);
         let cited = citing.iter().flat_map(|(_, clusters)| *clusters).flat_map(Cluster::keys);
         self.library.load(&cited.chain(uncited.iter().map(String::as_str)).collect(), diagnostics);
@@ -96,7 +99,7 @@ impl Cache {
         documents: &[Arc<Document>],
         inputs: &Inputs,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Vec<Source> {
+    ) -> Vec<File> {
         let written = documents.iter().flat_map(|document| &document.front.bibliography);
         let paths = config.bibliography.iter().map(|path| (Ok(path.value.clone()), path.span));
         let mut seen = IndexSet::<InputPath>::new();
@@ -107,10 +110,10 @@ impl Cache {
                 continue;
             }
             let source = path.and_then(|path| match path.extension().as_str() {
-                "json" | "yaml" | "yml" | "ris" | "xml" => Err(Code::Bibliography
-                    .error("a bibliography must be BibTeX or BibLaTeX")
+                "ris" | "xml" => Err(Code::Bibliography
+                    .error("a bibliography must be BibTeX, BibLaTeX, CSL-JSON or CSL-YAML")
                     .hint("export it from your reference manager as a .bib file")),
-                _ => inputs.source(&path),
+                extension => Ok(File { source: inputs.source(&path)?, is_csl: csl_json::is_csl(extension) }),
             });
             self.is_incomplete |= source.is_err();
             files.extend(source.at(span).map_err(|error| diagnostics.push(error)));

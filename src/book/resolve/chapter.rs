@@ -112,7 +112,7 @@ impl Resolver<'_, '_> {
         let citations = self.dependencies.citations.as_ref().filter(|_| self.dependencies.bibliography.is_none());
         Chapter {
             stem: plan.stem.clone(),
-            opens_part,
+            opens_part: plan.is_part_page.then(|| front.title.clone()).or(opens_part),
             number: plan.number.clone().filter(|_| plan.numbers_sections),
             is_appendix: plan.is_appendix,
             is_deck: plan.is_deck(),

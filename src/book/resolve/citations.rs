@@ -11,10 +11,18 @@ use crate::document::labels;
 
 impl Resolver<'_, '_> {
     pub(super) fn citation(&mut self, citation: &Citation, out: &mut Inlines) {
-        let is_reference = |item: &CitationItem| labels::kind_of(&item.key.value).is_some();
+        let document = self.document;
+        let example = |item: &CitationItem| document?.examples.get(&item.key.value);
+        let is_reference = |item: &CitationItem| labels::kind_of(&item.key.value).is_some() || example(item).is_some();
         for (index, items) in citation.items.chunk_by(|a, b| !is_reference(a) && !is_reference(b)).enumerate() {
             push_text(out, if index == 0 { "" } else { ", " });
             match is_reference(&items[0]) {
+                true if let Some(number) = example(&items[0]) => {
+                    append(out, self.inlines(&items[0].prefix));
+                    push_text(out, if items[0].prefix.is_empty() { "" } else { " " });
+                    push_text(out, &if citation.narrative { number.to_string() } else { format!("({number})") });
+                    append(out, self.inlines(&items[0].suffix));
+                }
                 true => self.reference(&items[0], out),
                 false => self.works(items, citation.narrative && index == 0, out),
             }

@@ -10,7 +10,7 @@ use crate::blocks::Download;
 use crate::book::index::Lookup;
 use crate::book::tree::{Asset, Attributes, Image, Inline, Inlines, Length, Target};
 use crate::diagnostic::{Code, Result, Span, Spanned, nearest};
-use crate::document::ast;
+use crate::document::{ast, foreign_code_in};
 use crate::project::{InputPath, points_in};
 use crate::words::book::DOWNLOAD;
 use crate::words::{Piece, pieces};
@@ -31,6 +31,11 @@ fn unlinked(text: Inlines) -> Inlines {
     inner.collect()
 }
 
+/// Whether an address needs code that is not run, or a value that is missing. Either has had its report.
+fn is_unknown(address: &Spanned<String>) -> bool {
+    foreign_code_in(&address.value).is_some() || address.value.contains("{{<")
+}
+
 pub(super) fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into()
 }
@@ -38,6 +43,11 @@ pub(super) fn decoded(text: &str) -> String {
 impl Resolver<'_, '_> {
     pub(super) fn link(&mut self, address: &Spanned<String>, text: &[ast::Inline]) -> Inlines {
         let text = unlinked(self.inlines(text));
+        let quoting = self.with_quoted_values(address);
+        let address = quoting.as_ref().unwrap_or(address);
+        if is_unknown(address) {
+            return text;
+        }
         if scheme(&address.value).is_some() {
             return vec![Inline::Link(Target::Url(address.value.clone()), text)];
         }
@@ -65,10 +75,15 @@ impl Resolver<'_, '_> {
         self.dependencies.citations.iter().flat_map(|citations| &citations.works).any(|work| work.id == id)
     }
 
-    /// The stem of a link that may mean a chapter. Stems are unique, so its folder and extension do not matter.
+    /// The stem of a link that may mean a chapter. Its folder matters only where sources share a stem.
     fn linked_stem(&self, written: &Spanned<String>) -> Option<String> {
         let path = self.environment.inputs.resolve_link(written).ok().filter(|_| !written.value.is_empty())?;
-        matches!(path.extension().as_str(), "md" | "qmd" | "rmd" | "html" | "").then(|| path.stem().into())
+        let settings = &self.plan.settings;
+        let is_same = |own: &InputPath| (own.folder(), own.stem()) == (path.folder(), path.stem());
+        // The project's own folder stands for its first page.
+        let position = settings.paths.iter().position(|own| is_same(own) || path.as_str().is_empty());
+        let stem = position.map_or(path.stem(), |position| &settings.stems[position]);
+        matches!(path.extension().as_str(), "md" | "qmd" | "rmd" | "html" | "").then(|| stem.into())
     }
 
     fn chapter_at(&self, written: &Spanned<String>) -> Option<String> {
@@ -91,7 +106,7 @@ impl Resolver<'_, '_> {
         if self.environment.inputs.resolve_link(written).is_ok_and(|path| path.is_markdown() && self.read(path).is_ok())
         {
             let error = Code::Reference.error(format!("`{}` is not a chapter of this project", written.value));
-            self.report(error.at(written.span).hint("list it under `chapters` in repgen.toml, or remove the link"));
+            self.report(error.at(written.span).hint("list it under the book's `chapters`, or remove the link"));
             return None;
         }
         let error = match self.asset(written) {
@@ -171,11 +186,26 @@ impl Resolver<'_, '_> {
         Inline::Span(Box::new(Attributes { id: Some(id.clone()), ..Attributes::default() }), vec![inline])
     }
 
+    /// Quarto's books leave the extension out, to show one file on the web and another in print.
+    fn image_file(&mut self, written: &Spanned<String>) -> Result<Arc<Asset>> {
+        self.asset(written).or_else(|error| {
+            let is_bare = written.value.rsplit('/').next().is_some_and(|name| !name.contains('.'));
+            let mut paths =
+                ["png", "svg", "jpg"].iter().filter(|_| is_bare).map(|end| format!("{}.{end}", written.value));
+            paths.find_map(|path| self.asset(&Spanned::new(path, written.span)).ok()).ok_or(error)
+        })
+    }
+
     /// The image, or what stands in for it.
     pub(super) fn image(&mut self, image: &ast::Image) -> Inline {
         let ast::Image { source, attributes, caption } = image;
         let alt =
             attributes.get("fig-alt").or(attributes.get("alt")).map_or_else(|| ast::plain_text(caption), String::from);
+        let quoting = self.with_quoted_values(source);
+        let source = quoting.as_ref().unwrap_or(source);
+        if is_unknown(source) {
+            return Inline::Text(alt);
+        }
         if matches!(scheme(&source.value).as_deref(), Some("http" | "https")) {
             let warning = Code::RemoteImage.warning("a document opens no connection, so this image is shown as a link");
             self.report(warning.at(source.span).hint("save the image in the project, and give its path"));
@@ -193,7 +223,15 @@ impl Resolver<'_, '_> {
             length
         });
         let path = self.path_with_params(&Spanned::new(decoded(&source.value), source.span));
-        match path.and_then(|path| self.asset(&path)) {
+        match path.and_then(|path| self.image_file(&path)) {
+            Ok(asset)
+                if [".mp4", ".webm", ".mov", ".mp3"].iter().any(|end| asset.path.to_lowercase().ends_with(end)) =>
+            {
+                Inline::Link(
+                    Target::File(asset),
+                    vec![Inline::Text(if alt.is_empty() { source.value.clone() } else { alt })],
+                )
+            }
             Ok(asset) => Inline::Image(Box::new(Image { asset, span: source.span, alt, width, height })),
             Err(error) => {
                 self.report(error.at(source.span));

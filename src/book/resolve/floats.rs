@@ -101,6 +101,15 @@ impl Resolver<'_, '_> {
             return kind;
         }
         let identity = self.identify(listing.caption.id.as_ref(), None, span);
+        if let (Some(id), Some(kind), Some(number)) = (&listing.caption.id, identity.kind, &identity.number) {
+            for part in 1..=listing.parts {
+                let name = format!("{}-{part}", id.value);
+                if !self.is_taken(&name) {
+                    let label = self.label(kind, &format!("{number}\u{a0}({})", letters(part)));
+                    self.define(&Spanned::new(name, id.span), self.anchor_here(Some(&id.value), label));
+                }
+            }
+        }
         // A chunk with `echo: false` has a caption and no code.
         let body = if listing.code.is_empty() { Vec::new() } else { vec![Node { span, kind }] };
         let content = FloatContent::Nodes { columns: 1, body };

@@ -10,7 +10,8 @@ use crate::math::{self, RowMarks};
 impl Resolver<'_, '_> {
     pub(super) fn math(&mut self, math: &ast::Math) -> Option<Inline> {
         let span = math.tex.span;
-        let filled = self.fill(&math.tex);
+        let quoting = self.with_quoted_values(&math.tex);
+        let filled = self.fill(quoting.as_ref().unwrap_or(&math.tex)).or(quoting.map(|tex| tex.value));
         let prepared =
             match math::prepare(filled.as_deref().unwrap_or(&math.tex.value), span, math.display, &mut self.macros) {
                 Ok(prepared) => prepared,
@@ -56,6 +57,7 @@ impl Resolver<'_, '_> {
                 Substitution::Value(expression) => {
                     math::inline_value(self.value(&expression).as_deref().unwrap_or("0"))
                 }
+                Substitution::Code(code, _) => format!("\\texttt{{{}}}", math::literal(&code.value)),
                 Substitution::Label(id) => format!("\\label{{{id}}}"),
                 Substitution::Reference(id, form) => math::literal(&self.reference_text(&id, form).0),
             };

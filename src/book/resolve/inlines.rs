@@ -3,14 +3,10 @@
 use std::sync::Arc;
 
 use super::conditions::Shown;
-use super::params::after_params;
 use super::resolver::{Nesting, Resolver};
 use crate::book::tree::{Attributes, Formats, Inline, Inlines, Node, Style};
 use crate::diagnostic::{Code, Span, Spanned};
-use crate::document::{self, ast};
-
-/// A value in the front matter may quote another, but not for ever.
-const DEEPEST_META: usize = 2;
+use crate::document::{self, ast, labels};
 
 impl Resolver<'_, '_> {
     pub(super) fn inlines(&mut self, inlines: &[ast::Inline]) -> Inlines {
@@ -56,7 +52,8 @@ impl Resolver<'_, '_> {
             ast::Inline::Span(attributes, inner) => self.span(attributes, inner, out),
             ast::Inline::HtmlBlock(html) => out.extend(self.raw_inline("html", html)),
             ast::Inline::Raw { format, text } => out.extend(self.raw_inline(format, text)),
-            ast::Inline::Meta(key) => self.meta(key, out),
+            ast::Inline::Meta(key) => self.quote("meta", key, out),
+            ast::Inline::Variable(key) => self.quote("var", key, out),
             ast::Inline::PageBreak => {}
             ast::Inline::LineBreak => out.push(Inline::LineBreak),
         }
@@ -97,8 +94,22 @@ impl Resolver<'_, '_> {
             .at(source.span.slice(0..line.len()))
             .hint("write it in Markdown, between `$` if it is math, or in a `{=html}` or `{=typst}` block");
         self.report(warning);
+        self.number_latex_float(source, out);
         if in_prose {
             push_text(out, &source.value.replace('\n', " "));
+        }
+    }
+
+    /// A table or a figure in LaTeX keeps its number, so that references to it add no errors.
+    fn number_latex_float(&mut self, source: &Spanned<String>, out: &mut Inlines) {
+        let environment = source.value.strip_prefix("\\begin{").and_then(|rest| rest.split(['*', '}']).next());
+        let kind = [labels::TABLE, labels::FIGURE]
+            .into_iter()
+            .find(|kind| environment.is_some_and(|name| name.ends_with(kind.noun)));
+        let label = source.value.rsplit_once("\\label{").and_then(|(_, rest)| rest.split_once('}'));
+        if let (Some(kind), Some((id, _))) = (kind, label) {
+            self.enumerate(kind, Some(&Spanned::new(id.into(), source.span)), source.span);
+            out.push(Inline::Span(Box::new(Attributes { id: Some(id.into()), ..Attributes::default() }), Vec::new()));
         }
     }
 
@@ -175,27 +186,6 @@ impl Resolver<'_, '_> {
             "lang" => Some(settings.lang.clone()),
             _ => None,
         })
-    }
-
-    fn meta(&mut self, key: &Spanned<String>, out: &mut Inlines) {
-        if let Some(text) = self.param_in_meta(&key.value) {
-            return push_text(out, &text);
-        }
-        let error = match self.meta_text(&key.value) {
-            Some(_) if self.nesting.meta_depth >= DEEPEST_META => Code::Cycle
-                .error(format!("`{}` is quoted in a value that is itself quoted", key.value))
-                .hint("write its text out"),
-            Some(text) => {
-                let nesting = Nesting { meta_depth: self.nesting.meta_depth + 1, ..self.nesting };
-                let resolve = if key.value.ends_with("title") { Self::title_phrase } else { Self::phrase };
-                return append(out, self.within(nesting, |resolver| resolve(resolver, &Spanned::new(text, key.span))));
-            }
-            None if let Some(name) = after_params(&key.value) => self.params().unknown(name),
-            None => Code::Reference
-                .error(format!("the front matter has no `{}`", key.value))
-                .suggest(&key.value, self.document.map(|document| document.front.keys()).unwrap_or_default()),
-        };
-        self.report(error.at(key.span));
     }
 }
 

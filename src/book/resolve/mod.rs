@@ -18,6 +18,7 @@ mod inlines;
 mod numbers;
 mod params;
 mod placement;
+mod quoted;
 mod resolver;
 mod sections;
 mod slides;

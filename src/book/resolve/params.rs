@@ -60,5 +60,6 @@ impl<'a> Resolver<'a, '_> {
         let is_built = self.plan.settings.profile.as_deref() == Some(name);
         self.differs_by_edition |= is_built;
         is_built && self.numbers.stage == Stage::Built
+            || self.plan.settings.default_profiles.iter().any(|own| own == name)
     }
 }

@@ -8,6 +8,7 @@ use super::token::{RULE, SIGN, TokenKind};
 use crate::diagnostic::Code;
 use crate::document::ast::Inline;
 use crate::document::attributes::Attributes;
+use crate::document::labels;
 
 impl Masker<'_> {
     /// Masks the line at `start`, with any others that belong to something it opens, and gives the end of the last.
@@ -40,7 +41,8 @@ impl Masker<'_> {
         self.in_table = block_end.is_none() && self.in_table || heads_table;
         self.after_table = self.in_table || table_end.is_some();
         let end = block_end.unwrap_or_else(|| {
-            let start = self.lettered_marker().or_else(|| self.line_block()).unwrap_or(self.line.content);
+            let start = self.lettered_marker().or_else(|| self.example_marker()).or_else(|| self.line_block());
+            let start = start.unwrap_or(self.line.content);
             self.prose(start)
         });
         if heads_table {
@@ -182,6 +184,25 @@ impl Masker<'_> {
         // Only a list that starts at 1 may interrupt a paragraph.
         self.masked[end - 2] = if opens_sublist { b'1' } else { b'2' };
         self.masked[end - 1] = self.text.as_bytes()[end - 1];
+        (self.in_list, self.in_lettered_list) = (true, true);
+        Some(end)
+    }
+
+    /// Masks `(@)` or `(@label)` as a marker four columns wide, which is how far Pandoc indents an example's text.
+    fn example_marker(&mut self) -> Option<usize> {
+        let (label, rest) = self.content().strip_prefix("(@")?.split_once(')')?;
+        let is_label =
+            label.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) && labels::kind_of(label).is_none();
+        if !is_label || !rest.starts_with([' ', '\t']) || self.in_table || !(self.after_blank || self.in_lettered_list)
+        {
+            return None;
+        }
+        let (start, end) = (self.line.content, self.line.end - rest.len() + 1);
+        self.put(start..start + 3, b'0', TokenKind::Example(label.into()));
+        self.masked[start..start + 4].copy_from_slice(b"02) ");
+        if !label.is_empty() {
+            self.put(start + 4..end, SIGN, TokenKind::Comment);
+        }
         (self.in_list, self.in_lettered_list) = (true, true);
         Some(end)
     }

@@ -18,8 +18,7 @@ mod wrapped;
 
 pub use blocks::included_path;
 use masker::Masker;
-pub use prose::unescape_shortcodes;
-pub use tex::{Substitution, raw_latex, substitutions_in};
+pub use tex::{Substitution, foreign_code_in, raw_latex, substitutions_in};
 pub use token::{PositionalTable, Token, TokenKind, WORD};
 
 use super::source_map::SourceMap;

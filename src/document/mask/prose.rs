@@ -68,7 +68,6 @@ impl Masker<'_> {
                 Inline::Value(Spanned::new(expression.replace('\n', " "), self.map.span(inner.start + 2..inner.end)))
             }
             None if code.contains('\n') => Inline::Code(code.lines().map(str::trim).collect::<Vec<_>>().join(" ")),
-            None if code.contains("{{{<") => Inline::Code(unescape_shortcodes(&code)),
             None => Inline::Code(code),
         };
         self.inline(at..at + length, inline)
@@ -164,14 +163,14 @@ impl Masker<'_> {
         let (name, argument) = inner.trim().split_once(' ').unwrap_or((inner.trim(), ""));
         let problem = match name {
             "pagebreak" => return Some(self.inline(range, Inline::PageBreak)),
-            "meta" => {
+            "meta" | "var" => {
                 let key = Spanned::new(argument.trim_matches([' ', '"']).into(), self.map.span(range.clone()));
-                return Some(self.inline(range, Inline::Meta(key)));
+                return Some(self.inline(range, if name == "var" { Inline::Variable(key) } else { Inline::Meta(key) }));
             }
             "include" => Code::Syntax.error("an include must stand alone on its line, with a path"),
             _ => Code::UnknownShortcode
                 .warning(format!("the shortcode `{name}` is unknown, and is shown as typed"))
-                .suggest(name, ["include", "meta", "pagebreak"]),
+                .suggest(name, ["include", "meta", "pagebreak", "var"]),
         };
         Some(self.problem(range, problem))
     }
@@ -193,10 +192,18 @@ impl Masker<'_> {
     /// Passes over a link's destination, in which `$`, `@` and `~` mean nothing.
     fn destination(&mut self, at: usize) -> Option<usize> {
         let rest = &self.text[at + 1..self.line.end];
-        if let Some(defined) = rest.strip_prefix(": ").filter(|_| self.content().starts_with('[')) {
-            return (!defined.trim().contains(' ')).then_some(self.line.end);
+        if let Some(defined) = rest
+            .strip_prefix(':')
+            .filter(|defined| defined.starts_with(' ') || defined.contains("://"))
+            .filter(|_| self.content().starts_with('['))
+        {
+            let is_computed = self.computed_address(self.line.end - defined.len()..self.line.end);
+            return (is_computed || !defined.trim().contains(' ')).then_some(self.line.end);
         }
         let length = self.search(rest.starts_with('(').then_some(rest)?, |rest| tex::balanced(rest, b'(', b')'))?;
+        if self.computed_address(at + 2..at + length) {
+            return Some(at + 1 + length);
+        }
         let inner = rest[1..length - 1].trim_end();
         let is_file = inner.rsplit_once('.').is_some_and(|(_, extension)| {
             (1..=5).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
@@ -212,16 +219,29 @@ impl Masker<'_> {
         Some(at + 1 + length)
     }
 
+    /// Masks the spaces in an address's inline code and shortcodes, which would end it, and says whether it has any.
+    fn computed_address(&mut self, range: Range<usize>) -> bool {
+        let (mut at, mut is_computed) = (range.start, false);
+        while let Some(start) = self.text[at..range.end].find(['`', '{']).map(|skipped| at + skipped) {
+            let rest = &self.text[start..range.end];
+            let length = match tex::foreign_language(rest) {
+                Some(_) => self.search(rest, code_span).map(|(_, length)| length),
+                None if rest.starts_with("{{<") => self.search(rest, |rest| Some(rest.find(">}}")? + 3)),
+                None => None,
+            };
+            at = start + length.unwrap_or(1);
+            is_computed |= length.is_some();
+            self.masked[start..at].iter_mut().filter(|byte| **byte == b' ').for_each(|byte| *byte = WORD);
+        }
+        is_computed
+    }
+
     fn bare_address(&mut self, at: usize) -> Option<usize> {
         let address = self.text[at..self.line.end].strip_prefix("://")?;
         let length = address.find([' ', '\t', '[', ']', '|', '`', '<', '"', '*', '^']).unwrap_or(address.len());
         let length = address[..length].trim_end_matches(['.', ',', ';', ')', '_', '\'', '~', '\\']).len();
         Some(self.put(at..at + 3 + length, WORD, TokenKind::Literal))
     }
-}
-
-pub fn unescape_shortcodes(code: &str) -> String {
-    code.replace("{{{<", "{{<").replace(">}}}", ">}}")
 }
 
 /// Punctuation belongs to a key only when a letter or digit follows.

@@ -28,9 +28,16 @@ const DEFINITIONS: &[(&str, usize)] = &[
     ("\\definecolor", 3),
     ("\\colorlet", 2),
     ("\\usepackage", 1),
-    ("\\def", 2),
-    ("\\gdef", 2),
     ("\\let", 2),
+];
+
+/// Commands that print nothing where they stand, with their numbers of arguments.
+#[rustfmt::skip]
+const UNSEEN: &[(&str, usize)] = &[
+    ("\\index", 1), ("\\vspace", 1), ("\\thispagestyle", 1), ("\\pagestyle", 1), ("\\pagenumbering", 1), ("\\setcounter", 2),
+    ("\\setlength", 2), ("\\markboth", 2), ("\\addcontentsline", 3), ("\\noindent", 0), ("\\centering", 0), ("\\bigskip", 0),
+    ("\\medskip", 0), ("\\smallskip", 0), ("\\vfill", 0), ("\\FloatBarrier", 0), ("\\frontmatter", 0), ("\\mainmatter", 0),
+    ("\\backmatter", 0), ("\\printindex", 0),
 ];
 
 enum Command {
@@ -39,6 +46,8 @@ enum Command {
     /// With the range of the label.
     Reference(Range<usize>, ReferenceForm),
     PageBreak,
+    /// One of [`UNSEEN`].
+    Unseen,
     Unclosed,
     Other,
 }
@@ -105,7 +114,19 @@ fn holds_text(command: &str) -> bool {
 
 fn starts_value(text: &str) -> bool {
     let inside = text.trim_start_matches('`');
-    inside.starts_with("= ") || inside.starts_with(" = ")
+    inside.starts_with("= ") || inside.starts_with(" = ") || foreign_language(text).is_some()
+}
+
+/// The language of the inline code that `text` starts with, if it is one that Quarto would run.
+pub fn foreign_language(text: &str) -> Option<&'static str> {
+    const OPENINGS: [(&str, &str); 4] =
+        [("`r ", "r"), ("`{r} ", "r"), ("`{python} ", "python"), ("`{julia} ", "julia")];
+    OPENINGS.iter().find(|(opening, _)| text.starts_with(opening)).map(|(_, language)| *language)
+}
+
+/// The language of the first such code in an address.
+pub fn foreign_code_in(address: &str) -> Option<&'static str> {
+    address.match_indices('`').find_map(|(at, _)| foreign_language(&address[at..]))
 }
 
 /// A `$` inside code, as in "costs $5, see `a$b`", closes no formula.
@@ -170,10 +191,23 @@ fn command(text: &str) -> (Command, usize) {
     let name = control_sequence(text);
     let rest = &text[name.len()..];
     let found = match name {
+        // Any text may stand between its name and its body, as in `\def\x1n{…}`.
+        "\\def" | "\\gdef" if rest.trim_start_matches(' ').starts_with('\\') => {
+            let named = rest.trim_start_matches(' ');
+            let body =
+                named[control_sequence(named).len()..].trim_start_matches(|c| c != '{' && c != '\n').trim_start();
+            balanced(body, b'{', b'}').map(|length| (Command::Definition, text.len() - body.len() + length))
+        }
         _ if let Some((_, arguments)) = DEFINITIONS.iter().find(|(known, _)| *known == name)
             && rest.trim_start_matches(['*', ' ']).starts_with(['{', '[', '\\']) =>
         {
             definition(rest, *arguments).map(|length| (Command::Definition, name.len() + length))
+        }
+        _ if let Some((_, arguments)) = UNSEEN.iter().find(|(known, _)| *known == name)
+            && (*arguments == 0 || rest.starts_with(['{', '[', '*'])) =>
+        {
+            let length = if *arguments == 0 { Some(0) } else { definition(rest, *arguments) };
+            length.map(|length| (Command::Unseen, name.len() + length))
         }
         "\\begin" if rest.starts_with('{') => environment(text),
         "\\newpage" | "\\clearpage" | "\\cleardoublepage" | "\\pagebreak" => {
@@ -208,6 +242,7 @@ impl Masker<'_> {
             Command::Math => return Some(self.math(range.clone(), range, true)),
             Command::Definition => Inline::Macro(source),
             Command::PageBreak => Inline::PageBreak,
+            Command::Unseen => return Some(self.put(range, SIGN, TokenKind::UnseenLatex)),
             Command::Reference(label, form) => {
                 Inline::TexReference(Spanned::new(source.value[label].trim().into(), source.span), form)
             }
@@ -285,6 +320,8 @@ pub enum Substitution {
     Reference(Spanned<String>, ReferenceForm),
     /// The id of bookdown's `(\#eq:x)`.
     Label(String),
+    /// Inline code that is not run, and its language.
+    Code(Spanned<String>, &'static str),
 }
 
 /// The inline values and references in a formula, each with the range that it takes up.
@@ -308,7 +345,10 @@ pub fn substitutions_in(tex: &Spanned<String>) -> Vec<(Range<usize>, Substitutio
         } else if rest.starts_with('`') && starts_value(rest) {
             let Some((inner, length)) = code_span(rest) else { break };
             at = start + length;
-            if let Some(expression) = rest[inner.clone()].strip_prefix("= ") {
+            if let Some(language) = foreign_language(rest) {
+                let code = Spanned::new(rest[inner].replace('\n', " "), tex.span.slice(start..at));
+                substitutions.push((start..at, Substitution::Code(code, language)));
+            } else if let Some(expression) = rest[inner.clone()].strip_prefix("= ") {
                 let span = tex.span.slice(start + inner.start + 2..start + inner.end);
                 substitutions.push((start..at, Substitution::Value(Spanned::new(expression.replace('\n', " "), span))));
             }

@@ -24,6 +24,8 @@ pub enum TokenKind {
     /// The text as typed.
     Literal,
     Comment,
+    /// LaTeX that prints nothing, such as `\index{…}`.
+    UnseenLatex,
     Inline(Inline),
     Attributes(Attributes),
     Tilde,
@@ -35,6 +37,8 @@ pub enum TokenKind {
     Problem(Box<Diagnostic>),
     /// A list marker that CommonMark lacks, such as `(a)`.
     Marker(Numbering, u64),
+    /// The marker of an example, `(@)` or `(@label)`, with its label.
+    Example(String),
     OpenDiv(Attributes),
     CloseDiv,
     /// Where the path stands.

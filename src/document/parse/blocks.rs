@@ -135,18 +135,27 @@ impl Parser<'_, '_> {
     /// To pulldown-cmark `1.` and a masked `a.` are items of one list, but a new way of counting starts another.
     fn lists(&mut self, first: Option<u64>) -> Vec<Block> {
         let mut lists: Vec<Block> = Vec::new();
+        let mut was_example = false;
         while let Some((_, range)) = self.next_inside() {
             let marker = range.end - self.masked[range.clone()].trim_start().len();
             let digits = self.masked[marker..].split(|c: char| !c.is_ascii_digit()).next().unwrap_or("");
-            let (own, value) = match self.peek_token(marker..marker + 1).map(|token| &token.kind) {
-                Some(&TokenKind::Marker(numbering, value)) => (numbering, Some(value)),
-                _ => (Numbering::Decimal, first.and(digits.parse().ok())),
+            let (own, value, is_example) = match self.peek_token(marker..marker + 1).map(|token| &token.kind) {
+                Some(&TokenKind::Marker(numbering, value)) => (numbering, Some(value), false),
+                Some(TokenKind::Example(label)) => {
+                    let label = label.clone();
+                    (Numbering::Decimal, Some(self.chapter.example(label)), true)
+                }
+                _ => (Numbering::Decimal, first.and(digits.parse().ok()), false),
             };
+            // The text quotes an example's number, so it must be the one shown.
+            let keeps_number = std::mem::replace(&mut was_example, is_example) || is_example;
             let item = self.nested(&range, Self::blocks);
             let span = self.trimmed_span(range);
             match lists.last_mut() {
                 Some(Block { span: whole, kind: BlockKind::List { start, numbering, items } })
-                    if continues(*numbering, start.unwrap_or(1) + items.len() as u64, own, value) =>
+                    if let next = start.unwrap_or(1) + items.len() as u64
+                        && continues(*numbering, next, own, value)
+                        && (!keeps_number || value == Some(next)) =>
                 {
                     items.push(item);
                     *whole = whole.to(span);

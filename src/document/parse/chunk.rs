@@ -1,6 +1,6 @@
 //! Chunks of other languages, such as `{r}`, which are listed and never run.
 
-use super::chunk_options::{named_arguments, option_line, spanned_options};
+use super::chunk_options::{count_parts, named_arguments, option_line, spanned_options};
 use super::parser::Parser;
 use crate::diagnostic::Spanned;
 use crate::document::ast::{BlockKind, Caption, Listing};
@@ -62,6 +62,7 @@ impl Parser<'_, '_> {
         }
         let lines = code.lines().skip_while(|line| option_line(line).is_some() || line.trim().is_empty());
         let shown: Vec<&str> = lines.filter(|line| display.echo && !line.trim_end().ends_with("| hide_line")).collect();
-        Some(BlockKind::Listing(Listing { language: Some(language.to_lowercase()), code: shown.join("\n"), caption }))
+        let (language, parts) = (Some(language.to_lowercase()), count_parts(code));
+        Some(BlockKind::Listing(Listing { language, code: self.chapter.shown_code(&shown.join("\n")), caption, parts }))
     }
 }

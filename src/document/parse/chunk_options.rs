@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Span, Spanned};
 use crate::document::front::Front;
-use crate::project::boolean;
+use crate::project::{Yaml, boolean};
 
 /// How much of a chunk its author lets readers see.
 #[derive(Clone, Copy)]
@@ -93,6 +93,20 @@ pub fn spanned_options(source: &str, span: Span) -> Vec<(&str, Spanned<String>)>
         start += line.len();
     }
     options
+}
+
+/// How many figures or tables a chunk's options give captions to, below its one label.
+pub fn count_parts(code: &str) -> usize {
+    /// `fig-subcap: true` leaves it to the code.
+    const UNCOUNTED: usize = 26;
+    let options = Vec::from_iter(code.lines().map_while(option_line)).join("\n");
+    let Ok(options) = Yaml::parse(&options, Span::NOWHERE) else { return 0 };
+    let count = |key: &str| match options.get(key) {
+        Yaml::List(captions) => captions.len(),
+        Yaml::Text(text) if key.ends_with("subcap") && is_on(&text.value) => UNCOUNTED,
+        _ => 0,
+    };
+    ["fig-subcap", "tbl-subcap", "fig-cap", "tbl-cap"].map(count).into_iter().max().unwrap_or(0)
 }
 
 /// The named arguments in R's `a = 1, b = "x, y"`, up to the bracket that ends them. Text loses its quotes.

@@ -5,18 +5,18 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event};
 
 use super::parser::Parser;
-use crate::diagnostic::{Code, Diagnostic, Severity, Span, Spanned};
+use crate::diagnostic::{Code, Diagnostic, Severity, Span, Spanned, nearest};
 use crate::document::ast::{Block, BlockKind, Caption, Listing};
 use crate::document::attributes::{Attributes, RAW_FORMAT};
 use crate::document::fence::Fence;
-use crate::document::mask::{included_path, raw_latex, unescape_shortcodes};
+use crate::document::mask::{included_path, raw_latex};
 use crate::document::source_map::SourceMap;
 
 /// The languages of chunks that Quarto or knitr would run or draw.
 #[rustfmt::skip]
 const FOREIGN: &[&str] = &[
     "asis", "awk", "bash", "c", "cpp", "css", "d3", "dot", "fortran", "go", "gretl", "haskell", "html", "javascript",
-    "js", "julia", "latex", "matlab", "mermaid", "node", "octave", "ojs", "perl", "powershell", "pyodide",
+    "js", "julia", "latex", "mata", "matlab", "mermaid", "node", "octave", "ojs", "perl", "powershell", "pyodide",
     "pyodide-python", "python", "r", "rcpp", "rscript", "ruby", "rust", "sas", "scala", "scss", "sh",
     "shinylive-python", "shinylive-r", "sql", "stan", "stata", "tikz", "verbatim", "webr", "webr-r", "zsh",
 ];
@@ -95,7 +95,9 @@ impl Parser<'_, '_> {
         let inside = braces.get(1..).unwrap_or("").trim_start();
         let name = inside.split([' ', '\t', ',', '}']).next().unwrap_or("");
         let is_kind = word.is_empty() && name.starts_with(char::is_alphabetic) && !name.contains('=');
-        if is_kind && FOREIGN.contains(&name.to_lowercase().as_str()) {
+        // Any package can add a language to knitr.
+        let is_unlike_ours = || self.chapter.is_in_quarto() && nearest(name, Fence::KINDS).is_none();
+        if is_kind && (FOREIGN.contains(&name.to_lowercase().as_str()) || is_unlike_ours()) {
             let options = Spanned::new(&inside[name.len()..], header);
             return self.chunk(name, options, &code.text, Spanned::new(&code.aligned, code.span));
         }
@@ -172,7 +174,7 @@ impl Parser<'_, '_> {
                         .map(|(_, source)| source.text.trim_end().into())
                         .unwrap_or_default()
                 }
-                None => unescape_shortcodes(&text),
+                None => self.chapter.shown_code(&text),
             };
         }
         self.chapter.note_attributes(attributes, header);
@@ -182,7 +184,7 @@ impl Parser<'_, '_> {
             text: self.chapter.phrase(caption, SourceMap::exact(header)),
             ..Caption::default()
         };
-        BlockKind::Listing(Listing { language: language.map(String::from), code: text, caption })
+        BlockKind::Listing(Listing { language: language.map(String::from), code: text, caption, parts: 0 })
     }
 
     /// A code span that was meant to give a value: `` `{r} x` ``, `` `r f(x)` ``, or ours without its space.
@@ -197,15 +199,18 @@ impl Parser<'_, '_> {
             return self
                 .report(warning.hint(format!("write `= {expression}`, or double the backticks to only show it")));
         }
-        let in_quarto = || self.chapter.chain.last().is_some_and(|path| path.extension() == "qmd");
         let language = match code.split_once(' ') {
-            Some(("r", rest)) if in_quarto() || is_call(rest) => "r",
+            Some(("r", rest)) if self.chapter.is_in_quarto() || is_call(rest) => "r",
             Some(("{r}", _)) => "r",
             Some(("{python}", _)) => "python",
             Some(("{julia}", _)) => "julia",
             _ => return,
         };
-        self.warn_not_run(language, self.span(range), "an inline value is written `= nobs(m)`".into());
+        self.warn_inline_not_run(language, self.span(range));
+    }
+
+    pub(super) fn warn_inline_not_run(&mut self, language: &str, span: Span) {
+        self.warn_not_run(language, span, "an inline value is written `= nobs(m)`".into());
     }
 
     pub(super) fn warn_not_run(&mut self, language: &str, span: Span, hint: String) {

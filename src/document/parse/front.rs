@@ -7,12 +7,18 @@ use crate::document::attributes::Attributes;
 use crate::document::front::{Front, asks_for_slides, locate};
 use crate::document::source_map::SourceMap;
 use crate::document::unsupported;
-use crate::project::{Credits, LayoutSettings, Source, Yaml};
+use crate::project::{Config, Credits, InputPath, LayoutSettings, Source, Yaml, is_changing_date};
 
 /// Reads the front matter, if any, and says where the text after it starts.
-/// `makes_deck` is told whether it asks for slides.
-pub fn read(source: &Source, makes_deck: impl Fn(bool) -> bool, chapter: &mut ChapterState) -> (Front, usize) {
-    let Some((range, end)) = locate(&source.text) else { return (Front::default(), 0) };
+pub fn read(source: &Source, path: &InputPath, config: &Config, chapter: &mut ChapterState) -> (Front, usize) {
+    let (own, end) = own_values(source, chapter);
+    let values = own.clone().over(&config.metadata.inherited_by(path));
+    chapter.is_deck = config.makes_deck(path, asks_for_slides(&values));
+    (Reader { source, chapter }.front(&own, values, config.is_lone), end)
+}
+
+fn own_values(source: &Source, chapter: &mut ChapterState) -> (Yaml, usize) {
+    let Some((range, end)) = locate(&source.text) else { return (Yaml::Nothing, 0) };
     let span = Span::new(source.id, range.clone());
     let values = match end > range.end {
         true => Yaml::parse(&source.text[range], span),
@@ -22,35 +28,13 @@ pub fn read(source: &Source, makes_deck: impl Fn(bool) -> bool, chapter: &mut Ch
             .hint("end it with a line of `---`")),
     };
     match values {
-        Ok(values @ (Yaml::Map(_) | Yaml::Nothing)) => {
-            chapter.is_deck = makes_deck(asks_for_slides(&values));
-            (Reader { source, chapter }.front(values), end)
-        }
-        Ok(_) => (Front::default(), 0),
+        Ok(values @ (Yaml::Map(_) | Yaml::Nothing)) => (values, end),
+        Ok(_) => (Yaml::Nothing, 0),
         Err(error) => {
             chapter.diagnostics.push(error);
-            (Front::default(), end)
+            (Yaml::Nothing, end)
         }
     }
-}
-
-/// Quarto also takes a setting below `format: html:` and the like, and R Markdown below `output:`, with `_` for `-`.
-fn setting<'a>(values: &'a Yaml, key: &str) -> &'a Yaml {
-    let formats =
-        ["revealjs", "slides", "pdf", "typst", "html", "docx"].map(|format| values.get("format").get(format).get(key));
-    let outputs = values.get("output").entries().map(|(_, options)| options.get(&key.replace('-', "_")));
-    let mut found = [values.get(key)].into_iter().chain(formats).chain(outputs);
-    found.find(|value| !value.items().is_empty()).unwrap_or(&Yaml::Nothing)
-}
-
-/// A setting of the printed page. One below a printed format comes before the general one, as in Quarto.
-fn print_setting<'a>(values: &'a Yaml, key: &str) -> &'a Yaml {
-    let formats = unsupported::PRINTED.split(' ').map(|format| values.get("format").get(format).get(key));
-    formats.chain([values.get(key)]).find(|value| !value.items().is_empty()).unwrap_or(&Yaml::Nothing)
-}
-
-fn texts(value: &Yaml) -> Vec<Spanned<String>> {
-    value.items().iter().filter_map(Yaml::text).cloned().collect()
 }
 
 struct Reader<'a, 'g> {
@@ -59,17 +43,19 @@ struct Reader<'a, 'g> {
 }
 
 impl Reader<'_, '_> {
-    fn front(&mut self, values: Yaml) -> Front {
-        self.chapter.diagnostics.extend(unsupported::in_front_matter(&values, self.chapter.is_deck));
-        let get = |key| setting(&values, key);
+    /// `values` are its `own` over the project's. A book reads those for itself, and its title is not a chapter's.
+    fn front(&mut self, own: &Yaml, values: Yaml, is_lone: bool) -> Front {
+        self.chapter.diagnostics.extend(unsupported::in_front_matter(own, self.chapter.is_deck));
+        let settings = if is_lone { &values } else { own };
+        let get = |key| settings.setting(key);
         let layout = match self.chapter.is_deck {
             true => LayoutSettings::default(),
-            false => LayoutSettings::read(|key| print_setting(&values, key), &mut self.chapter.diagnostics),
+            false => LayoutSettings::read(|key| settings.print_setting(key), &mut self.chapter.diagnostics),
         };
         Front {
             title: self.title(get("title")),
             subtitle: self.phrase(get("subtitle")),
-            credits: Credits::read(|key| setting(&values, key), &mut self.chapter.diagnostics),
+            credits: Credits::read(|key| settings.setting(key), &mut self.chapter.diagnostics),
             layout,
             date: self.date(get("date")),
             summary: match self.text(get("abstract")) {
@@ -78,10 +64,11 @@ impl Reader<'_, '_> {
             },
             lang: self.text(get("lang")).map(|lang| lang.value.clone()),
             paper: get("papersize").text().cloned(),
-            bibliography: texts(get("bibliography")),
+            bibliography: values.setting("bibliography").texts(),
             csl: self.text(get("csl")).cloned(),
-            macros: texts(get("macros")),
-            shared_counter: texts(get("shared-counter")),
+            macros: get("macros").texts(),
+            headers: own.headers(),
+            shared_counter: get("shared-counter").texts(),
             // R Markdown has a name of its own for it.
             reference_doc: self
                 .text(get("reference-doc"))
@@ -93,15 +80,16 @@ impl Reader<'_, '_> {
             incremental: self.flag(get("incremental")).unwrap_or(false),
             smaller: self.flag(get("smaller")).unwrap_or(false),
             number_sections: self.flag(get("number-sections")),
-            nocite: texts(get("nocite")).iter().flat_map(|text| self.cited_keys(text)).collect(),
+            nocite: values.setting("nocite").texts().iter().flat_map(|text| self.cited_keys(text)).collect(),
             like: self.text(get("like")).cloned(),
-            allow: texts(get("allow")).iter().filter_map(|name| self.warning_code(name)).collect(),
+            allow: get("allow").texts().iter().filter_map(|name| self.warning_code(name)).collect(),
             values,
         }
     }
 
     fn source_map(&self, text: &Spanned<String>) -> SourceMap {
-        SourceMap::aligned(&text.value, self.source.text.get(text.span.range()).unwrap_or(""), text.span)
+        let typed = self.source.text.get(text.span.range()).filter(|_| text.span.file == self.source.id);
+        SourceMap::aligned(&text.value, typed.unwrap_or(""), text.span)
     }
 
     fn text<'y>(&mut self, value: &'y Yaml) -> Option<&'y Spanned<String>> {
@@ -130,7 +118,7 @@ impl Reader<'_, '_> {
 
     fn date(&mut self, value: &Yaml) -> Option<String> {
         let date = self.text(value)?;
-        if matches!(date.value.as_str(), "today" | "now" | "last-modified" | "\\today") || date.value.starts_with('`') {
+        if is_changing_date(&date.value) {
             let warning =
                 Code::ChangingDate.warning("this date is left out, since the same input must give the same output");
             self.chapter.diagnostics.push(warning.at(date.span).hint("write the date itself"));

@@ -10,7 +10,9 @@ use crate::diagnostic::{Code, Spanned};
 use crate::document::ast::{self, Image, Inline, Inlines, Style};
 use crate::document::attributes::{Attributes, RAW_FORMAT};
 use crate::document::labels;
-use crate::document::mask::{Substitution, Token, TokenKind, WORD, bookdown, raw_latex, substitutions_in};
+use crate::document::mask::{
+    Substitution, Token, TokenKind, WORD, bookdown, foreign_code_in, raw_latex, substitutions_in,
+};
 
 pub fn is_inline(event: &Event) -> bool {
     match event {
@@ -68,6 +70,11 @@ impl Parser<'_, '_> {
 
     fn styled(&mut self, tag: Tag, inner: Inlines, range: &Range<usize>) -> Inline {
         let typed = &self.text[range.clone()];
+        if let Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } = &tag
+            && let Some(language) = foreign_code_in(&dest_url.replace(char::from(WORD), " "))
+        {
+            self.warn_inline_not_run(language, self.span(range));
+        }
         let target = |address: &str| {
             let address = address.replace(char::from(WORD), " ");
             let written =
@@ -162,7 +169,16 @@ impl Parser<'_, '_> {
             TokenKind::Comment => {}
             TokenKind::Inline(inline) => {
                 self.record(&inline, &token.range);
-                run.push(inline);
+                run.push(match inline {
+                    Inline::Code(code) if code.contains("{{<") => Inline::Code(self.chapter.shown_code(&code)),
+                    other => other,
+                });
+            }
+            TokenKind::UnseenLatex => {
+                let name = typed.split(['{', '[', '*']).next().unwrap_or(typed);
+                let warning =
+                    Code::RawLatex.warning(format!("`{name}` is left out, here and in the rest of this chapter"));
+                self.chapter.warn_once(name, warning.at(self.span(&token.range)).hint("LaTeX works only inside math"));
             }
             TokenKind::Attributes(attributes) => self.attach(attributes, &token.range, run),
             TokenKind::Tilde => run.toggle(Style::Subscript, typed, token.range.start, self.text),
@@ -177,7 +193,9 @@ impl Parser<'_, '_> {
                     Code::Syntax.error("this line is indented too far to stand on its own").at(self.span(&token.range));
                 self.report(error.hint("start it where the text around it starts"));
             }
-            TokenKind::Literal | TokenKind::Marker(..) | TokenKind::Caption(_) => run.text(typed),
+            TokenKind::Literal | TokenKind::Marker(..) | TokenKind::Example(_) | TokenKind::Caption(_) => {
+                run.text(typed)
+            }
         }
     }
 
@@ -186,12 +204,13 @@ impl Parser<'_, '_> {
         match inline {
             Inline::Value(expression) => self.chapter.inline_values.push(expression.clone()),
             Inline::Math(math) => {
-                let values =
-                    substitutions_in(&math.tex).into_iter().filter_map(|(_, substitution)| match substitution {
-                        Substitution::Value(expression) => Some(expression),
-                        Substitution::Reference(..) | Substitution::Label(_) => None,
-                    });
-                self.chapter.inline_values.extend(values);
+                for (_, substitution) in substitutions_in(&math.tex) {
+                    match substitution {
+                        Substitution::Value(expression) => self.chapter.inline_values.push(expression),
+                        Substitution::Code(code, language) => self.warn_inline_not_run(language, code.span),
+                        Substitution::Reference(..) | Substitution::Label(_) => {}
+                    }
+                }
             }
             Inline::NoteCall(name) => drop(self.chapter.called_notes.insert(name.value.clone())),
             Inline::Citation(citation) => {

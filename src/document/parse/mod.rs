@@ -23,12 +23,13 @@ use crate::project::{Config, InputPath, Inputs};
 
 pub(super) fn chapter(path: &Spanned<InputPath>, config: &Config, inputs: &Inputs) -> Document {
     let mut chapter = ChapterState { inputs: Some(inputs), chain: vec![path.value.clone()], ..ChapterState::default() };
+    chapter.metadata = Some(&config.metadata);
     chapter.is_deck = config.makes_deck(&path.value, false);
     let source = inputs.source(&path.value);
     chapter.files.push((path.value.clone(), source.clone()));
     let (front, blocks) = match source {
         Ok(source) => {
-            let (front, start) = front::read(&source, |asks| config.makes_deck(&path.value, asks), &mut chapter);
+            let (front, start) = front::read(&source, &path.value, config, &mut chapter);
             chapter.chunk_display = ChunkDisplay::of(&front);
             (front, chapter.file(&source, start))
         }
@@ -38,8 +39,20 @@ pub(super) fn chapter(path: &Spanned<InputPath>, config: &Config, inputs: &Input
         }
     };
     chapter.report_unused_notes();
-    let ChapterState { is_deck, fences, inline_values, notes, ids, refers_to_sections, diagnostics, files, .. } =
-        chapter;
-    let path = path.value.clone();
-    Document { path, is_deck, front, blocks, fences, inline_values, notes, ids, refers_to_sections, diagnostics, files }
+    Document {
+        path: path.value.clone(),
+        stem: config.stem_of(&path.value).into(),
+        is_deck: chapter.is_deck,
+        front,
+        blocks,
+        fences: chapter.fences,
+        inline_values: chapter.inline_values,
+        notes: chapter.notes,
+        ids: chapter.ids,
+        examples: chapter.examples,
+        refers_to_sections: chapter.refers_to_sections,
+        diagnostics: chapter.diagnostics,
+        files: chapter.files,
+        metadata: config.metadata.clone(),
+    }
 }

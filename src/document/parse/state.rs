@@ -1,6 +1,6 @@
 //! The state that lasts through a whole chapter.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
@@ -9,8 +9,9 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
 use crate::document::ast::Block;
 use crate::document::attributes::Attributes;
 use crate::document::fence::Fence;
+use crate::document::shortcodes::fill_shortcodes;
 use crate::document::unsupported;
-use crate::project::{InputPath, Inputs, Source};
+use crate::project::{InputPath, Inputs, Metadata, Source};
 
 /// How deeply lists, quotes, divs, includes and styles may nest.
 pub const DEEPEST: usize = 32;
@@ -19,12 +20,16 @@ pub const DEEPEST: usize = 32;
 #[derive(Default)]
 pub struct ChapterState<'a> {
     pub inputs: Option<&'a Inputs>,
+    pub metadata: Option<&'a Metadata>,
     pub is_deck: bool,
     pub fences: Vec<Fence>,
     pub inline_values: Vec<Spanned<String>>,
     pub notes: IndexMap<String, Spanned<Vec<Block>>>,
     pub called_notes: BTreeSet<String>,
     pub ids: BTreeSet<String>,
+    /// How many items of example lists there have been, and the numbers of those with labels.
+    pub example_count: u64,
+    pub examples: BTreeMap<String, u64>,
     pub refers_to_sections: bool,
     pub diagnostics: Vec<Diagnostic>,
     pub files: Vec<(InputPath, Result<Source>)>,
@@ -41,6 +46,27 @@ pub struct ChapterState<'a> {
 }
 
 impl ChapterState<'_> {
+    pub fn is_in_quarto(&self) -> bool {
+        self.chain.last().is_some_and(|path| matches!(path.extension().as_str(), "qmd" | "rmd"))
+    }
+
+    /// Code with the project's variables filled in. Any other shortcode stays as typed.
+    pub fn shown_code(&self, code: &str) -> String {
+        fill_shortcodes(code, |name, key| self.metadata.filter(|_| name == "var")?.variables.quoted(key))
+    }
+
+    /// The number of the next example. A label that has one keeps it.
+    pub fn example(&mut self, label: String) -> u64 {
+        if let Some(number) = self.examples.get(&label) {
+            return *number;
+        }
+        self.example_count += 1;
+        if !label.is_empty() {
+            self.examples.insert(label, self.example_count);
+        }
+        self.example_count
+    }
+
     pub fn refuse(&mut self, error: Diagnostic) {
         if !std::mem::replace(&mut self.refused, true) {
             self.diagnostics.push(error);

@@ -3,6 +3,7 @@
 mod bookdown;
 mod caching;
 mod citations;
+mod csl_json;
 mod exhibits;
 mod faults;
 mod formulas;
@@ -11,6 +12,8 @@ mod notation;
 mod papers;
 mod properties;
 mod prose;
+mod quarto;
+mod quarto_text;
 mod references;
 mod structure;
 mod unsupported;
@@ -33,7 +36,8 @@ struct Assembled {
 }
 
 fn builder(project: &Project) -> Builder {
-    let target = if project.path("repgen.toml").exists() { "" } else { "chapter.md" };
+    let target =
+        if project.path("chapter.md").exists() && !project.path("repgen.toml").exists() { "chapter.md" } else { "" };
     let location = Location::find(&project.path(target), None).unwrap();
     Builder::new(Inputs::of(location, true), Options::default(), Control::default())
 }

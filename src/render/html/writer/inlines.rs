@@ -104,7 +104,12 @@ impl<'a> Writer<'a> {
             None => String::new(),
         });
         let style = attribute("style", Some(&sizes.concat()));
-        self.markup(&format!("<img src=\"{}\" alt=\"{}\"{style}>", file_url(&image.asset.path), escaped(&image.alt)));
+        let (url, alt) = (file_url(&image.asset.path), escaped(&image.alt));
+        self.markup(&match image.asset.bytes.starts_with(b"%PDF") {
+            // Only Safari takes one for an image.
+            true => format!("<embed class=\"pdf\" type=\"application/pdf\" src=\"{url}\" title=\"{alt}\"{style}>"),
+            false => format!("<img src=\"{url}\" alt=\"{alt}\"{style}>"),
+        });
     }
 
     /// The colon keeps it apart from the ids of headings, which have none.

@@ -61,6 +61,11 @@ pub fn chapter(book: &Book, index: usize, labels: &Labels) -> Written {
         writer.level = if is_in_part && !is_back_matter { 2 } else { 1 };
 
         writer.part(chapter);
+        if chapter.is_part_page() {
+            writer.level = 1;
+            writer.part_text(chapter);
+            return writer.written;
+        }
     } else if index > 0 {
         // An appendix that repgen wrote is one more section.
         writer.push(&format!("#let running-title = {}\n", writer.running_head(None, &book.front.title)));
@@ -79,20 +84,35 @@ impl Writer<'_> {
     fn part(&mut self, chapter: &Chapter) {
         let Some(title) = &chapter.opens_part else { return };
         const ID: &str = "#part";
-        let anchor = self.anchor(Some(ID));
+        let mut anchor = self.anchor(Some(ID));
+        if chapter.is_part_page() {
+            anchor = format!("{anchor} + {}", self.anchor(Some("")));
+        }
         self.list_in_contents(ID, -1, None, title);
         self.push(&format!("#part({anchor}, {})", bookmark(None, title)));
         self.content(title);
         self.push("\n");
     }
 
+    /// It follows the part's title page.
+    fn part_text(&mut self, chapter: &Chapter) {
+        if !chapter.body.is_empty() {
+            self.open_running_head(chapter, "none");
+            self.nodes(&chapter.body);
+        }
+    }
+
+    fn open_running_head(&mut self, chapter: &Chapter, anchor: &str) {
+        let title = if self.level == 0 { &front::short_title(&chapter.front.title) } else { &chapter.front.title };
+        let title = self.running_head(chapter.number.as_deref(), title);
+        self.marked(before_body(chapter), false, |writer| writer.push(&format!("#let running-title = {title}\n")));
+        self.push(&format!("#{anchor}#running(running-title, none, opens: true)\n"));
+    }
+
     fn opening(&mut self, chapter: &Chapter, words: &Words) {
         let anchor = self.anchor(Some(""));
         let number = chapter.number.as_deref();
-        let title = if self.level == 0 { &front::short_title(&chapter.front.title) } else { &chapter.front.title };
-        let running = format!("#let running-title = {}\n", self.running_head(number, title));
-        self.marked(before_body(chapter), false, |writer| writer.push(&running));
-        self.push(&format!("#{anchor}#running(running-title, none, opens: true)\n"));
+        self.open_running_head(chapter, &anchor);
         if self.level == 0 {
             return self.push("\n");
         }
