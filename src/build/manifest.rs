@@ -61,6 +61,11 @@ impl Manifest {
     pub fn vouches_for(&self, path: &str, digest: &str) -> bool {
         self.about(path).any(|file| file.digest == digest)
     }
+
+    /// Whether it wrote them at a path that differs only by letter case.
+    pub fn vouches_for_respelled(&self, path: &str, digest: &str) -> bool {
+        self.0.iter().any(|file| file.digest == digest && file.path.to_lowercase() == path.to_lowercase())
+    }
 }
 
 pub(super) fn check_path(path: &str) -> Result<()> {

@@ -7,6 +7,7 @@ mod manifest;
 mod output;
 mod parameters;
 mod pipeline;
+mod portable;
 mod renderers;
 mod report;
 mod roster;

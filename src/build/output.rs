@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 
 use super::manifest::{self, Manifest, WrittenFile, not_ours};
+use super::portable::{check_cases, check_name};
 use super::staging::{self, Staged, digest_on_disk, unwritable};
 use crate::diagnostic::{Code, Result};
-use crate::project::{CONFIG_FILE, Location};
+use crate::project::{Location, canonical};
 use crate::render::OutputFile;
 
 /// In the project's folder, unless `--out` names another.
@@ -122,7 +123,7 @@ impl Output {
 
     /// Whether this is the project's own `_build`; `None` for a folder of another name.
     fn is_home(&self) -> Option<bool> {
-        let folder = self.folder.canonicalize().ok().filter(|folder| folder.ends_with(OUTPUT_FOLDER))?;
+        let folder = canonical(&self.folder).ok().filter(|folder| folder.ends_with(OUTPUT_FOLDER))?;
         Some(folder.parent() == Some(&self.location.folder))
     }
 
@@ -141,7 +142,7 @@ impl Output {
         let mut others: BTreeSet<&str> = manifest.0.iter().map(|file| file.project.as_str()).collect();
         others.retain(|name| *name != own && !name.ends_with(GUEST));
         let is_scripts =
-            self.folder.canonicalize().ok() == Some(self.location.folder.join(OUTPUT_FOLDER).join(EXPORT_FOLDER));
+            canonical(&self.folder).ok() == Some(self.location.folder.join(OUTPUT_FOLDER).join(EXPORT_FOLDER));
         if others.is_empty() || self.is_home() != Some(true) && !is_scripts {
             return BTreeSet::new();
         }
@@ -150,7 +151,7 @@ impl Output {
                 others.remove(manifest_name(source.stem()).as_str());
             }
         }
-        if self.location.folder.join(CONFIG_FILE).exists() {
+        if self.location.holds_book() {
             others.remove("");
         }
         others
@@ -173,6 +174,7 @@ impl Output {
                 }
             }
         }
+        check_cases(wanted.keys().copied())?;
         let vanished = self.vanished_projects(before, edition);
         let mut dropped = Vec::new();
         for old in &before.0 {
@@ -212,6 +214,9 @@ impl Output {
         changes: &mut Changes<'a>,
     ) -> Result<()> {
         manifest::check_path(&file.path)?;
+        if cfg!(windows) {
+            check_name(&file.path)?;
+        }
         let target = self.folder.join(&file.path);
         let known = self.known.get(&file.path).filter(|known| std::ptr::eq::<[u8]>(&*known.bytes, &*file.bytes));
         let digest = known.map_or_else(|| staging::digest(&file.bytes), |known| known.digest.clone());
@@ -224,6 +229,8 @@ impl Output {
             Ok(_) => match digest_on_disk(&target) {
                 Some(found) if found == digest && before.vouches_for(&file.path, &found) => {}
                 Some(found) if before.vouches_for(&file.path, &found) => changes.writes.push(file),
+                // On a disk that ignores case, our own file under the name that it had before.
+                Some(found) if before.vouches_for_respelled(&file.path, &found) => changes.writes.push(file),
                 // Someone's own copy, such as an image when the output goes beside the sources. It stays theirs.
                 Some(found) if found == digest => return Ok(()),
                 _ => return Err(not_ours(&target)),
@@ -245,13 +252,14 @@ impl Output {
         let both = Manifest(before.0.union(&changes.manifest.0).cloned().collect());
         Staged::tagged(&list, "both", both.text().as_bytes())?.commit()?;
         let staged = self.stage(&changes.writes).inspect_err(|_| _ = old_list.commit())?;
-        staged.into_iter().try_for_each(Staged::commit)?;
+        // These go first: on a disk that ignores case, a new file may be at the same path.
         for stale in &changes.removals {
             fs::remove_file(stale).map_err(|error| unwritable(stale, &error))?;
             // A folder's name can tell too. One that is not empty stays.
             let mut folders = stale.ancestors().skip(1).take_while(|folder| *folder != self.folder);
             _ = folders.try_for_each(fs::remove_dir);
         }
+        staged.into_iter().try_for_each(Staged::commit)?;
         new_list.commit()
     }
 

@@ -55,6 +55,8 @@ impl Staged {
         let path = staging_path(target, tag);
         let write = || -> io::Result<TempPath> {
             fs::create_dir_all(target.parent().unwrap_or(target))?;
+            #[cfg(windows)]
+            wait_until_closed(target)?;
             _ = fs::remove_file(&path);
             let temporary = TempPath::try_from_path(&path)?;
             File::create_new(&temporary)?.write_all(bytes)?;
@@ -71,13 +73,38 @@ impl Staged {
     }
 
     pub fn commit(self) -> Result<()> {
-        self.temporary.persist(&self.target).map_err(|failure| unwritable(&self.target, &failure.error))
+        // A virus scanner opens each new file.
+        #[cfg(windows)]
+        wait_until_closed(&self.temporary).map_err(|error| unwritable(&self.target, &error))?;
+        // Unlike `persist`, this takes a long path on Windows, and a target that is being read.
+        fs::rename(&self.temporary, &self.target).map_err(|error| unwritable(&self.target, &error))
     }
 
     /// Removes what a build that was killed had staged for `target`.
     pub fn clear(target: &Path) {
         _ = fs::remove_file(staging_path(target, "new"));
     }
+}
+
+/// Windows's number for a file that another program holds open.
+const SHARING_VIOLATION: i32 = 32;
+
+/// Such a file cannot be moved or replaced. Finding out while files are staged keeps the output whole.
+#[cfg(windows)]
+fn wait_until_closed(path: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const RIGHT_TO_DELETE: u32 = 0x1_0000;
+    let is_held = || {
+        let opened = File::options().access_mode(RIGHT_TO_DELETE).open(path);
+        opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    for _ in 0..20 {
+        if !is_held() {
+            return Ok(());
+        }
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    Err(io::Error::from_raw_os_error(SHARING_VIOLATION))
 }
 
 fn staging_path(target: &Path, tag: &str) -> PathBuf {
@@ -98,6 +125,7 @@ pub(super) fn digest_on_disk(path: &Path) -> Option<String> {
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     let hint = match error.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "free some space, and build again",
+        _ if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) => "close it, and build again",
         _ => "check the folder's permissions, or choose another with `--out DIR`",
     };
     Code::Output.error(format!("cannot write `{}`: {error}", path.display())).hint(hint)

@@ -168,3 +168,23 @@ fn a_link_to_an_unlisted_source_does_not_publish_it() {
     let project = book(&[("a.md", "[the answers](solutions.qmd)")]).file("solutions.qmd", "secret");
     project.errors().says("`solutions.qmd` is not a chapter").says("a.md:3:");
 }
+
+#[test]
+fn two_outputs_may_not_differ_only_by_case() {
+    let table = |label| format!("| a |\n|---|\n| {label} |\n\n: Caption {{#tbl-{label}}}\n\n");
+    let project = Project::chapter(&(table("X") + &table("x")));
+    project.build("html").fails().says("`tables/tbl-X.csv` and `tables/tbl-x.csv` would be one file");
+    assert!(!project.path("_build/chapter.html").exists());
+}
+
+/// A second name for the file stands in for a disk that ignores case.
+#[test]
+fn an_output_whose_name_changes_case_is_still_ours() {
+    let project = Project::new().file("repgen.toml", "chapters = ['Intro.md']").file("Intro.md", "# Old");
+    project.build("html").succeeds();
+    _ = fs::hard_link(project.path("_build/Intro.html"), project.path("_build/intro.html"));
+    fs::remove_file(project.path("Intro.md")).unwrap();
+    let project = project.file("repgen.toml", "chapters = ['intro.md']").file("intro.md", "# New");
+    project.build("html").succeeds();
+    assert!(project.read("_build/intro.html").contains("New"));
+}

@@ -93,5 +93,5 @@ fn a_chapter_is_built_with_its_book_and_an_unlisted_one_is_mentioned() {
         .file("README.md", "About.");
     let run = project.run(&["build", "more/two.md", "--to", "html", "--strict"]).succeeds();
     assert!(text_of(&project.read("_build/two.html")).contains("There are 4 rows."));
-    assert!(run.stdout.contains("`chapters` of repgen.toml: three.md\n"), "{}", run.stdout);
+    assert!(run.stdout.contains("the book's `chapters`: three.md\n"), "{}", run.stdout);
 }
