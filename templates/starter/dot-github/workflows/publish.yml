@@ -2,8 +2,8 @@
 #
 # Once, in the repository's settings:
 #   - under Pages, set the source to "GitHub Actions";
-#   - under Actions variables, set REPGEN_GIT to the git address that you installed repgen from,
-#     and REPGEN_REV to the commit or tag to build with.
+#   - under Actions variables, set REPGEN_WHEEL to the web address of repgen's wheel for Linux on x86-64,
+#     whose name has "manylinux" and ends in "x86_64.whl". It also fixes the version that builds the book.
 name: Publish
 
 on: [push, pull_request, workflow_dispatch]
@@ -15,26 +15,16 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/cache@v4
-        id: cache
-        with:
-          path: ~/.cargo/bin/repgen
-          key: repgen-${{ runner.os }}-${{ vars.REPGEN_REV }}
       - name: Install repgen
-        if: steps.cache.outputs.cache-hit != 'true'
         env:
-          REPGEN_GIT: ${{ vars.REPGEN_GIT }}
-          REPGEN_REV: ${{ vars.REPGEN_REV }}
-        run: |
-          cargo install --locked repgen \
-            --git "${REPGEN_GIT:?set this variable in the repository settings}" \
-            --rev "${REPGEN_REV:?set this variable in the repository settings}"
+          REPGEN_WHEEL: ${{ vars.REPGEN_WHEEL }}
+        run: pipx install "${REPGEN_WHEEL:?set this variable in the repository settings}"
       # After `repgen lock`, add --locked to fail whenever a number changes.
       - run: repgen build --strict
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build
 
@@ -50,5 +40,5 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     concurrency: pages
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
         id: deployment
