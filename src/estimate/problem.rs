@@ -6,6 +6,7 @@ use super::dense::add_scaled;
 use super::family::Family;
 use super::groups::Factor;
 use super::parallel::{CHUNK_ROWS, TASK_ROWS, map_parts, sum_rows};
+use super::singletons::Singletons;
 
 /// The share of a column's norm that must remain for it to be kept. Single precision rounds to a little less.
 pub const DEFAULT_TOLERANCE: f64 = 1e-7;
@@ -76,6 +77,7 @@ pub struct Problem<'a> {
     pub slopes: Vec<Slope<'a>>,
     /// Factors whose dummies are among the regressors. Clustered errors count them as they would absorbed ones.
     pub dummies: Vec<Factor<'a>>,
+    pub singletons: Singletons<'a>,
     /// Analytic, and above zero.
     pub weights: Option<&'a [f64]>,
     pub offset: Option<&'a [f64]>,
@@ -99,6 +101,7 @@ impl<'a> Problem<'a> {
             absorbed: Vec::new(),
             slopes: Vec::new(),
             dummies: Vec::new(),
+            singletons: Singletons::default(),
             weights: None,
             offset: None,
             family: None,
@@ -122,6 +125,16 @@ impl<'a> Problem<'a> {
 
     pub fn mean_weight(&self) -> f64 {
         self.weights.map_or(1.0, |weights| weights.iter().sum::<f64>() / weights.len() as f64)
+    }
+
+    /// The n of small-sample factors.
+    pub fn counted_rows(&self) -> usize {
+        self.rows() - self.singletons.count()
+    }
+
+    pub(super) fn mean_counted_weight(&self) -> f64 {
+        let mean = |weights| self.singletons.others(weights).iter().sum::<f64>() / self.counted_rows() as f64;
+        self.weights.map_or(1.0, mean)
     }
 
     pub(super) fn offset_at(&self, row: usize) -> f64 {

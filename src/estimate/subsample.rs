@@ -4,6 +4,7 @@ use super::failure::{Failure, Result};
 use super::groups::Factor;
 use super::problem::{Fill, Problem, Slope, Source};
 use super::prune::prune;
+use super::singletons::Singletons;
 
 /// Calls `fit` on these rows. Like a model's own sample, they lose those that are predicted perfectly.
 pub fn fit_rows<T>(problem: &Problem, mut rows: Vec<u32>, fit: &dyn Fn(&Problem) -> Result<T>) -> Result<T> {
@@ -38,6 +39,7 @@ fn fit_once<T>(problem: &Problem, rows: &[u32], fit: &dyn Fn(&Problem) -> Result
     let mut regressors: Vec<Source> = picked.iter().map(Picked::source).collect();
     let sloped: Vec<Vec<f64>> = problem.slopes.iter().map(|slope| take(slope.values, rows)).collect();
     let slopes = problem.slopes.iter().zip(&sloped).map(|(slope, values)| Slope { factor: slope.factor, values });
+    let singletons: Vec<usize> = (0..rows.len()).filter(|&at| problem.singletons.contains(rows[at] as usize)).collect();
     fit(&Problem {
         outcome: &outcome,
         instruments: regressors.split_off(problem.regressors.len()),
@@ -45,6 +47,7 @@ fn fit_once<T>(problem: &Problem, rows: &[u32], fit: &dyn Fn(&Problem) -> Result
         absorbed,
         slopes: slopes.collect(),
         dummies: Vec::new(),
+        singletons: Singletons(&singletons),
         weights: weights.as_deref(),
         offset: offset.as_deref(),
         ..problem.clone()

@@ -119,6 +119,7 @@ pub struct CovarianceLabels {
     /// Each with its count, as in "state (50 clusters)".
     pub clusters: Vec<String>,
     pub variables: Vec<String>,
+    /// Those that small-sample factors count.
     pub rows: usize,
     pub extent: Extent,
     /// The extent's count, with its thousands marked.
@@ -132,6 +133,8 @@ pub struct RFit<'a> {
     /// An R formula of its regressors; `None` if some were computed beforehand from [`CovarianceKind::variables`].
     pub regressors: Option<&'a str>,
     pub has_unit_leverage: bool,
+    /// Whether some rows are alone in a dummy's group, and so are not counted.
+    pub has_singletons: bool,
     /// An R list with a data frame of keys for each way of clustering.
     pub clusters: &'a str,
     /// How many parameters the clusters' small-sample factor does not count.
@@ -144,6 +147,11 @@ impl RFit<'_> {
     /// R code that numbers each row's cluster in the first way, or else the rows.
     pub fn units(&self, is_clustered: bool) -> String {
         if is_clustered { format!("cluster_ids({})[[1]]", self.clusters) } else { "seq_len(nrow(rows))".into() }
+    }
+
+    /// R code for the n of small-sample factors.
+    pub fn counted_rows(&self) -> &'static str {
+        if self.has_singletons { "sum(is_counted(model))" } else { "nobs(model)" }
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::layout::Layout;
 use super::matrix::{DesignMatrix, factor_of};
 use super::selection::Selection;
+use super::singletons::DummySingletons;
 use super::spec::Spec;
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::estimate::{Problem, Slope};
+use crate::estimate::{Problem, Singletons, Slope};
 use crate::expr::Groups;
 use crate::frame::{Cell, Column};
 
@@ -24,6 +25,9 @@ pub struct Design {
     pub absorbed: Vec<Groups>,
     slopes: Vec<Arc<Vec<f64>>>,
     pub clusters: Vec<Groups>,
+    /// For each way, the clusters that hold more than singletons.
+    pub cluster_counts: Vec<usize>,
+    pub singletons: DummySingletons,
     /// With clusters, the cells of each term that is made of factors alone.
     dummies: Vec<Groups>,
     /// The variables that only the standard errors read.
@@ -41,11 +45,17 @@ impl Design {
         };
         let clusters: Vec<Groups> = plan.clusters.iter().map(cluster).collect();
         let layout = selection.layout(&coded, &clusters, control)?;
-        let is_dummies = |term: &&Vec<usize>| {
-            !clusters.is_empty() && term.iter().all(|&variable| matches!(coded[variable][..], [Column::Factor(_)]))
-        };
+        let is_factor = |&variable: &usize| matches!(coded[variable][..], [Column::Factor(_)]);
         let [_, exogenous, _] = plan.sections();
-        let dummies = plan.terms[exogenous].iter().filter(is_dummies).map(|term| selection.groups(term)).collect();
+        let terms = plan.terms[exogenous].iter().enumerate().filter(|(_, term)| term.iter().all(is_factor));
+        let dummies: Vec<_> = terms.map(|(index, term)| (index, selection.groups(term))).collect();
+        let singletons = selection.dummy_singletons(&dummies);
+        let dummies = dummies.into_iter().filter(|_| !clusters.is_empty()).map(|(_, groups)| groups).collect();
+        let count = |way: &Groups| match singletons.rows[..] {
+            [] => way.count(),
+            _ => Singletons(&singletons.rows).counted_levels(factor_of(way)).len(),
+        };
+        let cluster_counts = clusters.iter().map(count).collect();
         let rows = selection.sample.list();
         let picked = |variable: usize| rows.as_ref().filter(|_| selection.variables[variable].is_whole);
         let (regressand, categories) = match plan.spec.estimator.is_ordered() {
@@ -62,6 +72,8 @@ impl Design {
             absorbed: selection.absorbed.clone(),
             slopes: plan.slopes.iter().map(|&slope| selection.numbers(slope).clone()).collect(),
             clusters,
+            cluster_counts,
+            singletons,
             dummies,
             covariance_columns: plan
                 .covariance_variables
@@ -83,6 +95,7 @@ impl Design {
             absorbed: self.absorbed.iter().map(factor_of).collect(),
             slopes: slopes.map(|(slope, values)| Slope { factor: slope.effect, values }).collect(),
             dummies: self.dummies.iter().map(factor_of).collect(),
+            singletons: Singletons(&self.singletons.rows),
             weights: self.weights.as_deref().map(Vec::as_slice),
             offset: self.offset.as_deref().map(Vec::as_slice),
             family: spec.estimator.family(),

@@ -78,7 +78,7 @@ impl Plan {
         let error = Code::Estimation
             .error(format!("the sample of `{}` has only one cluster", self.name))
             .hint("clustered errors need two or more, and are reliable only with dozens");
-        let lone = self.spec.errors.clusters().iter().zip(&design.clusters).find(|(_, groups)| groups.count() < 2);
+        let lone = self.spec.errors.clusters().iter().zip(&design.cluster_counts).find(|(_, count)| **count < 2);
         lone.into_iter().fold(error, |error, (way, _)| error.at(way.variables[0].span))
     }
 }

@@ -51,7 +51,7 @@ impl Model {
             run.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
             let median = run[run.len() / 2];
             let effective = numbers[median];
-            let is_few = effective < FEW.min(clusters.levels as f64 / 2.0);
+            let is_few = effective < FEW.min(self.cluster_counts()[way] as f64 / 2.0);
             if let Some(term) = self.coefficients()[median].term
                 && is_few
                 && (effective < NEARLY_ONE || is_treatment(median))

@@ -33,6 +33,8 @@ pub struct Model {
     /// An ordered model's.
     pub(super) categories: Arc<Vec<Cell>>,
     pub(super) cluster_counts: Vec<usize>,
+    /// The rows that their own dummies fit exactly.
+    pub(super) singleton_count: usize,
     /// Everything with a value for each row is recomputable, so that many models take little more than one.
     pub(super) design: Recomputable<Design>,
     pub(super) fit: Box<dyn Fit>,

@@ -16,7 +16,7 @@ use super::spec::Spec;
 use crate::control::{Control, Recomputable};
 use crate::diagnostic::{At, Result};
 use crate::estimate::{Failure, unit};
-use crate::expr::{Env, Groups, Measure, Scope};
+use crate::expr::{Env, Measure, Scope};
 use crate::frame::{Frame, Variable};
 use crate::syntax::Expr;
 
@@ -86,7 +86,8 @@ impl Plan {
             frame,
             layout: design.layout.clone(),
             categories: design.categories.clone(),
-            cluster_counts: design.clusters.iter().map(Groups::count).collect(),
+            cluster_counts: design.cluster_counts.clone(),
+            singleton_count: design.singletons.rows.len(),
             design: Recomputable::default(),
             fit,
             separated,

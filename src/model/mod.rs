@@ -40,6 +40,7 @@ mod sample;
 mod selection;
 mod series;
 mod simultaneous;
+mod singletons;
 mod spec;
 mod uncertainty;
 mod validity;

@@ -13,7 +13,8 @@ jackknife <- function(model, rows, clusters) {
   estimates <- stats::na.omit(coef(model))
   shifts <- vapply(unique(clusters), function(cluster) refitted(model, rows, which(clusters != cluster)) - c(estimates), c(estimates))
   shifts <- matrix(shifts, length(estimates), dimnames = list(names(estimates), NULL))
-  structure(tcrossprod(shifts) * (ncol(shifts) - 1) / ncol(shifts), df = ncol(shifts) - 1)
+  count <- length(unique(clusters[is_counted(model)]))
+  structure(tcrossprod(shifts) * (count - 1) / count, df = count - 1)
 }
 
 # A sandwich around the scores summed in groups. `weights_with` gives the weight of one group with each.
@@ -21,14 +22,14 @@ weighted_pairs <- function(model, groups, weights_with) {
   scores <- rowsum(sandwich::estfun(model), groups)
   near <- do.call(rbind, lapply(seq_len(nrow(scores)), function(group) colSums(weights_with(group) * scores)))
   bread <- sandwich::bread(model) / nobs(model)
-  bread %*% crossprod(scores, near) %*% bread * nobs(model) / residual_df(model)
+  bread %*% crossprod(scores, near) %*% bread * sum(is_counted(model)) / residual_df(model)
 }
 
-driscoll_kraay <- function(model, time, lag = floor(sqrt(sqrt(length(unique(time)))))) {
-  periods <- group_numbers(list(time))
+driscoll_kraay <- function(model, time, lag = floor(sqrt(sqrt(count)))) {
+  periods <- match(time, sort(unique(time[is_counted(model)])), nomatch = 1)
   count <- max(periods)
   covariance <- weighted_pairs(model, periods, function(own) pmax(1 - abs(seq_len(count) - own) / (lag + 1), 0))
-  structure(covariance * count / (count - 1) * (1 - 1 / nobs(model)), df = if (is.null(model$family)) count - 1)
+  structure(covariance * count / (count - 1) * (1 - 1 / sum(is_counted(model))), df = if (is.null(model$family)) count - 1)
 }
 
 # Distances are by Pythagoras, with a degree of longitude narrowed midway between the two latitudes.

@@ -16,6 +16,15 @@ without_singletons <- function(.data, ...) {
   }
 }
 
+# Marks the rows that their own dummies fit exactly. They stay in the model, but small-sample factors do not count them.
+mark_singletons <- function(.data, ...) {
+  others <- do.call(without_singletons, c(list(.data), as.list(substitute(list(...)))[-1]), envir = parent.frame())
+  .data$.singleton <- !row.names(.data) %in% row.names(others)
+  .data
+}
+
+is_counted <- function(model) if (is.null(model$rows$.singleton)) rep(TRUE, nobs(model)) else !model$rows$.singleton
+
 # Leaves out the rows that a first fit drops, or predicts perfectly at the edge of the outcome's range.
 without_separated <- function(data, model, edges, used = function(model) TRUE) {
   data <- data[used(model), , drop = FALSE]
@@ -105,18 +114,18 @@ uncorrected <- function(model, ...) {
 
 # The classical covariance of a fixest model.
 classical_errors <- function(model) {
-  if (!is.null(model$family)) return(uncorrected(model, "iid") * mean(model_weights(model)))
+  if (!is.null(model$family)) return(uncorrected(model, "iid") * mean(model_weights(model)[is_counted(model)]))
   uncorrected(model, "iid") * (nobs(model) - 1) / residual_df(model)
 }
 
 # Each way of clustering is a data frame of its keys.
 cluster_ids <- function(ways) list2DF(setNames(lapply(ways, group_numbers), paste0("way", seq_along(ways))))
 
-cluster_count <- function(ways) min(vapply(cluster_ids(ways), max, 0))
+cluster_count <- function(ways, singletons = FALSE) min(vapply(cluster_ids(ways), function(ids) length(unique(ids[!singletons])), 0))
 
 # The small-sample factor of clustered errors. It does not count the parameters of effects that are `nested` in a cluster.
 cluster_factor <- function(model, nested) {
-  model$cluster_count / (model$cluster_count - 1) * (nobs(model) - 1) / (residual_df(model) + nested)
+  model$cluster_count / (model$cluster_count - 1) * (sum(is_counted(model)) - 1) / (residual_df(model) + nested)
 }
 
 # Two-way clustered errors in which each of the three terms has its own G / (G - 1).

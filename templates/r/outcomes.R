@@ -22,29 +22,31 @@ independent_columns <- function(x) {
 # MASS::glm.nb, or fixest::fenegbin with fixed effects, and theta after the coefficients.
 negative_binomial <- function(formula, data, weights = rep(1, nrow(data))) {
   slopes <- function(y, mu, theta) digamma(y + theta) - digamma(theta) - log1p(mu / theta) + (mu - y) / (theta + mu)
-  fit_counts <- function(formula) {
-    do.call(MASS::glm.nb, list(formula, data, weights = w, control = glm.control(epsilon = 1e-13, maxit = 200)))
-  }
+  control <- glm.control(epsilon = 1e-13, maxit = 200)
+  fit_counts <- function(formula, weights = w) do.call(MASS::glm.nb, list(formula, data, weights = weights, control = control))
+  counted <- if (is.null(data$.singleton)) TRUE else !data$.singleton
   w <- weights / mean(weights)
   if ("|" %in% all.names(formula[[3]])[1]) {
-    if (any(w != 1)) stop("fixest::fenegbin takes no weights")
+    if (any(w != 1) || !all(counted)) stop("fixest::fenegbin takes no weights, and counts every row")
     fit <- fixest::fenegbin(formula, data, fixef.tol = 1e-10, deriv.tol = 1e-9, opt.control = list(rel.tol = 1e-14), notes = FALSE, warn = FALSE)
     scores <- fit$scores
     inverse <- solve(fit$hessian)
   } else {
-    fit <- suppressWarnings(fit_counts(formula))
+    fit <- suppressWarnings(fit_counts(formula, w * counted))
+    theta <- fit$theta
+    if (!all(counted)) fit <- do.call(glm, list(formula, MASS::negative.binomial(theta), data, weights = w, control = control))
+    fit$theta <- theta
     x <- model.matrix(fit)[, !is.na(coef(fit)), drop = FALSE]
     mu <- fitted(fit)
-    theta <- fit$theta
     information <- trigamma(theta) - trigamma(fit$y + theta) - mu / (theta * (theta + mu)) + (mu - fit$y) / (theta + mu)^2
-    scores <- w * cbind(x * theta * (fit$y - mu) / (theta + mu), slopes(fit$y, mu, theta))
-    inverse <- rbind(cbind(solve(crossprod(x * sqrt(w * theta * mu / (theta + mu)))), 0), c(rep(0, ncol(x)), 1 / sum(w * information)))
+    scores <- w * cbind(x * theta * (fit$y - mu) / (theta + mu), counted * slopes(fit$y, mu, theta))
+    inverse <- rbind(cbind(solve(crossprod(x * sqrt(w * theta * mu / (theta + mu)))), 0), c(rep(0, ncol(x)), 1 / sum(w * counted * information)))
   }
   y <- eval(formula[[2]], data, environment(formula))
   likelihood <- function(fit) sum(w * (lgamma(y + fit$theta) - lgamma(fit$theta) - lgamma(y + 1) + y * log(fitted(fit) / (fit$theta + fitted(fit))) - fit$theta * log1p(fitted(fit) / fit$theta)))
   shift <- if (length(fit$offset) > 1) fit$offset else 0 * y
   null <- suppressWarnings(fit_counts(bquote(.(y) ~ offset(.(shift)))))
-  solved(c(coef(fit)[names(coef(fit)) != ".theta"], theta = unname(fit$theta)), scores, inverse, inverse,
+  solved(c(coef(fit)[names(coef(fit)) != ".theta"], theta = unname(fit$theta)), scores, inverse, inverse * mean(w[counted]),
     family = "negbin", uncounted = 1, weights = weights, fixef_id = fit$fixef_id,
     irls_weights = w * fitted(fit) * (fit$theta + y) / (fit$theta + fitted(fit))^2, fitted.values = fitted(fit), residuals = y - fitted(fit),
     log_likelihood = likelihood(fit), pseudo_r2 = 1 - likelihood(fit) / likelihood(null))

@@ -35,7 +35,7 @@ pub fn describe_errors_among(model: &Model, peers: &[&Arc<Model>], words: &Words
     let labels = CovarianceLabels {
         clusters: errors.clusters().iter().zip(model.cluster_counts()).enumerate().map(counted).collect(),
         variables: errors.variables().iter().map(|variable| label::variable(variable, frame)).collect(),
-        rows: model.nobs(),
+        rows: model.counted_rows(),
         extent: model.extent(),
         count: number::count(model.extent().count),
     };

@@ -99,7 +99,8 @@ impl ClusterProducts {
         for cluster in 0..self.clusters {
             leverages.push_column((0..rank).map(|index| self.products[(index, cluster * sums.rows + index)]));
         }
-        Meat::new(matrix.mirrored(), Vec::new()).for_clusters(scores, &[clusters], &[leverages], self.clusters)
+        let count = scores.design.problem.singletons.counted_levels(clusters).len();
+        Meat::new(matrix.mirrored(), Vec::new()).for_clusters(scores, &[clusters], &[leverages], count)
     }
 
     /// A column for each cluster: the products there of all the orthonormal columns with one combination of the

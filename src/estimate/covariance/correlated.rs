@@ -13,7 +13,7 @@ impl Meat {
     /// Newey and West's, on each period's summed scores. `periods` are numbered from earliest to latest.
     pub fn driscoll_kraay(scores: &Scores, periods: Factor, lag: usize) -> Result<Meat> {
         let mut meat = Meat::of_groups(scores, periods, |series| Ok(bartlett_sum(series, lag)))?;
-        let (count, rows) = (periods.levels as f64, scores.fit.rows as f64);
+        let (count, rows) = (periods.levels as f64, scores.design.problem.counted_rows() as f64);
         meat.matrix.scale(count / (count - 1.0) * (rows - 1.0) / rows);
         meat.fewest_clusters = Some(periods.levels);
         Ok(meat)

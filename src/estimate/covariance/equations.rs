@@ -17,6 +17,7 @@ use crate::estimate::fitted::Fit;
 use crate::estimate::groups::Factor;
 use crate::estimate::linear::solve;
 use crate::estimate::problem::{DEFAULT_TOLERANCE, Problem, Source};
+use crate::estimate::singletons::Singletons;
 
 /// The estimates' error is about the bread times the sum of the rows' scores.
 pub struct EstimatingEquations<'a> {
@@ -29,6 +30,8 @@ pub struct EstimatingEquations<'a> {
     pub parameters: usize,
     /// Factors whose effects are among those parameters. Clustered errors do not count the nested ones.
     pub effects: Vec<Factor<'a>>,
+    /// Their scores are zero, and each accounts for one of those parameters.
+    pub singletons: Singletons<'a>,
     /// Whether tests use t and F, rather than z and χ².
     pub uses_t: bool,
     /// The covariance that `se: classical` gives, if there is one.
@@ -40,7 +43,12 @@ impl EstimatingEquations<'_> {
         let (ones, count) = (vec![1.0; self.rows], self.scores.len());
         // Above the default, the tolerance is a plain threshold, with no search for powers of a year.
         let tolerance = 2.0 * DEFAULT_TOLERANCE;
-        let problem = Problem { dummies: self.effects, tolerance, ..Problem::new(&ones, self.scores) };
+        let problem = Problem {
+            dummies: self.effects,
+            singletons: self.singletons,
+            tolerance,
+            ..Problem::new(&ones, self.scores)
+        };
         let mut solution = solve(&problem, None, control)?;
         // Scores need not sum to exactly zero, and what they explain of the ones must stay in the residuals.
         solution.basis.remainders.column_mut(count).copy_from_slice(&unit(count + 1, count));

@@ -46,8 +46,8 @@ impl Meat {
     }
 
     fn clustered_with(scores: &Scores, dimensions: &[Factor], corrects_each_way: bool) -> Result<Meat> {
-        let fit = scores.fit;
-        let counts = dimensions.iter().map(|dimension| dimension.levels_in_use());
+        let (fit, singletons) = (scores.fit, scores.design.problem.singletons);
+        let counts = dimensions.iter().map(|dimension| singletons.counted_levels(*dimension).len());
         let fewest = counts.min().filter(|fewest| *fewest > 1).ok_or(Failure::OneCluster)?;
         let crossed = if let [first, second] = dimensions { Some(first.crossed(*second)) } else { None };
         let (mut groupings, mut by_row) = (dimensions.to_vec(), None);
@@ -86,12 +86,13 @@ impl Meat {
         meat.fewest_clusters = Some(fewest);
         meat.uncounted_parameters = nested_parameters(scores, dimensions)?;
         let df = fit.residual_df() + meat.uncounted_parameters;
-        Ok(meat.times(fewest as f64 / (fewest - 1) as f64 * (fit.rows - 1) as f64 / df as f64))
+        let rows = scores.design.problem.counted_rows();
+        Ok(meat.times(fewest as f64 / (fewest - 1) as f64 * (rows - 1) as f64 / df as f64))
     }
 
-    /// `order` lists the rows from earliest to latest.
+    /// `order` lists the rows from earliest to latest. It may leave out those whose scores are zero.
     pub fn newey_west(scores: &Scores, order: &[u32], lag: usize) -> Result<Meat> {
-        let mut times = vec![0; order.len()];
+        let mut times = vec![0; scores.fit.rows];
         order.iter().enumerate().for_each(|(time, &row)| times[row as usize] = time as u32);
         let Sums { by_group, exact_rows, .. } =
             scores.sum(None, &[Factor { codes: &times, levels: order.len() }], 0)?;
@@ -100,7 +101,7 @@ impl Meat {
 
     /// Times n / (n − k).
     pub fn for_degrees_of_freedom(self, scores: &Scores) -> Meat {
-        self.times(scores.fit.rows as f64 / scores.fit.residual_df() as f64)
+        self.times(scores.design.problem.counted_rows() as f64 / scores.fit.residual_df() as f64)
     }
 
     pub(super) fn new(matrix: Matrix, exact_rows: Vec<(usize, Vec<f64>)>) -> Meat {
@@ -143,7 +144,12 @@ pub(super) fn bartlett_sum(series: &Matrix, lag: usize) -> Matrix {
 /// Those of the effects that are nested in a cluster, besides the constant. They cost a clustered error nothing.
 fn nested_parameters(scores: &Scores, dimensions: &[Factor]) -> Result<usize> {
     let problem = scores.design.problem;
-    let effects = problem.absorbed.iter().chain(&problem.dummies).copied();
-    let nested: Vec<Factor> = effects.filter(|effect| dimensions.iter().any(|it| effect.is_nested_in(*it))).collect();
-    Ok(rank(&nested, scores.design.control)?.min(scores.fit.parameters()).saturating_sub(1))
+    let all = || dimensions.iter().chain(&problem.absorbed).chain(&problem.dummies);
+    let codes: Vec<_> = all().map(|factor| problem.singletons.others(factor.codes)).collect();
+    let counted: Vec<Factor> = all().zip(&codes).map(|(factor, codes)| Factor { codes, ..*factor }).collect();
+    let (dimensions, effects) = counted.split_at(dimensions.len());
+    let is_nested = |effect: &Factor| dimensions.iter().any(|it| effect.is_nested_in(*it));
+    let nested: Vec<Factor> = effects.iter().copied().filter(is_nested).collect();
+    let parameters = scores.fit.parameters().saturating_sub(problem.singletons.count());
+    Ok(rank(&nested, scores.design.control)?.min(parameters).saturating_sub(1))
 }

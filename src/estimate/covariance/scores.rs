@@ -70,7 +70,7 @@ impl<'a> Scores<'a> {
         control: &'a Control,
     ) -> Self {
         let dispersion =
-            if working.is_some() { problem.mean_weight() } else { fit.deviance / fit.residual_df() as f64 };
+            if working.is_some() { problem.mean_counted_weight() } else { fit.deviance / fit.residual_df() as f64 };
         let (problem, solution) = (working.unwrap_or(problem), &fit.solution);
         let mut combinations = match &solution.projections {
             Some(projections) => Matrix::product(projections.view(), orthonormal.view()),

@@ -32,6 +32,9 @@ pub enum Signs {
 pub struct WildBootstrap {
     sums: ClusterProducts,
     signs: Signs,
+    /// Which of the signs each cluster takes, and how many there are. A cluster of singletons has none of its own.
+    numbers: Vec<u32>,
+    counted: usize,
 }
 
 impl WildBootstrap {
@@ -47,17 +50,18 @@ impl WildBootstrap {
         if fit.residual_df() == 0 {
             return Err(Failure::NoDegreesOfFreedom);
         }
-        if clusters.levels < 2 {
+        let (numbers, counted) = problem.singletons.renumbered(clusters);
+        if counted < 2 {
             return Err(Failure::OneCluster);
         }
         let sums = ClusterProducts::new(fit, problem, clusters, control)?;
         let covariance = fit.covariance(problem, &|scores| sums.meat(scores, clusters), control)?;
-        Ok((WildBootstrap { sums, signs }, covariance))
+        Ok((WildBootstrap { sums, signs, numbers, counted }, covariance))
     }
 
     pub fn draw_count(&self) -> usize {
         match &self.signs {
-            Signs::All => 1 << (self.sums.clusters - 1),
+            Signs::All => 1 << (self.counted - 1),
             Signs::Drawn { count, .. } => *count,
         }
     }
@@ -116,13 +120,13 @@ impl WildBootstrap {
             let first = batch * BATCH;
             let mut signs = Matrix::zeros(BATCH.min(count - first), clusters);
             let sign = |bits: u32| 1.0 - 2.0 * f64::from(bits & 1);
-            for cluster in 0..clusters {
-                let column = signs.column_mut(cluster);
+            for (cluster, &number) in self.numbers.iter().enumerate() {
+                let (column, number) = (signs.column_mut(cluster), number as usize);
                 let Signs::Drawn { words, .. } = &self.signs else {
-                    (first as u32..).zip(column).for_each(|(draw, out)| *out = sign(draw >> cluster));
+                    (first as u32..).zip(column).for_each(|(draw, out)| *out = sign(draw >> number));
                     continue;
                 };
-                for (run, word) in column.chunks_mut(32).zip(&words[cluster * count.div_ceil(32) + first / 32..]) {
+                for (run, word) in column.chunks_mut(32).zip(&words[number * count.div_ceil(32) + first / 32..]) {
                     run.iter_mut().enumerate().for_each(|(bit, out)| *out = sign(word >> bit));
                 }
             }

@@ -14,6 +14,7 @@ use crate::estimate::null_space::LinearDependency;
 use crate::estimate::orthonormal::{Orthonormal, Scaled};
 use crate::estimate::parallel::{TASK_ROWS, map_parts};
 use crate::estimate::problem::{Problem, Source};
+use crate::estimate::singletons::Singletons;
 use crate::estimate::working::{Curvature, Point, Working};
 
 const MOST_STEPS: usize = 300;
@@ -105,6 +106,7 @@ impl NegativeBinomialFit {
 
     /// Of the model with only a constant, the offset and a θ of its own, if that has a maximum.
     pub fn null_log_likelihood(problem: &Problem) -> Option<f64> {
+        let problem = &Problem { singletons: Singletons::default(), ..problem.clone() };
         if problem.offset.is_some() {
             let null =
                 Problem { regressors: vec![Source::Ones], absorbed: Vec::new(), slopes: Vec::new(), ..problem.clone() };
@@ -124,7 +126,9 @@ impl NegativeBinomialFit {
         let (slopes, mut theta_information) = (ThetaSlopes::at(theta), 0.0);
         let [mut scores, mut theta_scores, mut weights, mut crossed] = [(); 4].map(|_| vec![0.0; problem.rows()]);
         for (row, (&outcome, &mean)) in problem.outcome.iter().zip(&means).enumerate() {
-            let ([score, information], weight, total) = (slopes.of(outcome, mean), problem.weight(row), theta + mean);
+            let [score, information] =
+                if problem.singletons.contains(row) { [0.0; 2] } else { slopes.of(outcome, mean) };
+            let (weight, total) = (problem.weight(row), theta + mean);
             (scores[row], theta_scores[row]) = (weight * theta * (outcome - mean) / total, weight * score);
             weights[row] = weight * theta * mean / total * if is_joint { (theta + outcome) / total } else { 1.0 };
             // The observed information between θ and the predictor, over the predictor's own.
@@ -151,13 +155,14 @@ impl NegativeBinomialFit {
             (is_coefficient, is_column) => f64::from(is_coefficient == is_column),
         });
         let (bread, scores) = (Matrix::product(back.view(), inverse.view()).to_rows(), Scaled::each(&columns, &scores));
-        inverse.scale(problem.mean_weight());
+        inverse.scale(problem.mean_counted_weight());
         let equations = EstimatingEquations {
             rows: problem.rows(),
             scores: scores.iter().map(|score| Source::Computed(score)).chain([Source::Values(&theta_scores)]).collect(),
             bread,
             parameters: regression.parameters(),
             effects: [&problem.absorbed[..], &problem.dummies].concat(),
+            singletons: problem.singletons,
             uses_t: false,
             classical: Some(Covariance::around(inverse, &back, Reference::Normal)),
         };

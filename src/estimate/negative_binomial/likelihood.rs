@@ -57,6 +57,11 @@ fn sums(problem: &Problem, values: impl Fn(usize) -> [f64; 2] + Sync) -> [f64; 2
     [0, 1].map(|index| parts.iter().map(|part| part[index]).sum())
 }
 
+/// The same without singletons. They are fitted exactly whatever the dispersion, and would only make θ too large.
+fn counted_sums(problem: &Problem, values: impl Fn(usize) -> [f64; 2] + Sync) -> [f64; 2] {
+    sums(problem, |row| if problem.singletons.contains(row) { [0.0; 2] } else { values(row) })
+}
+
 pub fn log_likelihood(problem: &Problem, means: &[f64], theta: f64) -> f64 {
     let gammas = tabulated(problem.rows(), |outcome| gamma_terms(outcome, theta));
     let terms = |row: usize| {
@@ -115,7 +120,7 @@ fn polygamma(mut x: f64) -> [f64; 2] {
 /// The method of moments. `None` unless the likelihood rises as the variance leaves the mean.
 pub fn first_theta(problem: &Problem, means: &[f64]) -> Option<f64> {
     let terms = |row: usize| [(problem.outcome[row] - means[row]).powi(2) - problem.outcome[row], means[row].powi(2)];
-    let [excess, squares] = sums(problem, terms);
+    let [excess, squares] = counted_sums(problem, terms);
     (excess > 1e-9 * squares).then(|| squares / excess)
 }
 
@@ -124,7 +129,7 @@ pub fn best_theta(problem: &Problem, means: &[f64], mut theta: f64, accuracy: f6
     let (mut low, mut high, mean_weight) = (0.0, f64::INFINITY, problem.mean_weight());
     for _ in 0..200 {
         let slopes = ThetaSlopes::at(theta);
-        let [score, information] = sums(problem, |row| slopes.of(problem.outcome[row], means[row]));
+        let [score, information] = counted_sums(problem, |row| slopes.of(problem.outcome[row], means[row]));
         *(if score > 0.0 { &mut low } else { &mut high }) = theta;
         let curvature = theta * information - score;
         let step = if curvature > 0.0 { (score / curvature).clamp(-2.0, 2.0) } else { score.signum() };

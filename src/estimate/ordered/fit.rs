@@ -118,6 +118,7 @@ impl OrderedFit {
             bread,
             parameters: self.turned.len(),
             effects: problem.dummies.clone(),
+            singletons: problem.singletons,
             uses_t: false,
             classical: Some(Covariance::around(inverse, &back, Reference::Normal)),
         };

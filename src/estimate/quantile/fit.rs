@@ -101,6 +101,7 @@ impl QuantileFit {
             bread: bread.to_rows(),
             parameters: regression.parameters(),
             effects: problem.dummies.clone(),
+            singletons: problem.singletons,
             uses_t: true,
             classical: None,
         };

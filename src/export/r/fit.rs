@@ -40,6 +40,7 @@ impl Fit<'_> {
             is_glm: is_glm(spec) && own.is_none(),
             regressors: self.follows_treatment().then_some(&regressors),
             has_unit_leverage: !facts.unit_leverage.is_empty(),
+            has_singletons: model.counted_rows() < model.nobs(),
             clusters: &clusters,
             nested_parameters: parameters.saturating_sub(facts.counted_parameters),
             variables: spec.errors.variables().iter().map(|variable| self.variable(variable).to_string()).collect(),
@@ -63,7 +64,8 @@ impl Fit<'_> {
             arguments.push(format!("absorbed = {}", parameters - estimated));
         }
         if !spec.errors.clusters().is_empty() {
-            arguments.push(format!("clusters = cluster_count({clusters})"));
+            let singletons = if fit.has_singletons { ", rows$.singleton" } else { "" };
+            arguments.push(format!("clusters = cluster_count({clusters}{singletons})"));
         }
         if let Some(Rescaling { ratio, reference, .. }) = rescaling {
             let df = if let Reference::Student(df) = reference { number(df) } else { "Inf".into() };

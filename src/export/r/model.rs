@@ -171,6 +171,11 @@ impl<'a> Writer<'a> {
             let used = fit::uses_fixest(spec).then(|| "used = fixest::obs".to_owned());
             self.narrow("without_separated", [first].into_iter().chain(edges).chain(used));
         }
+        let groupings = self.model.singleton_groupings();
+        if !groupings.is_empty() {
+            let keys = groupings.iter().map(|grouping| self.keys(grouping)).collect::<Attempt<Vec<_>>>()?;
+            self.narrow("mark_singletons", keys);
+        }
         Ok(())
     }
 

@@ -47,15 +47,15 @@ impl fmt::Display for Bootstrap {
 impl CovarianceKind for Bootstrap {
     fn compute(&self, estimation: &Estimation) -> Computed {
         let (units, Draws { reps, seed }) = (Units::of(estimation)?, self.draws);
-        let count = units.count;
+        let count = units.counted.len();
         let resample = |replication: usize| -> Changes {
-            let mut changes: Changes = (0..count).map(|unit| (unit, -1.0)).collect();
+            let mut changes: Changes = (0..units.count).map(|unit| (unit, -1.0)).collect();
             // A size of 0 keeps these streams apart from those that draw data.
             let drawn = Random::new(seed, 0, replication).rows(count, count);
-            drawn.into_iter().for_each(|unit| changes[unit as usize].1 += 1.0);
+            drawn.into_iter().for_each(|index| changes[units.counted[index as usize]].1 += 1.0);
             changes
         };
-        let (start, mut replicates) = units.replicates((reps, count), &resample)?;
+        let (start, mut replicates) = units.replicates((reps, units.count), &resample)?;
         Replicate::centre(&mut replicates);
         let mut covariance = start.of_replicates(&replicates, 1.0 / (reps - 1) as f64, &|_| Unsupported::Resamples);
         if self.cluster.is_some() && covariance.reference != Reference::Normal {

@@ -42,7 +42,7 @@ impl CovarianceKind for Classical {
     fn in_r(&self, fit: &RFit) -> Option<String> {
         let matrix = match (fit.uses_fixest, fit.is_glm) {
             (true, _) => "classical_errors(model)",
-            (false, true) => "vcov(model, dispersion = mean(model_weights(model)))",
+            (false, true) => "vcov(model, dispersion = mean(model_weights(model)[is_counted(model)]))",
             (false, false) => "vcov(model)",
         };
         Some(matrix.into())

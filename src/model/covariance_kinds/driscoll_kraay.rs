@@ -50,7 +50,10 @@ impl CovarianceKind for DriscollKraay {
     fn compute(&self, estimation: &Estimation) -> Computed {
         let (time, Estimation { fit, problem, control, .. }) = (&self.time, estimation);
         let times = Column::Number(estimation.numbers(0, time, "the time")?.clone()).to_factor();
-        let periods = Factor { codes: &times.codes, levels: times.levels.len() };
+        let (numbers, levels) =
+            problem.singletons.renumbered(Factor { codes: &times.codes, levels: times.levels.len() });
+        let codes: Vec<u32> = times.codes.iter().map(|&code| numbers[code as usize]).collect();
+        let periods = Factor { codes: &codes, levels };
         let (count, lag) = (periods.levels, self.lag_for(periods.levels));
         if count < 3 || lag >= count {
             let message = match self.lag {

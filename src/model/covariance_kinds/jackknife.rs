@@ -39,7 +39,7 @@ impl fmt::Display for Jackknife {
 impl CovarianceKind for Jackknife {
     fn compute(&self, estimation: &Estimation) -> Computed {
         let clusters = Units::of(estimation)?;
-        let count = clusters.count as f64;
+        let count = clusters.counted.len() as f64;
         let (start, replicates) = clusters.replicates((clusters.count, 1), &|cluster| vec![(cluster, -1.0)])?;
         let blame = |cluster| Unsupported::Cluster { way: 0, row: clusters.first_row(cluster) };
         let mut covariance = start.of_replicates(&replicates, (count - 1.0) / count, &blame);

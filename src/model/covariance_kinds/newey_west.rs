@@ -43,12 +43,13 @@ impl NeweyWest {
     fn time_order(&self, estimation: &Estimation, lag: usize) -> Result<Vec<u32>> {
         let (time, column, rows) = (&self.time, &estimation.columns[0], estimation.rows);
         let times = estimation.numbers(0, time, "the time")?;
-        if lag >= times.len() {
+        let singletons = estimation.problem.singletons;
+        let mut order: Vec<u32> = (0..times.len() as u32).filter(|&row| !singletons.contains(row as usize)).collect();
+        if lag >= order.len() {
             return Err(Code::Estimation
-                .error(format!("a lag of {lag} is too long for a sample of {} rows", times.len()))
+                .error(format!("a lag of {lag} is too long for a sample of {} rows", order.len()))
                 .hint("a common choice is near the fourth root of the number of rows"));
         }
-        let mut order: Vec<u32> = (0..times.len() as u32).collect();
         order.sort_by(|&first, &second| times[first as usize].total_cmp(&times[second as usize]));
         let mut neighbours = order.windows(2).map(|pair| (pair[0] as usize, pair[1] as usize));
         let Some((first, second)) = neighbours.find(|&(first, second)| times[first] == times[second]) else {
@@ -70,7 +71,7 @@ impl fmt::Display for NeweyWest {
 
 impl CovarianceKind for NeweyWest {
     fn compute(&self, estimation: &Estimation) -> Computed {
-        let lag = self.lag_for(estimation.problem.rows());
+        let lag = self.lag_for(estimation.problem.counted_rows());
         let order = self.time_order(estimation, lag).at(self.time.span)?;
         estimation.sandwich(&|scores| Meat::newey_west(scores, &order, lag))
     }
@@ -86,10 +87,13 @@ impl CovarianceKind for NeweyWest {
     }
 
     fn in_r(&self, fit: &RFit) -> Option<String> {
-        let lag = self.lag.map_or("ceiling(0.75 * nobs(model)^(1/3)) - 1".into(), |lag| lag.to_string());
-        let time = fit.variables.first()?;
+        let (rows, mut time) = (fit.counted_rows(), format!("rows${}", fit.variables.first()?));
+        let lag = self.lag.map_or(format!("ceiling(0.75 * {rows}^(1/3)) - 1"), |lag| lag.to_string());
+        if fit.has_singletons {
+            time = format!("ifelse(is_counted(model), {time}, Inf)");
+        }
         Some(format!(
-            "sandwich::NeweyWest(model, lag = {lag}, order.by = rows${time}, prewhite = FALSE) * nobs(model) / residual_df(model)"
+            "sandwich::NeweyWest(model, lag = {lag}, order.by = {time}, prewhite = FALSE) * {rows} / residual_df(model)"
         ))
     }
 

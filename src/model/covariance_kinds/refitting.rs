@@ -18,6 +18,8 @@ pub struct Units<'a> {
     pub estimation: &'a Estimation<'a>,
     members: Members,
     pub count: usize,
+    /// Those that hold more than singletons.
+    pub counted: Vec<usize>,
 }
 
 /// One resample, as the units that it does not hold just once: each with how many times more it does.
@@ -31,10 +33,11 @@ impl<'a> Units<'a> {
         }
         let rows: Vec<u32> = (0..estimation.problem.rows() as u32).collect();
         let units = estimation.clusters.first().copied().unwrap_or(Factor { codes: &rows, levels: rows.len() });
-        if units.levels < 2 {
+        let counted = estimation.problem.singletons.counted_levels(units);
+        if counted.len() < 2 {
             return Err(Failure::OneCluster);
         }
-        Ok(Units { estimation, members: Members::of(units), count: units.levels })
+        Ok(Units { estimation, members: Members::of(units), count: units.levels, counted })
     }
 
     pub fn first_row(&self, unit: usize) -> usize {

@@ -57,8 +57,11 @@ impl CovarianceKind for Robust {
         let power = self.power();
         Some(match (fit.uses_fixest, self.0) {
             (true, 0) => "uncorrected(model, \"hetero\")".into(),
-            (true, 1) => "uncorrected(model, \"hetero\") * nobs(model) / residual_df(model)".into(),
+            (true, 1) => format!("uncorrected(model, \"hetero\") * {} / residual_df(model)", fit.counted_rows()),
             (true, _) => format!("leverage_errors(model, power = {power})"),
+            (false, 1) if fit.has_singletons => {
+                format!("robust(model, sandwich::vcovHC, type = \"HC0\") * {} / residual_df(model)", fit.counted_rows())
+            }
             (false, 2..) if fit.has_unit_leverage => {
                 format!("robust(model, sandwich::vcovHC, omega = below_unit_leverage({power}))")
             }

@@ -63,7 +63,8 @@ impl CovarianceKind for Wild {
                 .into());
         };
         let (clusters, Draws { reps, seed }) = (estimation.clusters[0], self.draws);
-        let is_exhaustive = (clusters.levels as f64).exp2() <= reps as f64;
+        let count = problem.singletons.counted_levels(clusters).len();
+        let is_exhaustive = (count as f64).exp2() <= reps as f64;
         let signs = if is_exhaustive {
             Signs::All
         } else {
@@ -74,13 +75,13 @@ impl CovarianceKind for Wild {
                     .hint(format!("use fewer `reps`; with thousands of clusters, `cluster({cluster})` is reliable"))
                     .into());
             }
-            let words = clusters.levels * reps.div_ceil(32);
+            let words = count * reps.div_ceil(32);
             // A size of 0 keeps this stream apart from those that draw data.
             Signs::Drawn { count: reps, words: Random::new(seed, 0, 0).rows(words, 1 << 32) }
         };
         let (bootstrap, covariance) = WildBootstrap::new(fit, problem, clusters, signs, control)?;
-        let extent = Extent { count: if is_exhaustive { 1 << clusters.levels } else { reps }, is_exhaustive };
-        let (cluster, clusters) = (cluster.clone(), clusters.levels);
+        let extent = Extent { count: if is_exhaustive { 1 << count } else { reps }, is_exhaustive };
+        let (cluster, clusters) = (cluster.clone(), count);
         Ok(Box::new(Bootstrapped { covariance, bootstrap, extent, cluster, clusters, known: Mutex::default() }))
     }
 

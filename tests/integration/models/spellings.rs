@@ -10,7 +10,7 @@ use repgen::model::estimators::{logit::LOGIT, ols::Ols, poisson::Poisson};
 use repgen::model::{Estimator, Formula, Model, Spec, parse_covariance_kind};
 use repgen::syntax::{self, Expr};
 
-use super::{compute, estimate, on_file, on_rows, regress};
+use super::{compute, estimate, on_file, on_rows, regress, term};
 use crate::estimation::sample::{Draws, seeded};
 use crate::harness::{assert_close, text_of};
 
@@ -23,6 +23,29 @@ fn panel(seed: u64) -> Arc<Frame> {
         [("firm", by_row(|row| row / 12)), ("state", by_row(|row| row / 36)), ("year", by_row(|row| 2005 + row % 12))];
     let random = ["y", "x", "z", "w"].map(|name| (name, draws.uniform(144, 0.1, 0.9)));
     for (name, values) in ids.into_iter().chain(random) {
+        frame.insert(Variable::new(name, Column::from_numbers(values)));
+    }
+    Arc::new(frame)
+}
+
+/// That panel, and rows that are alone in their firm or their year. Some are so only once others have gone, one firm
+/// has no other rows, and one row is the first level of both factors. `pulse` marks one more row.
+fn with_singletons(seed: u64) -> Arc<Frame> {
+    let chain = [(20, 2005), (20, 2020), (21, 2020), (21, 2021), (22, 2021)];
+    let others = [(-1, 1990), (3, 2030), (30, 2006), (31, 2006), (32, 2007), (33, 2031), (33, 2032)];
+    let ids: Vec<(i32, i32)> = (0..144).map(|row| (row / 12, 2005 + row % 12)).chain(chain).chain(others).collect();
+    let (mut draws, mut frame) = (Draws::new(seed), Frame::new("d", ids.len()));
+    let by_row = |value: &dyn Fn(i32, i32) -> i32| ids.iter().map(|&(firm, year)| value(firm, year).into()).collect();
+    let known = [
+        ("firm", by_row(&|firm, _| firm)),
+        ("year", by_row(&|_, year| year)),
+        // The row of 2030 alone keeps firms from being nested in states.
+        ("state", by_row(&|firm, year| if year == 2030 { 0 } else { firm / 2 })),
+        ("pulse", by_row(&|firm, year| (firm == 5 && year == 2010).into())),
+        ("time", by_row(&|firm, year| 100 * year + firm)),
+    ];
+    let random = ["y", "x", "z", "w"].map(|name| (name, draws.uniform(ids.len(), 0.1, 0.9)));
+    for (name, values) in known.into_iter().chain(random) {
         frame.insert(Variable::new(name, Column::from_numbers(values)));
     }
     Arc::new(frame)
@@ -93,6 +116,55 @@ proptest! {
             }
         }
         prop_assert!(compared >= 192);
+    }
+
+    #[test]
+    fn singletons_change_no_t_however_they_are_fitted(seed: u64) {
+        const ERRORS: [&str; 11] = [
+            "classical", "hc1", "hc2", "cluster(firm)", "cluster(state)", "cluster(firm, year)", "jackknife(firm)",
+            "bootstrap(firm, reps = 20)", "newey_west(time)", "driscoll_kraay(year)", "conley(z, w, km = 1)",
+        ];
+        let frame = with_singletons(seed);
+        let [ols, poisson, logit]: [Arc<dyn Estimator>; 3] = [Arc::new(Ols), Arc::new(Poisson), Arc::new(LOGIT)];
+        let mut cases: Vec<_> = ERRORS.iter().flat_map(|errors| [(&ols, "x", *errors), (&poisson, "x", errors)]).collect();
+        cases.extend([(&ols, "x", "wild(firm, reps = 99)"), (&ols, "x", "wild(state)"), (&logit, "x", "hc1")]);
+        cases.extend([(&ols, "1", "hc1"), (&ols, "1", "cluster(firm)"), (&ols, "x", "bootstrap(reps = 20)")]);
+        let mut compared = 0;
+        for (method, first, errors) in cases {
+            let instrumented = if first == "1" { "| x ~ I(x + z)" } else { "" };
+            let fit = |rest: &str| t_and_p(&frame, &format!("y ~ {first} {rest} {instrumented}"), "w", method, errors);
+            let expected = fit("| firm + year + pulse");
+            for rest in ["+ factor(firm) + factor(year) + pulse", "+ factor(year) + I(pulse > 0) | firm"] {
+                let found = fit(rest);
+                prop_assert_eq!(found.is_some(), expected.is_some(), "{} with {}", rest, errors);
+                for (found, expected) in found.into_iter().flatten().zip(expected.into_iter().flatten()) {
+                    prop_assert!((found - expected).abs() < 1e-5, "{method} {rest}, {errors}: {found}, not {expected}");
+                    compared += 1;
+                }
+            }
+        }
+        prop_assert!(compared >= 104);
+    }
+}
+
+#[test]
+fn a_command_that_keeps_singletons_still_counts_them() {
+    // Within the first two groups the slope is 1/2, and HC0 gives it the variance 9/16. Four rows have 1 degree of freedom.
+    let rows = "y,x,g 0,0,a 2,1,a 1,0,b 0,1,b 5,3,c 7,1,d";
+    let keys = "formula: y ~ x + g\nmodels:\n  ours: {}\n  lm: { like: lm }\n  regress: { like: regress }";
+    let models = &on_rows(rows, &regress(keys)).results()["models"];
+    for (name, rows) in [("ours", 4.0), ("lm", 6.0), ("regress", 6.0)] {
+        assert_close(&term(&models[name], "x")["se"], f64::sqrt(rows * 9.0 / 16.0), 1e-9);
+    }
+}
+
+#[test]
+fn singletons_say_nothing_of_a_count_s_dispersion() {
+    let rows = "y,x,g 0,1,a 9,2,a 1,3,a 14,4,a 2,1,b 30,2,b 3,3,b 11,5,b 4,2,c 50,1,d";
+    let keys = "method: negbin\nmodels:\n  absorbed: y ~ x | g\n  dummies: y ~ x + g";
+    let models = &on_rows(rows, &regress(keys)).results()["models"];
+    for name in ["x", "theta"] {
+        assert_close(&term(&models["dummies"], name)["estimate"], estimate(&models["absorbed"], name), 1e-6);
     }
 }
 
