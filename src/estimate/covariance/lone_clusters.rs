@@ -6,6 +6,7 @@
 //! member of that space is enough to tell which estimates it enters, and conjugate gradients find one.
 
 use super::scores::Scores;
+use super::suspect_clusters::suspects;
 use crate::estimate::absorb::absorb;
 use crate::estimate::dense::{Matrix, pseudo_random, unit};
 use crate::estimate::failure::Result;
@@ -16,20 +17,10 @@ use crate::estimate::problem::{Fill, Problem, Source};
 /// The first row of each such cluster, and its unseen direction in the orthonormal columns. `leverages` holds each
 /// cluster's share of each orthonormal column's sum of squares.
 pub fn lone_clusters(scores: &Scores, clusters: Factor, leverages: &Matrix) -> Result<Vec<(usize, Vec<f64>)>> {
-    // The last column of such a combination, made orthogonal to those before it, still lies largely in the cluster.
-    let large = (2.0 / clusters.levels as f64).clamp(0.1, 0.25);
-    let is_suspect = |cluster: &usize| leverages.column(*cluster).iter().any(|share| *share > large);
-    let mut suspects: Vec<usize> = (0..clusters.levels).filter(is_suspect).collect();
+    let is_nested = scores.design.problem.absorbed.iter().all(|factor| factor.is_nested_in(clusters));
+    let suspects = suspects(scores, clusters, leverages, is_nested)?;
     if suspects.is_empty() {
         return Ok(Vec::new());
-    }
-    let is_nested = scores.design.problem.absorbed.iter().all(|factor| factor.is_nested_in(clusters));
-    if is_nested {
-        // The effects then take nothing from the cluster's leverage, which must reach 1.
-        suspects.retain(|&cluster| leverages.column(cluster).iter().sum::<f64>() > 0.99);
-        if suspects.is_empty() {
-            return Ok(Vec::new());
-        }
     }
     let blocks = Blocks::new(scores, clusters, &suspects, is_nested);
     let mut mixtures = Matrix::zeros(scores.rank, 0);

@@ -17,6 +17,7 @@ mod replicates;
 mod reweighting;
 mod sandwich;
 mod scores;
+mod suspect_clusters;
 mod wald;
 mod wild;
 

@@ -45,6 +45,25 @@ fn one_treated_cluster_has_no_clustered_error() {
 }
 
 #[test]
+fn a_lone_cluster_is_found_however_little_of_any_column_it_holds() {
+    // The first state has nearly all the weight, so the year effects, and not `law`, lie in it.
+    let keys = "se: cluster(state)\nweights: ifelse(state == 1, 1e4, 1)\nmodels:
+  absorbed: y ~ law + x | state + year
+  dummies: y ~ factor(year) + law + x | state
+  control: y ~ I((year > 3) - law) + x | state + year";
+    let results = states(1, &regress(keys)).results();
+    for (name, model) in results["models"].as_object().unwrap() {
+        assert!(!has_error(model, if name == "control" { "I((year > 3) - law)" } else { "law" }), "{name}");
+    }
+    // Here `law` is the difference of two columns that are spread over all states.
+    let keys = "formula: y ~ x + I(x + law / 100) + factor(state %% 5):year | state + year\nse: cluster(state)";
+    for treated in [1, 2] {
+        let results = states(treated, &regress(keys)).results();
+        assert_eq!(has_error(&results["models"]["m"], "x"), treated == 2);
+    }
+}
+
+#[test]
 fn contrasts_predictions_and_tests_follow_the_same_rule() {
     let model = regress("formula: y ~ 0 + factor(treated) + x\nse: cluster(state)");
     let values = compute(&[
