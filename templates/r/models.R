@@ -108,8 +108,8 @@ absorbed_rank <- function(model) {
 }
 
 # A covariance from fixest, with none of its corrections.
-uncorrected <- function(model, ...) {
-  suppressMessages(vcov(model, ..., ssc = fixest::ssc(K.adj = FALSE, G.adj = FALSE), vcov_fix = FALSE))
+uncorrected <- function(model, kind = fixest::vcov_cluster(cluster, vcov_fix = FALSE), cluster) {
+  suppressMessages(vcov(model, kind, ssc = fixest::ssc(K.adj = FALSE, G.adj = FALSE), vcov_fix = FALSE))
 }
 
 # The classical covariance of a fixest model.

@@ -34,7 +34,7 @@ negative_binomial <- function(formula, data, weights = rep(1, nrow(data))) {
   } else {
     fit <- suppressWarnings(fit_counts(formula, w * counted))
     theta <- fit$theta
-    if (!all(counted)) fit <- do.call(glm, list(formula, MASS::negative.binomial(theta), data, weights = w, control = control))
+    if (!all(counted)) fit <- do.call(glm, list(formula, MASS::negative.binomial(theta), data, weights = w, control = control, method = fit_fully))
     fit$theta <- theta
     x <- model.matrix(fit)[, !is.na(coef(fit)), drop = FALSE]
     mu <- fitted(fit)
@@ -45,7 +45,7 @@ negative_binomial <- function(formula, data, weights = rep(1, nrow(data))) {
   y <- eval(formula[[2]], data, environment(formula))
   likelihood <- function(fit) sum(w * (lgamma(y + fit$theta) - lgamma(fit$theta) - lgamma(y + 1) + y * log(fitted(fit) / (fit$theta + fitted(fit))) - fit$theta * log1p(fitted(fit) / fit$theta)))
   shift <- if (length(fit$offset) > 1) fit$offset else 0 * y
-  null <- suppressWarnings(fit_counts(bquote(.(y) ~ offset(.(shift)))))
+  null <- suppressWarnings(fit_counts(bquote(c(.(y)) ~ offset(.(shift)))))
   solved(c(coef(fit)[names(coef(fit)) != ".theta"], theta = unname(fit$theta)), scores, inverse, inverse * mean(w[counted]),
     family = "negbin", uncounted = 1, weights = weights, fixef_id = fit$fixef_id,
     irls_weights = w * fitted(fit) * (fit$theta + y) / (fit$theta + fitted(fit))^2, fitted.values = fitted(fit), residuals = y - fitted(fit),
