@@ -84,7 +84,6 @@ impl Fit {
 
     /// A regressor less what the fixed effects explain of it, under a generalised model's final weights.
     pub fn within(&self, problem: &Problem, column: usize) -> Vec<f64> {
-        let negated: Vec<f64> = unit(self.solution.sizes.len(), column).iter().map(|value| -value).collect();
-        problem.combine(&unit(self.coefficients.len(), column), &self.solution.effects.combined(&negated))
+        self.solution.within(problem, &unit(self.coefficients.len(), column))
     }
 }

@@ -191,6 +191,12 @@ impl Solution {
         margin * error_squares(&self.sizes, &self.residual_combination())
     }
 
+    /// A combination of the regressors, less what the fixed effects explain of it.
+    pub fn within(&self, problem: &Problem, combination: &[f64]) -> Vec<f64> {
+        let negated: Vec<f64> = combination.iter().map(|value| -value).collect();
+        problem.combine(combination, &self.effects.combined(&negated))
+    }
+
     /// Each absorbed factor's estimated effects, by level.
     pub fn fixed_effects(&self) -> Vec<Vec<f64>> {
         self.effects.combined(&self.residual_combination())

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use crate::control::Control;
-use crate::estimate::{self, Covariance, Failure, LinearDependency, MeatOf, Problem, QuantileFit};
+use crate::estimate::{self, Covariance, Failure, LinearDependency, Linearised, MeatOf, Problem, QuantileFit};
 use crate::expr::Measure;
 use crate::words::Words;
 
@@ -78,6 +78,11 @@ pub trait Fit: Debug + Send + Sync {
     /// The regression behind it, for the diagnostics that only a regression has.
     fn regression(&self) -> Option<&estimate::Fit> {
         None
+    }
+
+    /// Only a generalised linear model can be.
+    fn linearised<'a>(&'a self, problem: &'a Problem<'a>, _: &Control) -> Result<Option<Linearised<'a>>, Failure> {
+        Ok(self.regression().and_then(|regression| regression.linearised(problem)))
     }
 }
 

@@ -195,7 +195,7 @@ impl Model {
     }
 
     pub(super) fn standard_error_of(&self, gradient: &[f64]) -> Result<f64> {
-        Ok((self.variance(gradient)? + self.future_variance(gradient)).sqrt())
+        Ok((self.variance(gradient)? * self.effect_noise_ratio(gradient)? + self.future_variance(gradient)).sqrt())
     }
 
     pub(super) fn rounding_error_of(&self, gradient: &[f64]) -> f64 {
@@ -216,7 +216,11 @@ impl Model {
             return Err(Code::NoStandardError.error("a forecast is no parameter, so it has no Wald test"));
         }
         gradients.iter().try_for_each(|gradient| self.variance(gradient).map(drop))?;
-        let gradients: Vec<Vec<f64>> = gradients.iter().map(|gradient| self.slopes(gradient).to_vec()).collect();
+        let widened = |gradient: &&[f64]| {
+            let factor = self.effect_noise_ratio(gradient)?.sqrt();
+            Ok(self.slopes(gradient).iter().map(|slope| slope * factor).collect())
+        };
+        let gradients: Vec<Vec<f64>> = gradients.iter().map(widened).collect::<Result<_>>()?;
         let is_used = |index: usize| f64::from(gradients.iter().any(|gradient| gradient[index] != 0.0));
         if let Some(reason @ Unsupported::Unreported) =
             self.unsupported(&Vec::from_iter((0..self.parameter_count()).map(is_used)))

@@ -37,7 +37,9 @@ impl Model {
 
     /// What the noise of future periods adds to the variance of a forecast. Any other estimate has none.
     pub fn future_variance(&self, gradient: &[f64]) -> f64 {
-        gradient.iter().skip(self.parameter_count() + 1).map(|entry| entry * entry).sum()
+        // A model with absorbed effects makes no forecasts, and has its rows there.
+        let periods = if self.plan.absorbed.is_empty() { gradient } else { &[] };
+        periods.iter().skip(self.parameter_count() + 1).map(|entry| entry * entry).sum()
     }
 
     pub(super) fn unit(&self, index: usize) -> Vec<f64> {

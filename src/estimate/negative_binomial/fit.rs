@@ -1,5 +1,7 @@
 //! A fitted negative binomial model, and its covariance.
 
+use std::borrow::Cow;
+
 use super::likelihood::{KnownTheta, ThetaSlopes, best_theta, first_theta, log_likelihood, mean_at};
 use crate::control::Control;
 use crate::diagnostic::Code;
@@ -10,6 +12,7 @@ use crate::estimate::failure::{Failure, Result};
 use crate::estimate::fitting::fit;
 use crate::estimate::likelihood::descend;
 use crate::estimate::linear::solve;
+use crate::estimate::linearised::Linearised;
 use crate::estimate::null_space::LinearDependency;
 use crate::estimate::orthonormal::{Orthonormal, Scaled};
 use crate::estimate::parallel::{TASK_ROWS, map_parts};
@@ -115,6 +118,15 @@ impl NegativeBinomialFit {
         let means = vec![problem.weighted_mean(|row| problem.outcome[row]); problem.rows()];
         let theta = best_theta(problem, &means, first_theta(problem, &means)?, 1e-3).ok()?;
         Some(log_likelihood(problem, &means, theta))
+    }
+
+    /// With θ held at its estimate.
+    pub fn linearised<'a>(&self, problem: &'a Problem<'a>, control: &Control) -> Result<Linearised<'a>> {
+        let (coefficients, theta) = self.estimates.split_at(self.kept.len());
+        let predictors = problem.predictors(coefficients, &self.effects);
+        let working = Working::at(problem, &KnownTheta(theta[0]), &predictors, Curvature::Observed);
+        let solution = Cow::Owned(solve(&working.problem(problem), Some(&self.kept), control)?);
+        Ok(Linearised { problem, working, solution })
     }
 
     /// Without fixed effects the coefficients have their expected information, which does not involve θ, as in

@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::poisson::Poisson;
 use crate::control::Control;
-use crate::estimate::{Covariance, Failure, Family, LinearDependency, MeatOf, NegativeBinomialFit, Problem};
+use crate::estimate::{
+    Covariance, Failure, Family, LinearDependency, Linearised, MeatOf, NegativeBinomialFit, Problem,
+};
 use crate::expr::Measure;
 use crate::model::estimator::{Estimator, Link, Method, OutcomeRange, RCall, RFunction};
 use crate::model::fit::Fit;
@@ -93,6 +95,14 @@ impl Fit for Counts {
             }
             _ => None,
         }
+    }
+
+    fn linearised<'a>(
+        &'a self,
+        problem: &'a Problem<'a>,
+        control: &Control,
+    ) -> Result<Option<Linearised<'a>>, Failure> {
+        self.fit.linearised(problem, control).map(Some)
     }
 
     fn dropped(&self) -> &[LinearDependency] {

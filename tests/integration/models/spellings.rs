@@ -169,6 +169,21 @@ fn singletons_say_nothing_of_a_count_s_dispersion() {
 }
 
 #[test]
+fn an_average_slope_has_the_noise_of_absorbed_effects_as_of_dummies() {
+    let slopes = |outcome: &str, keys: &str, second: &str| {
+        let models = format!("{keys}\nmodels:\n  a: {outcome} ~ unemp | state\n  b: {outcome} ~ {second}");
+        let values = compute(&[("first", "slope(a, unemp)"), ("second", "slope(b, unemp)")]);
+        let values = &on_file("Fatalities.csv", &(regress(&models) + &values)).results()["values"];
+        assert_close(&values["first"]["se"], values["second"]["se"].as_f64().unwrap(), 1e-5);
+    };
+    for errors in ["hc1", "classical", "cluster(year)"] {
+        slopes("I(income > 13000)", &format!("method: logit\nse: {errors}"), "unemp + state");
+        slopes("nfatal", &format!("method: poisson\nse: {errors}"), "unemp + state");
+    }
+    slopes("nfatal", "method: negbin", "I(unemp + 100) | state");
+}
+
+#[test]
 fn raw_powers_of_a_year_are_kept_as_far_as_doubles_can_hold_them() {
     let keys = "models:
   raw: invest ~ value + year + I(year^2) + I(year^3) + I(year^4) | firm + I(capital > 100)
