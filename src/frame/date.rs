@@ -80,3 +80,8 @@ pub fn month_number(month: &str) -> Option<u8> {
     let month = month.to_lowercase();
     NAMES.split(' ').zip(1..).find(|(name, _)| month.len() >= 3 && name.starts_with(&month)).map(|(_, number)| number)
 }
+
+/// A spreadsheet's count of days from `day_zero`. Its clock has milliseconds.
+pub fn of_serial(serial: f64, day_zero: f64) -> f64 {
+    with_clock(day_zero + serial.floor(), (serial.fract() * 1e3 * SECONDS_A_DAY).round() * 1e3)
+}

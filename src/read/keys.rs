@@ -112,7 +112,7 @@ pub const READ_KEYS: &[ReadKey] = &[
     ReadKey::list(
         "keep_lines",
         "lines, ranges of them, or `all`",
-        "lines that are data, though they look like totals, notes or a cut-off row",
+        "lines that are data, though they look like headings, totals, notes or a cut-off row",
         |options, value| {
             match value {
                 "all" => options.keeps_all_lines = true,
@@ -120,8 +120,7 @@ pub const READ_KEYS: &[ReadKey] = &[
             }
             Some(())
         },
-    )
-    .about(Feature::Grid),
+    ),
     ReadKey::one("fill", FLAG, "takes the last cells of a short row for missing", |options, value| {
         boolean(value).map(|fill| options.fill = fill)
     })

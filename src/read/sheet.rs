@@ -41,6 +41,8 @@ pub type Position = (u32, u32);
 pub struct Sheet {
     /// The cells that are not empty, row by row.
     pub cells: Vec<(Position, Value)>,
+    /// The date that the number 0 stands for, if the file counts its dates as numbers.
+    pub day_zero: Option<f64>,
     texts: IndexSet<Box<str>, FxBuildHasher>,
 }
 
@@ -87,6 +89,27 @@ impl Sheet {
     pub fn sort(&mut self) {
         self.cells.sort_by_key(|(position, _)| *position);
         self.cells.dedup_by_key(|(position, _)| *position);
+    }
+
+    /// Among dates, a number that would be a date near them has only lost its format.
+    fn restore_dates(&self, values: &mut [Option<Value>]) {
+        const NEAR: f64 = 3653.0;
+        let Some(day_zero) = self.day_zero else { return };
+        let dates =
+            values.iter().filter_map(|value| if let Some(Value::Date(days)) = value { Some(*days) } else { None });
+        let (count, first, last) = dates
+            .fold((0, f64::MAX, f64::MIN), |(count, first, last), days| (count + 1, days.min(first), days.max(last)));
+        // Among numbers, it is the date that has the wrong format. So it is in the first years, where small numbers fall.
+        if 2 * count < values.iter().flatten().count() || first < day_zero + 2.0 * NEAR {
+            return;
+        }
+        for value in values.iter_mut().flatten() {
+            if let Value::Number(serial) = *value
+                && (first - NEAR..last + NEAR).contains(&(day_zero + serial))
+            {
+                *value = Value::Date(date::of_serial(serial, day_zero));
+            }
+        }
     }
 
     fn shown(&self, value: Value) -> String {
@@ -178,8 +201,9 @@ impl SheetTable {
     }
 
     fn column(&self, index: usize) -> Made {
-        let values: Vec<Option<Value>> = self.values(index).collect();
+        let mut values: Vec<Option<Value>> = self.values(index).collect();
         self.refuse_unsaved(index, &values)?;
+        self.sheet.restore_dates(&mut values);
         let present = || values.iter().flatten().filter(|value| **value != Value::Error).map(|it| stored_cell(*it));
         let number = |value: &Option<Value>| value.and_then(|value| stored_cell(value).number()).unwrap_or(MISSING);
         if present().all(|cell| matches!(cell, Cell::Number(_))) {

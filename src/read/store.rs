@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::cells::{missing, missing_codes, numbers};
 use super::format::Request;
 use super::origin::{FileColumn, Origin};
+use super::shape;
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::frame::{
@@ -32,6 +33,10 @@ pub struct Metadata {
 }
 
 pub fn frame(reader: impl Reader, metadata: Metadata, request: Request) -> Result<Frame> {
+    let is_grid = metadata.format.layout().is_some();
+    if !is_grid {
+        shape::refuse_totals(&reader, &metadata.codebooks, request.control)?;
+    }
     let control = Control { cancelled: Arc::default(), ..request.control.clone() };
     let store = Arc::new(OpenFile { reader, control });
     let origin = store.reader.origin();
@@ -49,7 +54,6 @@ pub fn frame(reader: impl Reader, metadata: Metadata, request: Request) -> Resul
         }
         frame.insert(variable);
     }
-    let is_grid = metadata.format.layout().is_some();
     let (words, in_numbers) = if is_grid { (missing::WORDS, missing::WORDS_IN_NUMBERS) } else { (&[][..], &[][..]) };
     let own_codes = |index| {
         let column = origin.column(index);

@@ -131,6 +131,8 @@ typed_table <- function(cells, columns = NULL, missing = NULL, decimal = ".", th
     if (name %in% text) return(x)
     x[x %in% missing] <- NA
     if (name %in% labels) return(x)
+    serial <- name %in% dates & grepl("^[0-9]{4,5}([.][0-9]+)?$", x)
+    x[serial] <- format(.POSIXct(round(86400 * (as.numeric(x[serial]) - 25569)), "UTC"), "%Y-%m-%d %H:%M:%S")
     if (name %in% dates) return(as_dates(replace(x, !grepl("[0-9].*[0-9]", x), NA), date_order))
     if (any(tolower(x) %in% c("true", "false"))) return(as.logical(toupper(x)))
     replace(as_numbers(x), as_numbers(x) %in% as_numbers(missing), NA)

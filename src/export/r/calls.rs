@@ -141,6 +141,9 @@ impl Translator<'_> {
             "as.numeric" => format!("as.numeric({})", self.labels(x()?)?),
             "as.integer" => format!("trunc(as.numeric({}))", self.labels(x()?)?),
             "nchar" => format!("nchar(as.character({}))", as_written()?),
+            "as.Date" if let Some(origin) = call.optional("origin") => {
+                format!("as_day(as.Date({}) + {})", self.code(origin)?, self.operand(x()?)?)
+            }
             "as.Date" => format!("as_day({})", self.dates(x()?)?),
             "as.POSIXct" => format!("as_time({})", self.dates(x()?)?),
             "startsWith" | "endsWith" | "contains" => {

@@ -13,7 +13,7 @@ use crate::frame::{Cell, Column, Factor, date};
 const X: &[&str] = &["x"];
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("as.Date", X, Rowwise, |call| Ok(Value::Column(Column::Date(map(days(call)?, f64::floor))))),
+    Function::new("as.Date", &["x", ";", "origin"], Rowwise, as_date),
     Function::new("as.POSIXct", X, Rowwise, |call| Ok(Value::Column(Column::Date(days(call)?)))),
     Function::new("year", X, Rowwise, year),
     Function::new("quarter", X, Rowwise, |call| calendar(call, |(_, month, _)| month.div_ceil(3).into())),
@@ -22,6 +22,18 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("as.yearmon", X, Rowwise, |call| as_period(call, MONTHS)),
     Function::new("as.yearqtr", X, Rowwise, |call| as_period(call, QUARTERS)),
 ];
+
+/// With an `origin`, the numbers count days from it.
+fn as_date(call: &Call) -> Result<Value> {
+    let days = match call.text("origin")? {
+        Some(origin) => {
+            let origin = date::parse(&origin).ok_or_else(|| call.misuse("needs an `origin` like \"1899-12-30\""))?;
+            map(call.valid_numbers("x")?, move |days| origin + days)
+        }
+        None => days(call)?,
+    };
+    Ok(Value::Column(Column::Date(map(days, f64::floor))))
+}
 
 fn days(call: &Call) -> Result<Numbers> {
     days_with_default(call, None)
@@ -41,7 +53,8 @@ fn days_with_default(call: &Call, per_year: Option<u8>) -> Result<Numbers> {
             .error(format!("expected dates, but `{x}` holds numbers"))
             .at(x.span)
             .hint("build a date from its parts with `as.Date(paste(year, month, 1, sep = \"-\"))`")
-            .hint(format!("if they are like 202003, write `as.yearmon({x})`"))),
+            .hint(format!("if they are like 202003, write `as.yearmon({x})`"))
+            .hint(format!("if they are a spreadsheet's, like 45292, write `as.Date({x}, origin = \"1899-12-30\")`"))),
     }
 }
 

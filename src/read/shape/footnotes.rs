@@ -1,5 +1,6 @@
 //! Tells notes below a table from last rows that have a label and no values.
 
+use super::labels::Labels;
 use super::outline::Outline;
 use super::row::{Row, words};
 use super::totals::Known;
@@ -7,7 +8,8 @@ use crate::read::origin::Origin;
 
 /// Words that start a note, and seldom a label.
 const OPENINGS: &str = "source sources note notes quelle fuente provisional preliminary estimated revised rounded \
-                        updated generated exported copyright confidential";
+                        updated generated exported copyright confidential estimate estimates figures values data excludes \
+                        excluding includes including see footnote footnotes nb unaudited projected forecast";
 
 /// The last rows of `tail`, from the first that reads as a note.
 pub fn find<'a>(outline: &Outline, origin: &Origin, known: &Known, tail: &'a [Row]) -> &'a [Row] {
@@ -26,14 +28,15 @@ pub fn find<'a>(outline: &Outline, origin: &Origin, known: &Known, tail: &'a [Ro
         outline.positions.len() > 2 && origin.file.is_some() && !data.iter().any(|row| has_no_values(row));
     let is_note = |at: &usize| {
         let (row, position) = (&tail[*at], tail[*at].extent() - 1);
-        let (text, labels) = (row.cell(position), data.iter().map(|row| row.cell(position)));
+        let (text, labels) = (row.cell(position), Labels::of(outline, data.iter().copied(), position));
         let word_count = words(text).len();
-        let is_unlike_labels = outline.value_positions.contains(&position)
-            || labels.clone().all(|label| words(label).len() + 1 < word_count);
+        let is_unlike_labels = labels.are_unlike(text)
+            || labels.all(|label| words(label).len() + 1 < word_count)
+            || labels.none_shares(text, |text| !text.starts_with(char::is_uppercase))
+            || labels.none_shares(text, |text| text.ends_with('.'));
         let is_set_apart = are_rows_adjacent && row.line > tail[at - 1].next_line;
-        let reads_as_note = opens_note(row) || word_count > 7 || text.contains(": ");
-        labels.clone().all(|label| label != text)
-            && (reads_as_note || is_unlike_labels || is_set_apart || are_others_filled)
+        let reads_as_note = opens_note(row) || word_count > 7 || text.contains(": ") || text.contains('=');
+        !labels.has(text) && (reads_as_note || is_unlike_labels || is_set_apart || are_others_filled)
     };
     (last_data + 1..tail.len()).find(is_note).map_or(&[], |at| &tail[at..])
 }
@@ -41,5 +44,9 @@ pub fn find<'a>(outline: &Outline, origin: &Origin, known: &Known, tail: &'a [Ro
 fn opens_note(row: &Row) -> bool {
     let first = row.filled().next().unwrap_or("");
     let is_opening = |word: &String| OPENINGS.split(' ').any(|opening| opening == word);
-    row.is_remark() || first.starts_with(['*', '©', '†', '(', '[']) || words(first).first().is_some_and(is_opening)
+    let is_lettered = first.char_indices().nth(1).is_some_and(|(_, second)| second == ')');
+    row.is_remark()
+        || is_lettered
+        || first.starts_with(['*', '©', '†', '‡', '§', '¹', '(', '['])
+        || words(first).first().is_some_and(is_opening)
 }

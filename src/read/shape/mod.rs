@@ -3,9 +3,13 @@
 
 mod footnotes;
 mod header;
+mod headings;
+mod labels;
 mod non_data_rows;
 mod outline;
 mod row;
+mod run_sums;
+mod stored;
 mod subtotals;
 mod tables;
 mod totals;
@@ -13,6 +17,7 @@ mod totals;
 pub use header::usual_width;
 pub use outline::{Clue, Grid, Outline, Width, mentions_total};
 pub use row::{Row, Sample, is_datum, is_value};
+pub use stored::refuse_totals;
 
 use crate::control::Control;
 use crate::diagnostic::Result;

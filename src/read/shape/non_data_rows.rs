@@ -1,10 +1,11 @@
-//! Refuses rows that stand among the data without being data: units, totals, footnotes, and a row that is cut off.
+//! Refuses rows that stand among the data without being data: units, headings, totals, footnotes, and a row that is cut off.
 
-use super::footnotes;
+use std::collections::BTreeMap;
+
 use super::outline::{Clue, Grid, Outline};
 use super::row::Row;
-use super::subtotals;
 use super::totals::{self, Known, total_label};
+use super::{footnotes, headings, run_sums, subtotals};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::read::cells::dates::Written;
@@ -16,7 +17,42 @@ use crate::syntax::spell_name;
 /// Survey tools write a row of questions and a row of codes below the names.
 const MOST_UNIT_ROWS: usize = 3;
 /// How many lines a hint lists.
-const MOST_LISTED: usize = 60;
+pub const MOST_LISTED: usize = 60;
+
+/// The rows below the first ones that are worth a look, each with its number in the table.
+pub struct LaterRows {
+    mentions: Vec<(usize, Row)>,
+    tail_start: usize,
+    tail: Vec<Row>,
+}
+
+impl LaterRows {
+    pub fn of(outline: &Outline, grid: &dyn Grid) -> Result<LaterRows> {
+        let row_count = grid.origin().row_count;
+        let tail_start = row_count.saturating_sub(if outline.positions.len() > 256 { 8 } else { 32 });
+        let mentions = grid.rows_with(Clue::Total, outline.most_suspects())?;
+        Ok(LaterRows { mentions, tail_start, tail: grid.rows(tail_start..row_count)? })
+    }
+
+    pub fn with_first<'a>(&'a self, outline: &'a Outline) -> Known<'a> {
+        let mentions = self.mentions.iter().map(|(at, row)| (*at, row));
+        mentions.chain(outline.body.iter().enumerate()).chain((self.tail_start..).zip(&self.tail)).collect()
+    }
+}
+
+/// Each with what gives it away.
+pub fn rows_of_totals(
+    outline: &Outline,
+    grid: &dyn Grid,
+    known: &Known,
+    control: &Control,
+) -> Result<BTreeMap<usize, String>> {
+    let mut totals = totals::find(outline, grid, known, control)?;
+    for row in subtotals::find(outline, grid, control)?.into_iter().chain(run_sums::find(outline, grid, control)?) {
+        totals.entry(row).or_insert_with(|| "it holds the sums of the rows next to it".into());
+    }
+    Ok(totals)
+}
 
 /// One error lists every such row, so that one key mends them all.
 pub fn refuse(outline: &Outline, grid: &dyn Grid, control: &Control) -> Result<()> {
@@ -25,11 +61,8 @@ pub fn refuse(outline: &Outline, grid: &dyn Grid, control: &Control) -> Result<(
     if row_count < 2 || outline.body.is_empty() || options.keeps_all_lines {
         return Ok(());
     }
-    let tail_start = row_count.saturating_sub(if outline.positions.len() > 256 { 8 } else { 32 });
-    let tail = grid.rows(tail_start..row_count)?;
-    let mentions = grid.rows_with(Clue::Total, outline.most_suspects())?;
-    let mut known: Known = mentions.iter().map(|(at, row)| (*at, row)).chain(outline.body.iter().enumerate()).collect();
-    known.extend((tail_start..).zip(&tail));
+    let later = LaterRows::of(outline, grid)?;
+    let (known, tail) = (later.with_first(outline), &later.tail);
 
     let (mut faults, mut hints) = (Vec::new(), Vec::new());
     for (row, unit) in units(outline, origin).into_iter().filter(|(row, _)| !options.keeps(row.line)) {
@@ -40,14 +73,13 @@ pub fn refuse(outline: &Outline, grid: &dyn Grid, control: &Control) -> Result<(
         }
         faults.push((row.line, fault));
     }
-    let mut totals = totals::find(outline, grid, &known, control)?;
-    for row in subtotals::find(outline, grid, control)? {
-        totals.entry(row).or_insert_with(|| "it holds the sums of the rows above".into());
-    }
+    let heading = |line| (line, "looks like a heading among the rows: it has a label and nothing else".into());
+    faults.extend(headings::find(outline, grid, &known)?.into_iter().map(heading));
+    let totals = rows_of_totals(outline, grid, &known, control)?;
     for (row, sign) in &totals {
         faults.extend(origin.lines.of(*row).map(|line| (line, format!("looks like a row of totals: {sign}"))));
     }
-    let notes = footnotes::find(outline, origin, &known, &tail);
+    let notes = footnotes::find(outline, origin, &known, tail);
     faults.extend(notes.iter().map(|row| (row.line, "looks like a note below the table".into())));
     faults.retain(|(line, _)| !options.keeps(*line));
 

@@ -71,7 +71,10 @@ fn value_of(value: &DataRef, sheet: &mut Sheet) -> Option<Value> {
         DataRef::Bool(value) => sheet.text(if *value { "TRUE" } else { "FALSE" }),
         DataRef::SharedString(text) => sheet.text(text),
         DataRef::String(text) => sheet.text(text),
-        DataRef::DateTimeIso(text) => date::parse(text).map(Value::Date).or_else(|| sheet.text(text)),
+        DataRef::DateTimeIso(text) => {
+            sheet.day_zero = sheet.day_zero.or_else(|| date::from_calendar(1899, 12, 30));
+            date::parse(text).map(Value::Date).or_else(|| sheet.text(text))
+        }
         DataRef::DurationIso(text) => sheet.text(&clock_of(text).unwrap_or_else(|| text.clone())),
         DataRef::Error(_) => Some(Value::Error),
         DataRef::DateTime(moment) => moment_of(moment, sheet),
@@ -96,7 +99,13 @@ fn moment_of(moment: &ExcelDateTime, sheet: &mut Sheet) -> Option<Value> {
     // The library may have rounded up to the next midnight already.
     let microseconds = if hour == 0 && serial.fract() > 0.5 { 0.0 } else { microseconds };
     match date::from_calendar(year.into(), month, day) {
-        Some(days) => Some(Value::Date(date::with_clock(days, microseconds))),
+        Some(days) => {
+            // Excel counts a 29 February 1900.
+            if serial > 61.0 && serial.fract() < 0.99 {
+                sheet.day_zero = Some(days - serial.floor());
+            }
+            Some(Value::Date(date::with_clock(days, microseconds)))
+        }
         None => sheet.text(&format!("{year}-{month:02}-{day:02}")),
     }
 }

@@ -20,8 +20,33 @@ use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int32Typ
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
-use super::{last_table, reading};
+use super::{last_table, reading, value};
 use crate::harness::Project;
+
+#[test]
+fn a_stata_file_is_checked_for_totals_and_codes() {
+    let file = |rows: &[(&str, f64)]| {
+        let schema = Schema::builder()
+            .add_variable(Variable::builder(VariableType::FixedString(8), "town"))
+            .add_variable(Variable::builder(VariableType::Double, "y"));
+        let header = Header::builder(Release::V118, ByteOrder::LittleEndian).build();
+        let writer = DtaWriter::new().from_writer(Cursor::new(Vec::new())).write_header(header).unwrap();
+        let mut records = writer.write_schema(schema.build().unwrap()).unwrap().into_record_writer().unwrap();
+        for &(town, y) in rows {
+            records.write_record(&[Value::string(town), Value::Double(StataDouble::Present(y))]).unwrap();
+        }
+        records.into_long_string_writer().unwrap().into_value_label_writer().unwrap().finish().unwrap().into_inner()
+    };
+    let with_last = |last| file(&[("Bern", 120.0), ("Chur", 45.0), ("Sion", 61.0), last]);
+    assert_eq!(value("d.dta", with_last(("Zug", 30.0)), "", "sum(y)"), 256.0);
+    let total = with_last(("Total", 226.0));
+    reading("d.dta", &total, "")
+        .errors()
+        .says("row 4 of d.dta looks like a row of totals")
+        .says("`filter: row() != 4`");
+    assert_eq!(value("d.dta", &total, "keep_lines: all\nsteps:\n  - filter: row() != 4", "sum(y)"), 226.0);
+    reading("d.dta", with_last(("Zug", 999_999_999.0)), "subset: y > 0").errors().says("`999999999` in column `y`");
+}
 
 fn stata(release: Release, order: ByteOrder) -> Vec<u8> {
     let is_long = release.supports_long_strings();

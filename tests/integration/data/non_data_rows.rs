@@ -80,12 +80,50 @@ fn subtotals_need_no_label() {
 }
 
 #[test]
+fn one_subtotal_is_found_by_its_digits() {
+    let (north, south) = ("Leeds,12.5,311\nYork,40.1,127\nHull,7.3,205\n", "Bath,9.9,150\nKent,31.2,98\n");
+    for (body, line) in [(format!("{north}North,59.9,643\n{south}"), 5), (format!("{south}North,59.9,643\n{north}"), 4)]
+    {
+        let (text, key) = (format!("town,x,y\n{body}"), format!("drop_lines: [{line}]"));
+        project(&text, "").errors().says(&format!("`{key}`"));
+        sums_to(&text, &key, 891);
+    }
+    let late =
+        format!("{HEADER}{}f1,1990,812.25,3107\nf2,1991,97.5,2210\nBoth,1990,909.75,5317\n{}", rows(900), rows(50));
+    project(&late, "").errors().says("`drop_lines: [904]`");
+    let fibonacci = std::iter::successors(Some((1, 2)), |(a, b): &(usize, usize)| Some((*b, a + b))).take(25);
+    let text: String = fibonacci.map(|(a, b)| format!("{b},{a}\n")).collect();
+    sums_to(&format!("x,y\n{text}"), "", 317_809);
+}
+
+#[test]
+fn headings_are_no_rows() {
+    let ten = rows(10);
+    drops(&format!("North,,,\n{ten}South,,,\n{ten}"), "2, 13", 20);
+    drops(&format!("North,,,\n{}South,,,\n{ten}East,,,\n{ten}", rows(5000)), "2, 5003, 5014", 5020);
+    drops(&format!("{ten}Other firms,,,\n{ten}"), "12", 20);
+    let towns =
+        |first: &str, second: &str| format!("town,x,y\n{first},,\nBern,1,2\nChur,4,3\n{second},,\nSion,2,4\nZug,7,8\n");
+    project(&towns("North", "South"), "").errors().says("line 2 of d.csv looks like a heading").says("[2, 5]`");
+    project(&towns("2019", "2020"), "").errors().says("`drop_lines: [2, 5]`");
+    sums_to(&towns("North", "South"), "keep_lines: [2, 5]", 17);
+    // These keep their place in the alphabet.
+    sums_to(&towns("Aarau", "Genf"), "", 17);
+    sums_to("pupil,x,y\nZoe,1,2\nBen,,\nAda,4,3\nKim,,\nLu,2,4\nEd,7,8\n", "", 17);
+}
+
+#[test]
 fn a_short_footnote_is_no_row() {
     let ten = rows(10);
     for note in ["Provisional,,,", "n = 10,,,", ",,rounded,", "Source,Census,,"] {
         drops(&format!("{ten}{note}\n"), "12", 10);
     }
     project("town,y\nBern,1\nChur,5\nProvisional,\n", "").errors().says("`drop_lines: [4]`");
+    for note in ["Estimates", "p = early", "a) Early", "in tonnes", "Unchecked."] {
+        project(&format!("town,y\nBern,1\nChur,5\nZug,\nSion,3\nBiel,4\n{note},\n"), "")
+            .errors()
+            .says("`drop_lines: [7]`");
+    }
     sums_to("town,y\nBern,1\nChur,5\nSion,\n", "subset: !is.na(y)", 6);
     // These have labels like any other row's.
     sums_to(&format!("{HEADER}{ten}f3,,,\n"), "subset: !is.na(y)", 110);

@@ -36,6 +36,24 @@ fn merged_cells_hold_their_value_in_every_row() {
 }
 
 #[test]
+fn a_date_that_lost_its_format_is_read_among_dates_or_with_an_origin() {
+    // Excel shows 45292 as 1 January 2024.
+    let bytes = workbook(|sheet| {
+        let date = Format::new().set_num_format("yyyy-mm-dd");
+        sheet.write_row(0, 0, ["day", "plain", "stray"]).unwrap();
+        for (row, serial) in (1..).zip([45292, 45300, 45323]) {
+            let own = if row == 3 { Format::new() } else { date.clone() };
+            sheet.write_with_format(row, 0, serial, &own).unwrap().write(row, 1, serial).unwrap();
+            sheet.write_with_format(row, 2, if row == 3 { 2024 } else { serial }, &own).unwrap();
+        }
+    });
+    assert_eq!(value("d.xlsx", &bytes, "", "sum(day == \"2024-02-01\")"), 1.0);
+    assert_eq!(value("d.xlsx", &bytes, "", "sum(day == as.Date(plain, origin = \"1899-12-30\"))"), 3.0);
+    reading("d.xlsx", &bytes, "subset: year(plain) > 0").errors().says("`as.Date(plain, origin = \"1899-12-30\")`");
+    reading("d.xlsx", &bytes, "subset: year(stray) > 0").errors().says("line 4 of d.xlsx has `2024`");
+}
+
+#[test]
 fn formulas_that_were_never_computed_are_refused() {
     let with_results = |results: [&str; 2]| {
         workbook(|sheet| {
