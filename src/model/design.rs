@@ -28,7 +28,7 @@ pub struct Design {
     /// For each way, the clusters that hold more than singletons.
     pub cluster_counts: Vec<usize>,
     pub singletons: DummySingletons,
-    /// With clusters, the cells of each term that is made of factors alone.
+    /// With clusters, the factors whose dummies are among the regressors.
     dummies: Vec<Groups>,
     /// The variables that only the standard errors read.
     pub covariance_columns: Vec<Column>,
@@ -45,12 +45,9 @@ impl Design {
         };
         let clusters: Vec<Groups> = plan.clusters.iter().map(cluster).collect();
         let layout = selection.layout(&coded, &clusters, control)?;
-        let is_factor = |&variable: &usize| matches!(coded[variable][..], [Column::Factor(_)]);
-        let [_, exogenous, _] = plan.sections();
-        let terms = plan.terms[exogenous].iter().enumerate().filter(|(_, term)| term.iter().all(is_factor));
-        let dummies: Vec<_> = terms.map(|(index, term)| (index, selection.groups(term))).collect();
+        let dummies = selection.dummies(&coded);
         let singletons = selection.dummy_singletons(&dummies);
-        let dummies = dummies.into_iter().filter(|_| !clusters.is_empty()).map(|(_, groups)| groups).collect();
+        let dummies = dummies.into_iter().filter(|_| !clusters.is_empty()).map(|it| it.groups).collect();
         let count = |way: &Groups| match singletons.rows[..] {
             [] => way.count(),
             _ => Singletons(&singletons.rows).counted_levels(factor_of(way)).len(),

@@ -13,6 +13,7 @@ mod covariance_kind;
 mod covariance_kinds;
 mod design;
 pub mod designs;
+mod dummies;
 mod effects;
 mod estimator;
 pub mod estimators;

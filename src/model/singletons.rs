@@ -1,55 +1,35 @@
 //! Finds the rows that stay in the sample, though a dummy among the regressors fits each exactly.
 
+use super::dummies::Dummies;
 use super::fitted::Model;
 use super::formula::Grouping;
 use super::matrix::factor_of;
 use super::selection::Selection;
-use crate::estimate::{self, Factor};
-use crate::expr::Groups;
+use crate::estimate;
 
 #[derive(Clone, Debug, Default)]
 pub struct DummySingletons {
     pub rows: Vec<usize>,
-    /// The indices of the formula's terms that were searched.
-    terms: Vec<usize>,
+    /// The variables of each factor that was searched.
+    factors: Vec<Vec<usize>>,
 }
 
 impl Selection<'_> {
-    /// The rows that would be left out if these terms' cells were absorbed. A column that is zero in all rows but one
-    /// is a dummy too.
-    pub fn dummy_singletons(&self, dummies: &[(usize, Groups)]) -> DummySingletons {
-        let (spec, [_, exogenous, _]) = (&self.plan.spec, self.plan.sections());
-        if spec.like.is_some() || spec.estimator.design().is_some() || !spec.estimator.takes_fixed_effects() {
-            return DummySingletons::default();
+    /// The rows that would be left out if these were absorbed.
+    pub fn dummy_singletons(&self, dummies: &[Dummies]) -> DummySingletons {
+        let (spec, none) = (&self.plan.spec, DummySingletons::default());
+        let could_absorb = spec.estimator.design().is_none() && spec.estimator.takes_fixed_effects();
+        if dummies.is_empty() || spec.like.is_some() || !could_absorb {
+            return none;
         }
-        let mut terms: Vec<usize> = dummies.iter().map(|(term, _)| *term).collect();
-        let mut pulses = Vec::new();
-        for (term, variables) in self.plan.terms[exogenous].iter().enumerate() {
-            if let Some(row) = self.only_row_of(variables).filter(|_| !terms.contains(&term)) {
-                terms.push(term);
-                pulses.resize(self.count(), 0);
-                pulses[row] = terms.len() as u32;
-            }
-        }
-        if terms.is_empty() {
-            return DummySingletons::default();
-        }
-        let groups = self.absorbed.iter().chain(dummies.iter().map(|(_, groups)| groups));
-        let mut factors: Vec<Factor> = groups.map(factor_of).collect();
-        factors.extend((!pulses.is_empty()).then_some(Factor { codes: &pulses, levels: terms.len() + 1 }));
+        let factors: Vec<_> = self.absorbed.iter().chain(dummies.iter().map(|it| &it.groups)).map(factor_of).collect();
         let rows = estimate::prune(&factors, self.numbers(self.plan.regressand), None).singletons;
-        if rows.len() == self.count() { DummySingletons::default() } else { DummySingletons { rows, terms } }
-    }
-
-    /// The one row in which a numeric term is not zero.
-    fn only_row_of(&self, term: &[usize]) -> Option<usize> {
-        let &[variable] = term else { return None };
-        let variable = &self.variables[variable];
-        let [column] = &variable.columns[..] else { return None };
-        let values = column.numbers()?;
-        let value = |row: usize| values[if variable.is_whole { self.sample.row(row) } else { row }];
-        let mut rows = (0..self.count()).filter(|&row| value(row) != 0.0);
-        rows.next().filter(|_| rows.next().is_none())
+        let factors = self.plan.absorbed.iter().chain(dummies.iter().map(|it| &it.variables)).cloned();
+        if (1..self.count()).contains(&rows.len()) {
+            DummySingletons { rows, factors: factors.collect() }
+        } else {
+            none
+        }
     }
 }
 
@@ -61,11 +41,7 @@ impl Model {
 
     /// The effects and terms in whose groups the uncounted rows are alone. Empty if every row counts.
     pub fn singleton_groupings(&self) -> Vec<Grouping> {
-        let (formula, DummySingletons { rows, terms }) = (&self.spec.formula, &self.design.singletons);
-        if rows.is_empty() {
-            return Vec::new();
-        }
-        let dummies = terms.iter().map(|&term| Grouping { variables: formula.terms[term].variables.clone() });
-        formula.absorbed.iter().cloned().chain(dummies).collect()
+        let variables = |factor: &[usize]| factor.iter().map(|&it| self.plan.variable(it).1.clone()).collect();
+        self.design.singletons.factors.iter().map(|factor| Grouping { variables: variables(factor) }).collect()
     }
 }

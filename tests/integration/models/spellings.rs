@@ -25,6 +25,10 @@ fn panel(seed: u64) -> Arc<Frame> {
     for (name, values) in ids.into_iter().chain(random) {
         frame.insert(Variable::new(name, Column::from_numbers(values)));
     }
+    for firm in 1..12 {
+        let values = (0..144).map(|row| f64::from(row / 12 == firm)).collect();
+        frame.insert(Variable::new(format!("f{firm}"), Column::from_numbers(values)));
+    }
     Arc::new(frame)
 }
 
@@ -78,6 +82,7 @@ const SPELLINGS: [&[(&str, &str)]; 3] = [
         ("y ~ x + z | firm + year", "w"),
         ("y ~ x + z + factor(firm) + factor(year)", "w / mean(w)"),
         ("y ~ I(x / 1000) + z + relevel(factor(year), ref = \"2010\") | firm", "1e6 * w"),
+        ("y ~ x + z + f1 + f2 + f3 + f4 + f5 + f6 + f7 + f8 + f9 + f10 + f11 | year", "w"),
         ("y ~ I(1000 * x + 7) + I(z / 1e6) + year | state + year + firm", "w"),
     ],
     &[
