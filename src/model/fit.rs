@@ -43,6 +43,11 @@ pub trait Fit: Debug + Send + Sync {
         &[]
     }
 
+    /// The index of a parameter that can only be above zero. Its interval is found on the scale of logarithms.
+    fn positive_parameter(&self) -> Option<usize> {
+        None
+    }
+
     fn measure(&self, _measure: Measure, _problem: &Problem) -> Option<f64> {
         None
     }

@@ -208,7 +208,14 @@ impl Model {
             return Ok(Uncertainty::infer(uncertainty.covariance(), value, gradient, se, level));
         }
         uncertainty.require_level(level).map_err(Diagnostic::detached)?;
-        Ok(uncertainty.infer(value, self.slopes(gradient), se, level))
+        let mut inference = uncertainty.infer(value, self.slopes(gradient), se, level);
+        let is_alone = |&index: &usize| (0..gradient.len()).all(|other| (gradient[other] != 0.0) == (other == index));
+        if let Some(index) = self.fit.positive_parameter().filter(is_alone) {
+            let part = gradient[index] * self.fit.estimates()[index];
+            let end = |end: f64| value + part * libm::expm1((end - value) / part);
+            (inference.low, inference.high) = (end(inference.low), end(inference.high));
+        }
+        Ok(inference)
     }
 
     pub(super) fn test(&self, values: &[f64], gradients: &[&[f64]]) -> Result<Test> {

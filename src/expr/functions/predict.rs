@@ -23,7 +23,9 @@ pub fn predict(call: &Call) -> Result<Value> {
     if let Some(chances) = chances(call, &model, &at)? {
         let known = chances.iter().zip(&values).map(|(chance, any)| if is_missing(*any) { *any } else { chance.value });
         return Ok(match &chances[..] {
-            [only] if !is_missing(values[0]) => Value::Estimate(only.clone()),
+            [only] if !is_missing(values[0]) && only.is_transformed() => Value::Estimate(only.clone()),
+            // A middle category's chance is a difference of two, and must still lie between 0 and 1.
+            [only] if !is_missing(values[0]) => Value::Estimate(only.clone().on_scale_of(&model.inverse_link(only))),
             _ => Value::Column(Column::from_numbers(known.collect())),
         });
     }

@@ -76,6 +76,10 @@ impl Fit for Counts {
         &*THETA
     }
 
+    fn positive_parameter(&self) -> Option<usize> {
+        Some(self.fit.estimates.len() - 1)
+    }
+
     fn residual_df(&self) -> usize {
         self.fit.residual_df
     }

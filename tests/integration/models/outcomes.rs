@@ -111,6 +111,21 @@ fn an_ordered_model_predicts_the_chance_of_each_category() {
 }
 
 #[test]
+fn intervals_stay_where_a_dispersion_and_a_chance_lie() {
+    let rows = "y,x 0,1 3,2 1,3 6,4 2,1 0,2 1,3 2,5 1,2 0,4";
+    let blocks = regress(
+        "models:\n  a: { formula: y ~ x, method: negbin }\n  b: { formula: \"pmin(y, 2) ~ x\", method: ordered_logit }",
+    ) + &compute(&[("theta", "a[theta]"), ("middle", "predict(b, x = 9, y = 1)")]);
+    let values = &on_rows(rows, &blocks).results()["values"];
+    for name in ["theta", "middle"] {
+        let [value, se, low] = ["value", "se", "low"].map(|key| values[name][key].as_f64().unwrap());
+        assert!(value < 1.96 * se && low > 0.0, "{}", values[name]);
+    }
+    let [value, se] = ["value", "se"].map(|key| values["theta"][key].as_f64().unwrap());
+    assert_close(&values["theta"]["high"], value * (1.959_963_985 * se / value).exp(), 1e-7);
+}
+
+#[test]
 fn an_estimate_that_rests_on_one_cluster_has_no_error() {
     for model in ["nfatal ~ own + unemp | year\nmethod: negbin", "floor(drinkage) ~ own + unemp\nmethod: ordered_logit"]
     {
