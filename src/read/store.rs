@@ -5,7 +5,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 
-use super::cells::{missing, missing_codes, numbers};
+use super::cells::{missing, missing_codes, numbers, serial_dates};
 use super::format::Request;
 use super::origin::{FileColumn, Origin};
 use super::shape;
@@ -38,19 +38,19 @@ pub fn frame(reader: impl Reader, metadata: Metadata, request: Request) -> Resul
         shape::refuse_totals(&reader, &metadata.codebooks, request.control)?;
     }
     let control = Control { cancelled: Arc::default(), ..request.control.clone() };
-    let store = Arc::new(OpenFile { reader, control });
+    let codebooks: Vec<Arc<Codebook>> = metadata.codebooks.into_iter().map(Arc::new).collect();
+    let store = Arc::new(OpenFile { reader, codebooks, control });
     let origin = store.reader.origin();
     let wanted: Vec<usize> = (0..origin.names.len()).filter(|at| (request.is_wanted)(&origin.names[*at])).collect();
     let mut loaded = wanted.iter().zip(store.read(&wanted, request.control)?).peekable();
-    let mut codebooks = metadata.codebooks.into_iter();
 
     let rows = Rows::in_file(origin.row_count, origin.file.clone(), origin.lines.clone());
     let mut frame = Frame::with_rows(origin.title(), rows);
     for (index, name) in origin.names.iter().enumerate() {
         let column = loaded.next_if(|(at, _)| **at == index).map(|(_, column)| column);
         let mut variable = Variable::stored(name, store.clone(), index, column);
-        if let Some(codebook) = codebooks.next() {
-            variable.codebook = Arc::new(codebook);
+        if let Some(codebook) = store.codebooks.get(index) {
+            variable.codebook = codebook.clone();
         }
         frame.insert(variable);
     }
@@ -74,6 +74,7 @@ pub fn frame(reader: impl Reader, metadata: Metadata, request: Request) -> Resul
 
 struct OpenFile<R> {
     reader: R,
+    codebooks: Vec<Arc<Codebook>>,
     /// For later loads, which may outlive the build that could be cancelled.
     control: Control,
 }
@@ -86,7 +87,8 @@ impl<R: Reader> OpenFile<R> {
             format!("reading {columns} columns of {rows} rows from {}", origin.title())
         })?;
         let columns = self.reader.read(indices, control)?.into_par_iter().zip(indices);
-        Ok(columns.map(|(column, index)| finished(origin.column(*index), column?)).collect())
+        let labels = |index: usize| self.codebooks.get(index).map_or(&[][..], |codebook| &codebook.levels);
+        Ok(columns.map(|(column, index)| finished(origin.column(*index), column?, labels(*index))).collect())
     }
 }
 
@@ -97,7 +99,7 @@ impl<R: Reader> Store for OpenFile<R> {
 }
 
 /// What holds for a column in any format: `missing`, `text`, and the check for codes that nobody has explained.
-fn finished(source: FileColumn, column: Column) -> Made {
+fn finished(source: FileColumn, column: Column, labels: &[(Cell, String)]) -> Made {
     if let Column::Factor(_) = column {
         return Ok(column);
     }
@@ -109,7 +111,8 @@ fn finished(source: FileColumn, column: Column) -> Made {
         return Ok(Column::Factor(Factor::sorted(Arc::unwrap_or_clone(factor.codes), labels)));
     }
     if let Column::Number(values) = &column
-        && let Err(error) = missing_codes::refuse(source, values)
+        && let Err(error) =
+            missing_codes::refuse(source, values, labels).and_then(|()| serial_dates::refuse(source, values))
     {
         return Err(Box::new(Unusable { error, as_typed: Some(column.to_factor()), is_text: false }));
     }

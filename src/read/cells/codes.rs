@@ -50,11 +50,24 @@ pub fn is_named_like_code(name: &str) -> bool {
     is_named_like(name, &["code", "icd", "isco", "nace", "item", "section", "version"])
 }
 
+/// Like `1.23457E+17` in a column of ids: all that a spreadsheet keeps of a long one when it saves a CSV file.
+pub fn is_rounded_identifier(name: &str, word: &str) -> bool {
+    let is_rounded = |(digits, power): (&str, &str)| digits.len() == 7 && power.parse().is_ok_and(|it: u8| it > 10);
+    word.split_once("E+").is_some_and(is_rounded) && (is_named_like(name, &["id", "key"]) || is_named_like_code(name))
+}
+
 /// Whether words that all parse as numbers are codes. It is an error if two would merge and nothing says which is meant.
 pub fn are_codes(words: &Words, notation: Notation) -> Result<bool> {
     let typed = || words.typed().map(|(_, word)| word);
     let padded = || typed().filter(|word| is_padded(word.as_bytes()));
     let width = |word: &str| word.find(['.', ',']).unwrap_or(word.len());
+    if let Some((code, _)) = words.typed().find(|(_, word)| is_rounded_identifier(words.column.name(), word)) {
+        let numbers = list_key("numbers", &words.column.origin.options.numbers, [words.column.name()]);
+        return Err(words
+            .error(code, "which has lost its last digits, so different ids may have become one")
+            .hint("a spreadsheet does that to long numbers: get the file again, and do not save it from one")
+            .hint(add_key("if they are amounts", numbers)));
+    }
     if typed().any(is_long_identifier) && typed().all(|word| whole_digits(word).is_some()) {
         return Ok(true);
     }

@@ -10,9 +10,21 @@ use crate::read::origin::FileColumn;
 const MANY_VALUES: usize = 20;
 
 /// Refuses a column with values such as -99 or 9999 that lie far from the rest, unless they are declared valid.
-pub fn refuse(column: FileColumn, values: &[f64]) -> Result<()> {
+/// So too those that the file's own `labels` call no answer.
+pub fn refuse(column: FileColumn, values: &[f64], labels: &[(Cell, String)]) -> Result<()> {
     let declared = column.codes().cloned().unwrap_or_default();
-    let Some((mut codes, (low, high))) = suspected_codes(values) else { return Ok(()) };
+    let (mut codes, mut range) =
+        suspected_codes(values).map_or((Vec::new(), None), |(codes, range)| (codes, Some(range)));
+    let non_answers: Vec<&(Cell, String)> = labels.iter().filter(|(_, label)| is_non_answer(label)).collect();
+    let labelled = non_answers.iter().filter_map(|(code, _)| code.number());
+    let labelled: Vec<f64> = labelled.filter(|code| !codes.contains(code) && values.contains(code)).collect();
+    if !labelled.is_empty() {
+        codes.extend(labelled);
+        let others: Vec<f64> = values.iter().copied().filter(|value| !codes.contains(value)).collect();
+        range = range_between(&others, f64::NEG_INFINITY, f64::INFINITY);
+    }
+    // In a column of 0 and 1, such a label says what the dummy stands for.
+    let Some((low, high)) = range.filter(|(low, high)| low < high || labels.len() != 2) else { return Ok(()) };
     codes.retain(|code| !declared.valid.iter().any(|it| numbers::parse(it, b'.', None) == Some(as_written(*code))));
     let Some(row) = values.iter().position(|value| codes.contains(value)) else { return Ok(()) };
 
@@ -26,11 +38,23 @@ pub fn refuse(column: FileColumn, values: &[f64]) -> Result<()> {
         format!("variables: {{ {}: {{ {list} }} }}", literal(column.name()))
     };
     let (name, low, high) = (quoted(column.name()), Cell::Number(low), Cell::Number(high));
+    let fault = match non_answers.iter().find(|(code, _)| code.number() == Some(values[row])) {
+        Some((_, label)) => format!("which the file labels {}", quoted(label)),
+        None => "which looks like a code for a missing value".into(),
+    };
     Err(column
-        .error(row, &spelled(values[row]), "which looks like a code for a missing value")
+        .error(row, &spelled(values[row]), fault)
         .hint(format!("{rows}; the other values of {name} run from {low} to {high}"))
         .hint(add_key("if it means missing", entry("missing", &declared.missing)))
         .hint(add_key("if it is a real value", entry("valid", &declared.valid))))
+}
+
+/// Such as `Don't know` or `8. Refused`.
+fn is_non_answer(label: &str) -> bool {
+    const WORDS: &str = "refused refusal dontknow donotknow dk dkna noanswer notasked notapplicable inapplicable iap \
+                         niu notinuniverse missing noresponse notstated notascertained keineangabe";
+    let letters = label.chars().filter(|c| c.is_alphabetic()).collect::<String>().to_lowercase();
+    WORDS.split(' ').any(|word| word == letters)
 }
 
 /// The values at either end that look like codes and stand apart, and the range of the others.
@@ -93,10 +117,18 @@ enum Pattern {
     Nines(usize),
     /// 77, -888 or 96.
     Other,
+    /// 999999999 as single precision rounds it, or the largest number of some type.
+    Limit,
 }
 
 impl Pattern {
     fn of(value: f64) -> Option<Pattern> {
+        const LIMITS: [f64; 7] = [1e8, 1e9, 1e10, 2_147_483_647.0, 1e20, 9.969_21e36, f32::MAX as f64];
+        let is_at =
+            |limit: &f64| if *limit < 2e9 { value.abs() == *limit } else { value.abs() as f32 == *limit as f32 };
+        if LIMITS.iter().any(is_at) && !(9_999_999_990.0..1e10).contains(&value.abs()) {
+            return Some(Pattern::Limit);
+        }
         let text = as_written(value.abs()).to_string();
         let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
         let (start, last) = whole.split_at(whole.len() - 1);
@@ -150,6 +182,8 @@ impl Rest<'_> {
             Some(Pattern::Nines(_)) if innermost < 0.0 => 1.0,
             Some(Pattern::Nines(_)) if !self.is_long => 5.0,
             Some(Pattern::Nines(_)) => 3.0,
+            Some(Pattern::Limit) if is_repeated => 20.0,
+            Some(Pattern::Limit) => 500.0,
             Some(Pattern::Other) if is_repeated || innermost.abs() > 1000.0 => 3.0,
             _ => return false,
         };

@@ -7,5 +7,6 @@ pub mod missing;
 pub mod missing_codes;
 pub mod notation;
 pub mod numbers;
+pub mod serial_dates;
 pub mod times;
 pub mod words;

@@ -13,7 +13,7 @@ pub fn parse(text: &str, decimal: u8, thousands: Option<u8>) -> Option<f64> {
     let value: f64 = if decimal == b'.' && thousands.is_none() && text.is_ascii() {
         fast_float2::parse(text).ok()?
     } else {
-        let (is_negative, text) = text.strip_prefix('−').map_or((false, text), |rest| (true, rest));
+        let (is_negative, text) = text.strip_prefix(['−', '–']).map_or((false, text), |rest| (true, rest));
         let whole = text.split(char::from(decimal)).next()?;
         let grouping = thousands.filter(|mark| is_grouped(whole, *mark));
         let mut plain = [b'-'; 64];

@@ -11,7 +11,9 @@ use super::{sample, stray_quotes};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::frame::{Column, Layout, MISSING, Made};
-use crate::read::cells::codes::{is_long_identifier, is_named_like_code, is_outline_number, is_postal};
+use crate::read::cells::codes::{
+    is_long_identifier, is_named_like_code, is_outline_number, is_postal, is_rounded_identifier,
+};
 use crate::read::cells::infer;
 use crate::read::cells::missing::is_missing_cell;
 use crate::read::cells::numbers::EXACT_LIMIT;
@@ -119,7 +121,9 @@ impl TextFile {
         column.is_text()
             || is_postal(column.name())
             || (is_named_like_code(column.name()) && self.first_cells(index).any(|cell| cell.contains('.')))
-            || self.first_cells(index).any(|cell| self.number(cell).is_none())
+            || self
+                .first_cells(index)
+                .any(|cell| self.number(cell).is_none() || is_rounded_identifier(column.name(), cell))
     }
 
     /// Every row's shape is checked, whichever columns are read.

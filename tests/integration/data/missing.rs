@@ -13,7 +13,9 @@ const AGES: &[f64] = &[18.0, 35.0, 64.0, 90.0];
 
 #[test]
 fn a_code_far_from_the_rest_is_named_and_both_hints_work() {
-    let cases: [(&[f64], &[f64], &str); 9] = [
+    let cases: [(&[f64], &[f64], &str); 11] = [
+        (INCOMES, &[1e9, 1e9], "1000000000"),
+        (INCOMES, &[2_147_483_647.0], "2147483647"),
         (INCOMES, &[999_999_999.0], "999999999"),
         (INCOMES, &[999_998.0, 999_999.0], "999998, 999999"),
         (INCOMES, &[-99.0], "-99"),
@@ -36,7 +38,8 @@ fn a_code_far_from_the_rest_is_named_and_both_hints_work() {
 
 #[test]
 fn values_that_only_resemble_codes_are_data() {
-    let cases: [(&[f64], &[f64]); 7] = [
+    let cases: [(&[f64], &[f64]); 8] = [
+        (&[5e6, 2e7, 4e7], &[1e8, 1e9]),
         (AGES, &[99.0, 99.0]),
         (&[80.0, 82.0, 85.0], &[99.0, 99.0]),
         (&[19.0, 29.0], &[99.0, 99.0]),
@@ -66,6 +69,15 @@ fn plain_words_for_missing_are_missing_among_numbers_only() {
     assert_eq!(value("d.csv", text, "", "100 * sum(is.na(x)) + 10 * sum(is.na(day)) + sum(is.na(answer))"), 440.0);
     let shown = reading("d.csv", text, "").run(&["inspect", "d.csv"]).succeeds().stdout;
     assert!(shown.split_whitespace().collect::<Vec<_>>().join(" ").contains("x numbers 4 1 to 5"), "{shown}");
+}
+
+#[test]
+fn a_spreadsheet_s_errors_are_missing_and_its_rounded_ids_are_refused() {
+    let errors = "t,y\na,5\nb,Err:502\nc,#¡DIV/0!\nd,#BUSY!\ne,–3\nf,#NOM?\ng,4\n";
+    assert_eq!(value("d.csv", errors, "", "sum(y) + 100 * sum(is.na(y))"), 406.0);
+    let rounded = "tweet_id,gdp\n1.23457E+17,1.23457E+12\n1.23457E+17,2.00000E+12\n";
+    reading("d.csv", rounded, "subset: tweet_id > 0").errors().says("has lost its last digits");
+    assert_eq!(value("d.csv", rounded, "", "max(gdp)"), 2e12);
 }
 
 #[test]

@@ -50,6 +50,9 @@ fn a_date_that_lost_its_format_is_read_among_dates_or_with_an_origin() {
     assert_eq!(value("d.xlsx", &bytes, "", "sum(day == \"2024-02-01\")"), 1.0);
     assert_eq!(value("d.xlsx", &bytes, "", "sum(day == as.Date(plain, origin = \"1899-12-30\"))"), 3.0);
     reading("d.xlsx", &bytes, "subset: year(plain) > 0").errors().says("`as.Date(plain, origin = \"1899-12-30\")`");
+    let text = "date,y\n45292,1\n45300,2\n";
+    reading("d.csv", text, "subset: date > 0").errors().says("has lost its format").says("`numbers: [date]`");
+    assert_eq!(value("d.csv", text, "numbers: [date]", "max(date)"), 45300.0);
     reading("d.xlsx", &bytes, "subset: year(stray) > 0").errors().says("line 4 of d.xlsx has `2024`");
 }
 
