@@ -75,8 +75,9 @@ impl Model {
         if self.plan.absorbed.is_empty() || slopes.is_empty() {
             return Ok(1.0);
         }
-        let (problem, control) = (self.problem(), Control::default());
-        let clusters: Vec<_> = self.design.clusters.iter().map(factor_of).collect();
+        let (design, control) = (self.design(), Control::default());
+        let problem = design.problem(&self.spec);
+        let clusters: Vec<_> = design.clusters.iter().map(factor_of).collect();
         let clusters = Some(&clusters[..]).filter(|_| !self.has_classical_errors());
         let ratio = self.fit.linearised(&problem, &control).and_then(|linearised| {
             linearised.map_or(Ok(1.0), |it| {

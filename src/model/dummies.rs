@@ -57,8 +57,9 @@ impl Selection<'_> {
         let variable = &self.variables[variable];
         let [column] = &variable.columns[..] else { return None };
         let (values, mut marked, mut mark) = (column.numbers()?, Vec::new(), None);
+        let picked = if variable.is_whole { self.sample.list() } else { None };
         for row in 0..self.count() {
-            let value = values[if variable.is_whole { self.sample.row(row) } else { row }];
+            let value = values[picked.as_ref().map_or(row, |rows| rows[row] as usize)];
             if value != 0.0 {
                 if *mark.get_or_insert(value) != value || 2 * marked.len() >= self.count() {
                     return None;

@@ -36,12 +36,15 @@ impl Selection<'_> {
 impl Model {
     /// The n of small-sample factors.
     pub fn counted_rows(&self) -> usize {
-        self.nobs() - self.design.singletons.rows.len()
+        self.nobs() - self.singleton_count
     }
 
     /// The effects and terms in whose groups the uncounted rows are alone. Empty if every row counts.
     pub fn singleton_groupings(&self) -> Vec<Grouping> {
+        if self.singleton_count == 0 {
+            return Vec::new();
+        }
         let variables = |factor: &[usize]| factor.iter().map(|&it| self.plan.variable(it).1.clone()).collect();
-        self.design.singletons.factors.iter().map(|factor| Grouping { variables: variables(factor) }).collect()
+        self.design().singletons.factors.iter().map(|factor| Grouping { variables: variables(factor) }).collect()
     }
 }

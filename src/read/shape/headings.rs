@@ -47,11 +47,9 @@ pub fn find(outline: &Outline, grid: &dyn Grid, known: &Known) -> Result<Vec<usi
     };
     let ends = all.iter().map(|(at, _)| *at).skip(1).chain([last + 1]);
     let sections = all.iter().zip(ends).filter(|((at, _), end)| end - at > 2).count();
+    let fewest = if outline.positions.len() > 2 || labels.repeat() { all.len().div_ceil(2) } else { all.len() };
     let are_sections = opens
-        && match outline.positions.len() > 2 || labels.repeat() {
-            true => sections > 1 && 2 * sections >= all.len(),
-            false => sections > 2 && sections == all.len(),
-        }
+        && sections >= fewest.max(2)
         && !(labels.are_sorted() && bare.range(..last).all(is_in_order))
         && !all.iter().all(|(_, row)| labels.has(&label(row)) || labels.are_numbered_like(&label(row)));
     all.retain(|(at, row)| are_sections || is_marked(*at, &label(row)));

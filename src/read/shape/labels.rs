@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::outline::Outline;
-use super::row::Row;
+use super::row::{Row, words};
 
 /// Fewer labels than this share a habit by chance.
 const FEWEST: usize = 4;
@@ -20,6 +20,16 @@ pub struct Labels<'a> {
 
 fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Like `South`, `Alpine region` or `Panel B`.
+fn names_section(text: &str) -> bool {
+    const QUARTERS: [&str; 4] = ["north", "south", "east", "west"];
+    match &words(text)[..] {
+        [only] => QUARTERS.contains(&only.as_str()),
+        [first, .., last] => ["panel", "section", "part"].contains(&first.as_str()) || last == "region",
+        [] => false,
+    }
 }
 
 impl<'a> Labels<'a> {
@@ -64,5 +74,6 @@ impl<'a> Labels<'a> {
             || (are_few && !self.are_numbered_like(text))
             || self.none_shares(text, |text| !has_digit(text))
             || self.none_shares(text, is_in_capitals)
+            || self.none_shares(text, names_section)
     }
 }

@@ -10,11 +10,14 @@ use crate::frame::Column;
 
 /// A table with more cells is read for this only if its first rows have such a sum.
 pub const FEW_CELLS: usize = 250_000;
+const SHORT_TABLE: usize = 100;
 const LONGEST_RUN: usize = 5000;
 /// Single precision rounds to a little less.
 const TOLERANCE: f64 = 2e-7;
 /// A table of unrelated rows has as much evidence in fewer than one case of 10 to this power.
-const SURE: f64 = 3.0;
+const SURE: f64 = 2.5;
+/// Ratios, such as wages an hour, take far fewer values than their digits suggest.
+const MOST_DIGITS: f64 = 3.5;
 
 struct RunSum {
     row: usize,
@@ -55,7 +58,7 @@ fn among(outline: &Outline, columns: &[Vec<f64>]) -> Vec<usize> {
     let Some(best) = sums.iter().max_by(|a, b| a.digits.total_cmp(&b.digits)).map(|sum| sum.columns) else {
         return Vec::new();
     };
-    sums.retain(|sum| surplus(sum) > 1.0 || (best.count_ones() > 1 && sum.columns & best == best));
+    sums.retain(|sum| surplus(sum) > 1.0 || (sum.digits > 0.0 && best.count_ones() > 1 && sum.columns & best == best));
     // Where most rows are such sums, as in Fibonacci's series, they are the data.
     let is_sure = evidence >= SURE && 2 * sums.len() <= columns[0].len();
     if is_sure { sums.into_iter().map(|sum| sum.row).collect() } else { Vec::new() }
@@ -82,26 +85,34 @@ fn reach<'a>(value: f64, terms: impl Iterator<Item = &'a f64>, tries: &mut u32) 
 }
 
 fn weigh(outline: &Outline, columns: &[Vec<f64>], row: usize, run: Range<usize>) -> RunSum {
-    let (mut summed, mut sizes) = (0, Vec::new());
+    let (mut summed, mut sizes, mut unsummed) = (0, Vec::new(), 0);
     for (index, values) in columns.iter().enumerate() {
         let terms = || values[run.clone()].iter().filter(|term| term.is_normal());
         if terms().count() > 1 && is_near(terms().sum(), values[row]) {
             // A typical term, counted in the steps that all of them are multiples of.
             let step = terms().map(|term| (1e4 * term.abs()).round() as u64).fold(0, common_divisor).max(1) as f64;
-            let steps = (1e4 * values[row].abs() / step).min(0.5 / TOLERANCE);
-            sizes.push((steps / terms().count() as f64).log10().max(0.0));
+            sizes.push((1e4 * values[row].abs() / step / terms().count() as f64).log10().max(0.0));
             summed |= 1 << index;
+        } else if !values[row].is_nan() && values[run.clone()].iter().any(|term| *term != values[row]) {
+            unsummed += 1;
         }
     }
     // A column may be another in other units, or the sum of two others.
     sizes.sort_by(|a, b| b.total_cmp(a));
     sizes.dedup_by(|a, b| (*a - *b).abs() < 1e-6);
-    let digits: f64 = sizes.iter().zip([1.0, 1.0, 0.5, 0.5]).map(|(size, weight)| size * weight).sum();
-    let lacks_label = outline.body.get(row).zip(outline.body.get(run)).is_some_and(|(own, others)| {
+    let digits: f64 = sizes.iter().zip([1.0, 1.0, 0.5, 0.5]).map(|(size, weight)| size.min(MOST_DIGITS) * weight).sum();
+    let lacks_label = outline.body.get(row).zip(outline.body.get(run.clone())).is_some_and(|(own, others)| {
         let is_gap = |at: usize| own.cell(at).is_empty() && others.iter().all(|other| !other.cell(at).is_empty());
         outline.positions.iter().take(2).any(|position| is_gap(*position))
     });
-    RunSum { row, columns: summed, digits: digits + if lacks_label && digits > 1.0 { 2.0 } else { 0.0 } }
+    // A row of sums may also hold a year or a rate. One sum alone must be all that a short table's row has.
+    let is_plausible = match sizes.iter().filter(|size| **size > 0.5).count() {
+        0 => false,
+        1 => unsummed == 0 && (lacks_label || (run.len() > 2 && columns[0].len() <= SHORT_TABLE)),
+        count => count >= unsummed,
+    };
+    let digits = digits + if lacks_label { 2.0 } else { 0.0 };
+    RunSum { row, columns: summed, digits: if is_plausible { digits } else { 0.0 } }
 }
 
 fn common_divisor(a: u64, b: u64) -> u64 {

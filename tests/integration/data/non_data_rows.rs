@@ -89,8 +89,11 @@ fn one_subtotal_is_found_by_its_digits() {
         sums_to(&text, &key, 891);
     }
     let late =
-        format!("{HEADER}{}f1,1990,812.25,3107\nf2,1991,97.5,2210\nBoth,1990,909.75,5317\n{}", rows(900), rows(50));
+        format!("{HEADER}{}f1,1990,812.25,3107\nf2,1991,97.5,2211\nBoth,1990,909.75,5318\n{}", rows(900), rows(50));
     project(&late, "").errors().says("`drop_lines: [904]`");
+    project("town,y\nLeeds,1251\nYork,4013\nHull,732\nNorth,5996\nBath,412\nKent,977\n", "").errors().says("[5]`");
+    // Hourly wages, of which one is the sum of two others by chance.
+    sums_to("age,x,y\n30,15,12\n29,13.46153831,12\n30,12.98076916,13\n30,26.44230843,16\n29,9.6153851,13\n", "", 66);
     let fibonacci = std::iter::successors(Some((1, 2)), |(a, b): &(usize, usize)| Some((*b, a + b))).take(25);
     let text: String = fibonacci.map(|(a, b)| format!("{b},{a}\n")).collect();
     sums_to(&format!("x,y\n{text}"), "", 317_809);
@@ -107,6 +110,7 @@ fn headings_are_no_rows() {
     project(&towns("North", "South"), "").errors().says("line 2 of d.csv looks like a heading").says("[2, 5]`");
     project(&towns("2019", "2020"), "").errors().says("`drop_lines: [2, 5]`");
     sums_to(&towns("North", "South"), "keep_lines: [2, 5]", 17);
+    project("town,y\nLeeds,1\nYork,3\nHull,1\nSouth,\nBath,5\nKent,7\n", "").errors().says("`drop_lines: [5]`");
     // These keep their place in the alphabet.
     sums_to(&towns("Aarau", "Genf"), "", 17);
     sums_to("pupil,x,y\nZoe,1,2\nBen,,\nAda,4,3\nKim,,\nLu,2,4\nEd,7,8\n", "", 17);
