@@ -120,7 +120,7 @@ typed_table <- function(cells, columns = NULL, missing = NULL, decimal = ".", th
   data <- setNames(cells[seq_len(nrow(cells)) > 1 & rowSums(cells != "") > 0, columns, drop = FALSE], names(columns))
   as_numbers <- function(x) {
     x <- gsub(sprintf("[\\h%s%s]", paste0(thousands, ""), if (decimal == ".") "," else "."), "", x, perl = TRUE)
-    numbers <- suppressWarnings(as.numeric(chartr(paste0(decimal, "\u2212\u2013"), ".--", x)))
+    numbers <- suppressWarnings(as.numeric(chartr(decimal, ".", sub("[\u2212\u2013]", "-", x))))
     seconds <- function(units) sum(as.numeric(units) * c(3600, 60, 1)[seq_along(units)])
     is_clock <- grepl("^[0-9]+:[0-9]", x)
     numbers[is_clock] <- vapply(strsplit(as.character(x[is_clock]), ":"), seconds, 0)
