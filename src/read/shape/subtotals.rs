@@ -35,7 +35,10 @@ pub fn find(outline: &Outline, grid: &dyn Grid, control: &Control) -> Result<Vec
     // A grand total may follow the last one.
     let reaches_end = found.len() > 1 && start + 1 >= row_count;
     let fewest_digits = if lacks_label(outline, first) { 1.0 } else { 4.0 };
-    Ok(if reaches_end && digits >= fewest_digits { found } else { Vec::new() })
+    // In a series such as Fibonacci's, the next row is a sum too.
+    let goes_on =
+        |values: &Arc<Vec<f64>>| matches!(values.get(first - 1..first + 2), Some(&[a, b, c]) if is_sum(c, a + b));
+    Ok(if reaches_end && !columns.iter().all(goes_on) && digits >= fewest_digits { found } else { Vec::new() })
 }
 
 fn is_sum(value: f64, sum: f64) -> bool {
