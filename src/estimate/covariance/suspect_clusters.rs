@@ -48,7 +48,7 @@ fn can_do_without(scores: &Scores, clusters: Factor, set: &[usize]) -> Result<bo
     let mut is_outside = vec![true; clusters.levels];
     set.iter().for_each(|&cluster| is_outside[cluster] = false);
     // Small absorbed groups are taken whole, or nothing would vary within them.
-    let largest = problem.absorbed.iter().max_by_key(|factor| factor.levels).filter(|factor| factor.levels > 1000);
+    let largest = problem.largest_factor().map(|index| problem.absorbed[index]).filter(|factor| factor.levels > 1000);
     let key = |row: u32| largest.map_or(row, |factor| factor.codes[row as usize]);
     let determines_all = |one_in: usize| {
         let is_taken = |row: u32| key(row).wrapping_mul(0x9E37_79B9) <= u32::MAX / one_in as u32;
