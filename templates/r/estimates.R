@@ -54,17 +54,37 @@ times_covariance <- function(model, gradients) {
   estimated <- names(stats::na.omit(coef(model)))
   own <- seq_along(estimated)
   gradients[own, ] <- model$covariance[estimated, estimated] %*% gradients[own, , drop = FALSE]
+  if (isTRUE(model$absorbed > 0)) gradients[-own, ] <- 0
   gradients
 }
 
-covariance_of <- function(estimates) crossprod(gradients_of(estimates), times_covariance(attr(estimates[[1]], "model"), gradients_of(estimates)))
+# How many times larger the noise in absorbed effects makes a variance. An average's gradient ends with its row_noise.
+noise_ratio <- function(gradient, model) {
+  noise <- gradient[-seq_along(stats::na.omit(coef(model)))]
+  if (!isTRUE(model$absorbed > 0) || !any(noise != 0)) return(1)
+  noise <- matrix(noise, ncol = 2)
+  ways <- if (length(model$noise_by)) model$noise_by else list(seq_len(nrow(noise)))
+  variance <- function(errors) {
+    by <- function(keys) sum(rowsum(errors, group_numbers(keys))^2)
+    if (length(ways) > 1) by(ways[1]) + by(ways[2]) - by(ways) else by(ways)
+  }
+  ratio <- variance(rowSums(noise)) / variance(noise[, 1])
+  if (is.finite(ratio) && ratio > 0) ratio else 1
+}
+
+covariance_of <- function(estimates) {
+  model <- attr(estimates[[1]], "model")
+  gradients <- gradients_of(estimates)
+  crossprod(gradients, times_covariance(model, gradients)) * tcrossprod(sqrt(apply(gradients, 2, noise_ratio, model)))
+}
 
 se <- function(x) sqrt(drop(covariance_of(list(x))))
 
 # Its value when the estimate that it is a function of moves by so many standard errors.
 moved_by <- function(x) {
   gradient <- attr(x, "gradient")
-  direction <- drop(times_covariance(attr(x, "model"), cbind(gradient))) / se(x)
+  direction <- drop(times_covariance(attr(x, "model"), cbind(gradient)))
+  direction <- direction * se(x) / sum(direction * gradient)
   function(errors) attr(x, "path")(errors * direction)
 }
 
@@ -74,6 +94,12 @@ interval <- function(x, level = attr(x, "model")$level) {
   inference <- attr(x, "model")$inference
   reach <- if (!is.null(inference)) inference$reach(x, level)
   if (is.null(reach)) reach <- c(-1, 1) * qt((1 + level) / 2, attr(x, "model")$test_df)
+  # The interval of a negative binomial's theta is found on the scale of logarithms.
+  model <- attr(x, "model")
+  if (identical(model$family, "negbin") && identical(which(unname(attr(x, "gradient")) != 0), length(stats::na.omit(coef(model))))) {
+    share <- sign(sum(attr(x, "gradient"))) * sqrt(model$covariance["theta", "theta"]) / coef(model)[["theta"]]
+    reach <- expm1(reach * share) / share
+  }
   if (!all(is.finite(reach))) return(as.numeric(x) + reach * se(x))
   turn <- function(maximum) suppressWarnings(optimize(moved_by(x), reach, maximum = maximum, tol = 1e-14))$objective
   range(vapply(reach, moved_by(x), 0), turn(FALSE), turn(TRUE), finite = TRUE)

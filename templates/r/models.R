@@ -78,8 +78,10 @@ below_unit_leverage <- function(power) {
 
 # Keeps with a model its rows, its covariance, and the degrees of freedom of its tests (Inf for the normal).
 # `absorbed` is the rank of its fixed effects, which fixest only approximates. `like` has another command's small-sample
-# factor, as a ratio to the one in `covariance`, and its degrees of freedom.
-with_errors <- function(model, rows, covariance, absorbed = 0, clusters = NULL, like = NULL, level = 0.95) {
+# factor, as a ratio to the one in `covariance`, and its degrees of freedom. `noise_by` has the clusters in which the
+# noise of absorbed effects is summed, and is NULL for classical errors.
+with_errors <- function(model, rows, covariance, absorbed = 0, clusters = NULL, like = NULL, level = 0.95, noise_by = list()) {
+  model$noise_by <- noise_by
   model[c("rows", "covariance_of", "absorbed", "cluster_count", "level")] <- list(rows, covariance, absorbed, clusters, level)
   # fixest would look for `rows` again, and find a later model's.
   if (inherits(model, "fixest") && !isTRUE(model$is_iv) && length(coef(model))) model$design <- model.matrix(model)

@@ -42,9 +42,9 @@ over_draws <- function(seed, replications, count, among, f) {
 
 # Draws the `units`, which are clusters or rows, with replacement.
 pairs_bootstrap <- function(model, rows, units, reps, seed) {
-  members <- split(seq_along(units), units)
+  members <- split(seq_along(units), units)[sort(unique(units[is_counted(model)]))]
   again <- function(drawn) refitted(model, rows, unlist(members[sort(drawn) + 1], use.names = FALSE))
-  cov(do.call(rbind, over_draws(seed, seq_len(reps) - 1, max(units), max(units), again)))
+  cov(do.call(rbind, over_draws(seed, seq_len(reps) - 1, length(members), length(members), again)))
 }
 
 # A covariance whose tests and intervals come from resampling. `p_of` takes an estimate's gradient and standard error,
@@ -72,6 +72,7 @@ resampled <- function(covariance, p_of, joint) {
 
 # The restricted wild cluster bootstrap-t. Draws that tie with the sample do not count as more extreme.
 wild_bootstrap <- function(model, covariance, clusters, reps, seed) {
+  clusters <- match(clusters, sort(unique(clusters[is_counted(model)])), nomatch = 1)
   count <- max(clusters)
   signs <- if (2^count <= reps) t(cbind(as.matrix(expand.grid(rep(list(c(1, -1)), count - 1))), 1))[, -1, drop = FALSE] else {
     words <- matrix(seeded_draws(seed, 0, count * ceiling(reps / 32), 2^32), ncol = count)

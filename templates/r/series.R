@@ -75,7 +75,22 @@ mean_prediction <- function(model, regressors, column, values, follow, scale = 1
   if (model$absorbed > 0 && !is.null(model$family)) new <- new - old + within_effects(model, old, model$irls_weights)
   if (isTRUE(model$is_ordered)) new[, ncol(new)] <- -1
   shares <- scale * proportions(model_weights(model))
-  estimate(sum(shares * family$linkinv(link)), colSums(shares * family$mu.eta(link) * new), model)
+  slopes <- shares * family$mu.eta(link)
+  gradient <- colSums(slopes * new)
+  if (model$absorbed > 0 && !is.null(model$family)) gradient <- c(gradient, row_noise(model, family, old, gradient, slopes))
+  estimate(sum(shares * family$linkinv(link)), gradient, model)
+}
+
+# What each row adds to the error of an estimate through the coefficients, and then through the fixed effects.
+row_noise <- function(model, family, design, gradient, slopes) {
+  w <- model$irls_weights
+  mu <- fitted(model)
+  used <- colSums(design != 0) > 0
+  within <- within_effects(model, design[, used, drop = FALSE], w)
+  variance <- if (identical(model$family, "negbin")) mu + mu^2 / coef(model)[["theta"]] else family$variance(mu)
+  scores <- model_weights(model) * residuals(model, type = "response") * family$mu.eta(family$linkfun(mu)) / variance
+  multipliers <- c(within %*% solve(crossprod(within * sqrt(w)), gradient[used], tol = 0), slopes / w - within_effects(model, cbind(slopes / w), w))
+  multipliers * if (is.null(model$noise_by)) sqrt(w) else scores
 }
 
 average_slope <- function(model, regressors, column, follow = list()) {

@@ -67,6 +67,13 @@ impl Fit<'_> {
             let singletons = if fit.has_singletons { ", rows$.singleton" } else { "" };
             arguments.push(format!("clusters = cluster_count({clusters}{singletons})"));
         }
+        if !spec.formula.absorbed.is_empty() && is_glm(spec) {
+            if spec.errors.correction() == Some(Correction::Classical) {
+                arguments.push("noise_by = NULL".into());
+            } else if !spec.errors.clusters().is_empty() {
+                arguments.push(format!("noise_by = cluster_ids({clusters})"));
+            }
+        }
         if let Some(Rescaling { ratio, reference, .. }) = rescaling {
             let df = if let Reference::Student(df) = reference { number(df) } else { "Inf".into() };
             arguments.push(format!("like = list(ratio = {}, df = {df})", number(ratio)));
