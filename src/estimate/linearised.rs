@@ -10,7 +10,7 @@ use super::fitted::Fit;
 use super::groups::Factor;
 use super::linear::Solution;
 use super::problem::{Problem, Source};
-use super::working::{Curvature, Working};
+use super::working::Working;
 use crate::control::Control;
 
 pub struct Linearised<'a> {
@@ -22,9 +22,7 @@ pub struct Linearised<'a> {
 impl Fit {
     /// `None` for least squares.
     pub fn linearised<'a>(&'a self, problem: &'a Problem<'a>) -> Option<Linearised<'a>> {
-        let curvature = if problem.has_observed_information { Curvature::Observed } else { Curvature::Expected };
-        let working =
-            Working::at(problem, problem.family?, &problem.predictors(&self.coefficients, &self.effects), curvature);
+        let working = self.working(problem)?.into_owned();
         Some(Linearised { problem, working, solution: Cow::Borrowed(&self.solution) })
     }
 }
