@@ -45,7 +45,7 @@
 {{- paragraph("DefinitionTerm", "Definition Term", "FirstParagraph", keep ~ spacing(140, 0, lines), bold, next="Definition") }}
 {{- paragraph("Definition", "Definition", "FirstParagraph", spacing(0, gap, lines) ~ '<w:ind w:left="480"/>') }}
 {{- paragraph("SmallPrint", "Small Print", "Normal", spacing(100, 140), size(0.82)) }}
-{{- paragraph("FootnoteText", "footnote text", "Normal", spacing(0, 60), size(0.84), own=false) }}
+{{- paragraph("FootnoteText", "footnote text", "Normal", "<w:suppressLineNumbers/>" ~ spacing(0, 60), size(0.84), own=false) }}
 {{- paragraph("Bibliography", "Bibliography", "Normal", spacing(0, 100, lines) ~ '<w:ind w:left="480" w:hanging="480"/>', own=false) }}
 {{- paragraph("HorizontalRule", "Horizontal Rule", "Normal", '<w:pBdr><w:bottom w:val="single" w:sz="4" w:space="1" w:color="808080"/></w:pBdr>' ~ spacing(0, 240)) }}
 {{- paragraph("Footer", "footer", "Normal", centred, size(0.9), own=false) }}

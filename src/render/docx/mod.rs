@@ -34,7 +34,7 @@ use super::xml::Escaped;
 use crate::book::tree::Book;
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span};
 
-pub const FORMAT: Format = Format { spec: spec::SPEC, renderer: || Box::new(Word), is_slow: true };
+pub const FORMAT: Format = Format { spec: spec::SPEC, renderer: || Box::new(Word), is_slow: false };
 
 const FONT_SIZE: f64 = 11.0;
 

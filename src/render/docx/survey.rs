@@ -109,7 +109,13 @@ impl<'a> Survey<'a> {
             self.heading(&chapter.stem, PART, 1, None, Some(title));
         }
         let number = chapter.number.as_deref().filter(|_| has_heading);
-        self.heading(&chapter.stem, "", 1, number, has_heading.then_some(&chapter.front.title[..]));
+        self.heading(
+            &chapter.stem,
+            "",
+            1,
+            number,
+            (has_heading && !chapter.is_part_page()).then_some(&chapter.front.title[..]),
+        );
     }
 
     fn heading(

@@ -35,7 +35,7 @@ fn a_table_has_its_rules_its_head_and_its_points_in_line() {
     let stops = [above, below]
         .map(|cell| all(cell, "tab").map(|tab| [attribute(tab, "val"), attribute(tab, "pos")]).next().unwrap());
     assert_eq!((stops[0][0], stops[0]), ("decimal", stops[1]));
-    assert!(docx.styled("TableNote")[0].contains("standard errors"));
+    assert!(docx.styled("TableNote")[0].starts_with("Standard errors, in parentheses"));
 }
 
 #[test]

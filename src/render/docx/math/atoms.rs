@@ -26,7 +26,11 @@ impl Math<'_> {
             Node::Classed(Class::Binary | Class::Relation, body) => self.around("box", &[("opEmu", ON)], body, face),
             Node::Function(name) => self.symbol(name, false, upright),
             Node::OperatorName(body) => self.list(body, upright),
-            Node::Negated(_) => self.symbol(plain::one(node).trim(), false, face),
+            Node::Negated(_) => {
+                // A sign that has no negated form of its own keeps the stroke as a second character.
+                let sign = plain::one(node);
+                self.symbol(sign.trim(), sign.contains('\u{338}'), face);
+            }
             Node::Scripts(scripts) if matches!(node.class(), Some(Class::Binary | Class::Relation)) => {
                 let sign = |math: &mut Self| math.list(&scripts.base, face);
                 self.element("box", &[("opEmu", ON)], |math| {
@@ -72,11 +76,16 @@ impl Math<'_> {
             Node::TextFont(font, body) => self.list(body, face.with_text(*font)),
             Node::Heavy(_, body) => self.list(body, Face { font: MathFont::BoldSymbol, ..face }),
             Node::Phantom { has_width, has_height, body } => {
-                self.phantom(false, [!has_width, !has_height, !has_height], body, face)
+                let [narrow, flat] = [has_width, has_height].map(|has| if *has { "0" } else { ON });
+                self.around(
+                    "phant",
+                    &[("show", "0"), ("zeroWid", narrow), ("zeroAsc", flat), ("zeroDesc", flat)],
+                    body,
+                    face,
+                );
             }
-            Node::Smashed { height, depth, body } => self.phantom(true, [false, *height, *depth], body, face),
             Node::Rule { width, height, .. } if *width > 0.0 && *height > 0.0 => {
-                let sign = if height < &0.2 { "_" } else { "■" };
+                let sign = if *height < 0.2 { "_" } else { "■" };
                 self.words(&sign.repeat((width / 0.6).ceil() as usize), face);
             }
             Node::Rule { width, .. } => self.space(*width, face),
@@ -88,6 +97,7 @@ impl Math<'_> {
             // Word has no way to move these, so they stand in the line.
             Node::ArrowLabel { body, .. }
             | Node::Overlap { body, .. }
+            | Node::Smashed { body, .. }
             | Node::Raised(_, body)
             | Node::Centred(body)
             | Node::Mirrored(body)
@@ -113,18 +123,6 @@ impl Math<'_> {
     fn spanned(&mut self, sign: char, is_over: bool, body: &[Node], face: Face) {
         let [side, baseline] = if is_over { ["top", "bot"] } else { ["bot", "top"] };
         self.around("groupChr", &[("chr", &sign.to_string()), ("pos", side), ("vertJc", baseline)], body, face);
-    }
-
-    /// `lacks` says which of its width, height and depth take no room.
-    fn phantom(&mut self, shows: bool, lacks: [bool; 3], body: &[Node], face: Face) {
-        let [show, width, height, depth] =
-            [shows, lacks[0], lacks[1], lacks[2]].map(|is_on| if is_on { ON } else { "0" });
-        self.around(
-            "phant",
-            &[("show", show), ("zeroWid", width), ("zeroAsc", height), ("zeroDesc", depth)],
-            body,
-            face,
-        );
     }
 
     fn decorated(&mut self, decoration: Decoration, body: &[Node], face: Face) {

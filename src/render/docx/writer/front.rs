@@ -36,9 +36,12 @@ impl Writer<'_> {
     fn opening(&mut self, chapter: &Chapter) {
         if let Some(title) = &chapter.opens_part {
             self.anchor(self.bookmark(Some(PART)));
+            self.anchor(self.bookmark(Some("")).filter(|_| chapter.is_part_page()));
             self.styled_text("Part", title);
         }
-        self.heading(1, self.bookmark(Some("")), chapter.number.as_deref(), &chapter.front.title);
+        if !chapter.is_part_page() {
+            self.heading(1, self.bookmark(Some("")), chapter.number.as_deref(), &chapter.front.title);
+        }
         self.below_title(&chapter.front);
     }
 

@@ -224,7 +224,7 @@ impl<'a> Writer<'a> {
         const PADDING: Twips = 160;
         let (style, width) = (format!("Callout{kind:?}"), self.width());
         if self.flow.item.is_none() {
-            self.empty_paragraph("TableSpacer");
+            self.paragraph(Paragraph { space_before: Some(100), ..Paragraph::new("TableSpacer") }, |w| _ = w.line());
         }
         self.grid(&Grid { style: &style, widths: &[width], padding: PADDING, has_head: false }, false, |writer| {
             writer.row("", |writer| {
