@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 pub use appendix::{Appendix, AppendixPart, Listed};
 pub use formats::{BuildFormats, FormatSpec, Formats};
+pub use naming::{free_name, letters};
 pub use plan::language;
 use rustc_hash::FxHashMap;
 
@@ -132,6 +133,7 @@ impl Cache {
             formats: formats.published.clone(),
             chapters,
             decks,
+            works: if formats.published.taking("latex").is_empty() { Vec::new() } else { self.citations.works() },
             fonts: plan::fonts(config, inputs, diagnostics),
             reference_doc: plan::reference_doc(config, documents, inputs),
         }

@@ -35,6 +35,8 @@ pub struct Book {
     pub chapters: Vec<Arc<Chapter>>,
     /// Each is a page and a PDF of its own. A lone file that is a deck leaves the book with no chapters.
     pub decks: Vec<Arc<Chapter>>,
+    /// What a [`NodeKind::Bibliography`] is made from. Empty unless LaTeX is written.
+    pub works: Vec<Work>,
     /// The project's own font files.
     pub fonts: Vec<Spanned<Bytes>>,
     /// The file that gives Word's styles. That it cannot be read matters only to a build for Word.
@@ -207,6 +209,20 @@ pub struct Reference {
     /// "[1]" in a numeric style.
     pub marker: Inlines,
     pub text: Inlines,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Work {
+    /// Its [`Reference`]'s.
+    pub id: String,
+    pub key: String,
+    /// One of BibTeX's, such as `article`.
+    pub kind: &'static str,
+    /// BibTeX's. A [`Inline::Span`] is what braces protect, and an address is [`Inline::Code`].
+    pub fields: Vec<(&'static str, Inlines)>,
+    /// As citations give them: "Ames et al." and "2005a".
+    pub authors: Inlines,
+    pub year: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::engine::{self, Results, Work};
 use crate::model::{Convention, parse_convention};
 use crate::project::{Config, InputPath, Inputs, Templates, fingerprint, unlisted};
-use crate::render::{FORMATS, Format, RenderContext, journal, json, pdf};
+use crate::render::{FORMATS, Format, RenderContext, journal, json, pdf, tex};
 use crate::{book, document, provenance};
 
 #[derive(Clone, Debug, Default)]
@@ -162,8 +162,10 @@ impl Builder {
         };
         let tree = json::tree(&results);
         inspect(&Analysis { results: &results, inputs, choice: &self.choice, tree: &tree }, diagnostics);
+        let values =
+            if book.formats.contains(tex::FORMAT.spec.name) { tex::printed_values(&results) } else { Vec::new() };
         let results = json::published(&results, tree);
-        Ok(RenderContext { book, templates, results })
+        Ok(RenderContext { book, templates, results, values })
     }
 }
 

@@ -123,6 +123,7 @@ codes! {
         CrowdedSlide "crowded-slide" "a slide that fits only in type too small for a room",
         ArrayRules "array-rules" "rules or merged cells in a matrix, which Word's equations cannot have",
         Typst "typst" "Typst's own warning about a raw block or a template",
+        Latex "latex" "what the LaTeX output cannot have: a deck, or a command that only the web and the PDF know",
 
         UnknownTemplate "unknown-template" "a file in `templates/` that replaces nothing",
     }

@@ -93,7 +93,7 @@ pub enum Inline {
     Macro(Spanned<String>),
     /// `\ref{label}` or its kin.
     TexReference(Spanned<String>, ReferenceForm),
-    /// LaTeX that neither format can show. In prose it is shown as typed.
+    /// LaTeX that is not math. In prose it is shown as typed.
     Latex {
         source: Spanned<String>,
         in_prose: bool,

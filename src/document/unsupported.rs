@@ -106,7 +106,7 @@ const FORMAT_OPTIONS: &str = "title subtitle abstract author authors thanks keyw
     df-print df_print fig-width fig_width fig-height fig_height fig-dpi fig-format fig_caption pdf-engine latex_engine \
     reference-doc reference_docx";
 
-const FORMATS: &str = "html html4 html5 pdf typst docx default";
+const FORMATS: &str = "html html4 html5 pdf typst docx latex default";
 /// R Markdown's, less a package such as `bookdown::`.
 const OUTPUTS: &str = "html_document html_document2 html_notebook pdf_document pdf_document2 pdf_book gitbook bs4_book html_book word_document word_document2";
 

@@ -1,5 +1,7 @@
 //! Replaces the author's macros by what they stand for, so that a formula needs nothing but itself.
 
+use std::sync::Arc;
+
 use super::macros::{Definition, Macros};
 use super::token::{Lexeme, Stream, Token, to_tex, tokenize};
 use super::{color, leniency, vocabulary};
@@ -11,18 +13,27 @@ const MOST_TOKENS: usize = 50_000;
 /// The parser reads this one itself. As in LaTeX, a formula that sets it does so for itself only.
 const ROW_STRETCH: &str = "\\arraystretch";
 
+/// What [`super::Written::macros`] holds, if the formula depends on nothing else.
+type Used = Option<Vec<(String, Arc<str>)>>;
+
 /// Every command in the result is one that the parser knows. Definitions are moved into `macros`.
-pub fn expand(tokens: Vec<Lexeme>, macros: &mut Macros) -> Result<Vec<Lexeme>> {
+pub fn expand(tokens: Vec<Lexeme>, macros: &mut Macros) -> Result<(Vec<Lexeme>, Used)> {
     let stretch = macros.get(ROW_STRETCH).cloned();
-    let mut expander = Expander { stream: Stream::new(tokens), macros, output: Vec::new(), room: MOST_TOKENS };
+    let mut expander =
+        Expander { stream: Stream::new(tokens), macros, output: Vec::new(), room: MOST_TOKENS, used: Some(Vec::new()) };
     while let Some(next) = expander.stream.next() {
         expander.step(next)?;
     }
+    let (count, used) = (expander.output.len(), expander.used);
+    let moves_limits =
+        expander.output.windows(2).any(|pair| pair[1].command() == Some("\\limits") && pair[0].command().is_none());
     let output = leniency::brace_arguments(escape_in_text(expander.output));
+    // What had to be mended would not compile as it was typed.
+    let used = used.filter(|_| output.len() == count && !moves_limits);
     if macros.get(ROW_STRETCH) != stretch.as_ref() && output.iter().any(|lexeme| !lexeme.is(' ')) {
         macros.set(ROW_STRETCH, stretch);
     }
-    Ok(output)
+    Ok((output, used))
 }
 
 /// MathJax shows `\text{course_eval}` and `\text{# of rooms}` as typed, and authors rely on it.
@@ -58,6 +69,7 @@ struct Expander<'a> {
     macros: &'a mut Macros,
     output: Vec<Lexeme>,
     room: usize,
+    used: Used,
 }
 
 impl Expander<'_> {
@@ -67,8 +79,15 @@ impl Expander<'_> {
             return Ok(());
         };
         if let Some(definition) = self.macros.get(name).cloned() {
+            if let Some(used) = self.used.as_mut().filter(|used| used.iter().all(|(known, _)| known != name)) {
+                match definition.source(name) {
+                    Some(source) => used.push((name.into(), source.into())),
+                    None => self.used = None,
+                }
+            }
             self.call(&definition, &next)
         } else if self.macros.read_definition(&next, &mut self.stream)? {
+            self.used = None;
             Ok(())
         } else {
             self.builtin(next)
@@ -111,6 +130,7 @@ impl Expander<'_> {
             Some("\\color" | "\\textcolor" | "\\mathcolor" | "\\colorbox") => self.colored(next, 1),
             Some("\\fcolorbox") => self.colored(next, 2),
             Some("\\unicode") => {
+                self.used = None;
                 self.stream.optional(&next)?;
                 let error =
                     || Code::Math.error("expected a character's number, as in `\\unicode{x2AEB}`").at(next.span);
@@ -119,7 +139,10 @@ impl Expander<'_> {
                 Ok(())
             }
             Some(name) if !vocabulary::is_command(name) => match leniency::MACROS.get(name) {
-                Some(definition) => self.call(definition, &next),
+                Some(definition) => {
+                    self.used = None;
+                    self.call(definition, &next)
+                }
                 None => Err(vocabulary::unknown_command(name, self.macros.names()).at(next.span)),
             },
             _ => {
@@ -133,6 +156,7 @@ impl Expander<'_> {
         let name = self.stream.word(&next)?;
         let tex = format!("{}{{{name}}}", next.command().unwrap_or_default());
         if let Some(definition) = self.macros.get(&tex).cloned() {
+            self.used = None;
             return self.call(&definition, &next);
         }
         vocabulary::check_environment(&name).map_err(|error| error.at(next.span))?;
@@ -143,6 +167,7 @@ impl Expander<'_> {
             && let Some(factor) = template.apply(&next, &mut self.stream, self.room)?
             && let Ok(factor) = to_tex(&factor).trim().parse::<f64>()
         {
+            self.used = None;
             self.output.extend(tokenize(&format!("\\def{ROW_STRETCH}{{{factor}}}"), next.span));
         }
         self.output.extend(tokenize(&tex, next.span));
@@ -156,6 +181,7 @@ impl Expander<'_> {
 
     /// Settles colours here, so that both formats show the same ones.
     fn colored(&mut self, command: Lexeme, count: usize) -> Result<()> {
+        self.used = None;
         let model = self.stream.optional(&command)?.map(|model| to_tex(&model));
         let mut colors = String::new();
         for _ in 0..count {

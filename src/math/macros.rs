@@ -71,6 +71,22 @@ impl Macros {
         outcome
     }
 
+    /// Definitions for the macros that `tex` uses, which LaTeX ignores if it has the names already.
+    pub fn provided(&self, tex: &str) -> String {
+        let (mut lines, mut unread) = (Vec::new(), tokenize(tex, Span::NOWHERE));
+        while let Some(next) = unread.pop() {
+            let Some(name) = next.command() else { continue };
+            let Some(Definition::Template(template)) = self.get(name).map(AsRef::as_ref) else { continue };
+            let source = template.source(name);
+            let line = source.replacen("\\newcommand", "\\providecommand", 1) + "%\n";
+            if !lines.contains(&line) {
+                unread.extend(tokenize(&source, Span::NOWHERE));
+                lines.push(line);
+            }
+        }
+        lines.concat()
+    }
+
     pub(super) fn get(&self, name: &str) -> Option<&Arc<Definition>> {
         self.definitions.get(name)
     }
@@ -149,6 +165,31 @@ impl Macros {
     }
 }
 
+impl Definition {
+    /// As LaTeX would have it. An alias has none, since its meaning depends on where it stood.
+    pub(super) fn source(&self, name: &str) -> Option<String> {
+        let template = match self {
+            Definition::Template(template) => template,
+            Definition::Builtin(_) => return None,
+            Definition::Pair(left, right) => {
+                return Some(format!("\\DeclarePairedDelimiter{{{name}}}{{{left}}}{{{right}}}"));
+            }
+        };
+        let body = spelled(&template.body);
+        let operator = body.strip_prefix("\\operatorname").and_then(|rest| rest.strip_suffix('}')?.split_once('{'));
+        Some(match operator {
+            Some((star @ ("" | "*"), word)) if template.parameters.is_empty() && !word.contains('}') => {
+                format!("\\DeclareMathOperator{star}{{{name}}}{{{word}}}")
+            }
+            _ => template.source(name),
+        })
+    }
+}
+
+fn spelled(tokens: &[Token]) -> String {
+    to_tex(&tokens.iter().map(|token| Lexeme { token: token.clone(), span: Span::NOWHERE }).collect::<Vec<_>>())
+}
+
 fn not_a_definition(found: Lexeme) -> Diagnostic {
     let span = found.span;
     Code::Math
@@ -212,6 +253,21 @@ fn read_tex_template(first: &Lexeme, stream: &mut Stream) -> Result<Template> {
 }
 
 impl Template {
+    fn source(&self, name: &str) -> String {
+        let body = spelled(&self.body);
+        if self.prefix.is_empty() && self.parameters.iter().all(Vec::is_empty) {
+            let count = Some(self.parameters.len()).filter(|count| *count > 0).map(|count| format!("[{count}]"));
+            let default = self.default.as_ref().map(|default| format!("[{}]", spelled(default)));
+            return format!(
+                "\\newcommand{{{name}}}{}{}{{{body}}}",
+                count.unwrap_or_default(),
+                default.unwrap_or_default()
+            );
+        }
+        let parameters = self.parameters.iter().zip(1..).map(|(end, number)| format!("#{number}{}", spelled(end)));
+        format!("\\def{name} {}{}{{{body}}}", spelled(&self.prefix), parameters.collect::<String>())
+    }
+
     fn with_body(self, first: &Lexeme, stream: &mut Stream) -> Result<Template> {
         Ok(Template { body: without_spans(stream.argument(first)?), ..self })
     }

@@ -24,9 +24,11 @@ use std::sync::Arc;
 pub(crate) use color::rgb;
 pub use literal::{inline_value, literal};
 pub use macros::Macros;
+pub(crate) use packages::package_command;
 pub(crate) use parser::{Markup, NUMBER_SLOT};
 pub use pieces::{Baseline, Piece};
 pub use rows::RowMarks;
+pub(crate) use rows::unnumbered as inner_environment;
 
 use crate::diagnostic::{Code, Result, Span};
 
@@ -35,11 +37,26 @@ use crate::diagnostic::{Code, Result, Span};
 pub struct Formula {
     tex: Arc<str>,
     is_display: bool,
+    written: Option<Arc<Written>>,
+}
+
+/// A formula as it was typed.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Written {
+    pub tex: String,
+    /// Each macro that it leads to, with its definition as TeX.
+    pub macros: Vec<(String, Arc<str>)>,
 }
 
 impl Formula {
-    pub(crate) fn tex(&self) -> &str {
+    /// As TeX that needs none of the project's macros.
+    pub fn tex(&self) -> &str {
         &self.tex
+    }
+
+    /// `None` if it depends on more than its macros' definitions, as it does on a colour or on a `\let`.
+    pub(crate) fn written(&self) -> Option<&Written> {
+        self.written.as_deref()
     }
 
     pub(crate) fn is_display(&self) -> bool {
@@ -70,7 +87,9 @@ pub struct Prepared {
 /// formula when `span` is as long as `tex`.
 pub fn prepare(tex: &str, span: Span, display: bool, macros: &mut Macros) -> Result<Prepared> {
     check_percent_signs(tex).map_err(|error| error.at(span))?;
-    let extracted = rows::extract_marks(expand::expand(token::tokenize(tex, span), macros)?)?;
+    let (tokens, used) = expand::expand(token::tokenize(tex, span), macros)?;
+    let written = used.map(|macros| Arc::new(Written { tex: tex.into(), macros }));
+    let extracted = rows::extract_marks(tokens)?;
     let is_marked = extracted.rows.iter().any(|row| row.label.is_some() || row.tag.is_some());
     if is_marked && !display {
         return Err(Code::Math
@@ -79,7 +98,7 @@ pub fn prepare(tex: &str, span: Span, display: bool, macros: &mut Macros) -> Res
             .hint("display it, between `$$` and `$$`"));
     }
     let tex = extracted.tex.as_str();
-    let formula = (is_marked || !tex.is_empty()).then(|| Formula { tex: tex.into(), is_display: display });
+    let formula = (is_marked || !tex.is_empty()).then(|| Formula { tex: tex.into(), is_display: display, written });
     let rows = if display && formula.is_some() { extracted.rows } else { Vec::new() };
     Ok(Prepared { formula, rows })
 }

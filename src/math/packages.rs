@@ -70,6 +70,11 @@ pub const COMMANDS: &[(&str, &str)] = &[
     ("\\/", ""),
 ];
 
+/// What one of [`COMMANDS`] stands for. `name` has no backslash.
+pub fn package_command(name: &str) -> Option<&'static str> {
+    COMMANDS.iter().find(|(command, _)| command[1..] == *name).map(|(_, body)| *body)
+}
+
 /// The TeX that a command stands for, given the tokens of its argument.
 type Rewrite = fn(&[&str]) -> String;
 

@@ -234,7 +234,7 @@ fn numbers_rows(name: &str) -> bool {
 }
 
 /// The environment that the parser gets for `name`, if any.
-fn unnumbered(name: &str) -> Option<&str> {
+pub fn unnumbered(name: &str) -> Option<&str> {
     match name.trim_end_matches('*') {
         plain if WRAPPERS.contains(&plain) => None,
         "multline" => Some("gathered"),

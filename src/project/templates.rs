@@ -18,7 +18,7 @@ use crate::words::Words;
 static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 /// The folders whose templates a project may override.
-const KINDS: [&str; 3] = ["html", "prose", "typst"];
+const KINDS: [&str; 4] = ["html", "prose", "tex", "typst"];
 
 /// Rewords phrases of the catalogue.
 const WORDS_FILE: &str = "words.toml";

@@ -28,6 +28,15 @@ pub struct RenderContext {
     pub templates: Templates,
     /// As in `results.json`.
     pub results: serde_json::Value,
+    /// The published values that an inline value could print. Empty unless LaTeX is written.
+    pub values: Vec<PrintedValue>,
+}
+
+pub struct PrintedValue {
+    /// Its stem.
+    pub chapter: String,
+    pub name: String,
+    pub printed: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -14,10 +14,11 @@ mod plain;
 mod slides;
 pub mod svg;
 mod table;
+pub mod tex;
 mod walk;
 mod xml;
 
 pub use format::{Format, OutputFile, RenderContext, Renderer};
 
 /// The formats that `--to` takes.
-pub const FORMATS: &[&Format] = &[&html::FORMAT, &pdf::FORMAT, &docx::FORMAT, &json::FORMAT];
+pub const FORMATS: &[&Format] = &[&html::FORMAT, &pdf::FORMAT, &docx::FORMAT, &tex::FORMAT, &json::FORMAT];

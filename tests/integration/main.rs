@@ -13,6 +13,7 @@ mod export;
 mod expressions;
 mod html;
 mod interpret;
+mod latex;
 mod limits;
 mod lock;
 mod math;

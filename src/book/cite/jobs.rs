@@ -22,7 +22,7 @@ use crate::book::tree::Reference;
 pub struct Jobs {
     /// In the order of their first citation.
     keys: Vec<String>,
-    works: Works,
+    pub works: Works,
     outputs: FxHashMap<Job, Arc<Output>>,
 }
 

@@ -108,6 +108,12 @@ impl Library {
         self.works.get(key)?.loaded.as_ref()?.entry.as_ref()
     }
 
+    /// The kind and the fields of a work, with those that it inherits.
+    pub fn record(&self, key: &str) -> Option<(String, Fields)> {
+        let parsed = bibtex::parse(self.bibtex(self.works.get(key)?)).ok()?;
+        Some((parsed.kind.clone(), self.fields(&parsed, DEEPEST, &mut Vec::new())))
+    }
+
     pub fn load(&mut self, keys: &IndexSet<&str>, diagnostics: &mut Vec<Diagnostic>) {
         for key in keys {
             let Some((index, _, work)) = self.works.get_full(*key) else { continue };

@@ -17,6 +17,7 @@ mod style;
 mod tex;
 mod text;
 mod typography;
+mod works;
 
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ pub use fields::Language;
 use indexmap::IndexSet;
 pub use locator::take_locator;
 
+use crate::book::tree::Work;
 use crate::diagnostic::{At, Code, Diagnostic, Severity, Spanned};
 use crate::document::Document;
 use crate::project::{Config, InputPath, Inputs};
@@ -128,6 +130,11 @@ impl Cache {
             true => self.library.keys().map(String::from).collect(),
             false => written.iter().map(|key| key.value.clone()).collect(),
         }
+    }
+
+    /// Those that were last settled.
+    pub fn works(&self) -> Vec<Work> {
+        self.style.as_ref().map(|style| works::works(&self.jobs.works, &self.library, style)).unwrap_or_default()
     }
 
     pub fn lacks(&self, key: &str) -> bool {

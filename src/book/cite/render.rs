@@ -58,7 +58,7 @@ impl Job {
     }
 }
 
-fn reference_id(key: &str) -> String {
+pub fn reference_id(key: &str) -> String {
     format!("ref-{key}")
 }
 

@@ -45,7 +45,7 @@ fn inline(run: &[Character], addresses: &[String]) -> Inline {
 }
 
 /// Math in a title. What is not TeX that we know is shown as typed.
-fn formula(tex: &str) -> Inline {
+pub fn formula(tex: &str) -> Inline {
     match math::prepare(tex, Span::NOWHERE, false, &mut Macros::default()).ok().and_then(|prepared| prepared.formula) {
         Some(formula) => Inline::Math(Spanned::new(formula, Span::NOWHERE)),
         None => Inline::Text(format!("${tex}$")),

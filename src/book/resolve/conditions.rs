@@ -13,7 +13,7 @@ use crate::project::{KEY, SPEAKER};
 /// The other formats of Quarto, which a condition may name without being a slip.
 const OTHER_FORMATS: &str = "asciidoc asciidoctor beamer commonmark confluence context dashboard docbook docusaurus \
     dzslides email epub epub2 epub3 gfm hugo hugo-md ipynb jats markdown md mediawiki native odt opendocument org \
-    plain powerpoint pptx revealjs rst rtf s5 slides slideous slidy tex texinfo";
+    plain powerpoint pptx revealjs rst rtf s5 slides slideous slidy texinfo";
 
 pub enum Shown {
     /// In every format that shows what is around it.

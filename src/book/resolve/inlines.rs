@@ -86,15 +86,24 @@ impl Resolver<'_, '_> {
     }
 
     fn latex(&mut self, source: &Spanned<String>, in_prose: bool, out: &mut Inlines) {
+        let takers = self.formats.taking("latex");
+        if !in_prose && !takers.is_empty() {
+            let text = self.macros.provided(&source.value) + &without_comments(&source.value);
+            out.push(Inline::Raw(takers.clone(), text));
+        }
+        self.number_latex_float(source, out);
+        let others = self.formats.filter(|format| !takers.contains(format.name));
+        if !in_prose && !others.overlaps(&self.plan.settings.formats.published) {
+            return;
+        }
         let line = source.value.lines().next().unwrap_or("");
         let start = &line[..line.floor_char_boundary(40)];
-        let fate = if in_prose { "is shown as typed" } else { "is left out" };
+        let fate = if in_prose { "is shown as typed" } else { "is left out of every format but `tex`" };
         let warning = Code::RawLatex
-            .warning(format!("neither format can run LaTeX outside math, so `{start}` {fate}"))
+            .warning(format!("LaTeX outside math is not run, so `{start}` {fate}"))
             .at(source.span.slice(0..line.len()))
-            .hint("write it in Markdown, between `$` if it is math, or in a `{=html}` or `{=typst}` block");
+            .hint("write it in Markdown or between `$`, or keep a raw block for one format with `when-format=\"tex\"`");
         self.report(warning);
-        self.number_latex_float(source, out);
         if in_prose {
             push_text(out, &source.value.replace('\n', " "));
         }
@@ -187,6 +196,19 @@ impl Resolver<'_, '_> {
             _ => None,
         })
     }
+}
+
+/// LaTeX's comments are no more published than HTML's. The sign stays, since it also swallows the line's end.
+fn without_comments(latex: &str) -> String {
+    let is_verbatim = ["verb", "\\url", "\\href", "listing"].iter().any(|sign| latex.contains(sign));
+    let line = |line: &str| {
+        let is_comment = |(at, _): &(usize, &str)| {
+            let slashes = at - line[..*at].trim_end_matches('\\').len();
+            slashes.is_multiple_of(2) && (!is_verbatim || line[..*at].trim().is_empty())
+        };
+        line.match_indices('%').find(is_comment).map_or(line.to_owned(), |(at, _)| line[..=at].to_owned())
+    };
+    latex.trim_end().lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
 pub fn push_text(out: &mut Inlines, text: &str) {

@@ -288,29 +288,38 @@ impl Masker<'_> {
     }
 }
 
-/// What a `{=latex}` block holds: definitions, formulas and page breaks, and the first thing that is none of them.
+/// What a `{=latex}` block holds: definitions, formulas and page breaks, and the stretches that are none of them.
 pub fn raw_latex(text: &str, span: Span) -> Inlines {
     let mut inlines = Vec::new();
-    let mut unknown = None;
-    let mut at = 0;
+    let source = |range: Range<usize>| Spanned::new(text[range.clone()].to_owned(), span.slice(range));
+    // Where the stretch began, and how many of its braces are open.
+    let (mut at, mut unknown, mut depth) = (0, None, 0);
     while let Some(start) = text[at..].find(|c: char| !c.is_whitespace()).map(|skipped| at + skipped) {
         let rest = &text[start..];
         let line = rest.find('\n').unwrap_or(rest.len());
-        let (command, length) = if rest.starts_with('\\') { command(rest) } else { (Command::Other, line) };
-        let source = |length: usize| Spanned::new(rest[..length].to_owned(), span.slice(start..start + length));
-        at = start + length;
-        match command {
-            Command::Definition => inlines.push(Inline::Macro(source(length))),
+        let (command, length) =
+            if rest.starts_with('\\') && depth <= 0 { command(rest) } else { (Command::Other, line) };
+        let known = match command {
+            Command::Definition => Inline::Macro(source(start..start + length)),
             Command::Math => {
-                inlines.push(Inline::Math(Box::new(Math { tex: source(length), display: true, id: None })))
+                Inline::Math(Box::new(Math { tex: source(start..start + length), display: true, id: None }))
             }
-            Command::PageBreak => inlines.push(Inline::PageBreak),
-            _ if rest.starts_with('%') => {}
-            Command::Unclosed => (unknown, at) = (unknown.or(Some(source(length))), text.len()),
-            _ => (unknown, at) = (unknown.or(Some(source(length))), start + length.max(line)),
-        }
+            Command::PageBreak => Inline::PageBreak,
+            _ => {
+                at = if matches!(command, Command::Unclosed) { text.len() } else { start + length.max(line) };
+                if !rest.starts_with('%') {
+                    unknown.get_or_insert(start);
+                    depth +=
+                        text[start..at].matches('{').count() as isize - text[start..at].matches('}').count() as isize;
+                }
+                continue;
+            }
+        };
+        inlines.extend(unknown.take().map(|from| Inline::Latex { source: source(from..start), in_prose: false }));
+        inlines.push(known);
+        at = start + length;
     }
-    inlines.extend(unknown.map(|source| Inline::Latex { source, in_prose: false }));
+    inlines.extend(unknown.map(|from| Inline::Latex { source: source(from..text.len()), in_prose: false }));
     inlines
 }
 

@@ -1,14 +1,13 @@
 //! Each labelled table and figure as a file of its own, for a journal's template.
 
 mod csv;
-mod tex;
-mod tex_text;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::format::{Format, OutputFile, RenderContext, Renderer};
 use super::svg;
+use super::tex::table::{self, Fitting};
 use super::walk::{Item, Walk};
 use crate::book::tree::{Chapter, Float, FloatContent, Inline, Node, NodeKind};
 use crate::book::{FormatSpec, Formats};
@@ -86,7 +85,7 @@ fn parts(float: &Float) -> Vec<FloatContent> {
 fn exported(format: &str, name: &str, float: &Float, content: &FloatContent) -> Vec<OutputFile> {
     match content {
         FloatContent::Table(table) => vec![
-            OutputFile::new(format!("tables/{name}.tex"), tex::table(format, name, float, table)),
+            OutputFile::new(format!("tables/{name}.tex"), table::file(format, Some(name), float, table, Fitting::None)),
             OutputFile::new(format!("tables/{name}.csv"), csv::table(format, table)),
         ],
         FloatContent::Figure(figure) => {

@@ -51,7 +51,7 @@ fn published(project: &Project) -> Vec<String> {
 #[ignore = "needs poppler"]
 fn no_hidden_thing_reaches_any_file() {
     let project = Project::copy_of(FIXTURE);
-    project.build("html,pdf,docx,json").succeeds();
+    project.build("html,pdf,docx,tex,json").succeeds();
     project.run(&["export"]).succeeds();
     assert_eq!(leaks(&project), [""; 0]);
     let (page, printed) = (text_of(&project.read("_build/exam.html")), pdf_text(&project, "project.pdf"));
@@ -69,7 +69,7 @@ fn no_hidden_thing_reaches_any_file() {
 #[ignore = "needs poppler"]
 fn a_partial_build_removes_what_the_solutions_edition_left() {
     let project = with_solutions().file("_build/CNAME", "example.org");
-    project.run(&["build"]).succeeds();
+    project.build("html,pdf,tex,json").succeeds();
     project.run(&["export"]).succeeds();
     let found = leaks(&project);
     for file in [
@@ -82,6 +82,7 @@ fn a_partial_build_removes_what_the_solutions_edition_left() {
         "tables/",
         "figures/",
         "files/",
+        "tex/",
     ] {
         assert!(found.iter().any(|leak| leak.starts_with(file)), "the search finds nothing in {file}");
     }
@@ -231,12 +232,14 @@ fn content_for_a_format_that_is_not_built_stays_out() {
              ```{{regress secret_model}}\nformula: y ~ 1\nlabel: tbl-secret\n```\n:::\n"
         )
     };
-    for (only, built) in [("pdf", "html,json"), ("html", "pdf,docx,json"), ("docx", "html,json")] {
+    for (only, built) in
+        [("pdf", "html,json"), ("html", "pdf,docx,tex,json"), ("docx", "html,json"), ("typst", "html,tex")]
+    {
         let project = Project::chapter(&source(only)).file("secret.txt", "");
         project.write("works.bib", "@book{key, author = {Secret, Sam}, title = {Answers}, year = 2002}");
         project.build(built).succeeds();
         assert_eq!(leaks(&project), [""; 0]);
-        project.build("html,pdf,docx,json").succeeds();
+        project.build("html,pdf,docx,tex,json").succeeds();
         assert!(project.read("_build/results.json").contains("secret_model"));
     }
 }

@@ -20,7 +20,7 @@ fn mangle(project: &Project, (file, at, cut, piece): &(usize, Index, usize, usiz
 }
 
 fn assert_handled(project: &Project) -> String {
-    let run = project.build("html,pdf,docx,json");
+    let run = project.build("html,pdf,docx,tex,json");
     assert!(matches!(run.status, Some(0 | 1)) && !run.stderr.contains("panicked"), "{}", run.stderr);
     let reports = run.stderr.split("\n\n").filter(|report| report.starts_with("error"));
     assert!(reports.clone().all(|report| report.contains("--> ")), "an error has no place:\n{}", run.stderr);

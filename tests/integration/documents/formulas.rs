@@ -77,6 +77,6 @@ fn the_macros_file_serves_every_chapter_and_the_text_its_own() {
 #[test]
 fn latex_outside_math_is_never_dropped_silently() {
     let assembled = assemble(&article("a \\textbf{b}\n\n```{=latex}\n\\def\\f{g}\n\\vspace{1em}\n```\n\n$\\f$"));
-    assembled.reports(&["warning chapter.md:1:3 neither format", "warning chapter.md:5:1 neither format"]);
-    assert_eq!(assembled.text(0), "a \\textbf{b} / Math(g)");
+    assembled.reports(&["warning chapter.md:1:3 LaTeX outside math", "warning chapter.md:5:1 LaTeX outside math"]);
+    assert_eq!(assembled.text(0), "a \\textbf{b} / RawTex(\\vspace{1em}) / Math(g)");
 }

@@ -2,7 +2,6 @@
 
 use repgen::book::tree::{Attributes, Float, FloatContent, Inline, Node, NodeKind, Reference, Target};
 use repgen::exhibit::table::{Content, Row};
-use repgen::render::math::tex;
 
 fn joined<T>(items: impl IntoIterator<Item = T>, separator: &str, spell: impl FnMut(T) -> String) -> String {
     items.into_iter().map(spell).collect::<Vec<_>>().join(separator)
@@ -82,7 +81,7 @@ pub fn inlines(inlines: &[Inline]) -> String {
 }
 
 fn inline(inline: &Inline) -> String {
-    let compact = |formula| tex(formula).split_whitespace().collect::<String>();
+    let compact = |formula: &repgen::math::Formula| formula.tex().split_whitespace().collect::<String>();
     match inline {
         Inline::Text(text) => text.replace('\u{a0}', " "),
         Inline::Styled(style, text) => format!("{style:?}({})", inlines(text)),

@@ -85,9 +85,9 @@ fn divs_become_what_their_classes_say() {
         ("- a\n\n  ::: proof\n  b\n  :::", "List(a / Proof(b))"),
         ("::: hidden\na @fig-no\n:::\n\nb", "b"),
         ("::: {.content-visible when-format=\"html\"}\na\n:::", "Html(a)"),
-        ("::: {.content-hidden unless-format=\"pdf\"}\na\n:::", "Pdf(a)"),
+        ("::: {.content-hidden unless-format=\"pdf\"}\na\n:::", "PdfTex(a)"),
         ("::: {.content-visible when-format=\"revealjs\"}\n\\pause\n:::", ""),
-        ("a [b]{.content-hidden when-format=\"html\"}", "a PdfDocx(b)"),
+        ("a [b]{.content-hidden when-format=\"html\"}", "a PdfDocxTex(b)"),
     ]);
 }
 

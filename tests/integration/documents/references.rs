@@ -65,9 +65,9 @@ fn a_figure_drawn_once_for_each_format_has_one_number() {
     spells(&[
         (
             &(only("html") + &only("pdf") + "@fig-a"),
-            &format!("Html({figure}) / Pdf({figure}) / HtmlPdf([Figure 1→#fig-a])Docx(Figure 1)"),
+            &format!("Html({figure}) / PdfTex({figure}) / HtmlPdfTex([Figure 1→#fig-a])Docx(Figure 1)"),
         ),
-        (&(only("html") + "@fig-a"), &format!("Html({figure}) / Html([Figure 1→#fig-a])PdfDocx(Figure 1)")),
+        (&(only("html") + "@fig-a"), &format!("Html({figure}) / Html([Figure 1→#fig-a])PdfDocxTex(Figure 1)")),
     ]);
 }
 

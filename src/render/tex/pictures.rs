@@ -1,0 +1,131 @@
+//! Figures, images and rare characters as files that both engines can include.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
+use krilla::geom::Size;
+use krilla::image::Image;
+use krilla::page::PageSettings;
+use krilla::{Document, SerializeSettings};
+use krilla_svg::{SurfaceExt, SvgSettings};
+use usvg::fontdb::{Database, FaceInfo, Source};
+
+use crate::diagnostic::Spanned;
+
+/// A CSS pixel, in points.
+const PIXEL: f32 = 0.75;
+
+/// That of the file which LaTeX gets for an image.
+pub fn extension(image: &[u8]) -> &'static str {
+    match image {
+        [0x89, b'P', b'N', b'G', ..] => "png",
+        [0xff, 0xd8, ..] => "jpg",
+        _ => "pdf",
+    }
+}
+
+/// The embedded fonts and the project's own. The system's are never used, so every machine makes the same files.
+pub struct Fonts(Arc<Database>);
+
+impl Fonts {
+    pub fn load(project: &[Spanned<Bytes>]) -> Fonts {
+        let mut database = Database::new();
+        for data in typst_assets::fonts().map(Bytes::from_static).chain(project.iter().map(|font| font.value.clone())) {
+            database.load_font_source(Source::Binary(Arc::new(data)));
+        }
+        database.set_serif_family("Libertinus Serif");
+        database.set_monospace_family("DejaVu Sans Mono");
+        Fonts(Arc::new(database))
+    }
+
+    /// The face that has the character and looks most like Latin Modern, with its width in ems.
+    fn find(&self, character: char) -> Option<(&FaceInfo, f32)> {
+        let mut faces: Vec<&FaceInfo> = self.0.faces().collect();
+        faces.sort_by_key(|face| {
+            let is_regular = face.style == usvg::fontdb::Style::Normal && face.weight.0 <= 450;
+            (!is_regular, !face.post_script_name.starts_with("NewCM"))
+        });
+        faces.into_iter().find_map(|face| {
+            let advance = self.0.with_face_data(face.id, |data, index| {
+                let font = ttf_parser::Face::parse(data, index).ok()?;
+                Some(f32::from(font.glyph_hor_advance(font.glyph_index(character)?)?) / f32::from(font.units_per_em()))
+            });
+            Some((face, advance??))
+        })
+    }
+
+    pub fn cover(&self, character: char) -> bool {
+        self.find(character).is_some()
+    }
+
+    /// An image as LaTeX can include it.
+    pub fn includable(&self, image: &Bytes) -> Result<Bytes, String> {
+        let raster = match &image[..] {
+            _ if extension(image) != "pdf" || image.starts_with(b"%PDF") => return Ok(image.clone()),
+            [b'G', b'I', b'F', ..] => Image::from_gif(image.to_vec().into(), true)?,
+            [b'R', b'I', b'F', b'F', ..] => Image::from_webp(image.to_vec().into(), true)?,
+            _ => return self.pdf(&[image]),
+        };
+        let (mut document, (width, height)) = (document(), raster.size());
+        let size = Size::from_wh(PIXEL * width as f32, PIXEL * height as f32).ok_or("it has no size")?;
+        document.start_page_with(PageSettings::new(size)).surface().draw_image(raster, size);
+        finish(document)
+    }
+
+    /// A page for each SVG drawing, with its words as text.
+    fn pdf(&self, drawings: &[impl AsRef<[u8]>]) -> Result<Bytes, String> {
+        let mut options = usvg::Options { fontdb: self.0.clone(), ..usvg::Options::default() };
+        // A drawing may not bring in files that the build does not know of.
+        options.image_href_resolver.resolve_string = Box::new(|_, _| None);
+        let mut document = document();
+        for drawing in drawings {
+            let tree = usvg::Tree::from_data(drawing.as_ref(), &options).map_err(|error| error.to_string())?;
+            let size =
+                Size::from_wh(PIXEL * tree.size().width(), PIXEL * tree.size().height()).ok_or("it has no size")?;
+            document.start_page_with(PageSettings::new(size)).surface().draw_svg(&tree, size, SvgSettings::default());
+        }
+        finish(document)
+    }
+
+    /// `characters.tex`, which lets both engines print characters that their fonts lack, and the PDF of their shapes.
+    pub fn characters(&self, characters: &BTreeSet<char>) -> (String, Option<Bytes>) {
+        let (mut tex, mut pages) = (String::from(include_str!("characters.tex")), Vec::new());
+        for &character in characters {
+            let code = format!("{:04X}", character as u32);
+            let shape = match self.find(character) {
+                Some((face, advance)) => {
+                    let family = face.families.first().map_or("", |(name, _)| name).replace(['"', '\'', '<', '&'], "");
+                    // A mark has no width of its own, and stands over the letter before it.
+                    let (width, x, lap) = if advance > 0.0 { (100.0 * advance, 0, "") } else { (100.0, 100, "\\llap") };
+                    pages.push(format!(
+                        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"130\">\
+                         <text x=\"{x}\" y=\"100\" font-size=\"100\" font-family=\"'{family}'\">&#x{code};</text></svg>"
+                    ));
+                    // Chinese and Japanese have no spaces to break a line at.
+                    let gap = if ('\u{2e80}'..='\u{9fff}').contains(&character) { "\\allowbreak" } else { "" };
+                    format!("{lap}{{\\charactershape{{{}}}}}{gap}", pages.len())
+                }
+                None => format!("\\mbox{{[U+{code}]}}\\allowbreak"),
+            };
+            tex += &format!("\\rarecharacter{{{code}}}{{{shape}}}\n");
+        }
+        (tex, self.pdf(&pages).ok().filter(|_| !pages.is_empty()))
+    }
+}
+
+/// In the version that pdfLaTeX writes, since it warns of any later one.
+fn document() -> Document {
+    let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf15).finish().unwrap_or_default();
+    Document::new_with(SerializeSettings {
+        configuration,
+        xmp_metadata: false,
+        enable_tagging: false,
+        ..Default::default()
+    })
+}
+
+fn finish(document: Document) -> Result<Bytes, String> {
+    document.finish().map(Bytes::from).map_err(|_| "it cannot be written as a PDF".into())
+}
