@@ -30,7 +30,7 @@ impl Location {
             folder if folder.is_dir() => (folder.clone(), Some(only_source(&folder, path)?)),
             _ => {
                 let (folder, file) = Location::split(path)?;
-                if !file.is_markdown() && !(is_settings(&file) && is_book(&folder)) {
+                if !(file.is_markdown() || (is_settings(&file) && is_book(&folder))) {
                     return Err(Code::File
                         .error(format!("`{}` is not a source file", path.display()))
                         .hint("give a `.md` or `.qmd` file, or a folder with a repgen.toml"));
