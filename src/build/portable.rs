@@ -17,13 +17,15 @@ pub fn check_cases<'a>(paths: impl Iterator<Item = &'a str>) -> Result<()> {
     Ok(())
 }
 
+/// Whether Windows keeps this name for a device, with any extension.
+pub fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_lowercase();
+    matches!(&*stem, "con" | "prn" | "aux" | "nul")
+        || matches!(stem.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9'])
+}
+
 /// Refuses what Windows would take for a device, a stream or another name.
 pub fn check_name(path: &str) -> Result<()> {
-    let is_device = |name: &str| {
-        let stem = name.split('.').next().unwrap_or(name).trim_end().to_lowercase();
-        matches!(&*stem, "con" | "prn" | "aux" | "nul")
-            || matches!(stem.as_bytes(), [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9'])
-    };
     let is_unfit = |name: &&str| {
         is_device(name) || name.contains(['<', '>', ':', '"', '|', '?', '*', '\\']) || name.ends_with(['.', ' '])
     };

@@ -5,6 +5,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::output::EXPORT_FOLDER;
 use super::parameters::Student;
+use super::portable::is_device;
 use crate::control::Control;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frame::{Cell, Column, Frame};
@@ -109,10 +110,6 @@ fn values(typed: Option<Column>, as_text: &Column, is_id: bool) -> Vec<ParamValu
 
 /// Why an id is no name for a folder on every system.
 fn fault_of(id: &str) -> Option<String> {
-    let lowered = id.to_lowercase();
-    let stem = lowered.split('.').next().unwrap_or_default().trim_end();
-    let is_device = matches!(stem, "con" | "prn" | "aux" | "nul")
-        || matches!(stem.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
     let is_allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || " -_.@+,'’()".contains(c);
     Some(match id.chars().find(|c| !is_allowed(*c)) {
         _ if id.is_empty() => "it is empty".into(),
@@ -120,8 +117,8 @@ fn fault_of(id: &str) -> Option<String> {
         None if !id.starts_with(|c: char| c.is_alphanumeric()) => "it must start with a letter or a digit".into(),
         None if id.ends_with(['.', ' ']) => "it ends in a full stop or a space".into(),
         None if id.len() > LONGEST_ID => format!("it is longer than {LONGEST_ID} bytes"),
-        None if is_device => "Windows keeps that name for a device".into(),
-        None if TAKEN.contains(&lowered.as_str()) => "repgen's own output has that name".into(),
+        None if is_device(id) => "Windows keeps that name for a device".into(),
+        None if TAKEN.contains(&id.to_lowercase().as_str()) => "repgen's own output has that name".into(),
         None => return None,
     })
 }
