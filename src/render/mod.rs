@@ -13,6 +13,7 @@ pub mod pdf;
 mod plain;
 mod slides;
 pub mod svg;
+mod svg_reading;
 mod table;
 pub mod tex;
 mod walk;

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytes::Bytes;
 use resvg::tiny_skia::{Color, Pixmap, Transform};
-use resvg::usvg::fontdb::{Database, Source};
-use resvg::usvg::{FontResolver, Indent, Options, Tree, WriteOptions};
+use resvg::usvg::fontdb::Database;
+use resvg::usvg::{FontResolver, Indent, Tree, WriteOptions};
 use typst::visualize::{ExchangeFormat, ImageFormat, RasterFormat, RasterImage, VectorFormat};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,11 +17,10 @@ use super::package::Part;
 use super::{outlines, pdf_page};
 use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
 use crate::exhibit::Figure;
-use crate::render::svg;
+use crate::render::{svg, svg_reading};
 
 /// How many pixels wide the PNG behind a drawing is: about 130 an inch across the text. It is at most twice as tall.
 const PIXELS: f32 = 820.0;
-const SERIF: &str = "Libertinus Serif";
 
 pub struct Picture {
     /// In points.
@@ -56,18 +55,11 @@ fn png([width, height]: [u32; 2], color: png::ColorType, pixels: &[u8]) -> Resul
     Ok(media("png", bytes))
 }
 
-/// The embedded fonts and the project's own. The system's are never used, so every machine draws the same.
 pub struct Painter(Arc<Database>);
 
 impl Painter {
     pub fn new(project: &[Spanned<Bytes>]) -> Painter {
-        let mut fonts = Database::new();
-        for data in typst_assets::fonts().map(Bytes::from_static).chain(project.iter().map(|file| file.value.clone())) {
-            fonts.load_font_source(Source::Binary(Arc::new(data)));
-        }
-        fonts.set_serif_family(SERIF);
-        fonts.set_monospace_family("DejaVu Sans Mono");
-        Painter(Arc::new(fonts))
+        Painter(svg_reading::fonts(project))
     }
 
     /// A picture for each page that the figure takes.
@@ -104,9 +96,7 @@ impl Painter {
     /// `own` is the same text, if it is one of our figures.
     fn drawing(&self, svg: &[u8], own: Option<&str>) -> Result<Picture> {
         let (lacks_letters, fallback) = (AtomicBool::new(false), FontResolver::default_fallback_selector());
-        let mut options = Options { fontdb: self.0.clone(), font_family: SERIF.into(), ..Options::default() };
-        // A drawing reads no other file.
-        options.image_href_resolver.resolve_string = Box::new(|_, _| None);
+        let mut options = svg_reading::options(&self.0);
         options.font_resolver.select_fallback = Box::new(|letter, used, fonts| {
             let font = fallback(letter, used, fonts);
             lacks_letters.fetch_or(font.is_none(), Ordering::Relaxed);

@@ -10,9 +10,10 @@ use krilla::image::Image;
 use krilla::page::PageSettings;
 use krilla::{Document, SerializeSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
-use usvg::fontdb::{Database, FaceInfo, Source};
+use usvg::fontdb::{Database, FaceInfo};
 
 use crate::diagnostic::Spanned;
+use crate::render::svg_reading;
 
 /// A CSS pixel, in points.
 const PIXEL: f32 = 0.75;
@@ -26,18 +27,11 @@ pub fn extension(image: &[u8]) -> &'static str {
     }
 }
 
-/// The embedded fonts and the project's own. The system's are never used, so every machine makes the same files.
 pub struct Fonts(Arc<Database>);
 
 impl Fonts {
     pub fn load(project: &[Spanned<Bytes>]) -> Fonts {
-        let mut database = Database::new();
-        for data in typst_assets::fonts().map(Bytes::from_static).chain(project.iter().map(|font| font.value.clone())) {
-            database.load_font_source(Source::Binary(Arc::new(data)));
-        }
-        database.set_serif_family("Libertinus Serif");
-        database.set_monospace_family("DejaVu Sans Mono");
-        Fonts(Arc::new(database))
+        Fonts(svg_reading::fonts(project))
     }
 
     /// The face that has the character and looks most like Latin Modern, with its width in ems.
@@ -76,9 +70,7 @@ impl Fonts {
 
     /// A page for each SVG drawing, with its words as text.
     fn pdf(&self, drawings: &[impl AsRef<[u8]>]) -> Result<Bytes, String> {
-        let mut options = usvg::Options { fontdb: self.0.clone(), ..usvg::Options::default() };
-        // A drawing may not bring in files that the build does not know of.
-        options.image_href_resolver.resolve_string = Box::new(|_, _| None);
+        let options = svg_reading::options(&self.0);
         let mut document = document();
         for drawing in drawings {
             let tree = usvg::Tree::from_data(drawing.as_ref(), &options).map_err(|error| error.to_string())?;
