@@ -43,7 +43,7 @@ codes! {
         UnknownName "unknown-name" "a column, model, function, term or level that does not exist",
         Duplicate "duplicate" "a name, key or id that is given twice",
         Cycle "cycle" "a result, an include or a macro that needs itself",
-        Limit "limit" "input past a stated limit or the memory budget",
+        Limit "limit" "input past a stated limit or the memory budget, or code that does not end",
 
         File "file" "a file that is missing, unreadable or out of reach",
         DataFile "data-file" "a data file that is damaged, or can be read in two ways",
