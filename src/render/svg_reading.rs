@@ -7,13 +7,14 @@ use usvg::Options;
 use usvg::fontdb::{Database, Source};
 
 use crate::diagnostic::Spanned;
+use crate::render::embedded_fonts::embedded_fonts;
 
 const SERIF: &str = "Libertinus Serif";
 
 /// The embedded fonts and the project's own. The system's are never used, so every machine makes the same files.
 pub fn fonts(project: &[Spanned<Bytes>]) -> Arc<Database> {
     let mut fonts = Database::new();
-    for data in typst_assets::fonts().map(Bytes::from_static).chain(project.iter().map(|file| file.value.clone())) {
+    for data in embedded_fonts().map(Bytes::from_static).chain(project.iter().map(|file| file.value.clone())) {
         fonts.load_font_source(Source::Binary(Arc::new(data)));
     }
     fonts.set_serif_family(SERIF);

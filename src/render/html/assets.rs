@@ -6,6 +6,7 @@ use ttf_parser::{Face, name_id};
 
 use crate::project::Templates;
 use crate::render::OutputFile;
+use crate::render::embedded_fonts::embedded_fonts;
 use crate::words::{Words, site};
 
 /// Each file below `assets/`, and the files below `templates/html/` that are joined to make it.
@@ -50,5 +51,5 @@ pub fn text_fonts() -> impl Iterator<Item = OutputFile> {
         let name = names.filter(|name| name.name_id == name_id::POST_SCRIPT_NAME).find_map(|name| name.to_string())?;
         FACES.contains(&name.as_str()).then(|| OutputFile::new(format!("assets/fonts/{name}.otf"), Bytes::from(font)))
     };
-    typst_assets::fonts().filter_map(named).take(FACES.len())
+    embedded_fonts().filter_map(named).take(FACES.len())
 }

@@ -7,6 +7,7 @@ use typst::text::{Font, FontBook, FontInfo};
 use typst::utils::LazyHash;
 
 use crate::diagnostic::{Code, Diagnostic, Spanned};
+use crate::render::embedded_fonts::embedded_fonts;
 
 pub struct Fonts {
     pub book: LazyHash<FontBook>,
@@ -24,7 +25,7 @@ struct Face {
 }
 
 static EMBEDDED: LazyLock<Vec<(FontInfo, Face)>> =
-    LazyLock::new(|| typst_assets::fonts().flat_map(|data| faces_of(Bytes::new(data), None)).collect());
+    LazyLock::new(|| embedded_fonts().flat_map(|data| faces_of(Bytes::new(data), None)).collect());
 
 pub fn prepare_embedded() {
     LazyLock::force(&EMBEDDED);

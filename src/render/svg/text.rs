@@ -6,6 +6,7 @@ use ttf_parser::{Face, name_id};
 
 use crate::exhibit::{Rich, Run};
 use crate::math::{self, Baseline};
+use crate::render::embedded_fonts::embedded_fonts;
 
 /// The font size that the layout leaves room for. The stylesheet enlarges all text to it on a phone.
 pub const LAYOUT_SIZE: f64 = 14.0;
@@ -144,9 +145,7 @@ static FACE: LazyLock<Option<Face<'static>>> = LazyLock::new(|| {
     let is_regular = |name: ttf_parser::name::Name| {
         name.name_id == name_id::POST_SCRIPT_NAME && name.to_string().as_deref() == Some("LibertinusSerif-Regular")
     };
-    typst_assets::fonts()
-        .filter_map(|data| Face::parse(data, 0).ok())
-        .find(|face| face.names().into_iter().any(is_regular))
+    embedded_fonts().filter_map(|data| Face::parse(data, 0).ok()).find(|face| face.names().into_iter().any(is_regular))
 });
 
 static ASCII_ADVANCES: LazyLock<Vec<f64>> = LazyLock::new(|| ('\0'..='~').map(advance).collect());
