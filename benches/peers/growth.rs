@@ -76,7 +76,7 @@ const FEATURES: &[(&str, Feature)] = &[
         ),
     ),
     ("jackknife", Feature::Blocks("{regress m}\nformula: y ~ X\nse: jackknife(I(firm %% 50))", PAGES)),
-    ("wild", Feature::Blocks("{regress m}\nformula: y ~ X\nse: wild(I(firm %% 50))", PAGES)),
+    ("wild", Feature::Blocks("{regress m}\nformula: y ~ X\nse: wild(I(worker %% 50))", PAGES)),
     ("driscoll-kraay", Feature::Blocks("{regress m}\nformula: y ~ X\nse: driscoll_kraay(worker %% 200)", PAGES)),
     ("negbin", Feature::Blocks("{regress m}\nformula: round(exp(y / 5)) ~ x1 + x2\nmethod: negbin", PAGES)),
     ("quantile", Feature::Blocks("{regress m}\nformula: y ~ x1 + x2\nmethod: quantile", PAGES)),

@@ -1,6 +1,6 @@
 //! Runs repgen and its peers as whole processes on the same files, checks that they agree, and prints the ratios.
 //!
-//! `cargo bench` runs every job, and `cargo bench -- NAME…` those whose names hold one of the words.
+//! `cargo bench` runs every job, and `cargo bench -- NAME…` those whose names start with one of the words.
 
 mod chapter;
 mod documents;
@@ -78,7 +78,7 @@ const JOBS: &[(&str, f64, Job)] = &[
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
+    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.starts_with(word));
     let (peers, _sweeper) = (Peers::install(), Sweeper);
     println!("| Job | repgen | Peers | Times faster | Goal | Share of memory |\n|---|---|---|--:|--:|--:|");
     for (name, goal, job) in JOBS.iter().filter(|(name, _, _)| is_wanted(name)) {

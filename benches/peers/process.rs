@@ -63,7 +63,9 @@ impl Peers {
         const ENOUGH_SECONDS: f64 = 12.0;
         let (mut seconds, mut megabytes, mut printed) = (Vec::new(), Vec::new(), String::new());
         while seconds.len() < runs && seconds.iter().sum::<f64>() < ENOUGH_SECONDS {
-            _ = fs::remove_dir_all(folder.join("_build"));
+            if words[0] == REPGEN {
+                _ = fs::remove_dir_all(folder.join("_build"));
+            }
             let mut command = self.command(folder, &[&["time", "--format=%M", "--output=.kilobytes"], words].concat());
             let started = Instant::now();
             printed = output_of(&mut command);
