@@ -29,6 +29,7 @@ fn render(cache: &mut Cache, chapters: &[&Arc<Chapter>]) -> (Vec<OutputFile>, Ve
         chapters: chapters.iter().copied().cloned().collect(),
         decks: Vec::new(),
         reference_doc: None,
+        works: Vec::new(),
         fonts: Vec::new(),
     };
     let mut diagnostics = Vec::new();

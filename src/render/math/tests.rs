@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::book::tree::EquationRow;
 use crate::diagnostic::Span;
-use crate::math::{Macros, literal, prepare};
+use crate::math::{Formula, Macros, literal, prepare};
 
 fn formula(tex: &str, is_display: bool) -> Formula {
     prepare(tex, Span::NOWHERE, is_display, &mut Macros::default()).unwrap().formula.unwrap()
