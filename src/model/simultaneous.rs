@@ -1,6 +1,7 @@
 //! Intervals that hold for several parameters at once: the sup-t band of Montiel Olea and Plagborg-Møller (2019).
 
 use super::fitted::Model;
+use crate::estimate::dot;
 use crate::expr::Random;
 
 const DRAWS: usize = 20_000;
@@ -17,16 +18,16 @@ impl Model {
         for &(index, se) in &errors {
             let mut row: Vec<f64> = Vec::new();
             for (earlier, &(other, other_se)) in root.iter().zip(&errors) {
-                let rest = covariance.at(index, other) / (se * other_se) - product(earlier, &row);
+                let rest = covariance.at(index, other) / (se * other_se) - dot(earlier, &row);
                 row.push(if earlier[row.len()] > 1e-6 { rest / earlier[row.len()] } else { 0.0 });
             }
-            row.push((1.0 - product(&row, &row)).max(0.0).sqrt());
+            row.push((1.0 - dot(&row, &row)).max(0.0).sqrt());
             root.push(row);
         }
         let random = Random::new(0, 0, 0);
         let draw = |_| {
             let normals = random.normals(root.len(), 0.0, 1.0);
-            root.iter().map(|row| product(row, &normals).abs()).fold(0.0, f64::max)
+            root.iter().map(|row| dot(row, &normals).abs()).fold(0.0, f64::max)
         };
         let mut largest: Vec<f64> = (0..DRAWS).map(draw).collect();
         if let Some(df) = self.df() {
@@ -38,8 +39,4 @@ impl Model {
         let pointwise = covariance.reference.critical_value(self.spec.level);
         Some(if root.len() > 1 { simulated.max(pointwise) } else { pointwise })
     }
-}
-
-fn product(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
