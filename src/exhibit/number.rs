@@ -76,6 +76,11 @@ pub struct Numeral {
 }
 
 impl Numeral {
+    /// All its parts in one piece.
+    pub fn text(&self) -> String {
+        [&self.whole, &self.fraction, &self.marks].map(String::as_str).concat()
+    }
+
     /// Whether it has a comma between thousands. An interval's second number is in its `fraction`.
     pub(super) fn has_comma(&self) -> bool {
         let is_grouped = |pair: &[u8]| pair[0] == b',' && pair[1].is_ascii_digit();

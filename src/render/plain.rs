@@ -22,3 +22,10 @@ pub fn text(format: &str, inlines: &[Inline]) -> String {
 pub fn numbered(format: &str, number: Option<&str>, title: &[Inline]) -> String {
     number.map(|number| format!("{number} ")).unwrap_or_default() + &text(format, title)
 }
+
+/// The mark of a note to the title or an author, which takes no number from the text's. Each format has its own
+/// `asterisk` for the first.
+pub fn note_mark(index: usize, asterisk: &str) -> String {
+    let marks = [asterisk, "†", "‡", "§", "¶", "‖"];
+    marks[index % marks.len()].repeat(1 + index / marks.len())
+}

@@ -3,7 +3,7 @@
 
 use super::spec::DOCX;
 use crate::book::tree::Inline;
-use crate::exhibit::table::{Content, Numeral};
+use crate::exhibit::table::Content;
 use crate::render::plain;
 use crate::render::svg::width_in_ems;
 use crate::render::table::TableLayout;
@@ -34,10 +34,6 @@ pub struct Fit {
     pub widths: Vec<f64>,
     pub gap: f64,
     pub scale: f64,
-}
-
-pub fn whole_text(numeral: &Numeral) -> String {
-    [&numeral.whole, &numeral.fraction, &numeral.marks].map(String::as_str).concat()
 }
 
 /// Its width on one line, and that of its longest word. Formulas do not wrap.
@@ -74,7 +70,7 @@ pub fn measure(layout: &TableLayout, count: usize) -> Vec<Column> {
                 column.numbers = [column.numbers[0].max(width_in_ems(&numeral.whole)), column.numbers[1].max(after)];
                 [column.numbers[0] + column.numbers[1]; 2]
             }
-            (Content::Number(numeral), _) => [width_in_ems(&whole_text(numeral)); 2],
+            (Content::Number(numeral), _) => [width_in_ems(&numeral.text()); 2],
             (Content::Text(text), _) => {
                 let [full, longest] = extent(text);
                 // A label is hard to read in a narrow column.

@@ -27,7 +27,7 @@ fn record(format: &str, row: &Row<Inlines>) -> Vec<String> {
             Content::Empty => String::new(),
             Content::Text(inlines) => text(format, inlines),
             Content::Number(numeral) => {
-                let printed = format!("{}{}{}", numeral.whole, numeral.fraction, numeral.marks).replace('−', "-");
+                let printed = numeral.text().replace('−', "-");
                 if is_accountants_negative(&printed) { format!("'{printed}") } else { printed }
             }
         });

@@ -4,13 +4,8 @@ use super::state::{Frame, Writer};
 use crate::book::tree::{Chapter, FrontMatter, Inline};
 use crate::render::docx::markup::{Paragraph, Run};
 use crate::render::docx::survey::{PART, has_heading};
+use crate::render::plain::note_mark;
 use crate::words::book::{ABSTRACT, CONTENTS};
-
-/// The marks of notes to the title and the authors, which leave the numbers to the text.
-fn symbol(index: usize) -> String {
-    const SYMBOLS: [&str; 6] = ["*", "†", "‡", "§", "¶", "‖"];
-    SYMBOLS[index % SYMBOLS.len()].repeat(1 + index / SYMBOLS.len())
-}
 
 impl Writer<'_> {
     pub(super) fn chapters(&mut self) {
@@ -50,7 +45,9 @@ impl Writer<'_> {
         let mut notes = 0;
         let mut note = |writer: &mut Self, text: &[Inline]| {
             if !text.is_empty() {
-                writer.footnote(Some(&symbol(notes)), |writer| writer.prose(false, |writer| writer.inlines(text)));
+                writer.footnote(Some(&note_mark(notes, "*")), |writer| {
+                    writer.prose(false, |writer| writer.inlines(text))
+                });
                 notes += 1;
             }
         };

@@ -7,11 +7,7 @@ use crate::render::pdf::spec::PDF;
 use crate::render::plain;
 use crate::words::Words;
 
-/// The marks of the notes to a title and its authors, which take no numbers from the text's.
-fn symbol(index: usize) -> String {
-    const SYMBOLS: [&str; 6] = ["∗", "†", "‡", "§", "¶", "‖"];
-    SYMBOLS[index % SYMBOLS.len()].repeat(index / SYMBOLS.len() + 1)
-}
+const ASTERISK: &str = "∗";
 
 /// A title slide has room for the names alone.
 pub fn for_slide(front: &FrontMatter) -> FrontMatter {
@@ -67,9 +63,9 @@ impl Writer<'_> {
     /// Authors of whom the same is said share a note.
     fn symbol_note(&mut self, text: Inlines, earlier: &mut Vec<Inlines>) {
         if let Some(index) = earlier.iter().position(|note| *note == text) {
-            self.push(&format!("#super({})", string(&symbol(index))));
+            self.push(&format!("#super({})", string(&plain::note_mark(index, ASTERISK))));
         } else if !text.is_empty() {
-            self.push(&format!("#note({})", string(&symbol(earlier.len()))));
+            self.push(&format!("#note({})", string(&plain::note_mark(earlier.len(), ASTERISK))));
             self.content(&text);
             earlier.push(text);
         }

@@ -27,7 +27,7 @@ fn alignment(align: Align) -> &'static str {
 
 /// A number that does not line up on its point is set as text.
 fn as_text(numeral: &Numeral) -> Inline {
-    Inline::Text([&numeral.whole, &numeral.fraction, &numeral.marks].map(String::as_str).concat())
+    Inline::Text(numeral.text())
 }
 
 /// What decides how narrow a column can be.
