@@ -30,7 +30,6 @@ pub struct Work {
 #[derive(Default)]
 struct Cite {
     text: String,
-    /// All its authors, or else its editors.
     people: Vec<Person>,
     /// How many of them the style shows.
     shown: usize,
@@ -141,6 +140,11 @@ fn cite_alone(entry: &Entry, csl: &IndependentStyle, style: &Style) -> ElemChild
     standalone_citation(style.request(vec![CitationItem::with_entry(entry)], csl, None))
 }
 
+/// Its authors, or else its editors.
+pub fn people_of(entry: &Entry) -> &[Person] {
+    entry.authors().or(entry.editors()).unwrap_or_default()
+}
+
 pub fn count_names(element: &Elem) -> usize {
     let inner =
         element.children.0.iter().map(|child| if let ElemChild::Elem(inner) = child { count_names(inner) } else { 0 });
@@ -150,7 +154,7 @@ pub fn count_names(element: &Elem) -> usize {
 impl Cite {
     fn of(entry: &Entry, style: &Style) -> Cite {
         let rendered = cite_alone(entry, &style.csl, style);
-        let people = entry.authors().or(entry.editors()).unwrap_or_default();
+        let people = people_of(entry);
         let shown = rendered.find_names().map_or(0, count_names).min(people.len());
         Cite {
             text: format!("{rendered:#}"),

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cluster::{ChapterCitations, Citations, Cluster, Request};
-use super::disambiguate::{Works, disambiguate};
+use super::disambiguate::{Works, disambiguate, people_of};
 use super::library::Library;
 use super::render::{Job, Output};
 use super::style::Style;
@@ -65,9 +65,7 @@ impl Jobs {
             return;
         }
         let entries: Vec<&Entry> = keys.iter().filter_map(|key| library.entry(key)).collect();
-        let order = bibliography_order(&entries, style);
-        let sorted = order.map_or(entries, |keys| keys.iter().filter_map(|key| library.entry(key)).collect());
-        let works = disambiguate(&sorted, style);
+        let works = disambiguate(&in_bibliography_order(entries, style), style);
         // A new work can turn another's "2005" into "2005a".
         if self.works.iter().any(|(key, old)| works.get(key).is_some_and(|new| new != old)) {
             self.outputs.clear();
@@ -86,20 +84,42 @@ impl Jobs {
     }
 }
 
-/// The keys as the style sorts them, if it has a bibliography.
-fn bibliography_order(entries: &[&Entry], style: &Style) -> Option<Vec<String>> {
-    // hayagriva renders both works for each comparison, and needs far fewer when the order is nearly right.
-    let mut entries = entries.to_vec();
-    if style.csl.bibliography.as_ref()?.sort.is_some() && !style.numbers_works {
-        entries.sort_by_cached_key(|entry| {
-            let people = entry.authors().or(entry.editors()).unwrap_or_default();
-            (people, entry.date().map(|date| date.year))
-        });
+/// Sorts the works as the style's bibliography does.
+///
+/// hayagriva renders both works for each comparison. So they are first put nearly in order, and each then needs only
+/// a comparison or two to find its position.
+fn in_bibliography_order<'e>(mut entries: Vec<&'e Entry>, style: &Style) -> Vec<&'e Entry> {
+    if style.csl.bibliography.as_ref().is_none_or(|bibliography| bibliography.sort.is_none()) {
+        return entries;
     }
+    let authors_and_year = |entry: &'e Entry| (people_of(entry), entry.date().map(|date| date.year));
+    if !style.numbers_works {
+        entries.sort_by_cached_key(|entry| authors_and_year(entry));
+    }
+    // Works that the style cannot tell apart stay in this order, whatever their titles.
+    let mut ranked: Vec<(usize, &Entry)> = entries.into_iter().enumerate().collect();
+    if !style.numbers_works {
+        ranked.sort_by_cached_key(|(_, entry)| (authors_and_year(entry), entry.title().map(ToString::to_string)));
+    }
+    let mut sorted: Vec<(usize, &Entry)> = Vec::with_capacity(ranked.len());
+    for next in ranked {
+        let precedes_next = |other: &(usize, &Entry)| match other.0 < next.0 {
+            true => stay_in_order([other.1, next.1], style),
+            false => !stay_in_order([next.1, other.1], style),
+        };
+        // Steps back from the end, twice as far each time.
+        let (mut start, mut end, mut step) = (sorted.len(), sorted.len(), 1);
+        while start > 0 && !precedes_next(&sorted[start - 1]) {
+            (start, end, step) = (start.saturating_sub(step), start - 1, 2 * step);
+        }
+        sorted.insert(start + sorted[start..end].partition_point(precedes_next), next);
+    }
+    sorted.into_iter().map(|(_, entry)| entry).collect()
+}
+
+fn stay_in_order(pair: [&Entry; 2], style: &Style) -> bool {
     let mut driver = BibliographyDriver::new();
-    for entry in entries {
-        driver.citation(style.request(vec![CitationItem::with_entry(entry)], &style.blank, None));
-    }
-    let bibliography = driver.finish(style.listing(&style.sorting)).bibliography?;
-    Some(bibliography.items.into_iter().map(|item| item.key).collect())
+    driver.citation(style.request(pair.map(CitationItem::with_entry).into(), &style.blank, None));
+    let bibliography = driver.finish(style.listing(&style.sorting)).bibliography;
+    bibliography.is_none_or(|sorted| sorted.items[0].key == pair[0].key())
 }

@@ -7,7 +7,7 @@ use hayagriva::citationberg::taxonomy::OtherTerm;
 use hayagriva::{BibliographyDriver, CitationItem, Elem, ElemChild, ElemMeta, Entry, LocatorPayload, SpecificLocator};
 
 use super::cluster::{Cluster, Piece, Rendered};
-use super::disambiguate::{Works, count_names};
+use super::disambiguate::{Works, count_names, people_of};
 use super::style::Style;
 use super::text::inlines;
 use crate::book::tree::{Inline, Inlines, Reference, Target};
@@ -112,8 +112,7 @@ fn arrange(cluster: &Cluster, children: Vec<ElemChild>, works: &Works, style: &S
 
 /// For styles whose citations name nobody. hayagriva would give the bibliography's "Ames, A. & Bell, B.".
 fn author_of(entry: &Entry, style: &Style) -> Inlines {
-    let people = entry.authors().or(entry.editors()).unwrap_or_default();
-    let names: Vec<&str> = people.iter().map(|person| person.name.as_str()).collect();
+    let names: Vec<&str> = people_of(entry).iter().map(|person| person.name.as_str()).collect();
     let text = match names[..] {
         [] => entry.title().map(ToString::to_string).unwrap_or_default(),
         [only] => only.into(),
