@@ -68,9 +68,13 @@ pub fn columns(begin: &Lexeme, stream: &mut Stream) -> Result<String> {
 }
 
 fn is_typeface(name: &str) -> bool {
-    const FACES: &str = "mathrm mathbf mathsf mathtt mathit mathbb mathcal mathscr mathfrak mathnormal boldsymbol bm pmb \
-        symbf mathbbm mathds text textrm textbf textsf texttt textit mbox operatorname";
-    FACES.split(' ').any(|face| face == &name[1..])
+    match name.strip_prefix("\\math") {
+        Some(face) => {
+            matches!(face, "rm" | "bf" | "sf" | "tt" | "it" | "bb" | "cal" | "scr" | "frak" | "normal" | "bbm" | "ds")
+        }
+        None if let Some(face) = name.strip_prefix("\\text") => matches!(face, "" | "rm" | "bf" | "sf" | "tt" | "it"),
+        None => matches!(&name[1..], "boldsymbol" | "bm" | "pmb" | "symbf" | "mbox" | "operatorname"),
+    }
 }
 
 fn is_accent(name: &str) -> bool {

@@ -50,7 +50,7 @@ fn is_word(command: &str) -> bool {
 pub fn tokenize(tex: &str, span: Span) -> Vec<Lexeme> {
     let is_exact = span.range().len() == tex.len();
     let located = |range: Range<usize>| if is_exact { span.slice(range) } else { span };
-    let mut tokens: Vec<Lexeme> = Vec::new();
+    let mut tokens: Vec<Lexeme> = Vec::with_capacity(tex.len());
     let mut start = 0;
     let mut skips_space = true;
     while let Some(first) = tex[start..].chars().next() {
@@ -78,7 +78,8 @@ pub fn tokenize(tex: &str, span: Span) -> Vec<Lexeme> {
     tokens
 }
 
-fn command_length(text: &str) -> usize {
+/// `text` starts with a backslash.
+pub fn command_length(text: &str) -> usize {
     let name = &text[1..];
     let letters = name.find(|character| !is_letter(character)).unwrap_or(name.len());
     if letters == 0 {

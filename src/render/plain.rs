@@ -1,7 +1,7 @@
 //! Inlines without their markup, for window titles and spreadsheets.
 
 use crate::book::tree::Inline;
-use crate::render::math;
+use crate::math;
 
 /// The words that `format` shows.
 pub fn text(format: &str, inlines: &[Inline]) -> String {

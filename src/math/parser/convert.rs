@@ -19,7 +19,7 @@ pub fn parse(tex: &str, is_display: bool) -> Result<List> {
     list(&parse_with_katex(tex, is_display)?)
 }
 
-fn list(parsed: &[Parsed]) -> Result<List> {
+pub fn list(parsed: &[Parsed]) -> Result<List> {
     let mut nodes = Vec::with_capacity(parsed.len());
     let mut rest = parsed.iter();
     while let Some(next) = rest.next() {

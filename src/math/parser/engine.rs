@@ -1,24 +1,20 @@
-//! Runs KaTeX: sets it up, says what it knows, and has it write HTML.
+//! Runs KaTeX: sets it up, parses with it, and says what it knows.
 
 use std::sync::LazyLock;
 
-use katex::build_common::make_span;
-use katex::build_html::build_html;
-use katex::build_mathml::build_mathml;
 use katex::define_environment::{EnvContext, EnvDefSpec, EnvHandler, EnvProps};
-use katex::dom_tree::HtmlDomNode;
 use katex::macros::builtins::BUILTIN_MACROS;
 use katex::macros::{MacroContextInterface, MacroDefinition, MacroExpansionResult};
-use katex::options::Options;
 use katex::parser::parse_node::{AlignSpec, AnyParseNode as Parsed, ColSeparationType, NodeType, ParseNodeOrdGroup};
-use katex::tree::VirtualNode;
 use katex::types::{Mode, ParseErrorKind};
-use katex::{KatexContext, ParseError, Settings, StrictMode, StrictSetting, style};
+use katex::{KatexContext, ParseError, Settings, StrictMode, StrictSetting};
+use rustc_hash::FxHashMap;
 
 use super::array::{self, LARGEST_LENGTH_IN_EM};
 use super::grid;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::math::packages::{COMMANDS, REWRITES};
+use crate::math::token::command_length;
 
 pub(super) fn context() -> &'static KatexContext {
     static CONTEXT: LazyLock<KatexContext> = LazyLock::new(|| {
@@ -38,27 +34,37 @@ pub(super) fn context() -> &'static KatexContext {
     &CONTEXT
 }
 
-fn settings(is_display: bool) -> Settings {
+pub(super) fn parse_with_katex(tex: &str, is_display: bool) -> Result<Vec<Parsed>> {
     // The parser's own macros count too: a `\,` is four expansions.
     const MOST_EXPANSIONS: usize = 100_000;
-    Settings::builder()
+    let mut settings = Settings::builder()
         .display_mode(is_display)
         .strict(StrictSetting::Mode(StrictMode::Ignore))
         .max_expand(MOST_EXPANSIONS)
         .max_size(LARGEST_LENGTH_IN_EM)
-        .build()
+        .build();
+    define_package_commands(tex, &mut settings);
+    katex::parse(context(), tex, &settings).map_err(explain)
 }
 
-pub(super) fn parse_with_katex(tex: &str, is_display: bool) -> Result<Vec<Parsed>> {
-    let mut settings = settings(is_display);
-    let commands = COMMANDS.iter().map(|(name, body)| (name, MacroDefinition::StaticStr(body)));
+/// The commands of common packages that the parser lacks.
+static PACKAGE_COMMANDS: LazyLock<FxHashMap<&str, MacroDefinition>> = LazyLock::new(|| {
+    let commands = COMMANDS.iter().map(|(name, body)| (*name, MacroDefinition::StaticStr(body)));
     let functions = [rewrite::<0>, rewrite::<1>, rewrite::<2>].map(MacroDefinition::StaticFunction);
-    let macros = commands.chain(REWRITES.iter().map(|(name, _)| name).zip(functions));
-    // Filling the table would cost more than parsing most formulas, which use none of these.
-    if tex.contains('\\') && macros.clone().any(|(name, _)| tex.contains(name)) {
-        settings.macros.get_mut().extend(macros.map(|(name, body)| (name.to_string(), body)));
+    commands.chain(REWRITES.iter().map(|(name, _)| *name).zip(functions)).collect()
+});
+
+/// Only those that `tex` leads to, since defining all would cost more than parsing most formulas.
+fn define_package_commands(tex: &str, settings: &mut Settings) {
+    for (at, _) in tex.match_indices('\\') {
+        let name = &tex[at..at + command_length(&tex[at..])];
+        if let Some(definition) = PACKAGE_COMMANDS.get(name)
+            && settings.macros.get_mut().insert(name.into(), definition.clone()).is_none()
+            && let MacroDefinition::StaticStr(body) = definition
+        {
+            define_package_commands(body, settings);
+        }
     }
-    katex::parse(context(), tex, &settings).map_err(explain)
 }
 
 /// The macro for one of [`REWRITES`]. KaTeX takes a function pointer, so each needs a function of its own.
@@ -134,8 +140,6 @@ pub(super) fn explain(error: ParseError) -> Diagnostic {
     if hint.is_empty() { diagnostic } else { diagnostic.hint(hint) }
 }
 
-// What the parser knows
-
 pub fn knows(command: &str) -> bool {
     let context = context();
     context.symbols.contains(Mode::Math, command)
@@ -158,51 +162,4 @@ pub fn environments() -> impl Iterator<Item = &'static str> {
 pub fn character(command: &str) -> Option<char> {
     let symbols = &context().symbols;
     symbols.get_math(command).or_else(|| symbols.get_text(command))?.replace
-}
-
-// HTML
-
-/// What [`Markup::number_column`] has on each row, in place of its number.
-pub const NUMBER_SLOT: &str = "<span class=\"eqn-num\"></span>";
-
-pub struct Markup {
-    /// For screen readers.
-    pub mathml: String,
-    /// For the eye.
-    pub spans: String,
-    /// For a display whose several rows can each bear a number.
-    pub number_column: Option<String>,
-}
-
-/// `rows` is how many rows of a display can bear a number.
-pub fn markup(tex: &str, is_display: bool, rows: usize) -> Result<Markup> {
-    let (mut parsed, settings) = (parse_with_katex(tex, is_display)?, settings(is_display));
-    let options = Options {
-        style: if is_display { style::DISPLAY } else { style::TEXT },
-        max_size: settings.max_size,
-        strict: settings.strict,
-        ..Options::default()
-    };
-    let mathml = build_mathml(context(), &parsed, tex, &options, is_display, false).and_then(|math| math.to_markup());
-    if let [Parsed::Array(array)] = &mut parsed[..]
-        && rows > 1
-        && array.body.len() == rows
-    {
-        array.tags = Some((0..rows).map(|_| true.into()).collect());
-    }
-    let (mut spans, mut numbers) = (build_html(context(), &parsed, &options).map_err(explain)?, None);
-    if let HtmlDomNode::DomSpan(span) = &mut spans {
-        if is_display {
-            numbers = span.children.pop_if(|last| last.has_class("katex-tag"));
-        } else {
-            // The stylesheet ties the first and last unbreakable parts to the punctuation beside them.
-            let wrap = |part| make_span("katex-run", vec![part], None, None).into();
-            span.children = std::mem::take(&mut span.children).into_iter().map(wrap).collect();
-        }
-    }
-    Ok(Markup {
-        mathml: mathml.map_err(explain)?,
-        spans: spans.to_markup().map_err(explain)?,
-        number_column: numbers.map(|column| column.to_markup()).transpose().map_err(explain)?,
-    })
 }

@@ -4,6 +4,8 @@ mod array;
 mod convert;
 mod engine;
 mod grid;
+mod html;
 
 pub use convert::parse;
-pub use engine::{Markup, NUMBER_SLOT, character, commands, environments, knows, markup};
+pub use engine::{character, commands, environments, knows};
+pub use html::{Markup, NUMBER_SLOT, markup};

@@ -18,8 +18,8 @@ use crate::render::{math, svg};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum FragmentKey {
-    Math(Formula),
-    Equation(Formula, Vec<EquationRow>),
+    /// Inline math has no rows.
+    Math(Formula, Vec<EquationRow>),
     Listing(Option<String>, String),
     Figure(SameFigure),
 }
@@ -42,18 +42,15 @@ impl Hash for SameFigure {
     }
 }
 
-pub struct Fragment {
-    pub html: Result<String>,
-    /// For the search index.
-    pub plain_text: String,
-}
+/// Its HTML, and its plain text for the search index.
+pub type Fragment = Result<(String, String)>;
 
 impl FragmentKey {
     fn of(item: Item) -> Option<FragmentKey> {
         match item {
-            Item::Inline(Inline::Math(formula)) => Some(FragmentKey::Math(formula.value.clone())),
+            Item::Inline(Inline::Math(formula)) => Some(FragmentKey::Math(formula.value.clone(), Vec::new())),
             Item::Inline(Inline::Equation(equation)) => {
-                Some(FragmentKey::Equation(equation.formula.value.clone(), equation.rows.clone()))
+                Some(FragmentKey::Math(equation.formula.value.clone(), equation.rows.clone()))
             }
             Item::Inline(_) => None,
             Item::Node(node) => match &node.kind {
@@ -68,13 +65,11 @@ impl FragmentKey {
     }
 
     fn make(&self) -> Arc<Fragment> {
-        let (html, plain_text) = match self {
-            FragmentKey::Math(formula) => (math::html(formula, &[]), math::plain_text(formula)),
-            FragmentKey::Equation(formula, rows) => (math::html(formula, rows), math::plain_text(formula)),
-            FragmentKey::Listing(language, code) => (Ok(listing::html(language.as_deref(), code)), code.clone()),
-            FragmentKey::Figure(figure) => (Ok(svg::draw(&figure.0, svg::Medium::Web)), String::new()),
-        };
-        Arc::new(Fragment { html, plain_text })
+        Arc::new(match self {
+            FragmentKey::Math(formula, rows) => math::html(formula, rows),
+            FragmentKey::Listing(language, code) => Ok((listing::html(language.as_deref(), code), code.clone())),
+            FragmentKey::Figure(figure) => Ok((svg::draw(&figure.0, svg::Medium::Web), String::new())),
+        })
     }
 }
 
@@ -106,7 +101,7 @@ impl Fragments {
     }
 
     pub fn has_math(&self) -> bool {
-        self.made.keys().any(|key| matches!(key, FragmentKey::Math(_) | FragmentKey::Equation(..)))
+        self.made.keys().any(|key| matches!(key, FragmentKey::Math(..)))
     }
 
     #[cfg(test)]

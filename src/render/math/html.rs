@@ -10,12 +10,12 @@ use crate::diagnostic::Result;
 use crate::math::{Formula, Markup, NUMBER_SLOT};
 use crate::render::OutputFile;
 
-/// Phrasing content, with each row's number and id in place; `rows` is empty for inline math.
-/// An error has no span. Safe to call from many threads.
-pub fn html(formula: &Formula, rows: &[EquationRow]) -> Result<String> {
-    let Markup { mathml, spans, number_column } = formula.markup(rows.len())?;
+/// Phrasing content with each row's number and id in place, and the formula's plain text. `rows` is empty for inline
+/// math. An error has no span.
+pub fn html(formula: &Formula, rows: &[EquationRow]) -> Result<(String, String)> {
+    let Markup { mathml, spans, number_column, plain_text } = formula.markup(rows.len())?;
     if !formula.is_display() {
-        return Ok(format!("<span class=\"katex\">{mathml}{spans}</span>"));
+        return Ok((format!("<span class=\"katex\">{mathml}{spans}</span>"), plain_text));
     }
     // The numbers stand outside the box that scrolls.
     let numbers = match number_column {
@@ -26,7 +26,7 @@ pub fn html(formula: &Formula, rows: &[EquationRow]) -> Result<String> {
         }
         None => format!("<span class=\"katex-tag\">{}</span>", rows.iter().map(number).collect::<String>()),
     };
-    Ok(format!("<span class=\"katex katex-display\">{mathml}{spans}{numbers}</span>"))
+    Ok((format!("<span class=\"katex katex-display\">{mathml}{spans}{numbers}</span>"), plain_text))
 }
 
 fn number(row: &EquationRow) -> String {

@@ -7,5 +7,3 @@ mod tests;
 pub(super) mod typst;
 
 pub use html::{html, web_fonts};
-
-pub use crate::math::plain_text;

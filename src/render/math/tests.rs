@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::book::tree::EquationRow;
 use crate::diagnostic::Span;
-use crate::math::{Formula, Macros, literal, prepare};
+use crate::math::{Formula, Macros, literal, plain_text, prepare};
 
 fn formula(tex: &str, is_display: bool) -> Formula {
     prepare(tex, Span::NOWHERE, is_display, &mut Macros::default()).unwrap().formula.unwrap()
@@ -68,7 +68,7 @@ fn numbers_and_ids_are_escaped_and_stand_outside_the_hidden_part() {
         EquationRow::default(),
         EquationRow { id: None, number: Some("(2)".into()) },
     ];
-    let markup = html(&formula(r"\begin{align}a\\b\\c\end{align}", true), &rows).unwrap();
+    let (markup, _) = html(&formula(r"\begin{align}a\\b\\c\end{align}", true), &rows).unwrap();
     let (formula, numbers) = markup.split_once("katex-tag").unwrap();
     assert!(formula.contains("<math") && formula.contains("aria-hidden"));
     let slots: Vec<_> = numbers.split("eqn-num\"").skip(1).map(|slot| slot.split('<').next().unwrap()).collect();

@@ -32,7 +32,7 @@ impl<'a> Writer<'a> {
                 self.text(code);
                 self.markup("</code>");
             }
-            Inline::Math(formula) => self.fragment(&FragmentKey::Math(formula.value.clone()), formula.span),
+            Inline::Math(formula) => self.fragment(&FragmentKey::Math(formula.value.clone(), Vec::new()), formula.span),
             Inline::Link(_, inner) | Inline::Span(_, inner) if self.is_label => self.inlines(inner),
             Inline::Footnote { .. } | Inline::Equation(_) | Inline::Raw(..) if self.is_label => {}
             Inline::LineBreak if self.is_label => self.text(" "),
@@ -66,7 +66,7 @@ impl<'a> Writer<'a> {
             let number = row.number.as_deref()?.trim_matches(['(', ')']);
             Some((row.id.as_deref(), format!("{noun} {number}")))
         });
-        let key = FragmentKey::Equation(equation.formula.value.clone(), equation.rows.clone());
+        let key = FragmentKey::Math(equation.formula.value.clone(), equation.rows.clone());
         let (id, name) = numbered.next().unwrap_or_default();
         self.index.separate();
         self.passage(id, name, |writer| writer.fragment(&key, equation.formula.span));

@@ -107,11 +107,13 @@ impl<'a> Writer<'a> {
 
     pub(super) fn fragment(&mut self, key: &FragmentKey, span: Span) {
         let fragment = self.fragments.get(key);
-        match &fragment.html {
-            Ok(html) => self.markup(html),
+        match &*fragment {
+            Ok((html, plain_text)) => {
+                self.markup(html);
+                self.index.push(plain_text);
+            }
             Err(error) => self.diagnostics.push(error.clone().at(span)),
         }
-        self.index.push(&fragment.plain_text);
         self.shown.push(fragment);
     }
 }
