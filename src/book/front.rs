@@ -34,6 +34,11 @@ impl FrontMatter {
         self.authors.iter().map(|author| author.name.as_str()).collect()
     }
 
+    /// Whether a title block or a title slide has anything to show.
+    pub fn has_title_block(&self) -> bool {
+        !self.title.is_empty() || !self.subtitle.is_empty() || !self.authors.is_empty() || self.date.is_some()
+    }
+
     /// The lines under the abstract, each as a label such as "Keywords:" and its text.
     pub fn subjects(&self, words: &Words) -> Vec<(String, String)> {
         let lines = [(KEYWORDS, &self.keywords), (JEL, &self.jel)].into_iter().filter(|(_, terms)| !terms.is_empty());

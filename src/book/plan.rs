@@ -280,15 +280,9 @@ impl Planner {
         let title = vec![Inline::Text(self.settings.words.get(REFERENCES).into())];
         Chapter {
             stem: self.free_stem("references"),
-            opens_part: None,
-            number: None,
-            is_appendix: false,
-            is_deck: false,
-            shows_contents: false,
             front: FrontMatter { title, ..FrontMatter::default() },
             body: vec![Node { span: Span::NOWHERE, kind: NodeKind::Bibliography(works.to_vec()) }],
-            cited: Vec::new(),
-            assets: Vec::new(),
+            ..Chapter::default()
         }
     }
 

@@ -16,6 +16,9 @@ use crate::words::Words;
 
 pub type Inlines = Vec<Inline>;
 
+/// The kinds of [`Theorem`] that state a result, and are set in italics.
+pub const CLAIMS: [&str; 5] = ["theorem", "lemma", "corollary", "proposition", "conjecture"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Book {
     /// The project's, which files such as the PDF take.
@@ -57,7 +60,7 @@ pub struct Layout {
     pub floats: Placement,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chapter {
     /// Its page is `STEM.html`.
     pub stem: String,
@@ -292,5 +295,55 @@ impl Chapter {
     /// Whether it is the text of the part that it opens, and so needs no title of its own.
     pub fn is_part_page(&self) -> bool {
         self.number.is_none() && self.opens_part.as_ref() == Some(&self.front.title)
+    }
+}
+
+impl Layout {
+    /// Each side's name, with its margin.
+    pub fn sides(&self) -> [(&'static str, Option<f64>); 4] {
+        let Margins { top, right, bottom, left } = self.margins;
+        [("top", top), ("right", right), ("bottom", bottom), ("left", left)]
+    }
+}
+
+impl NodeKind {
+    pub fn id(&self) -> Option<&str> {
+        match self {
+            NodeKind::Heading { id, .. } => Some(id),
+            NodeKind::Slide(head) => head.id.as_deref(),
+            NodeKind::Float(float) => float.id.as_deref(),
+            NodeKind::Theorem(theorem) => theorem.id.as_deref(),
+            NodeKind::Callout { id, .. } => id.as_deref(),
+            NodeKind::Div { attributes, .. } => attributes.id.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn div_of_class(class: &str, body: Vec<Node>) -> NodeKind {
+        NodeKind::Div { attributes: Attributes { classes: vec![class.into()], ..Attributes::default() }, body }
+    }
+}
+
+impl Inline {
+    /// Text that links can lead to.
+    pub(super) fn with_id(id: &str, text: Inlines) -> Inline {
+        Inline::Span(Box::new(Attributes { id: Some(id.into()), ..Attributes::default() }), text)
+    }
+}
+
+impl Float {
+    /// What parts its name from its caption. A part's "(a)" needs nothing.
+    pub fn stop(&self) -> &'static str {
+        if self.caption.is_empty() || self.name.as_ref().is_none_or(|name| name.ends_with(')')) { "" } else { "." }
+    }
+}
+
+impl FloatContent {
+    /// Whether it is a figure or an image, or one row of them.
+    pub fn is_row_of_pictures(&self) -> bool {
+        let is_picture = |content: &FloatContent| matches!(content, FloatContent::Figure(_) | FloatContent::Image(_));
+        let FloatContent::Nodes { columns, body } = self else { return is_picture(self) };
+        body.len() <= *columns
+            && body.iter().all(|node| matches!(&node.kind, NodeKind::Float(part) if is_picture(&part.content)))
     }
 }

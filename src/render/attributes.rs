@@ -5,8 +5,8 @@ use crate::math::rgb;
 
 /// The value of `color` in a `style` attribute.
 pub fn css_color(attributes: &Attributes) -> Option<[u8; 3]> {
-    let (_, style) = attributes.pairs.iter().find(|(key, _)| key == "style")?;
-    let (_, value) = style.split(';').filter_map(|rule| rule.split_once(':')).find(|(key, _)| key.trim() == "color")?;
+    let mut rules = attributes.get("style")?.split(';').filter_map(|rule| rule.split_once(':'));
+    let (_, value) = rules.find(|(key, _)| key.trim() == "color")?;
     rgb(value.trim()).ok()
 }
 

@@ -10,6 +10,7 @@ pub mod html;
 pub mod journal;
 pub mod json;
 pub mod math;
+mod numbers;
 pub mod pdf;
 mod plain;
 mod slides;

@@ -19,11 +19,6 @@ pub fn of<'a>(deck: &'a Chapter, format: &str) -> Vec<Slide<'a>> {
     slides
 }
 
-pub fn has_title_slide(deck: &Chapter) -> bool {
-    let front = &deck.front;
-    !front.title.is_empty() || !front.subtitle.is_empty() || !front.authors.is_empty() || front.date.is_some()
-}
-
 fn gather<'a>(nodes: &'a [Node], format: &str, slides: &mut Vec<Slide<'a>>) {
     for node in nodes {
         match &node.kind {

@@ -82,10 +82,7 @@ impl Resolver<'_, '_> {
                 let mut title = self.inlines(&heading.text);
                 if let Some(id) = &heading.attributes.id {
                     self.define_anchor(id, *span);
-                    title = vec![Inline::Span(
-                        Box::new(Attributes { id: Some(id.clone()), ..Attributes::default() }),
-                        title,
-                    )];
+                    title = vec![Inline::with_id(id, title)];
                 }
                 (title, rest)
             }

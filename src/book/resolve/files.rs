@@ -8,7 +8,7 @@ use super::inlines::push_text;
 use super::resolver::Resolver;
 use crate::blocks::Download;
 use crate::book::index::Lookup;
-use crate::book::tree::{Asset, Attributes, Image, Inline, Inlines, Length, Target};
+use crate::book::tree::{Asset, Image, Inline, Inlines, Length, Target};
 use crate::diagnostic::{Code, Result, Span, Spanned, nearest};
 use crate::document::{ast, foreign_code_in};
 use crate::project::{InputPath, points_in};
@@ -183,7 +183,7 @@ impl Resolver<'_, '_> {
         let inline = self.image(image);
         let Some(id) = &image.attributes.id else { return inline };
         self.define_anchor(id, image.source.span);
-        Inline::Span(Box::new(Attributes { id: Some(id.clone()), ..Attributes::default() }), vec![inline])
+        Inline::with_id(id, vec![inline])
     }
 
     /// Quarto's books leave the extension out, to show one file on the web and another in print.

@@ -118,7 +118,7 @@ impl Resolver<'_, '_> {
         let label = source.value.rsplit_once("\\label{").and_then(|(_, rest)| rest.split_once('}'));
         if let (Some(kind), Some((id, _))) = (kind, label) {
             self.enumerate(kind, Some(&Spanned::new(id.into(), source.span)), source.span);
-            out.push(Inline::Span(Box::new(Attributes { id: Some(id.into()), ..Attributes::default() }), Vec::new()));
+            out.push(Inline::with_id(id, Vec::new()));
         }
     }
 

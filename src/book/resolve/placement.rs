@@ -93,7 +93,6 @@ impl Resolver<'_, '_> {
         let text = self.plan.settings.words.fill(ABOUT_HERE, &[("name", &float.name.as_deref().unwrap_or_default())]);
         let target = Target::Anchor { stem: self.plan.stem.clone(), id: float.id.clone() };
         let kind = NodeKind::Paragraph(vec![Inline::Link(target, vec![Inline::Text(text)])]);
-        let attributes = Attributes { classes: vec!["center".into()], ..Attributes::default() };
-        NodeKind::Div { attributes, body: vec![Node { span, kind }] }
+        NodeKind::div_of_class("center", vec![Node { span, kind }])
     }
 }

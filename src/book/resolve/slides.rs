@@ -23,11 +23,7 @@ pub fn is_pause(text: &[ast::Inline]) -> bool {
 }
 
 pub fn pause() -> NodeKind {
-    div_of_class("pause", Vec::new())
-}
-
-fn div_of_class(class: &str, body: Vec<Node>) -> NodeKind {
-    NodeKind::Div { attributes: Attributes { classes: vec![class.into()], ..Attributes::default() }, body }
+    NodeKind::div_of_class("pause", Vec::new())
 }
 
 impl Resolver<'_, '_> {
@@ -72,7 +68,7 @@ impl Resolver<'_, '_> {
     }
 
     fn for_speaker(&self, body: Vec<Node>, span: Span) -> Node {
-        let notes = Node { span, kind: div_of_class(NOTES, body) };
+        let notes = Node { span, kind: NodeKind::div_of_class(NOTES, body) };
         Node { span, kind: NodeKind::Only(self.formats.taking("html"), vec![notes]) }
     }
 

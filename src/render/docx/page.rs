@@ -38,10 +38,7 @@ impl Page {
         if book.paper.is_some() {
             page.set("pgSz", "orient", "portrait");
         }
-        let margins = book.layout.margins;
-        let margins =
-            [("top", margins.top), ("right", margins.right), ("bottom", margins.bottom), ("left", margins.left)];
-        for (key, points) in margins {
+        for (key, points) in book.layout.sides() {
             page.settle("pgMar", key, points.map(twips), INCH);
         }
         for (key, default) in [("header", INCH / 2), ("footer", INCH / 2), ("gutter", 0)] {

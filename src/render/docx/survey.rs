@@ -10,6 +10,7 @@ use super::spec::DOCX;
 use crate::book::tree::{Book, Chapter, FloatContent, Image, Inline, NodeKind, Target};
 use crate::exhibit::Figure;
 use crate::math::Formula;
+use crate::render::numbers::{in_parentheses, noun_and_number};
 use crate::render::walk::{Item, Walk};
 
 /// Something that links can lead to.
@@ -53,16 +54,6 @@ pub struct Survey<'a> {
 
 pub fn address(figure: &Arc<Figure>) -> usize {
     Arc::as_ptr(figure).addr()
-}
-
-/// "Table 2.1" as its noun and its number.
-pub fn noun_and_number(name: &str) -> Option<(&str, &str)> {
-    name.rsplit_once(' ').filter(|(_, number)| number.contains(char::is_numeric))
-}
-
-/// "(2.1)" as its three parts.
-pub fn in_brackets(number: &str) -> [&str; 3] {
-    number.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).map_or(["", number, ""], |inner| ["(", inner, ")"])
 }
 
 /// Whether a chapter's title is a heading, and so its sections are a level down. An article's own is not.
@@ -162,12 +153,10 @@ impl<'a> Survey<'a> {
                     self.float = bookmark.number.clone();
                     return;
                 }
-                NodeKind::Theorem(theorem) => (&theorem.id, number_in(&theorem.name)),
-                NodeKind::Callout { id, .. } => (id, None),
-                NodeKind::Div { attributes, .. } => (&attributes.id, None),
-                _ => return,
+                NodeKind::Theorem(theorem) => (theorem.id.as_deref(), number_in(&theorem.name)),
+                other => (other.id(), None),
             },
-            Item::Inline(Inline::Span(attributes, _)) => (&attributes.id, None),
+            Item::Inline(Inline::Span(attributes, _)) => (attributes.id.as_deref(), None),
             Item::Inline(Inline::Math(formula)) => {
                 self.formulas.insert(&formula.value);
                 return;
@@ -179,13 +168,13 @@ impl<'a> Survey<'a> {
             Item::Inline(Inline::Equation(equation)) => {
                 self.formulas.insert(&equation.formula.value);
                 for row in &equation.rows {
-                    let number = row.number.as_deref().map(|number| in_brackets(number)[1]);
+                    let number = row.number.as_deref().map(|number| in_parentheses(number).unwrap_or(number));
                     row.id.iter().for_each(|id| _ = self.add(stem, id, number));
                 }
                 return;
             }
             Item::Inline(_) => return,
         };
-        id.iter().for_each(|id| _ = self.add(stem, id, number));
+        id.into_iter().for_each(|id| _ = self.add(stem, id, number));
     }
 }

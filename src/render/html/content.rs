@@ -13,7 +13,6 @@ use crate::book::tree::{Author, Chapter};
 use crate::diagnostic::Diagnostic;
 use crate::render::html::spec::HTML;
 use crate::render::plain;
-use crate::render::slides::has_title_slide;
 use crate::words::{Words, book};
 
 /// The deepest level of heading in a page's outline.
@@ -79,7 +78,7 @@ impl PageContent {
             stem => text(stem),
             number => chapter.number.as_deref().map(text),
             is_appendix => chapter.is_appendix,
-            has_title_slide => has_title_slide(chapter),
+            has_title_slide => front.has_title_block(),
             title => html(title),
             label => html(entry.title.clone()),
             plain_title => text(&plain::text(HTML, &front.title)),

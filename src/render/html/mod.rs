@@ -93,7 +93,7 @@ impl Cache {
         }
         match self.contents.get("") {
             Some(known) if known.chapter.front == front => known.chapter.clone(),
-            _ => Arc::new(front_matter_alone(front)),
+            _ => Arc::new(Chapter { front, ..Chapter::default() }),
         }
     }
 
@@ -175,20 +175,5 @@ impl Cache {
             }
         }
         self.files.iter().map(|(path, bytes)| OutputFile::new(path, bytes.clone())).collect()
-    }
-}
-
-fn front_matter_alone(front: FrontMatter) -> Chapter {
-    Chapter {
-        stem: String::new(),
-        opens_part: None,
-        number: None,
-        is_appendix: false,
-        is_deck: false,
-        shows_contents: false,
-        front,
-        body: Vec::new(),
-        cited: Vec::new(),
-        assets: Vec::new(),
     }
 }

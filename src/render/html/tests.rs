@@ -13,7 +13,7 @@ fn chapter(stem: &str, title: &str, formulas: &[&str]) -> Arc<Chapter> {
     let paragraph = NodeKind::Paragraph(formulas.iter().enumerate().map(formula).collect());
     let front = FrontMatter { title: vec![Inline::Text(title.into())], ..FrontMatter::default() };
     let body = vec![Node { span: Span::NOWHERE, kind: paragraph }];
-    Arc::new(Chapter { stem: stem.into(), body, ..front_matter_alone(front) })
+    Arc::new(Chapter { stem: stem.into(), front, body, ..Chapter::default() })
 }
 
 fn render(cache: &mut Cache, chapters: &[&Arc<Chapter>]) -> (Vec<OutputFile>, Vec<Diagnostic>) {

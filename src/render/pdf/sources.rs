@@ -76,10 +76,13 @@ fn render_templates(book: &Book, templates: &Templates, variables: &Value) -> Re
 
 /// What `settings.typ` is filled with.
 fn layout(book: &Book) -> Value {
-    let Layout { font_size, line_stretch, margins, line_numbers, .. } = book.layout;
-    let sides = [("top", margins.top), ("right", margins.right), ("bottom", margins.bottom), ("left", margins.left)];
-    let sides: String =
-        sides.iter().filter_map(|(side, points)| Some(format!("{side}: {:.3}pt, ", (*points)?))).collect();
+    let Layout { font_size, line_stretch, line_numbers, .. } = book.layout;
+    let sides: String = book
+        .layout
+        .sides()
+        .iter()
+        .filter_map(|(side, points)| Some(format!("{side}: {:.3}pt, ", (*points)?)))
+        .collect();
     let is_deck = book.chapters.first().is_some_and(|first| first.is_deck);
     context! {
         is_article => (book.is_article && !is_deck).to_string(),

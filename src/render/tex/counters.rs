@@ -5,17 +5,17 @@
 
 use indexmap::IndexMap;
 
-use super::labels::numbered;
 use super::text::escaped;
 use crate::book::tree::Float;
 use crate::document::labels::{FIGURE, TABLE, kind_of};
+use crate::render::numbers::{noun_and_number, prefix_and_digits};
 
 pub const HEADINGS: [&str; 6] = ["chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"];
 
 /// The counter, noun and number of a table or figure that LaTeX counts. A panel or a listing has none.
 pub fn counter_of(float: &Float) -> Option<(&'static str, &str, &str)> {
     let kind = kind_of(float.id.as_deref()?).filter(|kind| [TABLE, FIGURE].contains(kind))?;
-    numbered(float.name.as_deref()?).map(|(noun, number)| (kind.noun, noun, number))
+    noun_and_number(float.name.as_deref()?).map(|(noun, number)| (kind.noun, noun, number))
 }
 
 struct Counter {
@@ -57,8 +57,7 @@ impl Counters {
     }
 
     fn parts(&self, number: &str) -> Option<(String, u64)> {
-        let prefix = number.trim_end_matches(|c: char| c.is_ascii_digit());
-        let digits = Some(&number[prefix.len()..]).filter(|digits| !digits.starts_with('0'))?;
+        let (prefix, digits) = Some(prefix_and_digits(number)).filter(|(_, digits)| !digits.starts_with('0'))?;
         let is_chapter = self.chapter.is_some() && prefix.strip_suffix('.') == self.chapter.as_deref();
         Some((if is_chapter { Self::BY_CHAPTER.into() } else { escaped(prefix) }, digits.parse::<u32>().ok()?.into()))
     }
@@ -86,8 +85,8 @@ impl Counters {
         let (top, mut tex) = (usize::from(!self.is_book), String::new());
         let parts: Vec<&str> = number.split('.').collect();
         for (part, at) in parts.iter().rev().zip((top..level + 1).rev()).rev() {
-            let (name, prefix) = (HEADINGS[at], part.trim_end_matches(|c: char| c.is_ascii_digit()));
-            let (form, count) = match part[prefix.len()..].parse() {
+            let (name, (prefix, digits)) = (HEADINGS[at], prefix_and_digits(part));
+            let (form, count) = match digits.parse() {
                 Ok(count) => (format!("{}\\arabic", escaped(prefix)), count),
                 Err(_) => ("\\Alph".into(), part.bytes().fold(0, |count, letter| 26 * count + u64::from(letter % 32))),
             };

@@ -7,6 +7,7 @@ use super::NAME;
 use super::counters::counter_of;
 use crate::book::free_name;
 use crate::book::tree::{Book, Inline, NodeKind, Target};
+use crate::render::numbers::{in_parentheses, noun_and_number};
 use crate::render::walk::{Item, Walk};
 
 /// Hands out names in ASCII that differ by more than their case, which BibTeX and some disks ignore.
@@ -54,7 +55,9 @@ impl Labels {
             };
             define("", chapter.number.as_deref(), false);
             let visit = |item| match item {
-                Item::Node(node) => identity(&node.kind).into_iter().for_each(|(id, number)| define(id, number, false)),
+                Item::Node(node) => {
+                    node.kind.id().into_iter().for_each(|id| define(id, counted_number(&node.kind), false))
+                }
                 Item::Inline(Inline::Span(attributes, _)) => {
                     attributes.id.iter().for_each(|id| define(id, None, false))
                 }
@@ -82,24 +85,12 @@ impl Labels {
     }
 }
 
-pub fn in_parentheses(number: &str) -> Option<&str> {
-    number.strip_prefix('(')?.strip_suffix(')')
-}
-
-/// The noun and the number of a name such as "Table A1".
-pub fn numbered(name: &str) -> Option<(&str, &str)> {
-    name.rsplit_once([' ', '\u{a0}']).filter(|(_, number)| number.ends_with(|c: char| c.is_ascii_digit()))
-}
-
-/// A node's id, and its number if LaTeX counts it.
-fn identity(kind: &NodeKind) -> Option<(&str, Option<&str>)> {
-    let (id, number) = match kind {
-        NodeKind::Heading { id, number, .. } => (Some(id), number.as_deref()),
-        NodeKind::Float(float) => (float.id.as_ref(), counter_of(float).map(|(_, _, number)| number)),
-        NodeKind::Theorem(theorem) => (theorem.id.as_ref(), numbered(&theorem.name).map(|(_, number)| number)),
-        NodeKind::Callout { id, .. } => (id.as_ref(), None),
-        NodeKind::Div { attributes, .. } => (attributes.id.as_ref(), None),
-        _ => (None, None),
-    };
-    Some((id?.as_str(), number))
+/// A node's number, if LaTeX counts it.
+fn counted_number(kind: &NodeKind) -> Option<&str> {
+    match kind {
+        NodeKind::Heading { number, .. } => number.as_deref(),
+        NodeKind::Float(float) => counter_of(float).map(|(_, _, number)| number),
+        NodeKind::Theorem(theorem) => noun_and_number(&theorem.name).map(|(_, number)| number),
+        _ => None,
+    }
 }

@@ -3,10 +3,7 @@
 use super::needs::Needs;
 use super::text::escaped;
 use super::writer::Writer;
-use crate::book::tree::{Book, Layout, Placement};
-
-/// Theorems that are set in italics.
-const STATEMENTS: [&str; 5] = ["theorem", "lemma", "corollary", "proposition", "conjecture"];
+use crate::book::tree::{Book, CLAIMS, Layout, Placement};
 
 /// What the preamble must serve.
 pub struct Contents<'a> {
@@ -59,11 +56,10 @@ fn language(tag: &str) -> Option<&'static str> {
 
 fn page(layout: &Layout) -> Vec<String> {
     const PAPERS: [(&str, f64, f64); 2] = [("a4paper", 595.3, 841.9), ("letterpaper", 612.0, 792.0)];
-    let ((width, height), margins) = (layout.page_size, layout.margins);
+    let (width, height) = layout.page_size;
     let paper = PAPERS.iter().find(|paper| (paper.1 - width).abs() < 1.0 && (paper.2 - height).abs() < 1.0);
     let paper = paper.map_or_else(|| format!("papersize={{{width:.1}bp,{height:.1}bp}}"), |paper| paper.0.into());
-    let sides = [("top", margins.top), ("right", margins.right), ("bottom", margins.bottom), ("left", margins.left)];
-    let sides = sides.map(|(side, points)| (side, (points.unwrap_or(72.0) / 0.072).round() / 1000.0));
+    let sides = layout.sides().map(|(side, points)| (side, (points.unwrap_or(72.0) / 0.072).round() / 1000.0));
     let margins = match sides.iter().all(|(_, inches)| *inches == sides[0].1) {
         true => format!("margin={}in", sides[0].1),
         false => sides.map(|(side, inches)| format!("{side}={inches}in")).join(","),
@@ -155,7 +151,7 @@ fn settings(book: &Book, writer: &Writer, contents: &Contents) -> Vec<String> {
 fn theorems(book: &Book, writer: &Writer) -> Vec<String> {
     let mut theorems: Vec<_> =
         writer.nouns.iter().filter(|(name, _)| !["table", "figure", "proof"].contains(&name.as_str())).collect();
-    let is_upright = |name: &str| !STATEMENTS.contains(&name.trim_end_matches('*'));
+    let is_upright = |name: &str| !CLAIMS.contains(&name.trim_end_matches('*'));
     theorems.sort_by_key(|(name, _)| is_upright(name));
     let mut lines = Vec::new();
     for (index, (name, noun)) in theorems.iter().enumerate() {

@@ -10,7 +10,7 @@ use crate::math::Formula;
 use crate::math::tree::{Align, Array, List, Node, Rule};
 use crate::render::docx::markup::{Border, Cell, Grid, Paragraph, Twips, put, twips};
 use crate::render::docx::math;
-use crate::render::docx::survey::in_brackets;
+use crate::render::numbers::in_parentheses;
 use crate::words::book::EQUATION;
 
 /// An alignment of more rows is set row by row, so that it can break across pages.
@@ -195,7 +195,8 @@ impl<'a> Writer<'a> {
 
     fn equation_number(&mut self, row: &EquationRow) {
         let Some(number) = &row.number else { return };
-        let ([open, number, close], noun) = (in_brackets(number), self.setting.book.words.get(EQUATION));
+        let [open, number, close] = in_parentheses(number).map_or(["", number, ""], |inner| ["(", inner, ")"]);
+        let noun = self.setting.book.words.get(EQUATION);
         self.text(open);
         self.marked(self.bookmark(row.id.as_deref()), |writer| match writer.is_echo {
             true => writer.text(number),

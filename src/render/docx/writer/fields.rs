@@ -3,7 +3,8 @@
 
 use super::state::Writer;
 use crate::render::docx::markup::put;
-use crate::render::docx::survey::{Bookmark, noun_and_number};
+use crate::render::docx::survey::Bookmark;
+use crate::render::numbers::{noun_and_number, prefix_and_digits};
 
 impl<'a> Writer<'a> {
     /// The bookmark for an id of this chapter.
@@ -50,7 +51,7 @@ impl<'a> Writer<'a> {
     /// The next of the sequence that `noun` names. A number that Word could not count, such as a `\tag`'s, is text.
     pub(super) fn number(&mut self, noun: &str, number: &str) {
         let book = self.setting.book;
-        let (prefix, digits) = number.split_at(number.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        let (prefix, digits) = prefix_and_digits(number);
         let of_chapter = book.chapters.get(self.chapter).and_then(|chapter| chapter.number.as_deref());
         let is_counted = match of_chapter {
             Some(chapter) => prefix.strip_suffix('.') == Some(chapter),

@@ -1,7 +1,7 @@
 //! Figures and images, and the captions and notes around them and around tables.
 
 use super::state::{Frame, Writer};
-use crate::book::tree::{Float, FloatContent, Image, Length, Node, NodeKind};
+use crate::book::tree::{Float, FloatContent, Image, Length};
 use crate::render::docx::markup::{Paragraph, Run, put};
 use crate::render::docx::package::Part;
 use crate::render::docx::pictures::Picture;
@@ -14,10 +14,6 @@ const TALLEST: f64 = 0.8;
 const UNITS: f64 = 12_700.0;
 /// By which Word knows that a picture has an SVG.
 const SVG_EXTENSION: &str = "{96DAC541-7B7A-43D3-8B79-37D633B846F1}";
-
-fn is_picture(node: &Node) -> bool {
-    matches!(&node.kind, NodeKind::Float(float) if matches!(float.content, FloatContent::Figure(_) | FloatContent::Image(_)))
-}
 
 impl Writer<'_> {
     /// It stays where it is written: Word's floating frames are hard to edit around.
@@ -48,7 +44,7 @@ impl Writer<'_> {
                 }
             }
             FloatContent::Nodes { columns, body } => {
-                let keeps_with_next = is_followed && body.len() <= *columns && body.iter().all(is_picture);
+                let keeps_with_next = is_followed && float.content.is_row_of_pictures();
                 self.in_frame(Frame { keeps_with_next, ..self.flow.frame.clone() }, |writer| match *columns {
                     columns @ 2.. => writer.side_by_side(&vec![1; body.len().clamp(1, columns)], body),
                     _ => writer.nodes(body),
@@ -67,8 +63,7 @@ impl Writer<'_> {
             if let Some(name) = &float.name {
                 writer.in_run(Run::default().in_style("Strong"), |writer| {
                     writer.name(name, float.id.as_deref());
-                    // A part's "(a)" needs no stop.
-                    writer.text(if float.caption.is_empty() || name.ends_with(')') { "" } else { "." });
+                    writer.text(float.stop());
                 });
                 writer.text(if float.caption.is_empty() { "" } else { " " });
             }

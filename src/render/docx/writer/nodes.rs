@@ -1,7 +1,7 @@
 //! Paragraphs, and the blocks that hold them.
 
 use super::state::{Frame, Last, Writer};
-use crate::book::tree::{Attributes, CalloutKind, Inline, Node, NodeKind, Numbering, Reference, Theorem};
+use crate::book::tree::{Attributes, CLAIMS, CalloutKind, Inline, Node, NodeKind, Numbering, Reference, Theorem};
 use crate::render::attributes::column_width;
 use crate::render::docx::markup::{Cell, Grid, Paragraph, Run, Twips};
 use crate::render::docx::numbering::{LEVELS, STEP};
@@ -182,7 +182,7 @@ impl<'a> Writer<'a> {
 
     fn theorem(&mut self, theorem: &Theorem) {
         let (style, name) = match theorem.kind {
-            "theorem" | "lemma" | "corollary" | "proposition" | "conjecture" => ("Theorem", "Strong"),
+            kind if CLAIMS.contains(&kind) => ("Theorem", "Strong"),
             "proof" | "solution" | "remark" => ("Proof", "Emphasis"),
             _ => ("Statement", "Strong"),
         };

@@ -50,8 +50,7 @@ impl<'a> Writer<'a> {
         }
         self.markup("<figcaption>");
         if let Some(name) = &float.name {
-            let is_sentence = !float.caption.is_empty() && !name.ends_with(')');
-            let name = format!("{name}{}", if is_sentence { "." } else { "" });
+            let name = format!("{name}{}", float.stop());
             self.unsearched(|writer| writer.tag("float-name", &name));
         }
         self.inlines(&float.caption);

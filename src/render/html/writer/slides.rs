@@ -5,7 +5,7 @@ use crate::book::tree::{Chapter, Node, NodeKind};
 use crate::document::conditional::NOTES;
 use crate::render::html::escape::attribute;
 use crate::render::html::spec::HTML;
-use crate::render::slides::{self, Slide, has_title_slide};
+use crate::render::slides::{self, Slide};
 
 fn is_notes(node: &Node) -> bool {
     matches!(&node.kind, NodeKind::Div { attributes, .. } if attributes.has(NOTES))
@@ -17,11 +17,11 @@ impl<'a> Writer<'a> {
         let mut slides = slides::of(deck, HTML);
         let mut of_title = self.capture(Writer::listed_footnotes);
         let only_has_notes = |slide: &Slide| slide.head.id.is_none() && slide.body.iter().all(|node| is_notes(node));
-        if has_title_slide(deck) && slides.first().is_some_and(only_has_notes) {
+        if deck.front.has_title_block() && slides.first().is_some_and(only_has_notes) {
             let notes = slides.remove(0).body;
             of_title += &self.capture(|writer| notes.into_iter().for_each(|node| writer.node(node)));
         }
-        for (number, slide) in (1 + usize::from(has_title_slide(deck))..).zip(slides) {
+        for (number, slide) in (1 + usize::from(deck.front.has_title_block())..).zip(slides) {
             self.slide(number, slide);
         }
         of_title

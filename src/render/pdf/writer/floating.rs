@@ -1,7 +1,6 @@
 //! Which tables and figures are let float, and what keeps them in order.
 
-use super::floats::may_break;
-use super::markup::Writer;
+use super::markup::{Footing, Writer};
 use crate::book::tree::{Float, FloatContent, Inline, Inlines, Node, NodeKind};
 use crate::exhibit::table::{Content, Table};
 use crate::render::pdf::spec::PDF;
@@ -11,17 +10,6 @@ use crate::render::walk::{Item, Walk};
 
 /// No page holds a table of more rows, so it need not be measured.
 const MOST_ROWS: usize = 80;
-
-/// How the float that is about to be written stands to the text.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Footing {
-    #[default]
-    Free,
-    /// Some of the text after it must fit too, or the heading would move on without it.
-    UnderHeading,
-    /// It is all that its heading has to stand on.
-    Fixed,
-}
 
 impl Footing {
     pub fn of(before: &[Node], after: &[Node]) -> Footing {
@@ -83,6 +71,13 @@ impl Writer<'_> {
             self.push("#place.flush()");
         }
     }
+}
+
+/// Whether it might be too tall to keep on one page. A table keeps its own parts whole.
+pub fn may_break(float: &Float) -> bool {
+    const LONGEST_UNBROKEN_TEXT: usize = 600;
+    !float.content.is_row_of_pictures()
+        || plain::text(PDF, &float.caption).len() + plain::text(PDF, &float.notes).len() > LONGEST_UNBROKEN_TEXT
 }
 
 /// No less than the lines that a table takes, if the page has room for so many characters in a line.

@@ -2,8 +2,9 @@
 
 use bytes::Bytes;
 
+use super::floating::may_break;
 use super::markup::{Writer, optional};
-use crate::book::tree::{Float, FloatContent, Image, Inline, Inlines, Length, Node, NodeKind, Style};
+use crate::book::tree::{Float, FloatContent, Image, Inline, Inlines, Length, Style};
 use crate::diagnostic::Span;
 use crate::render::math::typst::string;
 use crate::render::pdf::files::File;
@@ -86,23 +87,5 @@ impl Writer<'_> {
         let path = string(&format!("/{name}"));
         self.written.images.insert(name, File::Image { bytes, span });
         path
-    }
-}
-
-/// Whether it might be too tall to keep on one page.
-pub fn may_break(float: &Float) -> bool {
-    const LONGEST_UNBROKEN_TEXT: usize = 600;
-    let is_picture = |node: &Node| match &node.kind {
-        NodeKind::Float(inner) => matches!(inner.content, FloatContent::Figure(_) | FloatContent::Image(_)),
-        _ => false,
-    };
-    match &float.content {
-        // A table keeps its own parts whole.
-        FloatContent::Table(_) => true,
-        _ if plain::text(PDF, &float.caption).len() + plain::text(PDF, &float.notes).len() > LONGEST_UNBROKEN_TEXT => {
-            true
-        }
-        FloatContent::Nodes { columns, body } => body.len() > *columns || !body.iter().all(is_picture),
-        FloatContent::Figure(_) | FloatContent::Image(_) => false,
     }
 }

@@ -23,7 +23,14 @@ impl Labels {
                 Item::Node(node) if let NodeKind::Bibliography(references) = &node.kind => {
                     labels.extend(references.iter().map(|reference| name("", &reference.id)));
                 }
-                _ => labels.extend(ids(item).into_iter().map(|id| name(stem, id))),
+                Item::Node(node) => labels.extend(node.kind.id().map(|id| name(stem, id))),
+                Item::Inline(Inline::Span(attributes, _)) => {
+                    labels.extend(attributes.id.iter().map(|id| name(stem, id)))
+                }
+                Item::Inline(Inline::Equation(equation)) => {
+                    labels.extend(equation.rows.iter().flat_map(|row| &row.id).map(|id| name(stem, id)));
+                }
+                Item::Inline(_) => {}
             };
             Walk { format: PDF, visit }.chapter(chapter);
         }
@@ -39,24 +46,4 @@ impl Labels {
         };
         self.0.contains(&label).then_some(label)
     }
-}
-
-fn ids(item: Item<'_>) -> Vec<&str> {
-    let id = match item {
-        Item::Node(node) => match &node.kind {
-            NodeKind::Heading { id, .. } => Some(id),
-            NodeKind::Slide(head) => head.id.as_ref(),
-            NodeKind::Float(float) => float.id.as_ref(),
-            NodeKind::Theorem(theorem) => theorem.id.as_ref(),
-            NodeKind::Callout { id, .. } => id.as_ref(),
-            NodeKind::Div { attributes, .. } => attributes.id.as_ref(),
-            _ => None,
-        },
-        Item::Inline(Inline::Span(attributes, _)) => attributes.id.as_ref(),
-        Item::Inline(Inline::Equation(equation)) => {
-            return equation.rows.iter().filter_map(|row| row.id.as_deref()).collect();
-        }
-        Item::Inline(_) => None,
-    };
-    id.map(String::as_str).into_iter().collect()
 }

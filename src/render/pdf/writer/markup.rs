@@ -3,7 +3,6 @@
 use minijinja::{Value, context};
 use rustc_hash::FxHashSet;
 
-use super::floating::Footing;
 use super::labels::{self, Labels};
 use crate::book::tree::{Inline, Node};
 use crate::diagnostic::{Diagnostic, Span};
@@ -24,6 +23,17 @@ pub struct Written {
     /// Entries for the table of contents.
     pub contents: Vec<Value>,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// How the float that is about to be written stands to the text.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Footing {
+    #[default]
+    Free,
+    /// Some of the text after it must fit too, or the heading would move on without it.
+    UnderHeading,
+    /// It is all that its heading has to stand on.
+    Fixed,
 }
 
 pub struct Writer<'a> {

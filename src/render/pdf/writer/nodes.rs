@@ -1,9 +1,8 @@
 //! Paragraphs, and the blocks that hold them.
 
-use super::floating::Footing;
 use super::inlines::classes;
 use super::labels;
-use super::markup::{Writer, bookmark, optional};
+use super::markup::{Footing, Writer, bookmark, optional};
 use super::nesting::{DEEPEST, numbering_pattern};
 use crate::book::tree::{Attributes, Inline, Inlines, Node, NodeKind, Numbering, Reference, Theorem};
 use crate::render::attributes::column_width;
@@ -208,10 +207,9 @@ impl Writer<'_> {
     fn div(&mut self, attributes: &Attributes, body: &[Node]) {
         let anchor = self.anchor(attributes.id.as_deref());
         self.push(&format!("#{anchor}"));
-        let has = |name: &str| attributes.classes.iter().any(|class| class == name);
-        if has("landscape") && self.depth == 1 {
+        if attributes.has("landscape") && self.depth == 1 {
             self.container("page(flipped: true)", body);
-        } else if has("columns") && !body.is_empty() {
+        } else if attributes.has("columns") && !body.is_empty() {
             self.side_by_side(&body.iter().map(column_width).collect::<Vec<_>>(), body);
         } else {
             self.container(&format!("div({})", classes(attributes)), body);

@@ -51,7 +51,7 @@ impl Writer<'_> {
             (None, None) if text.is_empty() => label,
             (None, None) => format!("\\par\\smallskip{label}{{\\small {text}\\par}}\\smallskip\\nopagebreak"),
             (None, Some(name)) => {
-                let stop = if name.ends_with(')') || text.is_empty() { "" } else { "." };
+                let stop = float.stop();
                 format!(
                     "\\par\\smallskip{label}{{\\small\\textbf{{{name}{stop}}} {text}\\par}}\\smallskip\\nopagebreak"
                 )

@@ -2,8 +2,8 @@
 
 use super::{Nesting, Writer};
 use crate::book::tree::{Attributes, Inline, Node, NodeKind, Theorem};
+use crate::render::numbers::noun_and_number;
 use crate::render::tex::NAME;
-use crate::render::tex::labels::numbered;
 use crate::render::tex::text::{code, escaped};
 
 /// LaTeX allows six lists and quotations within one another. One is left for a table or a listing.
@@ -109,7 +109,7 @@ impl Writer<'_> {
     }
 
     fn theorem(&mut self, theorem: &Theorem) {
-        let (name, noun) = match numbered(&theorem.name) {
+        let (name, noun) = match noun_and_number(&theorem.name) {
             Some((noun, number)) => {
                 let reach = self.counters.reach(theorem.kind, number);
                 self.line(&reach);

@@ -50,7 +50,7 @@ impl Writer<'_> {
     /// What stands between `\begin{document}` and its end. A book's chapters go to files of their own.
     pub fn document(&mut self) -> String {
         let (book, front) = (self.book, &self.book.front);
-        if !(front.title.is_empty() && front.subtitle.is_empty() && front.authors.is_empty() && front.date.is_none()) {
+        if front.has_title_block() {
             self.line("\\maketitle");
             self.end_paragraph();
         }
