@@ -3,6 +3,7 @@
 use super::Rich;
 use super::number;
 pub use super::number::Numeral;
+pub use crate::math::tree::Align;
 
 /// `T` is the kind of text: `Rich` from blocks, and resolved inlines in the book.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,13 +15,6 @@ pub struct Table<T> {
     pub sections: Vec<Section<T>>,
     /// Sentences for one paragraph of small print.
     pub notes: Vec<T>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    Left,
-    Center,
-    Right,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -17,8 +17,12 @@ pub fn settle(model: Option<&str>, written: &str, defined: &BTreeMap<String, Rgb
     if model.is_none() && SHARED.contains(&written) && !defined.contains_key(written) {
         return Ok(written.to_owned());
     }
-    let [red, green, blue] = parse(model, written, defined)?;
-    Ok(format!("{red:02x}{green:02x}{blue:02x}"))
+    Ok(hex(parse(model, written, defined)?).to_lowercase())
+}
+
+/// `RRGGBB`.
+pub fn hex([red, green, blue]: Rgb) -> String {
+    format!("{red:02X}{green:02X}{blue:02X}")
 }
 
 /// A colour of the parse tree.
@@ -61,8 +65,8 @@ fn mixture(written: &str, defined: &BTreeMap<String, Rgb>) -> Result<Rgb> {
 }
 
 fn single(name: &str, defined: &BTreeMap<String, Rgb>) -> Result<Rgb> {
-    let hex = named().find(|(known, _)| known.eq_ignore_ascii_case(name)).map_or(name, |(_, hex)| hex);
-    defined.get(name).copied().or_else(|| from_hex(hex)).ok_or_else(|| {
+    let digits = named().find(|(known, _)| known.eq_ignore_ascii_case(name)).map_or(name, |(_, digits)| digits);
+    defined.get(name).copied().or_else(|| from_hex(digits)).ok_or_else(|| {
         let known = defined.keys().map(String::as_str).chain(named().map(|(known, _)| -> &str { known }));
         let guess = nearest(name, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
         Code::Math

@@ -17,16 +17,6 @@ pub struct Line {
     pub is_dashed: bool,
 }
 
-impl Align {
-    pub fn name(self) -> &'static str {
-        match self {
-            Align::Left => "left",
-            Align::Center => "center",
-            Align::Right => "right",
-        }
-    }
-}
-
 impl Array {
     /// Whether it has a `\multicolumn` or a `\cline`.
     pub fn is_irregular(&self) -> bool {

@@ -21,7 +21,7 @@ mod vocabulary;
 
 use std::sync::Arc;
 
-pub(crate) use color::rgb;
+pub(crate) use color::{hex, rgb};
 pub use literal::{inline_value, literal};
 pub use macros::Macros;
 pub(crate) use packages::package_command;

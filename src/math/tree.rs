@@ -285,6 +285,47 @@ pub enum TextFont {
     Emphasis,
 }
 
+impl Align {
+    pub fn name(self) -> &'static str {
+        match self {
+            Align::Left => "left",
+            Align::Center => "center",
+            Align::Right => "right",
+        }
+    }
+}
+
+/// The typeface of words.
+#[derive(Clone, Copy, Default)]
+pub struct TextFace {
+    pub family: Family,
+    pub is_bold: bool,
+    pub is_italic: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Family {
+    #[default]
+    Serif,
+    Sans,
+    Mono,
+}
+
+impl TextFace {
+    pub fn with(self, font: TextFont) -> TextFace {
+        match font {
+            TextFont::Unchanged => self,
+            TextFont::Normal => TextFace::default(),
+            TextFont::Roman => TextFace { family: Family::Serif, ..self },
+            TextFont::Sans => TextFace { family: Family::Sans, ..self },
+            TextFont::Typewriter => TextFace { family: Family::Mono, ..self },
+            TextFont::Bold | TextFont::Medium => TextFace { is_bold: font == TextFont::Bold, ..self },
+            TextFont::Italic | TextFont::Upright => TextFace { is_italic: font == TextFont::Italic, ..self },
+            TextFont::Emphasis => TextFace { is_italic: !self.is_italic, ..self },
+        }
+    }
+}
+
 impl Node {
     /// How it is spaced on its left. A space has no class.
     pub fn class(&self) -> Option<Class> {

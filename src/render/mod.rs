@@ -3,7 +3,7 @@
 mod attributes;
 mod decimal;
 pub mod docx;
-mod embedded_fonts;
+mod fonts;
 mod format;
 mod highlight;
 pub mod html;

@@ -7,7 +7,7 @@ use usvg::Options;
 use usvg::fontdb::{Database, Source};
 
 use crate::diagnostic::Spanned;
-use crate::render::embedded_fonts::embedded_fonts;
+use crate::render::fonts::embedded_fonts;
 
 const SERIF: &str = "Libertinus Serif";
 

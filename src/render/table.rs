@@ -62,9 +62,13 @@ impl<'t> TableLayout<'t> {
         TableLayout { head: rules.bands(&table.head, true), sections, has_numbers }
     }
 
-    /// The slots of the head and the body, row by row.
+    /// Of the head and the body.
+    pub fn rows(&self) -> impl Iterator<Item = &Vec<Slot<'t>>> {
+        self.head.iter().chain(self.sections.iter().flat_map(|section| &section.bands)).flatten()
+    }
+
     pub fn slots(&self) -> impl Iterator<Item = &Slot<'t>> {
-        self.head.iter().chain(self.sections.iter().flat_map(|section| &section.bands)).flatten().flatten()
+        self.rows().flatten()
     }
 }
 

@@ -1,5 +1,6 @@
 //! WordprocessingML's own syntax. Word refuses properties that are not in the order of ECMA-376's schema.
 
+use crate::math::hex;
 use crate::math::tree::Rgb;
 use crate::render::xml::Escaped;
 
@@ -33,10 +34,6 @@ pub fn part(root: &str, content: &str) -> String {
          xmlns:o=\"{OFFICE}:office:office\" xmlns:v=\"{OFFICE}:vml\" xmlns:w10=\"{OFFICE}:office:word\">\
          {content}</w:{root}>"
     )
-}
-
-pub fn hex([red, green, blue]: Rgb) -> String {
-    format!("{red:02X}{green:02X}{blue:02X}")
 }
 
 fn switches(out: &mut String, switches: &[(bool, &str)]) {

@@ -3,7 +3,8 @@
 use resvg::tiny_skia::{PathSegment, Transform};
 use resvg::usvg::{Group, Node, Paint, Path, Tree};
 
-use super::markup::{hex, put};
+use super::markup::put;
+use crate::math::hex;
 
 /// Outlines are written in whole numbers, this many to a unit of the drawing.
 const STEPS: f32 = 50.0;

@@ -10,8 +10,20 @@ use token::Token;
 const LONGEST_LISTING: usize = 100_000;
 const LONGEST_LINE: usize = 1_000;
 
+/// The code in runs that each have one class, or none.
+pub fn runs(language: Option<&str>, code: &str) -> Vec<(Option<&'static str>, String)> {
+    let tokens = tokens(language, code).unwrap_or_else(|| vec![(None, code)]);
+    let runs = tokens.chunk_by(|one, next| one.0 == next.0);
+    runs.map(|run| (run[0].0, run.iter().map(|(_, text)| *text).collect())).collect()
+}
+
+/// For formats that have no tab stops, and would show a last empty line.
+pub fn for_print(code: &str) -> String {
+    code.trim_end_matches('\n').replace('\t', "    ")
+}
+
 /// `None` for a listing that stays plain.
-pub fn tokens<'a>(language: Option<&str>, code: &'a str) -> Option<Vec<Token<'a>>> {
+fn tokens<'a>(language: Option<&str>, code: &'a str) -> Option<Vec<Token<'a>>> {
     let is_small = code.len() <= LONGEST_LISTING && code.lines().all(|line| line.len() <= LONGEST_LINE);
     match language.map(str::to_lowercase).as_deref() {
         _ if !is_small => None,

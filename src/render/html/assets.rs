@@ -1,12 +1,10 @@
 //! The stylesheets, scripts and fonts that all pages share.
 
-use bytes::Bytes;
 use serde_json::json;
-use ttf_parser::{Face, name_id};
 
 use crate::project::Templates;
 use crate::render::OutputFile;
-use crate::render::embedded_fonts::embedded_fonts;
+use crate::render::fonts::embedded_font;
 use crate::words::{Words, site};
 
 /// Each file below `assets/`, and the files below `templates/html/` that are joined to make it.
@@ -46,10 +44,5 @@ fn with_words(bundle: &str, text: String, words: &Words) -> String {
 }
 
 pub fn text_fonts() -> impl Iterator<Item = OutputFile> {
-    let named = |font: &'static [u8]| {
-        let names = Face::parse(font, 0).ok()?.names().into_iter();
-        let name = names.filter(|name| name.name_id == name_id::POST_SCRIPT_NAME).find_map(|name| name.to_string())?;
-        FACES.contains(&name.as_str()).then(|| OutputFile::new(format!("assets/fonts/{name}.otf"), Bytes::from(font)))
-    };
-    embedded_fonts().filter_map(named).take(FACES.len())
+    FACES.iter().filter_map(|name| Some(OutputFile::new(format!("assets/fonts/{name}.otf"), embedded_font(name)?)))
 }

@@ -1,23 +1,14 @@
 //! Listings with their tokens in spans, which the stylesheet colours for either theme.
 
-use super::escape::{escaped, push_escaped};
+use super::escape::escaped;
 use crate::render::highlight;
 
 pub fn html(language: Option<&str>, code: &str) -> String {
-    let code = code.strip_suffix('\n').unwrap_or(code);
-    let Some(tokens) = highlight::tokens(language, code) else { return escaped(code) };
-    let mut html = String::new();
-    for run in tokens.chunk_by(|one, next| one.0 == next.0) {
-        let class = run[0].0;
-        if let Some(class) = class {
-            html.extend(["<span class=\"", class, "\">"]);
-        }
-        run.iter().for_each(|(_, text)| push_escaped(&mut html, text));
-        if class.is_some() {
-            html.push_str("</span>");
-        }
-    }
-    html
+    let span = |(class, text): (Option<&str>, String)| match class {
+        Some(class) => format!("<span class=\"{class}\">{}</span>", escaped(&text)),
+        None => escaped(&text),
+    };
+    highlight::runs(language, code.strip_suffix('\n').unwrap_or(code)).into_iter().map(span).collect()
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use typst::layout::{Frame, FrameItem};
 use typst_layout::PagedDocument;
 
+use super::floats::has_label;
 use super::spec::PDF;
 use crate::book::tree::{Book, Chapter};
 use crate::diagnostic::{Code, Diagnostic};
@@ -41,10 +42,7 @@ pub fn crowded_slides(deck: &Chapter, document: &PagedDocument) -> Vec<Diagnosti
 }
 
 fn is_crowded(frame: &Frame) -> bool {
-    frame.items().any(|(_, item)| match item {
-        FrameItem::Group(group) => {
-            group.label.is_some_and(|label| label.resolve().as_str() == CROWDED) || is_crowded(&group.frame)
-        }
-        _ => false,
+    frame.items().any(|(_, item)| {
+        has_label(item, CROWDED) || matches!(item, FrameItem::Group(group) if is_crowded(&group.frame))
     })
 }

@@ -68,7 +68,7 @@ fn flatten(frame: &Frame, origin: Point, items: &mut Vec<Item>) {
     }
 }
 
-fn has_label(item: &FrameItem, name: &str) -> bool {
+pub fn has_label(item: &FrameItem, name: &str) -> bool {
     let FrameItem::Group(group) = item else { return false };
     group.label.is_some_and(|label| label.resolve().as_str() == name)
 }

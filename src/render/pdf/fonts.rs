@@ -7,7 +7,7 @@ use typst::text::{Font, FontBook, FontInfo};
 use typst::utils::LazyHash;
 
 use crate::diagnostic::{Code, Diagnostic, Spanned};
-use crate::render::embedded_fonts::embedded_fonts;
+use crate::render::fonts::embedded_fonts;
 
 pub struct Fonts {
     pub book: LazyHash<FontBook>,

@@ -10,11 +10,11 @@ use typst_layout::PagedDocument;
 use super::files::{File, Files};
 use super::fonts::Fonts;
 use super::origin::locate;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::render::fonts::missing_glyphs;
 
 /// A chapter in another script would otherwise get a warning for every paragraph.
 const MOST_WARNINGS: usize = 10;
-const MOST_CHARACTERS: usize = 6;
 
 pub fn missing(document: &PagedDocument, files: &Files, fonts: &Fonts) -> Vec<Diagnostic> {
     let mut undrawn = BTreeSet::new();
@@ -66,10 +66,6 @@ fn collect(frame: &Frame, undrawn: &mut BTreeSet<char>) {
 }
 
 fn warning(lacking: &IndexSet<char>) -> Diagnostic {
-    let named = lacking.iter().take(MOST_CHARACTERS).map(|c| format!("`{c}` (U+{:04X})", *c as u32));
-    let more = if lacking.len() > MOST_CHARACTERS { " and others" } else { "" };
-    Code::MissingGlyph
-        .warning(format!("no font of the PDF has a glyph for {}{more}", named.collect::<Vec<_>>().join(", ")))
-        .on_text(lacking.iter().take(1).collect::<String>())
-        .hint("put a font that has it in the project, and list it in repgen.toml: `fonts = [\"fonts/NotoSans.ttf\"]`")
+    let lacking = Vec::from_iter(lacking.iter().copied());
+    missing_glyphs("the PDF", &lacking).on_text(String::from_iter(lacking.first()))
 }

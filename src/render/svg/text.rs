@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use ttf_parser::{Face, name_id};
+use ttf_parser::Face;
 
 use crate::exhibit::{Rich, Run};
 use crate::math::{self, Baseline};
-use crate::render::embedded_fonts::embedded_fonts;
+use crate::render::fonts::embedded_font;
 
 /// The font size that the layout leaves room for. The stylesheet enlarges all text to it on a phone.
 pub const LAYOUT_SIZE: f64 = 14.0;
@@ -141,12 +141,8 @@ impl Paragraph {
     }
 }
 
-static FACE: LazyLock<Option<Face<'static>>> = LazyLock::new(|| {
-    let is_regular = |name: ttf_parser::name::Name| {
-        name.name_id == name_id::POST_SCRIPT_NAME && name.to_string().as_deref() == Some("LibertinusSerif-Regular")
-    };
-    embedded_fonts().filter_map(|data| Face::parse(data, 0).ok()).find(|face| face.names().into_iter().any(is_regular))
-});
+static FACE: LazyLock<Option<Face<'static>>> =
+    LazyLock::new(|| Face::parse(embedded_font("LibertinusSerif-Regular")?, 0).ok());
 
 static ASCII_ADVANCES: LazyLock<Vec<f64>> = LazyLock::new(|| ('\0'..='~').map(advance).collect());
 

@@ -117,16 +117,11 @@ fn check(formula: &Formula, span: Span) -> Option<Diagnostic> {
 }
 
 fn missing_glyphs(rare: &BTreeSet<char>, pictures: &[Picture], fonts: &Fonts) -> Option<Diagnostic> {
-    const MOST_NAMED: usize = 8;
     let drawings = pictures.iter().filter_map(|picture| str::from_utf8(&picture.bytes).ok());
     let drawn = drawings.flat_map(str::chars).filter(|c| !is_native(*c) && !characters::is_invisible(*c));
     let all: IndexSet<char> = rare.iter().copied().chain(drawn).collect();
-    let lacking = all.into_iter().filter(|c| !fonts.cover(*c)).take(MOST_NAMED);
-    let named: Vec<String> = lacking.map(|c| format!("`{c}` (U+{:04X})", c as u32)).collect();
-    let warning =
-        Code::MissingGlyph.warning(format!("no font of the LaTeX output has a glyph for {}", named.join(", ")));
-    let hint = "put a font that has it in the project, and list it in repgen.toml: `fonts = [\"fonts/NotoSans.ttf\"]`";
-    (!named.is_empty()).then(|| warning.hint(hint))
+    let lacking: Vec<char> = all.into_iter().filter(|c| !fonts.cover(*c)).collect();
+    (!lacking.is_empty()).then(|| super::fonts::missing_glyphs("the LaTeX output", &lacking))
 }
 
 /// The LaTeX, but for the preamble, which depends on it.

@@ -10,6 +10,7 @@ use krilla::image::Image;
 use krilla::page::PageSettings;
 use krilla::{Document, SerializeSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
+use typst::visualize::{ExchangeFormat, ImageFormat, VectorFormat};
 use usvg::fontdb::{Database, FaceInfo};
 
 use crate::diagnostic::Spanned;
@@ -20,9 +21,9 @@ const PIXEL: f32 = 0.75;
 
 /// That of the file which LaTeX gets for an image.
 pub fn extension(image: &[u8]) -> &'static str {
-    match image {
-        [0x89, b'P', b'N', b'G', ..] => "png",
-        [0xff, 0xd8, ..] => "jpg",
+    match ExchangeFormat::detect(image) {
+        Some(ExchangeFormat::Png) => "png",
+        Some(ExchangeFormat::Jpg) => "jpg",
         _ => "pdf",
     }
 }
@@ -56,11 +57,12 @@ impl Fonts {
 
     /// An image as LaTeX can include it.
     pub fn includable(&self, image: &Bytes) -> Result<Bytes, String> {
-        let raster = match &image[..] {
-            _ if extension(image) != "pdf" || image.starts_with(b"%PDF") => return Ok(image.clone()),
-            [b'G', b'I', b'F', ..] => Image::from_gif(image.to_vec().into(), true)?,
-            [b'R', b'I', b'F', b'F', ..] => Image::from_webp(image.to_vec().into(), true)?,
-            _ => return self.pdf(&[image]),
+        let raster = match ExchangeFormat::detect(image) {
+            Some(ExchangeFormat::Png | ExchangeFormat::Jpg) => return Ok(image.clone()),
+            Some(ExchangeFormat::Gif) => Image::from_gif(image.to_vec().into(), true)?,
+            Some(ExchangeFormat::Webp) => Image::from_webp(image.to_vec().into(), true)?,
+            None if ImageFormat::detect(image) == Some(VectorFormat::Pdf.into()) => return Ok(image.clone()),
+            None => return self.pdf(&[image]),
         };
         let (mut document, (width, height)) = (document(), raster.size());
         let size = Size::from_wh(PIXEL * width as f32, PIXEL * height as f32).ok_or("it has no size")?;

@@ -28,8 +28,8 @@ pub fn file(format: &str, label: Option<&str>, float: &Float, table: &Table<Inli
     let layout = TableLayout::of(table);
     // A table with no columns still needs one.
     let columns = if table.columns.is_empty() { vec![Align::Left] } else { table.columns.clone() };
-    let widths = widths(format, &layout, columns.len(), fitting != Fitting::None);
-    let grid = Grid { format, columns, widths, wraps: fitting != Fitting::None };
+    let wraps = fitting != Fitting::None;
+    let grid = Grid { format, widths: widths(format, &layout, columns.len(), wraps), columns, wraps };
     let head = grid.head(&layout);
     let (body, letters) = (grid.body(&layout), grid.columns.iter().map(letter).collect::<String>());
 
@@ -39,7 +39,7 @@ pub fn file(format: &str, label: Option<&str>, float: &Float, table: &Table<Inli
         return self_contained(&long(&letters, caption, &head, &body, &notes, width));
     }
     let mut tex = format!("\\begin{{tabular}}{{{letters}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}");
-    if fitting != Fitting::None && 4 * width > 3 * PAGE_WIDTH {
+    if wraps && 4 * width > 3 * PAGE_WIDTH {
         tex = format!("\\fitted{{{tex}}}");
     }
     if !notes.is_empty() && 2 * width < PAGE_WIDTH {
@@ -130,8 +130,7 @@ impl Grid<'_> {
     }
 
     fn height(&self, layout: &TableLayout) -> usize {
-        let rows = layout.head.iter().chain(layout.sections.iter().flat_map(|section| &section.bands)).flatten();
-        let lines = rows.map(|row| row.iter().map(|slot| self.lines(slot)).fold(1, usize::max));
+        let lines = layout.rows().map(|row| row.iter().map(|slot| self.lines(slot)).fold(1, usize::max));
         lines.sum::<usize>() + layout.sections.len()
     }
 

@@ -1,7 +1,7 @@
 //! Characters and words, in their typefaces.
 
 use super::Math;
-use crate::math::tree::{MathFont, Node, Rgb, TextFont};
+use crate::math::tree::{Family, MathFont, Node, Rgb, TextFace, TextFont};
 use crate::render::docx::markup::{Run, put};
 use crate::render::xml::Escaped;
 
@@ -11,10 +11,7 @@ const RUN_END: &str = "</m:t></m:r>";
 #[derive(Clone, Copy, Default)]
 pub struct Face {
     pub font: MathFont,
-    /// For `\text`.
-    pub family: Option<&'static str>,
-    pub is_bold: bool,
-    pub is_italic: bool,
+    pub words: TextFace,
     pub color: Option<Rgb>,
     pub half_points: Option<u32>,
     /// Whether limits stand over and under their operators.
@@ -23,18 +20,7 @@ pub struct Face {
 
 impl Face {
     pub fn with_text(self, font: TextFont) -> Face {
-        let mut face = Face { font: MathFont::Normal, ..self };
-        match font {
-            TextFont::Unchanged => {}
-            TextFont::Normal => (face.family, face.is_bold, face.is_italic) = (None, false, false),
-            TextFont::Roman => face.family = None,
-            TextFont::Sans => face.family = Some("Arial"),
-            TextFont::Typewriter => face.family = Some("Consolas"),
-            TextFont::Bold | TextFont::Medium => face.is_bold = font == TextFont::Bold,
-            TextFont::Italic | TextFont::Upright => face.is_italic = font == TextFont::Italic,
-            TextFont::Emphasis => face.is_italic ^= true,
-        }
-        face
+        Face { font: MathFont::Normal, words: self.words.with(font), ..self }
     }
 
     pub fn smaller(self) -> Face {
@@ -109,8 +95,13 @@ impl Math<'_> {
     }
 
     pub(super) fn words(&mut self, text: &str, face: Face) {
-        let is_bold = face.is_bold || matches!(face.font, MathFont::Bold | MathFont::BoldSymbol);
-        let look = Run { font: face.family, is_bold, is_italic: face.is_italic, ..face.look() };
+        let font = match face.words.family {
+            Family::Serif => None,
+            Family::Sans => Some("Arial"),
+            Family::Mono => Some("Consolas"),
+        };
+        let is_bold = face.words.is_bold || matches!(face.font, MathFont::Bold | MathFont::BoldSymbol);
+        let look = Run { font, is_bold, is_italic: face.words.is_italic, ..face.look() };
         self.run(&text.replace('\u{a0}', " "), "<m:nor/>", &look);
     }
 

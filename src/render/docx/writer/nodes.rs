@@ -163,12 +163,9 @@ impl<'a> Writer<'a> {
     }
 
     fn listing(&mut self, language: Option<&str>, code: &str) {
-        let code = code.trim_end_matches('\n').replace('\t', "    ");
-        let tokens = highlight::tokens(language, &code).unwrap_or_else(|| vec![(None, &code)]);
         self.paragraph(Paragraph::new("SourceCode"), |writer| {
-            for run in tokens.chunk_by(|one, next| one.0 == next.0) {
-                let text: String = run.iter().map(|(_, text)| *text).collect();
-                writer.in_run(Run::default().in_style(token_style(run[0].0)), |writer| {
+            for (class, text) in highlight::runs(language, &highlight::for_print(code)) {
+                writer.in_run(Run::default().in_style(token_style(class)), |writer| {
                     for (index, line) in text.split('\n').enumerate() {
                         if index > 0 {
                             writer.sign("<w:br/>");

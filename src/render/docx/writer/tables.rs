@@ -199,12 +199,7 @@ impl Writer<'_> {
             _ if place.continues => "TableTextClose",
             _ => "TableText",
         };
-        let align = match slot.align {
-            _ if slot.padding.is_some() => None,
-            Align::Left => None,
-            Align::Center => Some("center"),
-            Align::Right => Some("right"),
-        };
+        let align = (slot.padding.is_none() && slot.align != Align::Left).then_some(slot.align.name());
         // In a cell, text lines up on a lone decimal tab with no tab typed before it.
         let decimal_tab = slot.padding.as_ref().map(|_| sheet.points[start]);
         let paragraph = Paragraph { align, decimal_tab, half_points: sheet.half_points, ..Paragraph::new(style) };

@@ -119,9 +119,8 @@ fn classes(slot: &Slot) -> String {
     let number = matches!(slot.cell.content, Content::Number(_)).then_some("number");
     let align = match slot.align {
         _ if slot.role == Role::Spanner => Some("spanner"),
-        Align::Center => Some("center"),
-        Align::Right => Some("right"),
         Align::Left => None,
+        align => Some(align.name()),
     };
     [number, align, slot.cell.verdict.map(Verdict::name)].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

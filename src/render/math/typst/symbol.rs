@@ -4,23 +4,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::escape::{escape, string};
 use super::piece::Piece;
-use crate::math::tree::{Class, MathFont, Node, TextFont};
+use crate::math::tree::{Class, Family, MathFont, Node, TextFace, TextFont};
 
 /// The typeface in force, for symbols and for `\text`.
 #[derive(Clone, Copy, Default)]
 pub struct Face {
     math: MathFont,
-    family: Family,
-    is_bold: bool,
-    is_italic: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Family {
-    #[default]
-    Serif,
-    Sans,
-    Mono,
+    words: TextFace,
 }
 
 impl Face {
@@ -29,17 +19,7 @@ impl Face {
     }
 
     pub fn with_text(self, font: TextFont) -> Face {
-        let face = self.with_math(MathFont::Normal);
-        match font {
-            TextFont::Unchanged => face,
-            TextFont::Normal => Face::default(),
-            TextFont::Roman => Face { family: Family::Serif, ..face },
-            TextFont::Sans => Face { family: Family::Sans, ..face },
-            TextFont::Typewriter => Face { family: Family::Mono, ..face },
-            TextFont::Bold | TextFont::Medium => Face { is_bold: font == TextFont::Bold, ..face },
-            TextFont::Italic | TextFont::Upright => Face { is_italic: font == TextFont::Italic, ..face },
-            TextFont::Emphasis => Face { is_italic: !face.is_italic, ..face },
-        }
+        Face { math: MathFont::Normal, words: self.words.with(font) }
     }
 
     /// Whether letters run together as words.
@@ -87,18 +67,18 @@ impl Face {
         } else if self.joins_letters() {
             return Piece::ordinary(self.apply(quoted));
         }
-        let is_bold = self.is_bold || self.math == MathFont::BoldSymbol;
+        let is_bold = self.words.is_bold || self.math == MathFont::BoldSymbol;
         let (mut code, mut options) = (quoted, String::new());
         for (is_set, function, option) in
-            [(is_bold, "bold", ", weight: \"bold\""), (self.is_italic, "italic", ", style: \"italic\"")]
+            [(is_bold, "bold", ", weight: \"bold\""), (self.words.is_italic, "italic", ", style: \"italic\"")]
         {
-            match self.family {
+            match self.words.family {
                 Family::Serif if is_set => options.push_str(option),
                 _ if is_set => code = format!("{function}({code})"),
                 _ => {}
             }
         }
-        Piece::ordinary(match self.family {
+        Piece::ordinary(match self.words.family {
             Family::Serif => format!("words({code}{options})"),
             Family::Sans => format!("sans({code})"),
             Family::Mono => format!("mono({code})"),

@@ -86,14 +86,12 @@ fn extent(table: &Table<Inlines>, float: &Float) -> Option<String> {
     let wraps_at = |column: usize| if column == 0 { 22 } else { 12 };
     let length = |text: &[Inline]| plain::text(PDF, text).chars().count();
     let layout = TableLayout::of(table);
-    let bands = layout.head.iter().chain(layout.sections.iter().flat_map(|section| &section.bands));
-    let rows: Vec<_> = bands.flatten().collect();
-    if rows.len() > MOST_ROWS {
+    if layout.rows().count() > MOST_ROWS {
         return None;
     }
     let mut widths = vec![0; table.columns.len()];
     let mut lines = layout.sections.len() + (length(&float.caption) + length(&float.notes)) / 45 + 3;
-    for row in rows {
+    for row in layout.rows() {
         let mut tallest = 1;
         for slot in row {
             let (characters, limit) = match &slot.cell.content {

@@ -152,15 +152,13 @@ impl Writer<'_> {
     }
 
     fn listing(&mut self, language: Option<&str>, code: &str) {
-        let code = code.trim_end_matches('\n').replace('\t', "    ");
+        let code = highlight::for_print(code);
         let longest = code.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-        let tokens = highlight::tokens(language, &code).unwrap_or_else(|| vec![(None, &code)]);
         let mut has_long_word =
             code.split('\n').map(|line| line.split(' ').any(|word| word.chars().count() > LONGEST_CODE_WORD));
         let mut breaks_anywhere = has_long_word.next() == Some(true);
         self.push(&format!("#listing(longest-line: {longest}, ("));
-        for run in tokens.chunk_by(|one, next| one.0 == next.0) {
-            let text: String = run.iter().map(|(_, text)| *text).collect();
+        for (class, text) in highlight::runs(language, &code) {
             for (index, part) in text.split('\n').enumerate() {
                 if index > 0 {
                     self.push("),\n(");
@@ -169,7 +167,7 @@ impl Writer<'_> {
                 if !part.is_empty() {
                     let part =
                         if breaks_anywhere && longest > LONGEST_UNWRAPPED_LINE { &with_breaks(part) } else { part };
-                    self.push(&format!("({}, {}), ", optional(run[0].0), string(part)));
+                    self.push(&format!("({}, {}), ", optional(class), string(part)));
                 }
             }
         }

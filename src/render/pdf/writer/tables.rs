@@ -17,14 +17,6 @@ fn parts(numeral: &Numeral) -> String {
     format!("({}, {}, {}), ", string(&numeral.whole), string(&numeral.fraction), string(&numeral.marks))
 }
 
-fn alignment(align: Align) -> &'static str {
-    match align {
-        Align::Left => "left",
-        Align::Center => "center",
-        Align::Right => "right",
-    }
-}
-
 /// A number that does not line up on its point is set as text.
 fn as_text(numeral: &Numeral) -> Inline {
     Inline::Text(numeral.text())
@@ -105,7 +97,7 @@ impl Writer<'_> {
         for (align, column) in columns.iter().zip(extremes) {
             let words: String = column.words.into_iter().map(|(_, word)| self.echo(None, &[word]) + ", ").collect();
             let shapes: String = column.shapes.into_iter().collect();
-            self.push(&format!("(align: {}, words: ({words}), numbers: ({shapes})), ", alignment(*align)));
+            self.push(&format!("(align: {}, words: ({words}), numbers: ({shapes})), ", align.name()));
         }
         self.push("), ");
     }

@@ -3,7 +3,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::math::{inner_environment, rgb};
+use crate::math::{hex, inner_environment, rgb};
 use crate::render::tex::characters::{accent, is_invisible, math_symbol, symbol};
 use crate::render::tex::pieces::{argument, begun, ended, group_length, is_space, joined, outermost, pieces, push};
 use crate::render::tex::text;
@@ -206,8 +206,8 @@ impl Translator {
         self.push(if command == "\\mathcolor" { "\\textcolor" } else { command });
         self.push(if is_named { "" } else { "[HTML]" });
         for color in colors {
-            let [red, green, blue] = rgb(&color).unwrap_or_default();
-            self.push(&if is_named { format!("{{{color}}}") } else { format!("{{{red:02X}{green:02X}{blue:02X}}}") });
+            let color = if is_named { color } else { hex(rgb(&color).unwrap_or_default()) };
+            self.push(&format!("{{{color}}}"));
         }
         self.follows_text_command = command.ends_with("box");
     }

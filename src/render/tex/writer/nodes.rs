@@ -2,6 +2,7 @@
 
 use super::{Nesting, Writer};
 use crate::book::tree::{Attributes, Inline, Node, NodeKind, Theorem};
+use crate::render::highlight;
 use crate::render::numbers::noun_and_number;
 use crate::render::tex::NAME;
 use crate::render::tex::text::{code, escaped};
@@ -94,7 +95,7 @@ impl Writer<'_> {
 
     fn listing(&mut self, listing: &str) {
         const LONGEST_LINE: usize = 88;
-        let listing = listing.trim_end_matches('\n').replace('\t', "    ");
+        let listing = highlight::for_print(listing);
         let is_plain = |c: char| c == '\n' || c == ' ' || c.is_ascii_graphic() || c.is_alphabetic();
         let fits = listing.lines().all(|line| line.chars().count() <= LONGEST_LINE);
         if fits && !self.nesting.is_argument && !listing.contains("\\end{verbatim}") && listing.chars().all(is_plain) {
