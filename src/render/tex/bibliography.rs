@@ -2,8 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::NAME;
 use super::citations::{Citations, Entry};
+use super::spec::TEX;
 use super::text::inlines;
 use crate::book::tree::{Inline, Work};
 
@@ -40,9 +40,9 @@ fn first_name(entry: &Entry) -> String {
 
 fn fields(work: &Work) -> impl Iterator<Item = (&'static str, String)> {
     let part = |inline: &Inline| match inline {
-        Inline::Span(_, inner) => format!("{{{}}}", inlines(NAME, inner)),
+        Inline::Span(_, inner) => format!("{{{}}}", inlines(TEX, inner)),
         Inline::Code(address) => address.replace(['{', '}', '\\', '^'], ""),
-        other => inlines(NAME, std::slice::from_ref(other)),
+        other => inlines(TEX, std::slice::from_ref(other)),
     };
     work.fields.iter().map(move |(name, text)| (*name, text.iter().map(part).collect::<String>().replace('–', "--")))
 }

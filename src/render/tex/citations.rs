@@ -5,9 +5,10 @@
 
 use indexmap::IndexMap;
 
-use super::NAME;
+use super::escape::escaped;
 use super::labels::Names;
-use super::text::{escaped, inlines};
+use super::spec::TEX;
+use super::text::inlines;
 use crate::book::tree::{Book, Inline, NodeKind, Reference, Target, Work};
 use crate::render::plain;
 use crate::render::walk::{Item, Walk};
@@ -49,7 +50,7 @@ impl<'b> Citations<'b> {
             Item::Inline(Inline::Link(Target::Citation(id), text)) => links.push((id, text)),
             _ => {}
         };
-        let mut walk = Walk { format: NAME, visit };
+        let mut walk = Walk { format: TEX, visit };
         book.chapters.iter().for_each(|chapter| walk.chapter(chapter));
 
         let works: IndexMap<&str, &Work> = book.works.iter().map(|work| (work.id.as_str(), work)).collect();
@@ -59,13 +60,13 @@ impl<'b> Citations<'b> {
             // natbib looks at the first characters of a year one by one.
             let year = Some(escaped(&work.year))
                 .filter(|year| !year.is_empty() && !year.contains(['\\', '{', '(', ')', '$', ']']));
-            let (key, authors) = (keys.claim(&work.key, "_:./+"), inlines(NAME, &work.authors));
+            let (key, authors) = (keys.claim(&work.key, "_:./+"), inlines(TEX, &work.authors));
             let entry = Entry { key, work, reference, authors, year: year.unwrap_or("????".into()), is_cited: false };
             Some((reference.id.as_str(), entry))
         });
         let entries: IndexMap<&str, Entry> = entries.collect();
         let has_comma = links.iter().any(|(id, text)| {
-            let starts = |entry: &Entry| inlines(NAME, text).starts_with(&format!("{}, {}", entry.authors, entry.year));
+            let starts = |entry: &Entry| inlines(TEX, text).starts_with(&format!("{}, {}", entry.authors, entry.year));
             entries.get(id.as_str()).is_some_and(starts)
         });
         Citations { numbering: numbering(&entries), entries, separator: if has_comma { "," } else { "" } }
@@ -74,7 +75,7 @@ impl<'b> Citations<'b> {
     /// The form of a link to a work, and the words after it, such as ", 33".
     fn read(&self, inline: Option<&Inline>) -> Option<(usize, Form, String)> {
         let Some(Inline::Link(Target::Citation(id), text)) = inline else { return None };
-        let ((index, _, entry), text) = (self.entries.get_full(id.as_str())?, inlines(NAME, text));
+        let ((index, _, entry), text) = (self.entries.get_full(id.as_str())?, inlines(TEX, text));
         let forms = match self.numbering {
             Some(_) => vec![(Form::Number, (index + 1).to_string()), (Form::Bracketed, format!("[{}]", index + 1))],
             None => vec![
@@ -160,7 +161,7 @@ fn optional(tex: &str) -> String {
 }
 
 fn numbering(entries: &IndexMap<&str, Entry>) -> Option<(String, String)> {
-    let marker = |entry: &Entry| plain::text(NAME, &entry.reference.marker).trim().to_owned();
+    let marker = |entry: &Entry| plain::text(TEX, &entry.reference.marker).trim().to_owned();
     let first = marker(entries.first()?.1);
     let (before, after) = first.split_once('1')?;
     let counts = entries.values().zip(1..).all(|(entry, number)| marker(entry) == format!("{before}{number}{after}"));

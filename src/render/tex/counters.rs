@@ -5,7 +5,7 @@
 
 use indexmap::IndexMap;
 
-use super::text::escaped;
+use super::escape::escaped;
 use crate::book::tree::Float;
 use crate::document::labels::{FIGURE, TABLE, kind_of};
 use crate::render::numbers::{noun_and_number, prefix_and_digits};

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::NAME;
 use super::counters::counter_of;
+use super::spec::TEX;
 use crate::book::free_name;
 use crate::book::tree::{Book, Inline, NodeKind, Target};
 use crate::render::numbers::{in_parentheses, noun_and_number};
@@ -72,7 +72,7 @@ impl Labels {
                 }
                 Item::Inline(_) => {}
             };
-            Walk { format: NAME, visit }.chapter(chapter);
+            Walk { format: TEX, visit }.chapter(chapter);
         }
         for key in used {
             labels.entry(key).and_modify(|label: &mut Label| label.is_used = true);

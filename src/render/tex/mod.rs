@@ -4,12 +4,14 @@ mod bibliography;
 mod characters;
 mod citations;
 mod counters;
+mod escape;
 mod labels;
 mod math;
 mod needs;
 mod pictures;
 mod pieces;
 mod preamble;
+mod spec;
 pub(super) mod table;
 mod text;
 mod values;
@@ -24,28 +26,16 @@ use self::characters::is_native;
 use self::labels::Labels;
 use self::pictures::Fonts;
 use self::preamble::Contents;
+use self::spec::TEX;
 pub use self::values::printed_values;
 use self::writer::{Picture, Writer};
 use super::format::{Format, OutputFile, RenderContext, Renderer};
 use super::walk::{Item, Walk};
-use crate::book::FormatSpec;
 use crate::book::tree::{Book, Inline};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::math::Formula;
 
-const NAME: &str = "tex";
-
-pub const FORMAT: Format = Format {
-    spec: FormatSpec {
-        name: NAME,
-        // It is made to become a PDF, and to Quarto `pdf` and `latex` are one.
-        condition_names: &["tex", "latex", "pdf"],
-        raw_languages: &["latex"],
-        main_file: Some("tex/main.tex"),
-    },
-    renderer: || Box::new(TexRenderer),
-    is_slow: false,
-};
+pub const FORMAT: Format = Format { spec: spec::SPEC, renderer: || Box::new(TexRenderer), is_slow: false };
 
 struct TexRenderer;
 
@@ -81,7 +71,7 @@ impl Renderer for TexRenderer {
         );
         diagnostics.extend(problems);
         files.extend(pictures.into_iter().filter_map(|picture| picture.map_err(|error| diagnostics.push(error)).ok()));
-        files.into_iter().map(|file| OutputFile { path: format!("{NAME}/{}", file.path), ..file }).collect()
+        files.into_iter().map(|file| OutputFile { path: format!("{TEX}/{}", file.path), ..file }).collect()
     }
 }
 
@@ -96,7 +86,7 @@ fn formulas(book: &Book) -> IndexMap<&Formula, Span> {
         };
         formulas.entry(&formula.value).or_insert(formula.span);
     };
-    let mut walk = Walk { format: NAME, visit };
+    let mut walk = Walk { format: TEX, visit };
     walk.front(&book.front);
     book.chapters.iter().for_each(|chapter| walk.chapter(chapter));
     formulas
@@ -160,7 +150,7 @@ impl Sources {
     }
 
     fn main(&mut self, context: &RenderContext, writer: &Writer, has_rare_characters: bool) -> String {
-        let template = |name: &str| context.templates.text(&format!("{NAME}/{name}")).unwrap_or_default();
+        let template = |name: &str| context.templates.text(&format!("{TEX}/{name}")).unwrap_or_default();
         let own = template("preamble.tex");
         let texts: Vec<&str> = self.texts().collect();
         let inputs = [("characters", has_rare_characters), ("values", !context.values.is_empty())];

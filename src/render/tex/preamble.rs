@@ -1,7 +1,7 @@
 //! The preamble of `main.tex`, with only what the text uses.
 
+use super::escape::escaped;
 use super::needs::Needs;
-use super::text::escaped;
 use super::writer::Writer;
 use crate::book::tree::{Book, CLAIMS, Layout, Placement};
 

@@ -1,7 +1,8 @@
 //! A table with booktabs rules, as a file that any document can `\input`.
 
+use super::escape::escaped;
 use super::needs::self_contained;
-use super::text::{escaped, inlines};
+use super::text::inlines;
 use crate::book::tree::{Float, Inlines};
 use crate::exhibit::table::{Align, Content, Numeral, Table};
 use crate::render::plain;

@@ -3,8 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::characters::symbol;
+use super::escape::escaped;
 use super::needs::self_contained;
-use super::text::escaped;
 use crate::blocks::Role;
 use crate::book::letters;
 use crate::diagnostic::Span;

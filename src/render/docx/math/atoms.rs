@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Math;
-use super::runs::Face;
+use super::face::Face;
 use crate::diagnostic::Code;
 use crate::math::plain;
 use crate::math::tree::{Array, Class, Decoration, Fraction, MathFont, Node};

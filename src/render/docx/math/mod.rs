@@ -4,12 +4,13 @@
 //! hold their contents, and sums and functions that hold their operands.
 
 mod atoms;
+mod face;
 mod runs;
 mod terms;
 mod width;
 
 pub use self::atoms::needs_table;
-use self::runs::Face;
+use self::face::Face;
 pub use self::width::{column_ems, ems};
 use super::markup::{Run, put};
 use crate::diagnostic::Diagnostic;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Math;
-use super::runs::Face;
+use super::face::Face;
 use crate::math::tree::{Class, Limits, MathFont, Node, Scripts, Style};
 
 /// A list with its changes of typeface undone, and its brackets paired.

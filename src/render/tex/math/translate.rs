@@ -5,8 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::math::{hex, inner_environment, rgb};
 use crate::render::tex::characters::{accent, is_invisible, math_symbol, symbol};
+use crate::render::tex::escape::{code, escaped};
 use crate::render::tex::pieces::{argument, begun, ended, group_length, is_space, joined, outermost, pieces, push};
-use crate::render::tex::text;
 
 const BLACKBOARD: [&str; 5] = ["\\mathbb", "\\Bbb", "\\mathbbm", "\\mathds", "\\symbb"];
 
@@ -86,7 +86,7 @@ impl Translator {
                 self.push(piece);
             }
             "#" if self.has_parameters => self.push(piece),
-            "_" | "#" | "&" | "^" if self.is_text => self.push(&text::escaped(piece)),
+            "_" | "#" | "&" | "^" if self.is_text => self.push(&escaped(piece)),
             "&" => self.tab(),
             "\\\\" | "\\cr" => self.row_end(rest),
             "\\label" | "\\tag" => {
@@ -115,7 +115,7 @@ impl Translator {
             _ if let Some(quoted) = piece.strip_prefix("\\verb").filter(|quoted| quoted.len() > 1) => {
                 let mut characters = quoted.chars();
                 characters.next().zip(characters.next_back());
-                self.push(&text::code(characters.as_str()));
+                self.push(&code(characters.as_str()));
             }
             // A blank line would end the paragraph.
             "\n" if self.tex.trim_end_matches(' ').ends_with('\n') => {}
@@ -218,7 +218,7 @@ impl Translator {
         match u32::from_str_radix(&joined(&digits[..count]), radix).ok().and_then(char::from_u32) {
             Some(character) => {
                 *rest = &digits[count..];
-                self.push(&format!("\\text{{{}}}", text::escaped(&character.to_string())));
+                self.push(&format!("\\text{{{}}}", escaped(&character.to_string())));
             }
             None => self.push("\\char"),
         }

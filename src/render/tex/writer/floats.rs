@@ -6,9 +6,10 @@ use super::{Nesting, Picture, Writer};
 use crate::book::tree::{Float, FloatContent, Image, Length, Node, Placement};
 use crate::render::svg;
 use crate::render::tex::counters::counter_of;
+use crate::render::tex::escape::escaped;
+use crate::render::tex::pictures;
+use crate::render::tex::spec::TEX;
 use crate::render::tex::table::{self, Fitting};
-use crate::render::tex::text::escaped;
-use crate::render::tex::{NAME, pictures};
 
 impl Writer<'_> {
     pub(super) fn float(&mut self, float: &Float) {
@@ -24,7 +25,7 @@ impl Writer<'_> {
         let is_held = !float.may_float && self.book.layout.floats == Placement::Float;
         if let (FloatContent::Table(table), "table") = (&float.content, counter) {
             let label = self.find(float.id.as_deref()).map(|label| &*label.name);
-            let text = table::file(NAME, label, float, table, Fitting::Page);
+            let text = table::file(TEX, label, float, table, Fitting::Page);
             let input = self.input(float, text);
             return self.line(&if is_held { format!("{{\\floatplacement{{table}}{{H}}{input}}}") } else { input });
         }
@@ -68,7 +69,7 @@ impl Writer<'_> {
         match &float.content {
             FloatContent::Table(table) => {
                 let is_boxed = self.nesting.is_argument || self.nesting.is_in_float;
-                let text = table::file(NAME, None, float, table, if is_boxed { Fitting::Width } else { Fitting::Page });
+                let text = table::file(TEX, None, float, table, if is_boxed { Fitting::Width } else { Fitting::Page });
                 let input = self.input(float, text);
                 self.line(&input);
                 notes = &[];

@@ -7,10 +7,12 @@ use crate::book::tree::{Equation, Inline, Node, NodeKind, Target};
 use crate::render::attributes::css_color;
 use crate::render::numbers::in_parentheses;
 use crate::render::plain;
+use crate::render::tex::escape::{code, escaped};
 use crate::render::tex::labels::Label;
 use crate::render::tex::math::{self, Row};
-use crate::render::tex::text::{self, escaped};
-use crate::render::tex::{NAME, needs};
+use crate::render::tex::needs;
+use crate::render::tex::spec::TEX;
+use crate::render::tex::text;
 
 /// What cannot stand in an address that is a command's argument.
 const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'\\').add(b'{').add(b'}').add(b'^').add(b'"').add(b'$');
@@ -53,7 +55,7 @@ impl Writer<'_> {
         let tex = match inline {
             Inline::Text(text) => escaped(text),
             Inline::Styled(style, inner) => text::styled(*style, &self.argument(inner)),
-            Inline::Code(code) => text::code(code),
+            Inline::Code(source) => code(source),
             Inline::Math(formula) => math::inline(&self.macros.spell(&formula.value)),
             Inline::Equation(equation) if self.nesting.is_phrase => {
                 let labels: String = equation.rows.iter().map(|row| self.label(row.id.as_deref())).collect();
@@ -63,7 +65,7 @@ impl Writer<'_> {
             Inline::Link(target, inner) => self.link(target, inner),
             Inline::Image(image) => self.image(image, None),
             Inline::Footnote { .. } if self.nesting.is_phrase || self.nesting.is_in_float => {
-                text::inlines(NAME, std::slice::from_ref(inline))
+                text::inlines(TEX, std::slice::from_ref(inline))
             }
             Inline::Footnote { number, body } => self.footnote(*number, body),
             Inline::Span(attributes, inner) => {
@@ -71,8 +73,8 @@ impl Writer<'_> {
                 let Some([red, green, blue]) = css_color(attributes) else { return self.inlines(inner) };
                 format!("\\textcolor[RGB]{{{red},{green},{blue}}}{{{}}}", self.argument(inner))
             }
-            Inline::Only(formats, inner) if formats.contains(NAME) => return self.inlines(inner),
-            Inline::Raw(formats, raw) if formats.contains(NAME) => return self.raw(raw),
+            Inline::Only(formats, inner) if formats.contains(TEX) => return self.inlines(inner),
+            Inline::Raw(formats, raw) if formats.contains(TEX) => return self.raw(raw),
             Inline::Only(..) | Inline::Raw(..) => return,
             Inline::LineBreak if self.nesting.is_phrase => " ".into(),
             Inline::LineBreak if self.tex.is_empty() || self.tex.ends_with(['\n', ' ']) => "\\mbox{}\\\\\n".into(),
@@ -110,7 +112,7 @@ impl Writer<'_> {
         match target {
             Target::Url(url) => {
                 let address = utf8_percent_encode(url, UNSAFE).to_string();
-                let is_shown = plain::text(NAME, inner) == address;
+                let is_shown = plain::text(TEX, inner) == address;
                 let address = address.replace('%', "\\%").replace('#', "\\#").replace('~', "\\string~");
                 if is_shown { format!("\\url{{{address}}}") } else { format!("\\href{{{address}}}{{{text}}}") }
             }

@@ -4,8 +4,8 @@ use super::{Nesting, Writer};
 use crate::book::tree::{Attributes, Inline, Node, NodeKind, Theorem};
 use crate::render::highlight;
 use crate::render::numbers::noun_and_number;
-use crate::render::tex::NAME;
-use crate::render::tex::text::{code, escaped};
+use crate::render::tex::escape::{code, escaped};
+use crate::render::tex::spec::TEX;
 
 /// LaTeX allows six lists and quotations within one another. One is left for a table or a listing.
 pub const DEEPEST: usize = 5;
@@ -73,8 +73,8 @@ impl Writer<'_> {
             NodeKind::Bibliography(_) if std::mem::replace(&mut self.has_bibliography, true) => {}
             NodeKind::Bibliography(_) => self.line("\\bibliographystyle{references}\n\\bibliography{references}"),
             NodeKind::Div { attributes, body } => self.div(attributes, body),
-            NodeKind::Only(formats, body) if formats.contains(NAME) => self.nodes(body),
-            NodeKind::Raw(formats, raw) if formats.contains(NAME) => self.raw(raw),
+            NodeKind::Only(formats, body) if formats.contains(TEX) => self.nodes(body),
+            NodeKind::Raw(formats, raw) if formats.contains(TEX) => self.raw(raw),
             NodeKind::Only(..) | NodeKind::Raw(..) => {}
         }
     }

@@ -3,9 +3,9 @@
 use super::{Nesting, Writer};
 use crate::book::tree::{Chapter, FrontMatter, Inline};
 use crate::render::plain;
-use crate::render::tex::NAME;
 use crate::render::tex::counters::HEADINGS;
-use crate::render::tex::text::escaped;
+use crate::render::tex::escape::escaped;
+use crate::render::tex::spec::TEX;
 
 /// LaTeX has so many signs for the notes of a title.
 const MOST_SIGNS: usize = 9;
@@ -151,7 +151,7 @@ impl Writer<'_> {
         if !tex.contains('$') && !tex.contains("\\cite") && !tex.contains("ref") || !tex.contains(['\\', '$']) {
             return tex;
         }
-        let words = plain::text(NAME, text).replace(|c: char| escaped(&c.to_string()).contains('$'), "");
+        let words = plain::text(TEX, text).replace(|c: char| escaped(&c.to_string()).contains('$'), "");
         format!("\\texorpdfstring{{{tex}}}{{{}}}", escaped(&words))
     }
 }
