@@ -17,7 +17,8 @@ impl Index {
         works: &cite::Cache,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
-        let mut suggestions = (0..MOST_SUGGESTIONS).map(|_| usize::MAX);
+        // How many names each error may search: all of them at first, and then none.
+        let mut suggestions = std::iter::repeat_n(usize::MAX, MOST_SUGGESTIONS);
         for resolved in resolved_chapters {
             for (lookup, span) in resolved.broken_lookups() {
                 diagnostics.push(self.broken(lookup, &resolved.plan.stem, suggestions.next().unwrap_or(0)).at(span));

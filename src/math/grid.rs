@@ -3,7 +3,7 @@
 use super::tree::{Align, Array, Row};
 
 /// Where a cell stands in its row.
-pub struct Place {
+pub struct CellPosition {
     pub column: usize,
     pub count: usize,
     pub align: Align,
@@ -30,9 +30,9 @@ impl Array {
         [0.7 * skip, (0.3 * skip + jot + row.gap_below).max(0.0)]
     }
 
-    /// Gives a place to what was made of each of a row's cells, and drops those that are covered.
-    pub fn placed<T>(&self, row: &Row, cells: Vec<T>) -> Vec<(Place, T)> {
-        let (mut placed, mut next) = (Vec::new(), 0);
+    /// Gives a position to what was made of each of a row's cells, and drops those that are covered.
+    pub fn positioned<T>(&self, row: &Row, cells: Vec<T>) -> Vec<(CellPosition, T)> {
+        let (mut positioned, mut next) = (Vec::new(), 0);
         let mut spans = row.spans.iter().peekable();
         for (column, cell) in cells.into_iter().enumerate() {
             if column >= next {
@@ -40,10 +40,10 @@ impl Array {
                 let (count, align) = span.map_or((1, self.columns[column].align), |span| (span.count, span.align));
                 next = column + count;
                 let padding = [self.columns[column].padding[0], self.columns[next - 1].padding[1]];
-                placed.push((Place { column, count, align, padding }, cell));
+                positioned.push((CellPosition { column, count, align, padding }, cell));
             }
         }
-        placed
+        positioned
     }
 
     /// As in LaTeX, a column owns the rule on its right, and the first owns both; `\multicolumn` replaces those.

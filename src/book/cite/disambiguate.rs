@@ -12,14 +12,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::adapt::Extra;
-use super::style::{Methods, Style};
+use super::style::{Disambiguation, Style};
 use crate::book::naming::letters;
 
 /// By key, in the bibliography's order.
-pub type Works = IndexMap<String, Work>;
+pub type Works = IndexMap<String, DisambiguatedWork>;
 
 #[derive(PartialEq)]
-pub struct Work {
+pub struct DisambiguatedWork {
     /// With its year suffix.
     pub entry: Entry,
     /// What its citations say in place of the usual names.
@@ -76,7 +76,7 @@ fn groups<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) 
 }
 
 /// Goes through the names of cites that read alike, until each is alone or no name is left.
-fn tell_apart(group: Vec<usize>, cites: &mut [Cite], methods: &Methods) {
+fn tell_apart(group: Vec<usize>, cites: &mut [Cite], methods: &Disambiguation) {
     let by_cite = methods.adds_given_names == Some(Rule::ByCite);
     let mut pending = vec![(group, 0)];
     while let Some((group, index)) = pending.pop() {
@@ -104,7 +104,7 @@ fn tell_apart(group: Vec<usize>, cites: &mut [Cite], methods: &Methods) {
 }
 
 /// Of `names`, each a cite and an index in its people, gives namesakes their initials or else their given names.
-fn add_given_names(names: Vec<(usize, usize)>, cites: &mut [Cite], methods: &Methods) {
+fn add_given_names(names: Vec<(usize, usize)>, cites: &mut [Cite], methods: &Disambiguation) {
     let only_initials =
         matches!(methods.adds_given_names, Some(Rule::AllNamesWithInitials | Rule::PrimaryNameWithInitials));
     for namesakes in groups(names, |(cite, index)| &cites[*cite].people[*index].name) {
@@ -164,13 +164,13 @@ impl Cite {
         }
     }
 
-    fn work(mut self, entry: &Entry, csl: &IndependentStyle, style: &Style) -> Work {
+    fn work(mut self, entry: &Entry, csl: &IndependentStyle, style: &Style) -> DisambiguatedWork {
         let mut entry = entry.clone();
         if let Some(suffix) = self.suffix {
             Extra::YearSuffix.set(&mut entry, suffix.into());
         }
         if self.more_shown.is_none() && self.fuller.is_empty() {
-            return Work { entry, names: None };
+            return DisambiguatedWork { entry, names: None };
         }
         for (index, name) in self.fuller {
             self.people[index] =
@@ -182,6 +182,6 @@ impl Cite {
         } else {
             named.set_editors(self.people)
         }
-        Work { entry, names: cite_alone(&named, csl, style).find_names().cloned() }
+        DisambiguatedWork { entry, names: cite_alone(&named, csl, style).find_names().cloned() }
     }
 }

@@ -28,12 +28,12 @@ pub struct Library {
     /// The errors of the files that gave no works.
     pub unreadable: Vec<Diagnostic>,
     language: Language,
-    works: IndexMap<String, Work, FxBuildHasher>,
+    works: IndexMap<String, StoredWork, FxBuildHasher>,
     /// By name, in lower case.
     abbreviations: FxHashMap<String, Span>,
 }
 
-struct Work {
+struct StoredWork {
     span: Span,
     /// The entry for a CSL item, whose span is only its id.
     converted: Option<String>,
@@ -71,7 +71,7 @@ impl Library {
     }
 
     fn add(&mut self, key: &str, span: Span, converted: Option<String>) {
-        let work = Work { span, converted, duplicate: None, loaded: None };
+        let work = StoredWork { span, converted, duplicate: None, loaded: None };
         let differs = self
             .works
             .get(key)
@@ -80,7 +80,7 @@ impl Library {
         first.duplicate = first.duplicate.or(differs.then_some(span));
     }
 
-    fn bibtex<'a>(&'a self, work: &'a Work) -> &'a str {
+    fn bibtex<'a>(&'a self, work: &'a StoredWork) -> &'a str {
         work.converted.as_deref().unwrap_or_else(|| self.text(work.span))
     }
 
@@ -129,7 +129,7 @@ impl Library {
     }
 
     /// A field that cannot be read is left out with a warning, so that the work can still be cited.
-    fn parse(&self, key: &str, work: &Work) -> Loaded {
+    fn parse(&self, key: &str, work: &StoredWork) -> Loaded {
         let mut diagnostics = Vec::new();
         let start = work.span.slice(0..1);
         if let Some(duplicate) = work.duplicate {

@@ -18,7 +18,7 @@ use crate::project::Inputs;
 const DEFAULT: ArchivedStyle = ArchivedStyle::ChicagoAuthorDate;
 
 #[derive(PartialEq)]
-pub struct Choice {
+pub struct StyleChoice {
     source: StyleSource,
     lang: String,
 }
@@ -35,9 +35,9 @@ pub fn choose(
     lang: &str,
     inputs: &Inputs,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Choice {
+) -> StyleChoice {
     let source = name.and_then(|name| source(name, inputs).map_err(|error| diagnostics.push(error.at(name.span))).ok());
-    Choice { source: source.unwrap_or(StyleSource::BuiltIn(DEFAULT)), lang: lang.into() }
+    StyleChoice { source: source.unwrap_or(StyleSource::BuiltIn(DEFAULT)), lang: lang.into() }
 }
 
 fn source(name: &Spanned<String>, inputs: &Inputs) -> Result<StyleSource> {
@@ -57,13 +57,13 @@ fn source(name: &Spanned<String>, inputs: &Inputs) -> Result<StyleSource> {
 }
 
 pub struct Style {
-    pub choice: Choice,
+    pub choice: StyleChoice,
     pub csl: IndependentStyle,
     /// Prints nothing, for the half of a run that nobody reads.
     pub blank: IndependentStyle,
     /// Prints nothing, but sorts the bibliography.
     pub sorting: IndependentStyle,
-    pub disambiguation: Methods,
+    pub disambiguation: Disambiguation,
     /// Whether each citation can be rendered without those before it.
     pub is_separable: bool,
     pub numbers_works: bool,
@@ -79,16 +79,16 @@ pub struct Style {
 
 /// How a style tells apart works that it would cite alike.
 #[derive(Default)]
-pub struct Methods {
+pub struct Disambiguation {
     pub adds_names: bool,
     pub adds_given_names: Option<DisambiguationRule>,
     pub adds_year_suffix: bool,
 }
 
-impl Methods {
+impl Disambiguation {
     /// Takes them from hayagriva, which would garble the added names in the bibliography.
-    fn take(citation: &mut Citation) -> Methods {
-        Methods {
+    fn take(citation: &mut Citation) -> Disambiguation {
+        Disambiguation {
             adds_names: take(&mut citation.disambiguate_add_names),
             adds_given_names: take(&mut citation.disambiguate_add_givenname)
                 .then_some(citation.givenname_disambiguation_rule),
@@ -98,7 +98,7 @@ impl Methods {
 }
 
 impl Style {
-    pub fn load(choice: Choice) -> Style {
+    pub fn load(choice: StyleChoice) -> Style {
         let (mut csl, problem) = match read(&choice.source) {
             Ok(csl) => (csl, None),
             Err(problem) => {
@@ -114,7 +114,8 @@ impl Style {
         // BibTeX has said what is a particle. hayagriva would guess more, and list "Della Rocca" under R.
         csl.settings.demote_non_dropping_particle = DemoteNonDroppingParticle::Never;
         let uses_notes = csl.settings.class == StyleClass::Note;
-        let disambiguation = if uses_notes { Methods::default() } else { Methods::take(&mut csl.citation) };
+        let disambiguation =
+            if uses_notes { Disambiguation::default() } else { Disambiguation::take(&mut csl.citation) };
         // hayagriva would drop all but the date from the "2005b" of "Ames 2005a, 2005b".
         let collapses_years = csl.citation.collapse.take_if(|collapse| *collapse != Collapse::CitationNumber).is_some();
         let year_delimiter = collapses_years.then(|| csl.citation.cite_group_delimiter.clone().unwrap_or(", ".into()));

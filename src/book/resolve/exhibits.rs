@@ -104,38 +104,34 @@ impl Resolver<'_, '_> {
         let [label, caption, notes] = framing
             .map_or([&None, &None, &None], |framing| [&framing.label, &framing.caption, &framing.notes])
             .map(|text| text.as_ref().map(|text| spans.locate(text)));
-        let own_notes = match exhibit {
-            Exhibit::Table(table) => &table.notes,
-            Exhibit::Figure(figure) => &figure.notes,
-            Exhibit::Interpretation(paragraphs) => {
-                return NodeKind::Interpretation(
-                    paragraphs.iter().map(|paragraph| self.rich(paragraph, spans)).collect(),
-                );
-            }
-            Exhibit::Note(note) => return NodeKind::Note(self.rich(note, spans)),
-            Exhibit::Equation(tex) => {
-                return NodeKind::Paragraph(self.generated_math(tex, true, label, spans.header).into_iter().collect());
-            }
+        let frame = |resolver: &mut Self| {
+            let identity = resolver.identify(label.as_ref(), kind_of(exhibit), spans.header);
+            let [caption, notes] = [&caption, &notes].map(|text| text.as_ref().map(|text| resolver.phrase(text)));
+            (identity, caption.unwrap_or_default(), Vec::from_iter(notes))
         };
-        let identity = self.identify(label.as_ref(), kind_of(exhibit), spans.header);
-        let caption = caption.map(|caption| self.phrase(&caption)).unwrap_or_default();
-        let mut notes = vec![notes.map(|notes| self.phrase(&notes)).unwrap_or_default()];
-        let content = match exhibit {
+        match exhibit {
             Exhibit::Table(table) => {
+                let (identity, caption, mut notes) = frame(self);
                 let mut table = table.map(|text| self.rich(text, spans));
                 notes.append(&mut table.notes);
-                FloatContent::Table(table)
+                identity.around(FloatContent::Table(table), caption, join_sentences(notes))
             }
             Exhibit::Figure(figure) => {
-                notes.extend(own_notes.iter().map(|note| self.rich(note, spans)));
+                let (identity, caption, mut notes) = frame(self);
+                notes.extend(figure.notes.iter().map(|note| self.rich(note, spans)));
                 let published = self.plan.settings.formats.published.iter();
                 let format = published.map(|format| format.name).find(|name| self.formats.contains(name));
                 let figure = figure_text::resolve(figure, format.unwrap_or_default(), |text| self.rich(text, spans));
-                FloatContent::Figure(self.shaped_for_slide(figure))
+                identity.around(FloatContent::Figure(self.shaped_for_slide(figure)), caption, join_sentences(notes))
             }
-            _ => unreachable!("only tables and figures float"),
-        };
-        identity.around(content, caption, join_sentences(notes))
+            Exhibit::Interpretation(paragraphs) => {
+                NodeKind::Interpretation(paragraphs.iter().map(|paragraph| self.rich(paragraph, spans)).collect())
+            }
+            Exhibit::Note(note) => NodeKind::Note(self.rich(note, spans)),
+            Exhibit::Equation(tex) => {
+                NodeKind::Paragraph(Vec::from_iter(self.generated_math(tex, true, label.clone(), spans.header)))
+            }
+        }
     }
 
     fn rich(&mut self, rich: &Rich, spans: BlockSpans) -> Inlines {

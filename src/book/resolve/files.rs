@@ -43,8 +43,8 @@ pub(super) fn decoded(text: &str) -> String {
 impl Resolver<'_, '_> {
     pub(super) fn link(&mut self, address: &Spanned<String>, text: &[ast::Inline]) -> Inlines {
         let text = unlinked(self.inlines(text));
-        let quoting = self.with_quoted_values(address);
-        let address = quoting.as_ref().unwrap_or(address);
+        let quoted = self.with_quoted_values(address);
+        let address = quoted.as_ref().unwrap_or(address);
         if is_unknown(address) {
             return text;
         }
@@ -201,8 +201,8 @@ impl Resolver<'_, '_> {
         let ast::Image { source, attributes, caption } = image;
         let alt =
             attributes.get("fig-alt").or(attributes.get("alt")).map_or_else(|| ast::plain_text(caption), String::from);
-        let quoting = self.with_quoted_values(source);
-        let source = quoting.as_ref().unwrap_or(source);
+        let quoted = self.with_quoted_values(source);
+        let source = quoted.as_ref().unwrap_or(source);
         if is_unknown(source) {
             return Inline::Text(alt);
         }

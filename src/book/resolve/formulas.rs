@@ -10,8 +10,8 @@ use crate::math::{self, RowMarks};
 impl Resolver<'_, '_> {
     pub(super) fn math(&mut self, math: &ast::Math) -> Option<Inline> {
         let span = math.tex.span;
-        let quoting = self.with_quoted_values(&math.tex);
-        let filled = self.fill(quoting.as_ref().unwrap_or(&math.tex)).or(quoting.map(|tex| tex.value));
+        let quoted = self.with_quoted_values(&math.tex);
+        let filled = self.fill(quoted.as_ref().unwrap_or(&math.tex)).or(quoted.map(|tex| tex.value));
         let prepared =
             match math::prepare(filled.as_deref().unwrap_or(&math.tex.value), span, math.display, &mut self.macros) {
                 Ok(prepared) => prepared,

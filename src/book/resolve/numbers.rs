@@ -22,8 +22,8 @@ pub enum Stage {
 #[derive(PartialEq, Eq, Hash)]
 enum Mark {
     Id(String),
-    /// A counter, a place in the sources, and how many it has had there.
-    Place(&'static str, Span, usize),
+    /// A counter, a span in the sources, and how many it has had there.
+    Position(&'static str, Span, usize),
 }
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Numbers {
 
     fn mark(&mut self, counter: &'static str, id: Option<&str>, span: Span) -> Mark {
         id.map(|id| Mark::Id(id.into())).unwrap_or_else(|| {
-            Mark::Place(counter, span, *self.turns.entry((counter, span)).and_modify(|turn| *turn += 1).or_insert(0))
+            Mark::Position(counter, span, *self.turns.entry((counter, span)).and_modify(|turn| *turn += 1).or_insert(0))
         })
     }
 

@@ -65,10 +65,10 @@ fn grid(parsed: &ParseNodeArray, options: &Options, context: &KatexContext) -> R
         let height = built.iter().map(HtmlDomNode::height).fold(height, f64::max);
         let depth = built.iter().map(HtmlDomNode::depth).fold(depth, f64::max);
         extents.push([height, depth]);
-        for (place, cell) in array.placed(row, built) {
+        for (position, cell) in array.positioned(row, built) {
             let strut = format!("height:{:.4}em;vertical-align:{:.4}em", height + depth, -depth);
-            let ([before, after], align) = (place.padding, place.align.name());
-            let (row, column, count) = (index + 1, place.column + 1, place.count);
+            let ([before, after], align) = (position.padding, position.align.name());
+            let (row, column, count) = (index + 1, position.column + 1, position.count);
             let style = format!(
                 "grid-area:{row}/{column}/auto/span {count};padding:0 {after}em 0 {before}em;text-align:{align}"
             );

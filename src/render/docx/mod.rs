@@ -23,11 +23,11 @@ use self::numbering::Lists;
 use self::package::{Part, Relationships};
 use self::page::Page;
 use self::prepared::Prepared;
-use self::reference::Reference;
+use self::reference::ReferenceDoc;
 use self::spec::DOCX;
 use self::styles::Styles;
 use self::survey::Survey;
-use self::writer::{Setting, Writer};
+use self::writer::{Context, Writer};
 use super::format::{Format, OutputFile, RenderContext, Renderer};
 use super::plain;
 use super::xml::Escaped;
@@ -57,7 +57,7 @@ fn write(RenderContext { book, templates, .. }: &RenderContext, diagnostics: &mu
     let reference = book
         .reference_doc
         .as_ref()
-        .map(|file| file.value.clone().and_then(|bytes| Reference::read(&bytes)).at(file.span));
+        .map(|file| file.value.clone().and_then(|bytes| ReferenceDoc::read(&bytes)).at(file.span));
     let reference = reference.transpose()?;
     let (mut parts, mut related) = (Vec::new(), Relationships::default());
     let page = set_up(book, reference.as_ref(), &mut parts, &mut related);
@@ -67,9 +67,9 @@ fn write(RenderContext { book, templates, .. }: &RenderContext, diagnostics: &mu
     let ties_headings = survey.numbers_headings && reference.is_none();
     let lists = Lists::new(reference.as_ref().and_then(|reference| reference.numbering.as_deref()), ties_headings);
     let font_size = book.layout.font_size.unwrap_or(FONT_SIZE);
-    let setting =
-        Setting { book, survey: &survey, prepared: &prepared, page, font_size, knows_font: reference.is_none() };
-    let mut written = Writer::book(&setting, lists, related);
+    let context =
+        Context { book, survey: &survey, prepared: &prepared, page, font_size, knows_font: reference.is_none() };
+    let mut written = Writer::book(&context, lists, related);
     diagnostics.append(&mut written.diagnostics);
 
     let line_stretch = book.layout.line_stretch.unwrap_or(1.0);
@@ -104,12 +104,12 @@ fn write(RenderContext { book, templates, .. }: &RenderContext, diagnostics: &mu
 }
 
 /// The page with its headers and footers: those of `reference-doc`, or else a footer with the page's number.
-fn set_up(book: &Book, reference: Option<&Reference>, parts: &mut Vec<Part>, related: &mut Relationships) -> Page {
-    let mut furniture = String::new();
+fn set_up(book: &Book, reference: Option<&ReferenceDoc>, parts: &mut Vec<Part>, related: &mut Relationships) -> Page {
+    let mut headers_and_footers = String::new();
     let mut link = |kind: &'static str, path: &str, pages: Option<&str>| {
         let id = related.add(kind, &path.strip_prefix("word/").map_or_else(|| format!("/{path}"), String::from));
         if let Some(pages) = pages {
-            put!(furniture, "<w:{kind}Reference w:type=\"{}\" r:id=\"{id}\"/>", Escaped(pages));
+            put!(headers_and_footers, "<w:{kind}Reference w:type=\"{}\" r:id=\"{id}\"/>", Escaped(pages));
         }
     };
     if let Some(reference) = reference {
@@ -123,7 +123,7 @@ fn set_up(book: &Book, reference: Option<&Reference>, parts: &mut Vec<Part>, rel
         link("footer", &footer.path, Some("default"));
         parts.push(footer);
     }
-    Page::new(book, reference.map(|reference| reference.settings.clone()).unwrap_or_default(), furniture)
+    Page::new(book, reference.map(|reference| reference.properties.clone()).unwrap_or_default(), headers_and_footers)
 }
 
 /// Word checks spelling only in a language with a region.

@@ -1,11 +1,11 @@
 //! The page's set-up. The front matter comes before `reference-doc`, and that before the defaults.
 
 use super::markup::{Twips, put, twips};
-use super::reference::Setting;
+use super::reference::SectionProperty;
 use crate::book::tree::Book;
 use crate::render::xml::Escaped;
 
-/// The settings that are kept, in the schema's order.
+/// The properties that are kept, in the schema's order.
 const ORDER: [&str; 11] = [
     "pgSz",
     "pgMar",
@@ -23,15 +23,15 @@ const INCH: Twips = 1440;
 
 #[derive(Clone)]
 pub struct Page {
-    settings: Vec<Setting>,
-    /// The references to headers and footers.
-    furniture: String,
+    properties: Vec<SectionProperty>,
+    /// The references to them.
+    headers_and_footers: String,
     restarts_notes: bool,
 }
 
 impl Page {
-    pub fn new(book: &Book, settings: Vec<Setting>, furniture: String) -> Page {
-        let mut page = Page { settings, furniture, restarts_notes: !book.is_article };
+    pub fn new(book: &Book, properties: Vec<SectionProperty>, headers_and_footers: String) -> Page {
+        let mut page = Page { properties, headers_and_footers, restarts_notes: !book.is_article };
         for (key, points) in [("w", book.layout.page_size.0), ("h", book.layout.page_size.1)] {
             page.settle("pgSz", key, book.paper.is_some().then(|| twips(points)), twips(points));
         }
@@ -52,7 +52,7 @@ impl Page {
     }
 
     fn length(&self, name: &str, key: &str) -> Option<Twips> {
-        self.settings.iter().find(|setting| setting.name == name)?.length(key)
+        self.properties.iter().find(|property| property.name == name)?.length(key)
     }
 
     fn settle(&mut self, name: &str, key: &str, asked: Option<Twips>, default: Twips) {
@@ -60,12 +60,12 @@ impl Page {
     }
 
     fn set(&mut self, name: &str, key: &str, value: impl ToString) {
-        let at = self.settings.iter().position(|setting| setting.name == name).unwrap_or_else(|| {
-            self.settings.push(Setting { name: name.into(), attributes: Vec::new(), content: String::new() });
-            self.settings.len() - 1
+        let at = self.properties.iter().position(|property| property.name == name).unwrap_or_else(|| {
+            self.properties.push(SectionProperty { name: name.into(), attributes: Vec::new(), content: String::new() });
+            self.properties.len() - 1
         });
-        self.settings[at].attributes.retain(|(own, _)| own != key);
-        self.settings[at].attributes.push((key.into(), value.to_string()));
+        self.properties[at].attributes.retain(|(own, _)| own != key);
+        self.properties[at].attributes.push((key.into(), value.to_string()));
     }
 
     /// With its long side across.
@@ -91,17 +91,17 @@ impl Page {
 
     /// Only the first section starts the pages' numbers and has a title page.
     pub fn section(&self, is_first: bool, out: &mut String) {
-        put!(*out, "<w:sectPr>{}", self.furniture);
+        put!(*out, "<w:sectPr>{}", self.headers_and_footers);
         if self.restarts_notes {
             out.push_str("<w:footnotePr><w:numRestart w:val=\"eachSect\"/></w:footnotePr>");
         }
         for name in ORDER.into_iter().filter(|name| is_first || *name != "titlePg") {
-            let Some(setting) = self.settings.iter().find(|setting| setting.name == name) else { continue };
+            let Some(property) = self.properties.iter().find(|property| property.name == name) else { continue };
             put!(*out, "<w:{name}");
-            for (key, value) in setting.attributes.iter().filter(|(key, _)| is_first || key != "start") {
+            for (key, value) in property.attributes.iter().filter(|(key, _)| is_first || key != "start") {
                 put!(*out, " w:{key}=\"{}\"", Escaped(value));
             }
-            put!(*out, ">{}</w:{name}>", setting.content);
+            put!(*out, ">{}</w:{name}>", property.content);
         }
         out.push_str("</w:sectPr>");
     }

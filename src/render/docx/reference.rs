@@ -13,13 +13,13 @@ const LARGEST_PART: u64 = 64_000_000;
 
 /// An element of a section's set-up, such as `pgSz`.
 #[derive(Clone)]
-pub struct Setting {
+pub struct SectionProperty {
     pub name: String,
     pub attributes: Vec<(String, String)>,
     pub content: String,
 }
 
-impl Setting {
+impl SectionProperty {
     pub fn length(&self, key: &str) -> Option<Twips> {
         let (_, value) = self.attributes.iter().find(|(name, _)| name == key)?;
         Some(value.parse::<f64>().ok()?.clamp(-40_000.0, 40_000.0) as Twips)
@@ -35,11 +35,11 @@ pub struct Linked {
 }
 
 #[derive(Default)]
-pub struct Reference {
+pub struct ReferenceDoc {
     pub styles: String,
     pub numbering: Option<String>,
     /// Of its last section.
-    pub settings: Vec<Setting>,
+    pub properties: Vec<SectionProperty>,
     pub has_even_headers: bool,
     pub linked: Vec<Linked>,
     /// The linked parts, and all that they refer to.
@@ -144,18 +144,18 @@ fn beside(path: &str, target: &str) -> String {
     steps.join("/")
 }
 
-impl Reference {
-    pub fn read(bytes: &[u8]) -> Result<Reference> {
+impl ReferenceDoc {
+    pub fn read(bytes: &[u8]) -> Result<ReferenceDoc> {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| not_one("it is not a zip archive"))?;
         let mut archive = Archive(archive);
         let main = archive.related("")?.into_iter().find(|related| related.kind == "officeDocument");
         let main = main.ok_or_else(|| not_one("it holds no document"))?.path;
         let (text, related) = (archive.word_part(&main)?, archive.related(&main)?);
         let path_of = |kind: &str| related.iter().find(|related| related.kind == kind).map(|related| &related.path);
-        let mut reference = Reference {
+        let mut reference = ReferenceDoc {
             styles: archive.word_part(path_of("styles").ok_or_else(|| not_one("it has no styles"))?)?,
             numbering: path_of("numbering").map(|path| archive.word_part(path)).transpose()?,
-            ..Reference::default()
+            ..ReferenceDoc::default()
         };
         if let Some(path) = path_of("settings") {
             let xml = archive.text(path)?;
@@ -182,12 +182,12 @@ impl Reference {
     /// The set-up is the last section's, but a section that names no header has that of the one before.
     fn read_sections(&mut self, document: &Document, related: &[Relationship]) {
         for section in document.descendants().filter(|node| node.has_tag_name((MAIN, "sectPr"))) {
-            self.settings.clear();
+            self.properties.clear();
             for node in section.children().filter(|node| node.tag_name().namespace() == Some(MAIN)) {
                 let name = node.tag_name().name();
                 let Some(kind) = ["header", "footer"].into_iter().find(|kind| name.starts_with(kind)) else {
                     let own = node.attributes().filter(|attribute| attribute.namespace() == Some(MAIN));
-                    self.settings.push(Setting {
+                    self.properties.push(SectionProperty {
                         name: name.into(),
                         attributes: own.map(|attribute| (attribute.name().into(), attribute.value().into())).collect(),
                         content: node.children().map(|inner| &document.input_text()[inner.range()]).collect(),

@@ -24,7 +24,7 @@ pub struct Bookmark {
 }
 
 /// A line of the table of contents.
-pub struct Entry<'a> {
+pub struct ContentsEntry<'a> {
     /// From 1.
     pub level: usize,
     pub number: Option<&'a str>,
@@ -44,7 +44,7 @@ pub struct Survey<'a> {
     /// The number of the last float that has one, which its parts' references start with.
     float: Option<(String, String)>,
     pub numbers_headings: bool,
-    pub contents: Vec<Entry<'a>>,
+    pub contents: Vec<ContentsEntry<'a>>,
     pub formulas: IndexSet<&'a Formula, FxBuildHasher>,
     /// By [`address`].
     pub figures: IndexMap<usize, &'a Figure>,
@@ -124,7 +124,7 @@ impl<'a> Survey<'a> {
             number.zip(outline).map(|(number, _)| (number.into(), format!("REF {} \\r \\h", bookmark.name)));
         bookmark.outline = outline;
         let bookmark = bookmark.name.clone();
-        self.contents.extend(listed.map(|title| Entry { level, number, title, bookmark }));
+        self.contents.extend(listed.map(|title| ContentsEntry { level, number, title, bookmark }));
     }
 
     fn visit(&mut self, item: Item<'a>, stem: &'a str, depth: usize) {

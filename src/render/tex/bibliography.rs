@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::citations::{Citations, Entry};
+use super::citations::{BibEntry, Citations};
 use super::spec::TEX;
 use super::text::inlines;
 use crate::book::tree::{Inline, Work};
@@ -33,7 +33,7 @@ pub fn file(citations: &Citations, printed: &[String]) -> String {
     bib
 }
 
-fn first_name(entry: &Entry) -> String {
+fn first_name(entry: &BibEntry) -> String {
     let name = entry.authors.split([' ', ',']).next().unwrap_or_default();
     name.nfd().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase()).collect()
 }

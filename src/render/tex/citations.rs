@@ -13,7 +13,7 @@ use crate::book::tree::{Book, Inline, NodeKind, Reference, Target, Work};
 use crate::render::plain;
 use crate::render::walk::{Item, Walk};
 
-pub struct Entry<'b> {
+pub struct BibEntry<'b> {
     pub key: String,
     pub work: &'b Work,
     pub reference: &'b Reference,
@@ -25,7 +25,7 @@ pub struct Entry<'b> {
 
 pub struct Citations<'b> {
     /// By the id of the reference, in the order of the bibliography.
-    pub entries: IndexMap<&'b str, Entry<'b>>,
+    pub entries: IndexMap<&'b str, BibEntry<'b>>,
     /// In a numeric style, what the bibliography puts before and after a number.
     pub numbering: Option<(String, String)>,
     /// Between the authors and the year.
@@ -61,12 +61,14 @@ impl<'b> Citations<'b> {
             let year = Some(escaped(&work.year))
                 .filter(|year| !year.is_empty() && !year.contains(['\\', '{', '(', ')', '$', ']']));
             let (key, authors) = (keys.claim(&work.key, "_:./+"), inlines(TEX, &work.authors));
-            let entry = Entry { key, work, reference, authors, year: year.unwrap_or("????".into()), is_cited: false };
+            let entry =
+                BibEntry { key, work, reference, authors, year: year.unwrap_or("????".into()), is_cited: false };
             Some((reference.id.as_str(), entry))
         });
-        let entries: IndexMap<&str, Entry> = entries.collect();
+        let entries: IndexMap<&str, BibEntry> = entries.collect();
         let has_comma = links.iter().any(|(id, text)| {
-            let starts = |entry: &Entry| inlines(TEX, text).starts_with(&format!("{}, {}", entry.authors, entry.year));
+            let starts =
+                |entry: &BibEntry| inlines(TEX, text).starts_with(&format!("{}, {}", entry.authors, entry.year));
             entries.get(id.as_str()).is_some_and(starts)
         });
         Citations { numbering: numbering(&entries), entries, separator: if has_comma { "," } else { "" } }
@@ -160,8 +162,8 @@ fn optional(tex: &str) -> String {
     }
 }
 
-fn numbering(entries: &IndexMap<&str, Entry>) -> Option<(String, String)> {
-    let marker = |entry: &Entry| plain::text(TEX, &entry.reference.marker).trim().to_owned();
+fn numbering(entries: &IndexMap<&str, BibEntry>) -> Option<(String, String)> {
+    let marker = |entry: &BibEntry| plain::text(TEX, &entry.reference.marker).trim().to_owned();
     let first = marker(entries.first()?.1);
     let (before, after) = first.split_once('1')?;
     let counts = entries.values().zip(1..).all(|(entry, number)| marker(entry) == format!("{before}{number}{after}"));

@@ -163,8 +163,8 @@ impl Math<'_> {
     fn large_operator(&mut self, sign: &str, scripts: Option<&Scripts>, face: Face, operand: impl FnOnce(&mut Self)) {
         let [below, above] = scripts.map_or([None; 2], |scripts| [scripts.below.as_deref(), scripts.above.as_deref()]);
         let hides = |script: Option<&[Node]>| if script.is_some() { "0" } else { "1" };
-        let place = if scripts.is_some_and(|scripts| has_limits(scripts, face)) { "undOvr" } else { "subSup" };
-        let properties = [("chr", sign), ("limLoc", place), ("subHide", hides(below)), ("supHide", hides(above))];
+        let position = if scripts.is_some_and(|scripts| has_limits(scripts, face)) { "undOvr" } else { "subSup" };
+        let properties = [("chr", sign), ("limLoc", position), ("subHide", hides(below)), ("supHide", hides(above))];
         self.element("nary", &properties, |math| {
             for (name, script) in [("sub", below), ("sup", above)] {
                 match script {

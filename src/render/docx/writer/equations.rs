@@ -67,12 +67,12 @@ fn in_two_columns(array: &Array) -> Option<Array> {
 
 impl<'a> Writer<'a> {
     fn tree(&mut self, formula: &Spanned<Formula>) -> Option<&'a [Node]> {
-        let (index, span) = (self.setting.survey.formulas.get_index_of(&formula.value)?, self.place_of(formula));
-        let parsed = self.setting.prepared.formulas[index].as_deref();
+        let (index, span) = (self.context.survey.formulas.get_index_of(&formula.value)?, self.span_of(formula));
+        let parsed = self.context.prepared.formulas[index].as_deref();
         parsed.map_err(|error| self.diagnostics.push(error.clone().at(span))).ok()
     }
 
-    fn place_of(&self, formula: &Spanned<Formula>) -> Span {
+    fn span_of(&self, formula: &Spanned<Formula>) -> Span {
         if formula.span == Span::NOWHERE { self.span } else { formula.span }
     }
 
@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
     pub(super) fn formula(&mut self, formula: &Spanned<Formula>) {
         if let Some(nodes) = self.tree(formula) {
             let is_first = !self.flow.is_open;
-            self.math(nodes, false, self.place_of(formula));
+            self.math(nodes, false, self.span_of(formula));
             // Alone in its paragraph, Word would display it.
             self.text(if is_first { "\u{200b}" } else { "" });
         }
@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
             return;
         }
         let Some(nodes) = self.tree(&equation.formula) else { return };
-        let (span, mut around) = (self.place_of(&equation.formula), self.flow.paragraph.clone());
+        let (span, mut around) = (self.span_of(&equation.formula), self.flow.paragraph.clone());
         self.close();
         let is_numbered = equation.rows.iter().any(|row| row.number.is_some());
         let is_in_rows = |array: &Array| {
@@ -140,7 +140,7 @@ impl<'a> Writer<'a> {
 
     /// `ems` is how wide each column's formulas are. The outer columns take what is left, unless they have rules.
     fn rows(&mut self, rows: &[Vec<Piece>], ems: &[f64], is_ruled: bool, marks: &[EquationRow], span: Span) {
-        let em = f64::from(twips(self.setting.font_size));
+        let em = f64::from(twips(self.context.font_size));
         let longest = marks.iter().filter_map(|row| Some(row.number.as_ref()?.chars().count())).max().unwrap_or(0);
         let number = ((0.55 * longest as f64 + 0.5) * em).min(f64::from(self.width()) / 3.0);
         let room = f64::from(self.width()) - number;
@@ -196,7 +196,7 @@ impl<'a> Writer<'a> {
     fn equation_number(&mut self, row: &EquationRow) {
         let Some(number) = &row.number else { return };
         let [open, number, close] = in_parentheses(number).map_or(["", number, ""], |inner| ["(", inner, ")"]);
-        let noun = self.setting.book.words.get(EQUATION);
+        let noun = self.context.book.words.get(EQUATION);
         self.text(open);
         self.marked(self.bookmark(row.id.as_deref()), |writer| match writer.is_echo {
             true => writer.text(number),

@@ -9,7 +9,7 @@ use crate::render::numbers::{noun_and_number, prefix_and_digits};
 impl<'a> Writer<'a> {
     /// The bookmark for an id of this chapter.
     pub(super) fn bookmark(&self, id: Option<&str>) -> Option<&'a Bookmark> {
-        self.setting.survey.bookmark(&self.setting.book.chapters.get(self.chapter)?.stem, id?)
+        self.context.survey.bookmark(&self.context.book.chapters.get(self.chapter)?.stem, id?)
     }
 
     /// Its start and its end, unless it is already placed.
@@ -50,7 +50,7 @@ impl<'a> Writer<'a> {
 
     /// The next of the sequence that `noun` names. A number that Word could not count, such as a `\tag`'s, is text.
     pub(super) fn number(&mut self, noun: &str, number: &str) {
-        let book = self.setting.book;
+        let book = self.context.book;
         let (prefix, digits) = prefix_and_digits(number);
         let of_chapter = book.chapters.get(self.chapter).and_then(|chapter| chapter.number.as_deref());
         let is_counted = match of_chapter {

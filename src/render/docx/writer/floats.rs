@@ -32,8 +32,8 @@ impl Writer<'_> {
             FloatContent::Table(table) => self.table(table, std::mem::take(&mut notes)),
             FloatContent::Image(image) => self.paragraph(around, |writer| writer.image(image)),
             FloatContent::Figure(figure) => {
-                let index = self.setting.survey.figures.get_index_of(&address(figure));
-                let prepared = self.setting.prepared;
+                let index = self.context.survey.figures.get_index_of(&address(figure));
+                let prepared = self.context.prepared;
                 match index.map(|index| &prepared.figures[index]) {
                     Some(Ok(pages)) => pages.iter().for_each(|page| {
                         let width = Some(Length::Percent(100.0));
@@ -73,7 +73,7 @@ impl Writer<'_> {
 
     pub(super) fn image(&mut self, image: &Image) {
         let (index, prepared) =
-            (self.setting.survey.images.get_index_of(image.asset.path.as_str()), self.setting.prepared);
+            (self.context.survey.images.get_index_of(image.asset.path.as_str()), self.context.prepared);
         if let Some(picture) = index.and_then(|index| prepared.images[index].as_ref()) {
             self.picture(picture, [image.width, image.height], &image.alt);
         }

@@ -9,7 +9,7 @@ use crate::words::book::{ABSTRACT, CONTENTS};
 
 impl Writer<'_> {
     pub(super) fn chapters(&mut self) {
-        let (book, page) = (self.setting.book, &self.setting.page);
+        let (book, page) = (self.context.book, &self.context.page);
         self.anchor(self.bookmark(Some("")).filter(|_| book.is_article));
         self.paragraph(Paragraph::new("Title"), |writer| writer.unbroken(|writer| writer.inlines(&book.front.title)));
         self.below_title(&book.front);
@@ -68,7 +68,7 @@ impl Writer<'_> {
             }
         }
         self.paragraph(Paragraph::new("Date"), |writer| writer.text(front.date.as_deref().unwrap_or_default()));
-        let words = &self.setting.book.words;
+        let words = &self.context.book.words;
         if !front.summary.is_empty() {
             self.paragraph(Paragraph::new("AbstractTitle"), |writer| writer.text(words.get(ABSTRACT)));
             let frame = Frame { style: Some("Abstract".into()), ..self.flow.frame.clone() };
@@ -86,18 +86,18 @@ impl Writer<'_> {
     /// A field, whose lines get their pages when it is updated: only Word knows where its pages break.
     fn contents(&mut self) {
         const DEEPEST: usize = 3;
-        let entries: Vec<_> = self.setting.survey.contents.iter().filter(|entry| entry.level <= DEEPEST).collect();
+        let entries: Vec<_> = self.context.survey.contents.iter().filter(|entry| entry.level <= DEEPEST).collect();
         if entries.is_empty() {
             return;
         }
-        if !self.setting.book.is_article {
-            self.end_section(&self.setting.page);
+        if !self.context.book.is_article {
+            self.end_section(&self.context.page);
         }
         self.out.push_str(
             "<w:sdt><w:sdtPr><w:docPartObj><w:docPartGallery w:val=\"Table of Contents\"/><w:docPartUnique/>\
              </w:docPartObj></w:sdtPr><w:sdtContent>",
         );
-        let title = self.setting.book.words.get(CONTENTS);
+        let title = self.context.book.words.get(CONTENTS);
         self.paragraph(Paragraph::new("TOCHeading"), |writer| writer.text(title));
         self.is_echo = true;
         for (index, entry) in entries.iter().enumerate() {

@@ -95,7 +95,7 @@ impl Writer<'_> {
             Target::Url(url) => utf8_percent_encode(url, NOT_IN_ADDRESS).to_string(),
             Target::File(asset) => utf8_percent_encode(&asset.path, NOT_IN_PATH).to_string(),
             Target::Anchor { .. } | Target::Citation(_) => {
-                let Some(bookmark) = self.setting.survey.target(target) else { return self.inlines(inner) };
+                let Some(bookmark) = self.context.survey.target(target) else { return self.inlines(inner) };
                 return self.hyperlink(&format!("w:anchor=\"{}\"", bookmark.name), |writer| match inner {
                     [before @ .., Inline::Text(text)] => {
                         writer.inlines(before);
@@ -133,7 +133,7 @@ impl Writer<'_> {
 
         let frame = Frame {
             style: Some("FootnoteText".into()),
-            room: self.setting.page.room(),
+            room: self.context.page.room(),
             is_boxed: true,
             ..Frame::default()
         };

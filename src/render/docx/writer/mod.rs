@@ -11,7 +11,7 @@ mod tables;
 
 use std::collections::BTreeSet;
 
-pub use self::state::{Setting, Writer};
+pub use self::state::{Context, Writer};
 use super::markup::part;
 use super::numbering::Lists;
 use super::package::{Part, Relationships};
@@ -52,11 +52,11 @@ fn check_raw(parts: [&str; 2], raw: &[(Span, String)]) -> Option<Diagnostic> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn book(setting: &'a Setting<'a>, lists: Lists<'a>, related: Relationships) -> Written {
-        let mut writer = Writer::new(setting, lists, related);
+    pub fn book(context: &'a Context<'a>, lists: Lists<'a>, related: Relationships) -> Written {
+        let mut writer = Writer::new(context, lists, related);
         writer.chapters();
         writer.end_with_paragraph();
-        setting.page.section(writer.sections == 0, &mut writer.out);
+        context.page.section(writer.sections == 0, &mut writer.out);
         let document = part("document", &format!("<w:body>{}</w:body>", writer.out));
         let footnotes = part("footnotes", &(separators() + &writer.notes.xml));
         writer.diagnostics.extend(check_raw([&document, &footnotes], &writer.raw));

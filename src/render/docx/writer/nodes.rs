@@ -36,7 +36,7 @@ impl<'a> Writer<'a> {
     fn node(&mut self, kind: &NodeKind) {
         match kind {
             NodeKind::Heading { level, id, number, listed, text, .. } => {
-                let level = usize::from(*level) + usize::from(has_heading(self.setting.book, self.chapter));
+                let level = usize::from(*level) + usize::from(has_heading(self.context.book, self.chapter));
                 let bookmark = self.bookmark(Some(id));
                 // Word would count a heading in a box among the sections.
                 match self.flow.frame.is_boxed && !listed {
@@ -69,7 +69,7 @@ impl<'a> Writer<'a> {
                 self.callout(*kind, title, body);
             }
             NodeKind::Interpretation(paragraphs) => {
-                let title = self.setting.book.words.get(INTERPRETATION);
+                let title = self.context.book.words.get(INTERPRETATION);
                 self.paragraph(Paragraph::new("InterpretationTitle"), |writer| writer.text(title));
                 paragraphs.iter().for_each(|text| self.styled_text("Interpretation", text));
             }
@@ -116,7 +116,7 @@ impl<'a> Writer<'a> {
     ) {
         let outline = bookmark.and_then(|bookmark| bookmark.outline);
         let list = outline.map(|outline| (self.lists.of_headings(outline), level - 1));
-        let numbering = list.or(self.setting.survey.numbers_headings.then_some((0, 0)));
+        let numbering = list.or(self.context.survey.numbers_headings.then_some((0, 0)));
         self.paragraph(Paragraph { numbering, ..Paragraph::new(&format!("Heading{level}")) }, |writer| {
             writer.marked(bookmark, |writer| {
                 if let Some(number) = number.filter(|_| outline.is_none()) {
@@ -234,7 +234,7 @@ impl<'a> Writer<'a> {
     }
 
     fn work(&mut self, reference: &Reference) {
-        self.anchor(self.setting.survey.bookmark("", &reference.id));
+        self.anchor(self.context.survey.bookmark("", &reference.id));
         self.paragraph(Paragraph::new("Bibliography"), |writer| {
             if !reference.marker.is_empty() {
                 writer.inlines(&reference.marker);
@@ -254,7 +254,7 @@ impl<'a> Writer<'a> {
         let small = has(&["aside", "column-margin", "small"]).then(|| "SmallPrint".into());
         frame.style = self.custom_style("paragraph", attributes).or(small).or(frame.style);
         frame.align = has(&["center", "text-center"]).then_some("center").or(frame.align);
-        let page = &self.setting.page;
+        let page = &self.context.page;
         if !attributes.has("landscape") || frame.is_boxed || frame.room != page.room() {
             return self.in_frame(frame, |writer| writer.nodes(body));
         }

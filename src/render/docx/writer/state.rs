@@ -16,7 +16,7 @@ use crate::render::docx::survey::Survey;
 
 const PARAGRAPH_END: &str = "</w:p>";
 
-pub struct Setting<'a> {
+pub struct Context<'a> {
     pub book: &'a Book,
     pub survey: &'a Survey<'a>,
     pub prepared: &'a Prepared,
@@ -80,7 +80,7 @@ pub(super) struct Notes {
 }
 
 pub struct Writer<'a> {
-    pub(super) setting: &'a Setting<'a>,
+    pub(super) context: &'a Context<'a>,
     pub(super) out: String,
     pub(super) flow: Flow,
     pub(super) chapter: usize,
@@ -105,11 +105,11 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(setting: &'a Setting<'a>, lists: Lists<'a>, related: Relationships) -> Writer<'a> {
+    pub(super) fn new(context: &'a Context<'a>, lists: Lists<'a>, related: Relationships) -> Writer<'a> {
         Writer {
-            setting,
+            context,
             out: String::new(),
-            flow: Flow { frame: Frame { room: setting.page.room(), ..Frame::default() }, ..Flow::default() },
+            flow: Flow { frame: Frame { room: context.page.room(), ..Frame::default() }, ..Flow::default() },
             chapter: 0,
             span: Span::NOWHERE,
             is_echo: false,
@@ -239,7 +239,7 @@ impl<'a> Writer<'a> {
             page.section(self.sections == 0, &mut self.out);
             self.out.push_str("</w:pPr></w:p>");
             (self.sections, self.section_end, self.flow.last) = (self.sections + 1, self.out.len(), Last::Nothing);
-            if !self.setting.book.is_article {
+            if !self.context.book.is_article {
                 self.notes.numbered = 0;
             }
         }

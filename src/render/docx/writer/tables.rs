@@ -24,7 +24,7 @@ fn allowance(knows_font: bool) -> f64 {
 }
 
 /// Some of a table's columns, in Word's units.
-struct Sheet<'t> {
+struct TablePart<'t> {
     shown: &'t [usize],
     widths: Vec<Twips>,
     /// Where each column's decimal points stand.
@@ -34,9 +34,9 @@ struct Sheet<'t> {
     half_points: Option<u32>,
 }
 
-/// How a row stands among the others.
+/// What a row gets from its position in the table.
 #[derive(Clone, Copy)]
-struct Place {
+struct RowStyle {
     is_head: bool,
     continues: bool,
     keeps_with_next: bool,
@@ -44,15 +44,15 @@ struct Place {
     below: Option<Border>,
 }
 
-impl<'t> Sheet<'t> {
+impl<'t> TablePart<'t> {
     /// `em` is in twips, and `size` in points.
-    fn new(fit: &'t Fit, columns: &[Column], em: f64, size: f64) -> Sheet<'t> {
+    fn new(fit: &'t Fit, columns: &[Column], em: f64, size: f64) -> TablePart<'t> {
         let length = |ems: f64| (ems * em * fit.scale) as Twips;
         let point = |(at, width): (&usize, &f64)| {
             let [before, after] = columns[*at].numbers;
             length((width - fit.gap + before - after) / 2.0)
         };
-        Sheet {
+        TablePart {
             shown: &fit.shown,
             widths: fit.widths.iter().copied().map(length).collect(),
             points: fit.shown.iter().zip(&fit.widths).map(point).collect(),
@@ -73,8 +73,8 @@ impl Writer<'_> {
         if table.columns.is_empty() || layout.slots().next().is_none() {
             return self.styled_text("TableNote", notes);
         }
-        let size = (2.0 * TABLE_SIZE * self.setting.font_size).round() / 2.0;
-        let em = f64::from(twips(size)) * allowance(self.setting.knows_font);
+        let size = (2.0 * TABLE_SIZE * self.context.font_size).round() / 2.0;
+        let em = f64::from(twips(size)) * allowance(self.context.knows_font);
         let (room, measured) = (f64::from(self.width()) / em, columns::measure(&layout, table.columns.len()));
         // Notes run at the table's width, so a narrow table is let out for them.
         let headings =
@@ -83,19 +83,15 @@ impl Writer<'_> {
         let parts = columns::fit(&measured, &layout, floor, room);
         for (index, fit) in parts.iter().enumerate() {
             if index > 0 {
-                let continued = self.setting.book.words.get(CONTINUED);
+                let continued = self.context.book.words.get(CONTINUED);
                 self.paragraph(Paragraph::new("TableContinued"), |writer| writer.text(continued));
             }
-            let (sheet, is_last) = (Sheet::new(fit, &measured, em, size), index + 1 == parts.len());
-            let grid = Grid {
-                style: "Table",
-                widths: &sheet.widths,
-                padding: sheet.padding,
-                has_head: !layout.head.is_empty(),
-            };
-            self.grid(&grid, true, |writer| writer.sheet(&layout, &sheet, is_last && !notes.is_empty()));
+            let (part, is_last) = (TablePart::new(fit, &measured, em, size), index + 1 == parts.len());
+            let grid =
+                Grid { style: "Table", widths: &part.widths, padding: part.padding, has_head: !layout.head.is_empty() };
+            self.grid(&grid, true, |writer| writer.part(&layout, &part, is_last && !notes.is_empty()));
             if is_last {
-                let margin = (self.width() - sheet.widths.iter().sum::<Twips>()).max(0) / 2 + sheet.padding;
+                let margin = (self.width() - part.widths.iter().sum::<Twips>()).max(0) / 2 + part.padding;
                 self.paragraph(Paragraph { indent: Some([margin; 2]), ..Paragraph::new("TableNote") }, |w| {
                     w.inlines(notes)
                 });
@@ -103,7 +99,7 @@ impl Writer<'_> {
         }
     }
 
-    fn sheet(&mut self, layout: &TableLayout, sheet: &Sheet, has_notes: bool) {
+    fn part(&mut self, layout: &TableLayout, part: &TablePart, has_notes: bool) {
         let bands = || layout.sections.iter().flat_map(|section| &section.bands);
         let is_short = bands().flatten().count() <= MOST_UNBROKEN_ROWS
             && bands().flatten().map(|row| longest_cell(row)).sum::<f64>() <= 5.0 * LONGEST_UNBROKEN_CELL;
@@ -113,13 +109,13 @@ impl Writer<'_> {
             let keeps_with_next = left > 0 || has_notes;
             self.band(
                 band,
-                sheet,
-                Place { is_head: true, continues: false, keeps_with_next, above: above.take(), below },
+                part,
+                RowStyle { is_head: true, continues: false, keeps_with_next, above: above.take(), below },
             );
         }
         for section in &layout.sections {
             if let Some(heading) = section.heading {
-                self.panel_heading(heading, sheet, above.take());
+                self.panel_heading(heading, part, above.take());
             }
             for (index, band) in section.bands.iter().enumerate() {
                 left -= 1;
@@ -128,21 +124,21 @@ impl Writer<'_> {
                 let below = (left == 0).then_some(HEAVY);
                 self.band(
                     band,
-                    sheet,
-                    Place { is_head: false, continues: false, keeps_with_next, above: above.take(), below },
+                    part,
+                    RowStyle { is_head: false, continues: false, keeps_with_next, above: above.take(), below },
                 );
             }
             above = Some(LIGHT);
         }
     }
 
-    fn panel_heading(&mut self, heading: &[Inline], sheet: &Sheet, above: Option<Border>) {
-        let (width, span) = (sheet.widths.iter().sum(), sheet.widths.len());
-        let run = Run { half_points: sheet.half_points, ..Run::default() };
+    fn panel_heading(&mut self, heading: &[Inline], part: &TablePart, above: Option<Border>) {
+        let (width, span) = (part.widths.iter().sum(), part.widths.len());
+        let run = Run { half_points: part.half_points, ..Run::default() };
         self.row("<w:cantSplit/>", |writer| {
             writer.cell(
                 Cell { width, span, borders: [above, None, None, None], ..Cell::default() },
-                sheet.padding,
+                part.padding,
                 |writer| {
                     writer.in_run(run, |writer| writer.styled_text("TablePanel", heading));
                 },
@@ -150,16 +146,16 @@ impl Writer<'_> {
         });
     }
 
-    fn band(&mut self, band: &Band, sheet: &Sheet, place: Place) {
+    fn band(&mut self, band: &Band, part: &TablePart, row_style: RowStyle) {
         for (index, row) in band.iter().enumerate() {
             let is_last = index + 1 == band.len();
-            let own = Place {
+            let own = RowStyle {
                 continues: index > 0,
-                keeps_with_next: place.keeps_with_next || !is_last,
-                above: place.above.filter(|_| index == 0),
-                ..place
+                keeps_with_next: row_style.keeps_with_next || !is_last,
+                above: row_style.above.filter(|_| index == 0),
+                ..row_style
             };
-            let properties = match place.is_head {
+            let properties = match row_style.is_head {
                 true => "<w:cantSplit/><w:tblHeader/>",
                 false if longest_cell(row) > LONGEST_UNBROKEN_CELL => "",
                 false => "<w:cantSplit/>",
@@ -167,45 +163,49 @@ impl Writer<'_> {
             self.row(properties, |writer| {
                 for slot in row {
                     // A cell that reaches down the band has the rule beneath it.
-                    writer.slot(slot, sheet, Place { below: place.below.filter(|_| is_last || slot.rows > 1), ..own });
+                    writer.slot(
+                        slot,
+                        part,
+                        RowStyle { below: row_style.below.filter(|_| is_last || slot.rows > 1), ..own },
+                    );
                 }
             });
         }
     }
 
-    fn slot(&mut self, slot: &Slot, sheet: &Sheet, place: Place) {
-        let [start, end] = [0, slot.cell.span].map(|past| sheet.shown.partition_point(|at| *at < slot.column + past));
+    fn slot(&mut self, slot: &Slot, part: &TablePart, row_style: RowStyle) {
+        let [start, end] = [0, slot.cell.span].map(|past| part.shown.partition_point(|at| *at < slot.column + past));
         if start == end {
             return;
         }
         let cell = Cell {
-            width: sheet.widths[start..end].iter().sum(),
+            width: part.widths[start..end].iter().sum(),
             span: end - start,
             merge: match slot.rows {
                 0 => Some("continue"),
                 1 => None,
                 _ => Some("restart"),
             },
-            borders: [place.above, None, place.below, None],
+            borders: [row_style.above, None, row_style.below, None],
             fill: slot.cell.verdict.map(|verdict| match verdict {
                 Verdict::Matches => "E3F1E2",
                 Verdict::Close => "FBF1D5",
                 Verdict::Differs => "FBE2DE",
             }),
-            vertical_align: place.is_head.then_some("bottom"),
+            vertical_align: row_style.is_head.then_some("bottom"),
         };
         let style = match slot.role {
             Role::Spanner => "TableSpanner",
-            _ if place.continues => "TableTextClose",
+            _ if row_style.continues => "TableTextClose",
             _ => "TableText",
         };
         let align = (slot.padding.is_none() && slot.align != Align::Left).then_some(slot.align.name());
         // In a cell, text lines up on a lone decimal tab with no tab typed before it.
-        let decimal_tab = slot.padding.as_ref().map(|_| sheet.points[start]);
-        let paragraph = Paragraph { align, decimal_tab, half_points: sheet.half_points, ..Paragraph::new(style) };
-        self.cell(cell, sheet.padding, |writer| {
-            writer.paragraph(paragraph.kept(place.keeps_with_next), |writer| {
-                writer.in_run(Run { half_points: sheet.half_points, ..Run::default() }, |writer| {
+        let decimal_tab = slot.padding.as_ref().map(|_| part.points[start]);
+        let paragraph = Paragraph { align, decimal_tab, half_points: part.half_points, ..Paragraph::new(style) };
+        self.cell(cell, part.padding, |writer| {
+            writer.paragraph(paragraph.kept(row_style.keeps_with_next), |writer| {
+                writer.in_run(Run { half_points: part.half_points, ..Run::default() }, |writer| {
                     match &slot.cell.content {
                         Content::Empty => {}
                         Content::Text(text) => writer.inlines(text),

@@ -54,9 +54,9 @@ pub fn matrix(array: &Array, rows: &[Vec<String>]) -> Result<Piece> {
 /// An array with `\multicolumn` or `\cline`, which Typst's matrices lack.
 pub fn grid(array: &Array, rows: Vec<Vec<String>>) -> Piece {
     let rows = array.rows.iter().zip(rows).map(|(row, cells)| {
-        let cells = array.placed(row, cells).into_iter().map(|(place, code)| {
-            let ([before, after], align) = (place.padding, place.align.name());
-            let (column, count) = (place.column, place.count);
+        let cells = array.positioned(row, cells).into_iter().map(|(position, code)| {
+            let ([before, after], align) = (position.padding, position.align.name());
+            let (column, count) = (position.column, position.count);
             format!(
                 "(column: {column}, count: {count}, align: {align}, body: $#h({before}em) {code} #h({after}em)$.body), "
             )
