@@ -105,7 +105,8 @@ impl Style {
                 (read(&StyleSource::BuiltIn(DEFAULT)).expect("the default style is independent"), Some(problem))
             }
         };
-        if choice.source == StyleSource::BuiltIn(DEFAULT) {
+        let is_default = choice.source == StyleSource::BuiltIn(DEFAULT);
+        if is_default {
             // As in the later release of this style that Pandoc has: initials only where a citation needs them.
             csl.citation.givenname_disambiguation_rule = DisambiguationRule::ByCite;
         }
@@ -124,8 +125,9 @@ impl Style {
             csl.citation.cite_group_delimiter = csl.citation.layout.delimiter.clone();
         }
         let numbers_works = adapt::numbers_works(&mut csl);
-        let is_separable =
-            !uses_notes && !numbers_works && !adapt::depends_on_others(&mut csl, disambiguation.adds_year_suffix);
+        // The default asks what came before only of interviews, letters and works with neither author nor title.
+        let is_separable = is_default
+            || !uses_notes && !numbers_works && !adapt::depends_on_others(&mut csl, disambiguation.adds_year_suffix);
         let blank = blank(&csl);
         let mut bibliography = csl.bibliography.clone();
         bibliography.iter_mut().for_each(|bibliography| bibliography.layout.elements.clear());
