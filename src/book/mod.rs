@@ -74,7 +74,7 @@ impl Cache {
         appendix: Option<AppendixWriter>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Book {
-        let environment = Environment { results, inputs };
+        let environment = Environment { results, inputs, formulas: &Default::default() };
         let (layout, paper) = layout::settle(config, documents, diagnostics);
         let mut planner = Planner::new(config, documents, results, formats, profile, inputs, diagnostics);
         let plans = planner.chapters(config, documents, results, inputs, diagnostics);

@@ -87,6 +87,11 @@ impl Macros {
         lines.concat()
     }
 
+    /// Quicker than `==`, but false for the same definitions read twice.
+    pub(super) fn is_clone_of(&self, other: &Macros) -> bool {
+        Arc::ptr_eq(&self.definitions, &other.definitions) && Arc::ptr_eq(&self.colors, &other.colors)
+    }
+
     pub(super) fn get(&self, name: &str) -> Option<&Arc<Definition>> {
         self.definitions.get(name)
     }

@@ -21,6 +21,8 @@ mod vocabulary;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(crate) use color::{hex, rgb};
 pub use literal::{inline_value, literal};
 pub use macros::Macros;
@@ -101,6 +103,25 @@ pub fn prepare(tex: &str, span: Span, display: bool, macros: &mut Macros) -> Res
     let formula = (is_marked || !tex.is_empty()).then(|| Formula { tex: tex.into(), is_display: display, written });
     let rows = if display && formula.is_some() { extracted.rows } else { Vec::new() };
     Ok(Prepared { formula, rows })
+}
+
+/// Spares [`prepare`] the formulas that it has met under the same macros.
+#[derive(Default)]
+pub struct Cache(FxHashMap<(String, bool), (Macros, Prepared)>);
+
+impl Cache {
+    pub fn prepare(&mut self, tex: &str, span: Span, display: bool, macros: &mut Macros) -> Result<Prepared> {
+        let key = (tex.to_owned(), display);
+        if let Some((_, prepared)) = self.0.get(&key).filter(|(known, _)| known.is_clone_of(macros)) {
+            return Ok(prepared.clone());
+        }
+        let before = macros.clone();
+        let prepared = prepare(tex, span, display, macros)?;
+        if before.is_clone_of(macros) {
+            self.0.insert(key, (before, prepared.clone()));
+        }
+        Ok(prepared)
+    }
 }
 
 /// The formula in plain characters, for titles, search, bookmarks and CSV.

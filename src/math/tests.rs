@@ -62,6 +62,14 @@ fn row_stretch_set_in_a_formula_ends_with_it() {
 }
 
 #[test]
+fn a_cached_formula_follows_its_macros() {
+    let (mut cache, mut macros) = (Cache::default(), Macros::default());
+    let shown = [r"\def\a{1}\a", r"\a", r"\a", r"\def\a{2}\a", r"\a", r"\def\a{1}\a", r"\a"]
+        .map(|tex| cache.prepare(tex, Span::NOWHERE, false, &mut macros).unwrap().formula.unwrap().tex().to_owned());
+    assert_eq!(shown.concat(), "1112211");
+}
+
+#[test]
 fn runaway_macros_are_refused() {
     for tex in [r"\def\a{\a}\a", r"\def\a{\a\a}\a", r"\def\a#1{\a{#1#1}}\a x", r"\renewcommand{\phi}{\phi_1}\phi"] {
         assert!(refusal(tex).0.contains("expands without end"), "{tex}");

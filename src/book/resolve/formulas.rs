@@ -12,15 +12,12 @@ impl Resolver<'_, '_> {
         let span = math.tex.span;
         let quoted = self.with_quoted_values(&math.tex);
         let filled = self.fill(quoted.as_ref().unwrap_or(&math.tex)).or(quoted.map(|tex| tex.value));
-        let prepared =
-            match math::prepare(filled.as_deref().unwrap_or(&math.tex.value), span, math.display, &mut self.macros) {
-                Ok(prepared) => prepared,
-                Err(error) => {
-                    self.report(error.at(span));
-                    self.keep_labels(math);
-                    return None;
-                }
-            };
+        let tex = filled.as_deref().unwrap_or(&math.tex.value);
+        let prepared = self.environment.formulas.borrow_mut().prepare(tex, span, math.display, &mut self.macros);
+        let Ok(prepared) = prepared.map_err(|error| self.report(error.at(span))) else {
+            self.keep_labels(math);
+            return None;
+        };
         let formula = Spanned::new(prepared.formula?, span);
         Some(match math.display {
             true => {

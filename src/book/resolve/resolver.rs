@@ -1,5 +1,6 @@
 //! The state of the walk over one chapter. The other files of this folder each add its methods for one kind of content.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -16,14 +17,16 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
 use crate::document::Document;
 use crate::document::labels::LabelKind;
 use crate::engine::Results;
-use crate::math::Macros;
+use crate::math::{self, Macros};
 use crate::project::{InputPath, Inputs, Param};
 
-/// Where a chapter gets its inline values and its files.
+/// Where a chapter gets its inline values, its files and its formulas.
 #[derive(Clone, Copy)]
 pub struct Environment<'a, 'r> {
     pub results: &'a Results<'r>,
     pub inputs: &'a Inputs,
+    /// Most chapters are resolved twice.
+    pub formulas: &'a RefCell<math::Cache>,
 }
 
 impl Environment<'_, '_> {
