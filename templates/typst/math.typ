@@ -81,19 +81,19 @@
   rows
 }
 
-// Each row has `cells` and `alt`, and may have a `number`, an `anchor`, and the `parts` that it can wrap between. Rows
-// are centred together and move left to make room for their numbers. If that is not enough they shrink, or wrap.
-#let display-math(alignments, ..rows) = block(spacing: 1.15em + extra-leading, layout(room => {
-  let (rows, alignments, size) = (rows.pos(), alignments, text.size)
-  let number-of(row) = if "number" in row { words(size: size, row.number) }
-  let number-width(row) = if "number" in row { width-of(number-of(row)) } else { 0pt }
+#let number-of(row, size) = if "number" in row { words(size: size, row.number) }
+#let number-width(row) = if "number" in row { width-of(number-of(row, text.size)) } else { 0pt }
+#let cell-sizes(rows) = for row in rows { (for cell in row.cells { (measure(math.equation(block: true, cell.body)),) },) }
+#let columns-of(sizes) = array.zip(..sizes).map(column => calc.max(..column.map(cell => cell.width)))
+
+// Rows are centred together and move left to make room for their numbers. If that is not enough they shrink, or wrap.
+#let display-rows(alignments, rows, room) = {
+  let size = text.size
   let reserved = if rows.any(row => "number" in row) { calc.max(..rows.map(number-width)) + size } else { 0pt }
-  let measured(rows) = rows.map(row => row.cells.map(cell => measure(math.equation(block: true, cell.body))))
-  let columns-of(sizes) = array.zip(..sizes).map(column => calc.max(..column.map(cell => cell.width)))
-  let sizes = measured(rows)
+  let sizes = cell-sizes(rows)
   if rows.any(row => "parts" in row) and columns-of(sizes).sum() * smallest-unwrapped > room.width - reserved {
     rows = rows.map(row => wrapped(row, room.width - reserved)).sum()
-    (alignments, sizes) = ((left,), measured(rows))
+    (alignments, sizes) = ((left,), cell-sizes(rows))
   }
   let columns = columns-of(sizes)
   let natural = columns.sum()
@@ -113,7 +113,7 @@
       let before = if alignment == left { 0pt } else if alignment == right { spare } else { spare / 2 }
       line += h(before) + cell.body + h(spare - before)
     }
-    let number = number-of(row)
+    let number = number-of(row, size)
     if number != none { line += h(full - indent - natural * factor - number-width(row)) + number }
     let alt = if number == none { row.alt } else { row.alt + " " + row.number }
     let is-near-edge = rows.len() > 1 and tallest < 10 * size and (index == 0 or index == rows.len() - 2)
@@ -122,4 +122,8 @@
       math.equation(block: true, alt: alt, line)
     })
   }
-}))
+}
+
+// Each row has `cells` and `alt`, and may have a `number`, an `anchor`, and the `parts` that it can wrap between.
+// Typst hashes the whole text of a closure each time that it makes one, so this one is short.
+#let display-math(alignments, ..rows) = block(spacing: 1.15em + extra-leading, layout(room => display-rows(alignments, rows.pos(), room)))
