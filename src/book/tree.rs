@@ -298,6 +298,15 @@ impl Chapter {
     }
 }
 
+/// That of a column which asks for no other, in percent.
+pub const HALF_WIDTH: f64 = 50.0;
+
+/// The `width` of a div with the class `column`.
+pub fn column_percent(attributes: &Attributes) -> f64 {
+    let percent = attributes.get("width").and_then(|width| width.strip_suffix('%')?.parse().ok());
+    percent.filter(|percent| (1.0..=100.0).contains(percent)).unwrap_or(HALF_WIDTH)
+}
+
 impl Layout {
     /// Each side's name, with its margin.
     pub fn sides(&self) -> [(&'static str, Option<f64>); 4] {

@@ -1,6 +1,6 @@
 //! What an author's attributes ask of formats that have no CSS.
 
-use crate::book::tree::{Attributes, Node, NodeKind};
+use crate::book::tree::{Attributes, HALF_WIDTH, Node, NodeKind, column_percent};
 use crate::math::rgb;
 
 /// The value of `color` in a `style` attribute.
@@ -10,10 +10,8 @@ pub fn css_color(attributes: &Attributes) -> Option<[u8; 3]> {
     rgb(value.trim()).ok()
 }
 
-/// The percentage in a column's `width`.
+/// The whole percentage in a column's `width`.
 pub fn column_width(node: &Node) -> u32 {
-    const HALF: u32 = 50;
-    let NodeKind::Div { attributes, .. } = &node.kind else { return HALF };
-    let width = attributes.pairs.iter().find(|(key, _)| key == "width");
-    width.and_then(|(_, value)| value.strip_suffix('%')?.parse().ok()).filter(|percent| *percent > 0).unwrap_or(HALF)
+    let NodeKind::Div { attributes, .. } = &node.kind else { return HALF_WIDTH as u32 };
+    column_percent(attributes).round() as u32
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::resolver::Resolver;
-use crate::book::tree::{Attributes, Inlines, Node, NodeKind, SlideHead};
+use crate::book::tree::{Attributes, Inlines, Node, NodeKind, SlideHead, column_percent};
 use crate::diagnostic::Span;
 use crate::document::ast::{self, Block, Heading};
 use crate::document::conditional::NOTES;
@@ -83,9 +83,7 @@ impl Resolver<'_, '_> {
         if !attributes.has("column") {
             return self.nesting.column_share;
         }
-        let percent = attributes.get("width").and_then(|width| width.strip_suffix('%')?.parse::<f64>().ok());
-        let percent = percent.filter(|percent| (1.0..=100.0).contains(percent)).unwrap_or(50.0);
-        Some(self.nesting.column_share.unwrap_or(1.0) * percent / 100.0)
+        Some(self.nesting.column_share.unwrap_or(1.0) * column_percent(attributes) / 100.0)
     }
 
     /// On a slide a figure is laid out afresh for its room, so that its words are as large as the text around it.

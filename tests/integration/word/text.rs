@@ -177,3 +177,13 @@ fn blocks_nest_in_any_order() {
     assert_eq!(docx.lines().iter().filter(|line| line.label.as_deref() == Some("1.")).count(), blocks.len());
     assert_eq!(words(docx.document().root()).matches('□').count(), blocks.len());
 }
+
+#[test]
+fn columns_share_the_line_as_their_fractional_widths_say() {
+    let docx =
+        of("::::: columns\n::: {.column width=\"74.9%\"}\na\n:::\n::: {.column width=\"25.1%\"}\nb\n:::\n:::::\n");
+    let document = docx.document();
+    let widths: Vec<f64> =
+        all(document.root(), "gridCol").map(|column| attribute(column, "w").parse().unwrap()).collect();
+    assert!((widths[0] / widths[1] - 3.0).abs() < 0.05, "{widths:?}");
+}
