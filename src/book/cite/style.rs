@@ -125,7 +125,7 @@ impl Style {
             csl.citation.cite_group_delimiter = csl.citation.layout.delimiter.clone();
         }
         let numbers_works = adapt::numbers_works(&mut csl);
-        // The default asks what came before only of interviews, letters and works with neither author nor title.
+        // The default asks what came before only of interviews, letters and untitled works.
         let is_separable = is_default
             || !uses_notes && !numbers_works && !adapt::depends_on_others(&mut csl, disambiguation.adds_year_suffix);
         let blank = blank(&csl);

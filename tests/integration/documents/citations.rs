@@ -140,6 +140,19 @@ fn one_authors_works_of_a_year_all_get_their_own_letters() {
 }
 
 #[test]
+fn works_are_listed_in_the_order_of_the_alphabet_and_not_of_their_bytes() {
+    let works =
+        ["Abel T", "Åberg T", "Adams ant", "Adams Bee", "Adams cat", "Éluard T", "Eng T", "eXist T", "Fox T", "Zed T"];
+    let entry = |index: usize| {
+        let (name, title) = works[index].split_once(' ').unwrap();
+        format!("@book{{w{index}, author = {{{name}, Al}}, title = {{{{{title}}}}}, year = 2000}}\n")
+    };
+    let lines = listed(&[9, 4, 7, 1, 3, 8, 0, 5, 2, 6].map(entry).concat(), "");
+    let found = lines.iter().map(|line| [line.split(',').next().unwrap(), line.split('*').nth(1).unwrap()].join(" "));
+    assert_eq!(found.collect::<Vec<_>>(), works);
+}
+
+#[test]
 fn an_author_typed_in_two_ways_is_one_author() {
     let entries = "@book{a, author = {Ames, Ann E., and Bo C. Bell}, title = {One}, year = 1980}
         @book{b, author = {Ames, Ann E and Bell, Bo C}, title = {Two}, year = 1980}";
