@@ -53,7 +53,7 @@ impl Block {
 
     /// Each key has its value in the first of `layers` that gives it.
     pub fn layered(name: Spanned<String>, layers: Vec<Map>) -> Block {
-        let mut body = Map { span: layers[0].span, entries: Vec::new() };
+        let mut body = Map::empty(layers[0].span);
         for entry in layers.iter().flat_map(|keys| &keys.entries) {
             if body.get(&entry.0.value).is_none() {
                 body.entries.push(entry.clone());

@@ -13,7 +13,7 @@ pub const EACH: Key<Map> = Key::new(
     "fits a model for each combination of the values, with each value wherever its name stands in the other keys",
 );
 
-pub const MOST_MODELS: usize = 10_000;
+const MOST_MODELS: usize = 10_000;
 
 /// Every combination of the values of `each` in these keys, after the `outer` ones. The first list changes slowest.
 pub fn combinations(keys: &Map, outer: &[Binding], block: &Block) -> Result<Vec<Vec<Binding>>> {
@@ -46,9 +46,9 @@ pub fn combinations(keys: &Map, outer: &[Binding], block: &Block) -> Result<Vec<
 
 /// The single names that the block's `each`, or its entries', gives in place of a list of values.
 pub fn names_of_lists(body: &Map) -> Vec<String> {
-    let entries = MODELS.get(body).ok().flatten().into_iter().flat_map(|models| models.entries);
+    let entries = MODELS.entries(body).unwrap_or_default().into_iter();
     let keys = entries.filter_map(|(_, entry)| entry.map().ok()).chain([body.clone()]);
-    let lists = keys.filter_map(|keys| EACH.get(&keys).ok()?).flat_map(|each| each.entries);
+    let lists = keys.flat_map(|keys| EACH.entries(&keys).unwrap_or_default());
     lists.filter_map(|(_, list)| Some(list.expr().ok()?.as_name()?.to_string())).collect()
 }
 
@@ -161,7 +161,7 @@ pub fn model_name(stem: &str, bindings: &[Binding]) -> String {
 /// A list whose name stands in none of the `others` would make the same model again and again.
 pub fn refuse_unused<'a>(keys: &Map, others: impl Iterator<Item = &'a Field> + Clone) -> Result<()> {
     let is_used = |name: &str| others.clone().any(|field| mentions(field, name));
-    match EACH.get(keys)?.into_iter().flat_map(|lists| lists.entries).find(|(name, _)| !is_used(&name.value)) {
+    match EACH.entries(keys)?.into_iter().find(|(name, _)| !is_used(&name.value)) {
         None => Ok(()),
         Some((name, _)) => Err(Code::InvalidValue
             .error(format!("no key uses `{}`, so its models would all be the same", name.value))

@@ -47,6 +47,16 @@ pub const RENAME: Key<Map> = Key::new("rename", takes::map("`term: Markdown`"), 
 /// The keys that choose and name the coefficients of a table or a figure.
 pub const SELECTION_KEYS: Keys = &[&KEEP, &DROP, &RENAME];
 
+pub const CONFIDENCE_LEVEL: Takes<f64> =
+    Takes::Value("a number between 0 and 1", |field| fraction(field, "write a 95 percent level as `0.95`"));
+
+pub fn fraction(field: &Field, hint: &str) -> Result<f64> {
+    match field.number()? {
+        value if 0.0 < value && value < 1.0 => Ok(value),
+        _ => Err(Code::InvalidValue.error("this must lie between 0 and 1").at(field.span).hint(hint)),
+    }
+}
+
 /// A list of notes makes one paragraph.
 fn notes(field: &Field) -> Result<Spanned<String>> {
     if !field.source().starts_with("- ") || !field.is_list() {

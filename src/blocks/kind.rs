@@ -29,9 +29,14 @@ impl Kind {
         own.chain(repeating).chain(&[ROW_KEYS]).flat_map(|keys| keys.iter().copied())
     }
 
+    /// Whether a key, in any of its spellings, is one of [`Kind::defining_keys`].
+    pub fn is_defining(&self, key: &str) -> bool {
+        self.defining_keys().any(|known| known.declaration().spellings().any(|name| name == key))
+    }
+
     /// Whether it takes `models`, and so shows all its models at once. Another kind is shown once for each of them.
     pub fn lists_models(&self) -> bool {
-        self.defining_keys().any(|key| key.declaration().name == MODELS.name())
+        self.is_defining(MODELS.name())
     }
 
     /// Every key that it takes.

@@ -102,7 +102,7 @@ fn model(kind: &Kind, name: &Spanned<String>, own: Option<&Map>, shared: &Map, m
     let own = match own {
         Some(own) => Some(without(own, &[EACH.name()])),
         // The block's keys serve several models, so none of them is this one's alone.
-        None if !bindings.is_empty() => Some(Map { span: Span::NOWHERE, entries: Vec::new() }),
+        None if !bindings.is_empty() => Some(Map::empty(Span::NOWHERE)),
         None => None,
     };
     let layers = own.iter().chain([shared]).map(|keys| keys.bound(&bindings)).collect();

@@ -89,9 +89,7 @@ impl Catalog<'_> {
         let is_sibling = self.definitions[id].site == self.definitions[parent].site;
         let is_new = |binding: &&Binding| parents.bindings.iter().all(|known| known.name != binding.name);
         let bindings: Arc<[Binding]> = block.bindings.iter().filter(is_new).cloned().collect();
-        let is_inherited = |key: &str| {
-            key != DATA.name() && kind.defining_keys().any(|it| it.declaration().spellings().any(|name| name == key))
-        };
+        let is_inherited = |key: &str| key != DATA.name() && kind.is_defining(key);
         let inherit = |keys: Map| {
             let kept = keys.entries.into_iter().filter(|(key, _)| is_inherited(&key.value));
             let entries = kept.map(|(key, field)| (key, if is_sibling { field } else { field.detached() }));

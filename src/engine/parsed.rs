@@ -119,7 +119,7 @@ impl ParsedBlock {
     fn guess(&mut self, fence: &Fence) {
         if let Some(name) = &fence.name {
             let name = Spanned::new(name.value.clone(), Span::NOWHERE);
-            let block = Block::new(None, body::Map { span: Span::NOWHERE, entries: Vec::new() });
+            let block = Block::new(None, body::Map::empty(Span::NOWHERE));
             self.parts = vec![Part { name, role: self.role, block, members: Vec::new() }];
         }
         let last_word = |text: &str| text.rsplit([' ', '\n', '{', ',', '\t']).next().unwrap_or_default().to_owned();
@@ -138,10 +138,7 @@ impl ParsedBlock {
     /// Covers only the text that bears on one part, so a new caption or an edit to another model does not change it.
     pub fn definition_fingerprint(&self, part: &Part) -> u64 {
         let Some((kind, _)) = &self.runnable else { return self.fingerprint };
-        let bears = |key: &str| {
-            part.role == Role::Terms
-                || kind.defining_keys().any(|known| known.declaration().spellings().any(|name| name == key))
-        };
+        let bears = |key: &str| part.role == Role::Terms || kind.is_defining(key);
         let mut texts = Vec::new();
         for (depth, keys) in part.block.layers().iter().enumerate() {
             // An entry's keys are checked when its model is fitted.

@@ -21,7 +21,7 @@ use crate::words::Words;
 
 pub fn rows(body: &Map, columns: &Columns, setting: Setting) -> Result<Vec<PublishedRow>> {
     let (context, within) = (setting.context, WITHIN.value(body)?);
-    let published = PUBLISHED.get(body)?.map(|map| map.entries).unwrap_or_default();
+    let published = PUBLISHED.entries(body)?;
     if let Some(field) = PUBLISHED.field(body).filter(|_| published.is_empty()) {
         return Err(Code::InvalidValue
             .error("`published` is empty")
@@ -33,7 +33,7 @@ pub fn rows(body: &Map, columns: &Columns, setting: Setting) -> Result<Vec<Publi
         let cells = compare_row(&expression, field, columns, within, setting)?;
         Ok(PublishedRow { label: label_of(&expression, columns, context.words()), expression, cells, reason: None })
     }))?;
-    context.all(RENAME.get(body)?.into_iter().flat_map(|map| map.entries).map(|(key, name)| {
+    context.all(RENAME.entries(body)?.into_iter().map(|(key, name)| {
         let (key, name) = (parse(&key.value, key.span)?, Rich::markdown(name.text()?));
         rows.iter_mut().filter(|row| row.expression == key).for_each(|row| row.label = name.clone());
         require_row(&key, &rows)

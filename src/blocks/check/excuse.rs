@@ -1,6 +1,6 @@
 //! Reads `differs`: which values of a row are known to differ, why, and what they come to here.
 
-use super::keys::{COLUMN, EXCUSE, OF, OURS, Part, REASON};
+use super::keys::{COLUMN, DIFFERS, OF, OURS, Part, REASON};
 use super::published::{Printed, Published};
 use crate::blocks::table::{Columns, miscount};
 use crate::diagnostic::{Code, Result, Span, Spanned};
@@ -26,7 +26,7 @@ pub struct Typed {
 }
 
 impl Excuse {
-    /// A reason, a map of [`EXCUSE`] keys, or a list of such maps.
+    /// A reason, a map of keys, or a list of such maps.
     pub fn list(field: &Field, span: Span, columns: &Columns) -> Result<Vec<Excuse>> {
         let items = if field.is_list() { field.list()? } else { vec![field.clone()] };
         if items.is_empty() || !items.iter().all(Field::is_map) {
@@ -40,12 +40,13 @@ impl Excuse {
         }
         items
             .iter()
-            .map(|item| Excuse::read(&item.map()?, if items.len() > 1 { item.span } else { span }, columns))
+            .map(|item| {
+                Excuse::read(&DIFFERS.inner_map(item)?, if items.len() > 1 { item.span } else { span }, columns)
+            })
             .collect()
     }
 
     fn read(keys: &Map, span: Span, all: &Columns) -> Result<Excuse> {
-        keys.only(EXCUSE)?;
         let named =
             |names: Vec<Spanned<String>>| names.iter().map(|name| column(name, all)).collect::<Result<Vec<_>>>();
         let (columns, part) = (COLUMN.get(keys)?.map(named).transpose()?, OF.get(keys)?);

@@ -51,7 +51,7 @@ pub enum Part {
     Se,
 }
 
-pub const EXCUSE: Keys = &[&REASON, &COLUMN, &OF, &OURS];
+const EXCUSE: Keys = &[&REASON, &COLUMN, &OF, &OURS];
 
 pub const REASON: Key<Spanned<String>> = Key::new("reason", takes::MARKDOWN, "why the values differ");
 pub const COLUMN: Key<Vec<Spanned<String>>> =

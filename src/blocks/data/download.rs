@@ -50,7 +50,7 @@ pub fn downloads(
         if offer == Offer::File {
             let error =
                 Code::ConflictingKeys.error("this data set has no `file` to offer").hint("write `download: true`");
-            return Err(error).at(DOWNLOAD.field(&block.body).map_or(block.body.span, |field| field.span));
+            return Err(error).at(DOWNLOAD.span(&block.body));
         }
         return Ok(vec![rows()?]);
     };

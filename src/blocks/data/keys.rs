@@ -49,7 +49,7 @@ pub const SOURCE: Key<Field> = Key::new(
 )
 .inner(SOURCE_KEYS);
 
-pub const VARIABLE_KEYS: Keys = &[&LABEL, &UNITS, &LEVELS, &GROUPS, &REFERENCE, &STEP, &IS, &MISSING, &VALID];
+const VARIABLE_KEYS: Keys = &[&LABEL, &UNITS, &LEVELS, &GROUPS, &REFERENCE, &STEP, &IS, &MISSING, &VALID];
 
 pub const LABEL: Key<Text> =
     Key::new("label", takes::TEXT, "what tables and prose call the variable. `wage: hourly wage` is short for it");
@@ -74,7 +74,7 @@ pub const MISSING: Key<Vec<Text>> = Key::new(
 pub const VALID: Key<Vec<Text>> =
     Key::new("valid", Takes::Value("numbers", Field::texts), "real values, though they look like codes for missing");
 
-pub const SOURCE_KEYS: Keys = &[&CITE, &URL, &LICENCE, &NOTE];
+const SOURCE_KEYS: Keys = &[&CITE, &URL, &LICENCE, &NOTE];
 
 pub const CITE: Key<Text> = Key::new("cite", takes::MARKDOWN, "in `source`, whom to cite, such as `@card1995`");
 pub const URL: Key<Text> = Key::new("url", takes::TEXT, "in `source`, where to get the data");

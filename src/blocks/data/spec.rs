@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::keys::{
     CITE, CSV, FILE, FROM, GROUPS, IS, LABEL, LEVELS, LICENCE, MISSING, MODELS, N, NOTE, OBSERVATION, RECORD,
-    REFERENCE, SEED, SOURCE, SOURCE_KEYS, STEP, STEPS, UNITS, URL, VALID, VARIABLE_KEYS, VARIABLES,
+    REFERENCE, SEED, SOURCE, STEP, STEPS, UNITS, URL, VALID, VARIABLES,
 };
 use super::steps::Step;
 use crate::blocks::keys::DATA;
@@ -65,9 +65,9 @@ impl Spec {
         let steps =
             context.noting(STEPS.get(body)).and_then(|steps| context.all(steps.iter().flatten().map(Step::parse)));
         let observation = context.noting(OBSERVATION.get(body));
-        let variables = context.noting(VARIABLES.get(body)).and_then(|entries| {
-            context.all(entries.into_iter().flat_map(|map| map.entries).map(|(name, field)| variable(name, &field)))
-        });
+        let variables = context.noting(VARIABLES.entries(body));
+        let variables =
+            variables.and_then(|all| context.all(all.into_iter().map(|(name, field)| variable(name, &field))));
         let source = context.noting(SOURCE.field(body).map(|field| provenance(field, name)).transpose());
 
         are_set?;
@@ -135,8 +135,7 @@ fn text(key: &Key<Spanned<String>>, map: &Map) -> Result<Option<String>> {
 
 /// A text alone is the label.
 fn variable(name: Spanned<String>, field: &Field) -> Result<VariableSpec> {
-    let map = if field.is_map() { field.map()? } else { Map { span: field.span, entries: Vec::new() } };
-    map.only(VARIABLE_KEYS)?;
+    let map = if field.is_map() { VARIABLES.inner_map(field)? } else { Map::empty(field.span) };
     let label = if field.is_map() { text(&LABEL, &map)? } else { Some(LABEL.read(field)?.value) };
     let words = |key: &Key<Vec<Spanned<String>>>| -> Result<Vec<String>> {
         Ok(key.get(&map)?.iter().flatten().map(|word| composed(word.value.trim()).into()).collect())
@@ -160,8 +159,7 @@ fn provenance(field: &Field, name: &str) -> Result<Provenance> {
     if !field.is_map() {
         return Ok(Provenance { block: name.into(), cite: Some(CITE.read(field)?), ..Provenance::default() });
     }
-    let map = field.map()?;
-    map.only(SOURCE_KEYS)?;
+    let map = SOURCE.inner_map(field)?;
     Ok(Provenance {
         block: name.into(),
         cite: CITE.get(&map)?,

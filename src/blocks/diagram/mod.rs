@@ -18,7 +18,7 @@ use crate::words::{Words, plots as say};
 
 pub const KIND: Kind = Kind {
     name: "diagram",
-    bare_key: Some("arrows"),
+    bare_key: Some(ARROWS.name()),
     definer: None,
     show_keys: &[&[&ARROWS, &UNOBSERVED, &CONTROLS, &LABELS, &DIRECTION, &ALT]],
     show,
@@ -46,7 +46,7 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
             graph.mark(graph.find(&name)?, status, name.span)?;
         }
     }
-    for (name, words) in LABELS.get(body)?.map_or(Vec::new(), |labels| labels.entries) {
+    for (name, words) in LABELS.entries(body)? {
         let node = graph.find(&name)?;
         graph.nodes[node].0 = words.text()?;
     }

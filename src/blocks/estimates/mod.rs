@@ -6,7 +6,7 @@ mod tidy;
 
 use std::sync::Arc;
 
-use super::keys::{SUBSET, TITLE};
+use super::keys::{CONFIDENCE_LEVEL, DATA, SUBSET, TITLE};
 use super::{Block, Context, Definer, Kind, Role, Shown, table};
 use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Field, Key, Takes, takes};
@@ -45,14 +45,9 @@ const OUTCOME: Key<Expr> = Key::new("y", takes::EXPRESSION, "the outcome, for he
 const METHOD: Key<Text> = Key::new("method", takes::TEXT, "what tables call the estimator");
 const SE: Key<Text> = Key::new("se", takes::TEXT, "what can follow “standard errors are” in a table's note");
 const LEVEL: Key<f64> =
-    Key::new("level", Takes::Value("a number between 0 and 1", level), "the confidence level of the file's intervals")
-        .default("0.95");
+    Key::new("level", CONFIDENCE_LEVEL, "the confidence level of the file's intervals").default("0.95");
 const SHOW: Key<bool> =
     Key::new("show", takes::choice(&[("table", true), ("none", false)]), "whether to show its table").default("table");
-
-fn level(field: &Field) -> Result<f64> {
-    super::regress::LEVEL.read(field)
-}
 
 fn name(block: &Block) -> Result<Text> {
     let unnamed =
@@ -90,7 +85,7 @@ fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
     };
     // The chapter's only data set may hold these very results.
     let data = match context.implied_data(block, &[]) {
-        Err(error) if error.code == Code::Cycle && !super::keys::DATA.is_in(body) => None,
+        Err(error) if error.code == Code::Cycle && !DATA.is_in(body) => None,
         data => data?,
     };
     let data = data.unwrap_or_else(|| Arc::new(Frame::new(name, 0)));

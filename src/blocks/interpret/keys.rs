@@ -1,5 +1,6 @@
 //! The keys of `{interpret}`.
 
+use crate::blocks::keys::showings;
 use crate::diagnostic::Spanned;
 use crate::document::body::{Field, Key, Keys, Map, Takes, takes};
 
@@ -18,21 +19,17 @@ pub const COMPARE: Key<Field> =
     Key::new("compare", takes::field("`from` and `to`"), "one difference, between two groups").inner(&[&FROM, &TO]);
 pub const FROM: Key<Map> = Key::new("from", VALUES, "in `compare`, the first group");
 pub const TO: Key<Map> = Key::new("to", VALUES, "in `compare`, the second group");
-pub const SHOW: Key<Vec<Part>> = Key::new(
+pub const SHOW: Key<Vec<Showing>> = Key::new(
     "show",
-    Takes::Value("`interpretation`, `equation`, both, or `none`", |field| {
-        field.list()?.iter().map(|part| part.choice(&PARTS)).collect()
-    }),
+    Takes::Value("`interpretation`, `equation`, both, or `none`", |field| showings(field, &SHOWINGS)),
     "what to show, in order. An equation shows up to 24 terms",
 )
 .default("interpretation");
 
-#[derive(Clone, Copy)]
-pub enum Part {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Showing {
     Interpretation,
     Equation,
-    None,
 }
 
-const PARTS: [(&str, Part); 3] =
-    [("interpretation", Part::Interpretation), ("equation", Part::Equation), ("none", Part::None)];
+const SHOWINGS: [(&str, Showing); 2] = [("interpretation", Showing::Interpretation), ("equation", Showing::Equation)];

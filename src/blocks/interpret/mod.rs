@@ -5,7 +5,7 @@ mod request;
 
 use std::sync::Arc;
 
-use self::keys::{COMPARE, MODELS, Part, SHOW, VARIABLES};
+use self::keys::{COMPARE, MODELS, SHOW, Showing, VARIABLES};
 use super::{Block, Context, Kind, Shown};
 use crate::diagnostic::{Code, Result};
 use crate::exhibit::{Exhibit, Rich, Run, label};
@@ -16,17 +16,18 @@ pub const KIND: Kind =
     Kind { name: "interpret", bare_key: Some(MODELS.name()), definer: None, show_keys: &[keys::KEYS], show };
 
 fn show(block: &Block, context: &Context) -> Result<Shown> {
-    let parts = SHOW.value(&block.body)?;
+    let showings = SHOW.value(&block.body)?;
     let models = context.models(&MODELS.value(&block.body)?)?;
+    if models.is_empty() {
+        return Err(Code::MissingKey.error("this lists no model").hint("add `model: NAME`"));
+    }
     let requests = context.all(models.iter().map(|model| request::request(block, context, model)))?;
     let mut shown = Shown::default();
-    for part in parts {
-        match (part, &models[..]) {
-            (_, []) => return Err(Code::MissingKey.error("this lists no model").hint("add `model: NAME`")),
-            (Part::Interpretation, [model]) => add_interpretation(model, &requests[0], context, &mut shown)?,
-            (Part::Interpretation, _) => add_comparison(block, &models, &requests, context, &mut shown)?,
-            (Part::Equation, _) => shown.exhibits.extend(equations(&models)?),
-            (Part::None, _) => {}
+    for showing in showings {
+        match (showing, &models[..]) {
+            (Showing::Interpretation, [model]) => add_interpretation(model, &requests[0], context, &mut shown)?,
+            (Showing::Interpretation, _) => add_comparison(block, &models, &requests, context, &mut shown)?,
+            (Showing::Equation, _) => shown.exhibits.extend(equations(&models)?),
         }
     }
     Ok(shown)

@@ -25,8 +25,7 @@ pub fn request(block: &Block, context: &Context, model: &Arc<Model>) -> Result<R
     let rows = rows(block, context, model)?;
     let env = Env::new(context.scope(), Some(rows.as_deref().unwrap_or(model.sample_frame())));
     let compare = |field: &Field| -> Result<_> {
-        let sides = field.map()?;
-        sides.only(&[&FROM, &TO])?;
+        let sides = COMPARE.inner_map(field)?;
         let [from, to] = [FROM, TO].map(|side| assignments(side.value(&sides)?, env));
         Ok(Spanned::new([from?, to?], field.span))
     };

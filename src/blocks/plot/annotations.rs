@@ -3,7 +3,7 @@
 use super::builder::FigureBuilder;
 use super::{alt, keys, positions};
 use crate::diagnostic::{Code, Result, Spanned};
-use crate::document::body::{AnyKey, Field, Key};
+use crate::document::body::{Field, Key};
 use crate::exhibit::Rich;
 use crate::exhibit::figure::{Annotation, Point};
 use crate::words::plots as say;
@@ -85,8 +85,7 @@ fn one(key: &Key<Field>, field: &Field, words: Option<Spanned<String>>, is_arrow
             label => Ok(Typed { label, at: [first, second], to: None }),
         };
     }
-    let map = field.map()?;
-    map.only(key.declaration().inner)?;
+    let map = key.inner_map(field)?;
     let label = keys::WORDS.get(&map)?.or(words);
     let required = |key: &Key<Field>| key.field(&map).ok_or_else(|| refusal(field));
     match label {

@@ -3,7 +3,7 @@
 use super::builder::FigureBuilder;
 use super::keys::{self, count_up_to};
 use super::quantity::{distinct, least_gap};
-use crate::diagnostic::{At, Code, Result};
+use crate::diagnostic::{Code, Result};
 use crate::exhibit::figure::{Scale, extent, round_step};
 use crate::frame::Frame;
 
@@ -58,7 +58,7 @@ pub fn choose(
         return Ok(on_lattice(scale.level_gap().max((high - low) / 1e5), 0.0));
     }
     if let Some(field) = keys::BINWIDTH.field(builder.body) {
-        let width = builder.env(frame).evaluate(&field.expr()?)?.to_number().at(field.span)?;
+        let width = builder.number(&field.expr()?, frame)?;
         if asked.is_some() || !(width > 0.0 && width < 1e150 && (high - low) / width <= MOST_BINS as f64) {
             let hint = format!("give either `bins`, or a `binwidth` above 0 that makes at most {MOST_BINS} bins");
             return Err(Code::Plot.error("these bins cannot be drawn").at(field.span).hint(hint));

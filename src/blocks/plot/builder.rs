@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::keys::{self, MOST_PANELS};
 use super::markings::Markings;
 use crate::blocks::{Block, Context};
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{At, Code, Result};
 use crate::document::body::{Key, Map};
 use crate::exhibit::figure::{Axis, Geom, Legend, LegendEntry, MOST_SERIES, Mark, Panel, Style};
 use crate::exhibit::{Rich, label};
@@ -101,6 +101,10 @@ impl<'a> FigureBuilder<'a> {
 
     pub fn env<'b>(&'b self, frame: &'b Frame) -> Env<'b> {
         Env::new(self.context.scope(), Some(frame))
+    }
+
+    pub fn number(&self, expr: &Expr, frame: &Frame) -> Result<f64> {
+        self.env(frame).evaluate(expr)?.to_number().at(expr.span)
     }
 
     /// A sentence for the small print, said once.

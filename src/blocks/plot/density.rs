@@ -6,7 +6,7 @@ use super::builder::{FigureBuilder, PanelRows};
 use super::layer::{Datum, Shape};
 use super::quantity::Quantity;
 use super::{alt, keys};
-use crate::diagnostic::{At, Code, Result};
+use crate::diagnostic::{Code, Result};
 use crate::estimate::normal_density;
 use crate::exhibit::figure::{Geom, Scale, extent};
 use crate::exhibit::{Rich, number};
@@ -60,7 +60,7 @@ fn add_panels(builder: &mut FigureBuilder, mut x: Quantity, frame: &Frame) -> Re
                 continue;
             };
             let bandwidth = match keys::BANDWIDTH.get(builder.body)? {
-                Some(expr) => builder.env(&rows).evaluate(&expr)?.to_number().at(expr.span)?,
+                Some(expr) => builder.number(&expr, &rows)?,
                 None => rule_of_thumb(&mut values),
             };
             if !(bandwidth > 1e-12 * (high - low) && (1e-150..1e150).contains(&bandwidth)) {

@@ -58,11 +58,8 @@ pub fn read(block: &Block, field: &Field, context: &Context) -> Result<(Block, V
     }
     if entries.iter().all(|entry| entry.kind.is_none()) {
         // The markings then go on the block's own plot, or on the first layer's curve.
-        let has_own = [&keys::X as &dyn AnyKey, &keys::Y, &keys::MODELS]
-            .iter()
-            .any(|key| key.declaration().field(&whole).is_some());
-        let mut base = Map { span: whole.span, entries: Vec::new() };
-        if !has_own {
+        let mut base = Map::empty(whole.span);
+        if !whole.has_any(&[&keys::X, &keys::Y, &keys::MODELS]) {
             let mut bodies = [&block.body].into_iter().chain(entries.iter().map(|entry| &entry.block.body));
             let curve = bodies.find_map(|body| body.entries.iter().find(|(name, _)| name.value == keys::CURVE.name()));
             base.entries.extend(curve.cloned());

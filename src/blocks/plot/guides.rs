@@ -6,7 +6,7 @@ use super::markings::{Course, Curve, Guide};
 use super::positions::{axis_values, entries, function, numbers};
 use super::{alt, annotations, keys, shade};
 use crate::diagnostic::{Code, Result, Spanned};
-use crate::document::body::{AnyKey, Field, spellings};
+use crate::document::body::{Field, spellings};
 use crate::exhibit::figure::{Color, Geom, Mark, Style};
 use crate::syntax::{BinaryOp, Expr};
 use crate::words::plots as say;
@@ -84,22 +84,13 @@ fn sloped(builder: &FigureBuilder, panel: usize, field: &Field) -> Result<Expr> 
             .at(field.span)
             .hint("write `abline: [0, 1]` or `abline: { intercept: 0, slope: 1 }`; a model's line comes from `models`")
     };
-    let [intercept, slope] = if field.is_map() {
-        let map = field.map()?;
-        map.only(keys::ABLINE.declaration().inner)?;
-        [keys::INTERCEPT.value(&map), keys::SLOPE.value(&map)]
-    } else {
-        <[Field; 2]>::try_from(field.list()?).map_err(|_| refusal())?.map(|part| part.expr())
-    };
-    let one = |expr: Result<Expr>| match numbers(builder, panel, &expr?)?[..] {
+    let [intercept, slope] = keys::two_parts(&keys::ABLINE, [&keys::INTERCEPT, &keys::SLOPE], field, refusal())?;
+    let one = |expr: Expr| match numbers(builder, panel, &expr)?[..] {
         [value] => Ok(Expr::number(value)),
         _ => Err(refusal()),
     };
-    Ok(Expr::binary(
-        BinaryOp::Add,
-        one(intercept)?,
-        Expr::binary(BinaryOp::Multiply, one(slope)?, Expr::name(ARGUMENT)),
-    ))
+    let (intercept, slope) = (one(intercept)?, one(slope)?);
+    Ok(Expr::binary(BinaryOp::Add, intercept, Expr::binary(BinaryOp::Multiply, slope, Expr::name(ARGUMENT))))
 }
 
 /// Adds the lines to panels whose ranges are settled.

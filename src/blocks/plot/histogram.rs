@@ -8,16 +8,15 @@ use super::builder::{FigureBuilder, PanelRows};
 use super::data::Facet;
 use super::keys;
 use super::quantity::Quantity;
-use crate::diagnostic::{At, Code, Result};
-use crate::document::body::{AnyKey, Field};
+use crate::diagnostic::{Code, Result};
+use crate::document::body::Field;
 use crate::estimate::normal_density;
 use crate::exhibit::figure::{Color, Geom, Mark, Point, Scale, Style, extent};
-use crate::words::plots as say;
-
 use crate::exhibit::{Rich, number};
 use crate::expr::statistics::{mean, quantile, standard_deviation};
 use crate::frame::Frame;
 use crate::syntax::Expr;
+use crate::words::plots as say;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Height {
@@ -213,21 +212,9 @@ fn normal_curve(
 }
 
 fn parameters(builder: &FigureBuilder, field: &Field, frame: &Frame) -> Result<[f64; 2]> {
-    let refusal = || {
-        Code::Plot
-            .error("`normal` takes `true`, or a mean and a standard deviation above 0")
-            .at(field.span)
-            .hint("write `normal: [0, 1]` or `normal: { mean: 0, sd: 1 }`")
-    };
-    let exprs = if field.is_map() {
-        let map = field.map()?;
-        map.only(keys::NORMAL.declaration().inner)?;
-        [keys::MEAN.value(&map), keys::SD.value(&map)]
-    } else {
-        <[Field; 2]>::try_from(field.list()?).map_err(|_| refusal())?.map(|part| part.expr())
-    };
-    let number = |expr: Expr| builder.env(frame).evaluate(&expr)?.to_number().at(expr.span);
-    let [middle, spread] = exprs.map(|expr| number(expr?));
-    let [middle, spread] = [middle?, spread?];
-    if middle.abs() < 1e150 && (1e-150..1e150).contains(&spread) { Ok([middle, spread]) } else { Err(refusal()) }
+    let refusal = Code::Plot.error("`normal` takes `true`, or a mean and a standard deviation above 0").at(field.span);
+    let refusal = refusal.hint("write `normal: [0, 1]` or `normal: { mean: 0, sd: 1 }`");
+    let [middle, spread] = keys::two_parts(&keys::NORMAL, [&keys::MEAN, &keys::SD], field, refusal.clone())?;
+    let [middle, spread] = [builder.number(&middle, frame)?, builder.number(&spread, frame)?];
+    if middle.abs() < 1e150 && (1e-150..1e150).contains(&spread) { Ok([middle, spread]) } else { Err(refusal) }
 }

@@ -1,6 +1,7 @@
 //! The keys of `{plot}`.
 
-use crate::diagnostic::{Code, Result, Spanned};
+use crate::blocks::keys::CONFIDENCE_LEVEL;
+use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
 use crate::document::body::{Field, Key, Keys, Takes, takes};
 use crate::exhibit::figure::MOST_COLUMNS;
 use crate::expr::LONGEST_HORIZON;
@@ -51,10 +52,10 @@ pub const SCALES: Key<[bool; 2]> = Key::new(
 .default("fixed");
 
 const TITLE: Takes<Field> = takes::field("Markdown, or a list of it");
-pub const XLAB: Key<Field> =
+const XLAB: Key<Field> =
     Key::new("xlab", TITLE, "the axis title, or one for each `x`. The description for screen readers uses it too")
         .otherwise("from the codebook");
-pub const YLAB: Key<Field> = Key::new("ylab", TITLE, "likewise for `y`").otherwise("from the codebook");
+const YLAB: Key<Field> = Key::new("ylab", TITLE, "likewise for `y`").otherwise("from the codebook");
 pub const LEGEND: Key<Field> =
     Key::new("legend", takes::field("Markdown, or `false`"), "the legend's title, or no legend")
         .otherwise("from the codebook");
@@ -62,7 +63,7 @@ pub const ALT: Key<Spanned<String>> =
     Key::new("alt", takes::MARKDOWN, "the description for screen readers").otherwise("generated");
 const TWO_ENDS: Takes<Vec<Field>> = takes::list("`[0, 1]`, or `[0, NA]` to leave an end open");
 pub const XLIM: Key<Vec<Field>> = Key::new("xlim", TWO_ENDS, "crops the view, and changes no fit");
-pub const YLIM: Key<Vec<Field>> = Key::new("ylim", TWO_ENDS, "likewise for `y`");
+const YLIM: Key<Vec<Field>> = Key::new("ylim", TWO_ENDS, "likewise for `y`");
 pub const LOG: Key<[bool; 2]> =
     Key::new("log", Takes::Value("`x`, `y`, `xy` or `none`", sides), "the axes with a log scale").default("none");
 
@@ -193,7 +194,7 @@ pub const STAT: Key<Statistic> = Key::new("stat", takes::choice(&STATISTICS), "w
     .otherwise("`mean`, or `count` without `y`");
 pub const LEVEL: Key<f64> = Key::new(
     "level",
-    Takes::Value("a number between 0 and 1", level),
+    CONFIDENCE_LEVEL,
     "the confidence level of a mean's interval or the bounds of `acf`. A `region` has its model's, unless this is given",
 )
 .default("0.95");
@@ -264,13 +265,6 @@ fn two_terms(field: &Field) -> Result<[Expr; 2]> {
     expressions(field)?.try_into().map_err(|_| error())
 }
 
-fn level(field: &Field) -> Result<f64> {
-    match field.number()? {
-        level if level > 0.0 && level < 1.0 => Ok(level),
-        _ => Err(Code::InvalidValue.error("this must be between 0 and 1").at(field.span).hint("95% is `0.95`")),
-    }
-}
-
 #[derive(Clone, Copy)]
 pub enum Trend {
     Polynomial(i32),
@@ -298,6 +292,16 @@ fn trend(field: &Field) -> Result<Option<Trend>> {
 
 fn expressions(field: &Field) -> Result<Vec<Expr>> {
     field.list()?.iter().map(Field::expr).collect()
+}
+
+/// The two `parts` of a key's value: `[a, b]`, or a map with their names.
+pub fn two_parts(key: &Key<Field>, parts: [&Key<Expr>; 2], field: &Field, refusal: Diagnostic) -> Result<[Expr; 2]> {
+    if !field.is_map() {
+        let [first, second] = <[Field; 2]>::try_from(field.list()?).map_err(|_| refusal)?;
+        return Ok([first.expr()?, second.expr()?]);
+    }
+    let map = key.inner_map(field)?;
+    Ok([parts[0].value(&map)?, parts[1].value(&map)?])
 }
 
 /// They may be spelled as in ggplot2: `~ a + b` or `a ~ b`.

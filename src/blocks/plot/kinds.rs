@@ -57,7 +57,7 @@ pub fn of(body: &Map) -> Result<NamedKind> {
     if let Some(field) = KIND.field(body) {
         return field.choice(&KINDS.map(|named| (named.0, named)));
     }
-    let has_points = FITS.iter().chain(DOTS).any(|key| key.declaration().field(body).is_some());
+    let has_points = body.has_any(FITS) || body.has_any(DOTS);
     let name = match (X.is_in(body), Y.is_in(body) || MODELS.is_in(body) || has_points) {
         _ if REGION.is_in(body) => "region",
         _ if LOW.is_in(body) => "intervals",

@@ -51,7 +51,7 @@ impl FigureBuilder<'_> {
 
     /// Where to point at a fault of the models.
     pub fn models_span(&self) -> Span {
-        keys::MODELS.field(self.body).map_or(self.body.span, |field| field.span)
+        keys::MODELS.span(self.body)
     }
 
     pub fn any_models(&self) -> Result<Vec<Arc<Model>>> {

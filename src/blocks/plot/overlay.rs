@@ -12,7 +12,7 @@ use crate::exhibit::figure::{Geom, Style};
 impl FigureBuilder<'_> {
     /// The variables are those of the axis on that side.
     pub(super) fn overlay(&mut self, side: usize) -> Result<()> {
-        let span = keys::OVERLAY.field(self.body).map_or(self.body.span, |field| field.span);
+        let span = keys::OVERLAY.span(self.body);
         if keys::COLOR.get(self.body)?.flatten().is_some() || self.implied_color.is_some() {
             let name = keys::AXES[side].name();
             let error =

@@ -268,7 +268,7 @@ impl FigureBuilder<'_> {
             Scale::Levels(_) | Scale::Date => {
                 let error =
                     Code::Plot.error(format!("a log axis needs numbers, but `{}` shows none", keys::AXES[side].name()));
-                return Err(error.at(keys::LOG.field(self.body).map_or(self.body.span, |field| field.span)));
+                return Err(error.at(keys::LOG.span(self.body)));
             }
             _ => Scale::Log,
         };

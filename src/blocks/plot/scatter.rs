@@ -13,16 +13,14 @@ use super::sweep::Sweep;
 use super::variables::{detached, implied_variables};
 use super::{alt, fitted, trend};
 use crate::diagnostic::{At, Result};
-use crate::document::body::AnyKey;
 use crate::exhibit::figure::{Color, FEW_LABELS, Geom, Mark, Point, Style, extent};
-use crate::words::{Phrase, plots as say};
-
 use crate::exhibit::{Rich, label, number};
 use crate::expr::Random;
 use crate::expr::statistics::mean;
 use crate::frame::{Cell, Frame};
 use crate::model::Model;
 use crate::syntax::Expr;
+use crate::words::{Phrase, plots as say};
 
 /// Each facet of a plot, with the marks that it has so far.
 pub type FacetMarks = Vec<(Facet, Vec<Mark>)>;
@@ -187,8 +185,7 @@ fn jitter_amounts(builder: &FigureBuilder, quantities: &[Quantity; 2]) -> Result
         return Ok(if is_wanted { [across, usual(1, if across > 0.0 { 12 } else { 500 })] } else { [0.0; 2] });
     }
     if field.is_map() {
-        let map = field.map()?;
-        map.only(keys::JITTER.declaration().inner)?;
+        let map = keys::JITTER.inner_map(field)?;
         return Ok([keys::JITTER_X.value(&map)?, keys::JITTER_Y.value(&map)?]);
     }
     if field.number().is_ok() {

@@ -41,7 +41,7 @@ pub fn figure(block: &Block, field: &Field, context: &Context) -> Result<Figure>
     for entry in &entries {
         let mut sources =
             if entry.kind.is_some() { own_sources.next().unwrap_or_default() } else { builder.sources.clone() };
-        if entry.kind.is_none() && ROW_KEYS.iter().any(|key| key.declaration().field(&entry.block.body).is_some()) {
+        if entry.kind.is_none() && entry.block.body.has_any(ROW_KEYS) {
             for source in &mut sources {
                 let is_other = DATA.get(&entry.block.body)?.is_some_and(|name| *name.value != *source.frame.name);
                 let frame = if is_other { context.data(&entry.block, &[])? } else { source.frame.clone().into() };

@@ -1,7 +1,6 @@
 //! The keys of `{regress}`. Those that say how a model is estimated serve `{simulate}` too.
 
-use crate::blocks::keys::showings;
-use crate::diagnostic::{Code, Result};
+use crate::blocks::keys::{CONFIDENCE_LEVEL, fraction, showings};
 use crate::document::body::{AnyKey, Field, Key, Keys, Takes, takes};
 use crate::model::estimators::METHODS;
 use crate::model::{Convention, Method, parse_convention};
@@ -20,12 +19,7 @@ pub const LIKE: Key<Option<&Convention>> = Key::new(
     "the command whose small-sample conventions to follow (@sec-statistics-like)",
 )
 .otherwise("the chapter's or the project's");
-pub const LEVEL: Key<f64> = Key::new(
-    "level",
-    Takes::Value("a number between 0 and 1", |field| fraction(field, "write a 95 percent level as `0.95`")),
-    "the confidence level",
-)
-.default("0.95");
+pub const LEVEL: Key<f64> = Key::new("level", CONFIDENCE_LEVEL, "the confidence level").default("0.95");
 pub const TOLERANCE: Key<f64> = Key::new(
     "tolerance",
     Takes::Value("a number between 0 and 1", |field| fraction(field, "the default is `1e-7`")),
@@ -68,13 +62,6 @@ pub const fn with_model_keys(own: Keys) -> [Keys; 2 + METHODS.len()] {
 /// The keys that say how a model is estimated.
 pub fn model_keys() -> Vec<&'static dyn AnyKey> {
     with_model_keys(&[]).concat()
-}
-
-fn fraction(field: &Field, hint: &str) -> Result<f64> {
-    match field.number()? {
-        value if 0.0 < value && value < 1.0 => Ok(value),
-        _ => Err(Code::InvalidValue.error("this must lie between 0 and 1").at(field.span).hint(hint)),
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

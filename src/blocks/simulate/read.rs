@@ -11,7 +11,7 @@ use super::simulation::{Simulation, Source};
 use crate::blocks::keys::{DATA, SUBSET};
 use crate::blocks::{Block, Context};
 use crate::control::DEFAULT_MEMORY_BUDGET;
-use crate::diagnostic::{At, Code, Result, Span, Spanned};
+use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Field, Key, Map};
 use crate::expr::numbered_names;
 use crate::syntax::Expr;
@@ -85,10 +85,6 @@ fn sizes(block: &Block, rows: &Source) -> Result<Vec<usize>> {
     Ok(sizes)
 }
 
-fn entries(block: &Block, key: &Key<Map>) -> Result<Vec<(Spanned<String>, Field)>> {
-    Ok(key.get(&block.body)?.map_or_else(Vec::new, |map| map.entries))
-}
-
 /// Each entry's expression, under each of the names that its key stands for.
 fn expressions(
     block: &Block,
@@ -99,7 +95,7 @@ fn expressions(
     let read = |(key, field): (Spanned<String>, Field)| {
         Ok((names_of(key.value.trim_matches('`')).at(key.span)?, field.expr_or_text()?))
     };
-    let named = context.all(entries(block, key)?.into_iter().map(read))?;
+    let named = context.all(key.entries(&block.body)?.into_iter().map(read))?;
     Ok(named.into_iter().flat_map(|(names, expr)| names.into_iter().map(move |name| (name, expr.clone()))).collect())
 }
 
@@ -126,8 +122,7 @@ impl Simulation {
     fn check_size(&self, block: &Block, context: &Context) -> Result<()> {
         const AT_ONCE: f64 = 4.0;
         let control = context.scope().control();
-        let [reps_span, size_span] = [REPS.field(&block.body), N.field(&block.body)]
-            .map(|field| field.map_or(Span::NOWHERE, |field| field.span));
+        let (reps_span, size_span) = (REPS.span(&block.body), N.span(&block.body));
         let (largest, reps) = (self.largest_size(), self.reps as f64);
         let results = 8.0 * reps * self.sizes.len() as f64 * (2 + self.records.len()) as f64;
         control.reserve(results, || format!("the results of {} replications", self.reps)).at(reps_span)?;
@@ -168,7 +163,7 @@ impl Simulation {
     }
 
     fn add_models(&mut self, block: &Block, context: &Context) -> Result<()> {
-        let listed = entries(block, &MODELS)?;
+        let listed = MODELS.entries(&block.body)?;
         if listed.is_empty() {
             let stray = models::all_keys().iter().find_map(|key| key.declaration().field(&block.body));
             let error = Code::ConflictingKeys.error("this key is for `models`, and the simulation has none");

@@ -67,7 +67,7 @@ pub fn lines(body: &Map) -> Result<Vec<(Below, Brackets)>> {
     let bracketed = |line| Some((line, if line == Below::Interval { SQUARE } else { free.next()? }));
     lines.into_iter().map(bracketed).collect::<Option<_>>().ok_or_else(|| {
         let error = Code::Limit.error("at most three lines can stand beneath an estimate, adjusted p-values included");
-        error.at(BELOW.field(body).map_or(body.span, |field| field.span))
+        error.at(BELOW.span(body))
     })
 }
 

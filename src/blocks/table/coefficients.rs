@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::panel::{Columns, Panel};
-use crate::blocks::keys::{DROP, KEEP, RENAME};
-use crate::blocks::{Context, Role};
-use crate::words::Words;
-
 use super::head::{is_regressand, same_words};
+use super::panel::{Columns, Panel};
 use super::scale::Scale;
 use super::style::{Style, alone, dropped, stacked};
+use crate::blocks::keys::{DROP, KEEP, RENAME};
+use crate::blocks::{Context, Role};
 use crate::diagnostic::{Code, Result, Spanned};
 use crate::document::body::{Key, Map, substitute};
 use crate::exhibit::table::{Cell, Row};
@@ -19,6 +17,7 @@ use crate::exhibit::{Rich, Run, label};
 use crate::expr::{Estimate, Fitted, parameters_of, parameters_of_several};
 use crate::model::{Coding, Model, Part, Piece};
 use crate::syntax::{BinaryOp, Expr, ExprKind, parse};
+use crate::words::Words;
 
 /// What makes coefficients of two models the same row, whatever the order within `a:b`.
 type Identity = Vec<(Arc<str>, String)>;
@@ -64,7 +63,7 @@ impl Selection {
             shown.push(rows);
         }
         let mut names = IndexMap::new();
-        for (term, name) in RENAME.get(body)?.into_iter().flat_map(|map| map.entries) {
+        for (term, name) in RENAME.entries(body)? {
             let identities = match identities_of(&term, models) {
                 Err(_) if models.iter().any(|model| is_regressand(&term, model)) => continue,
                 Err(_) if context.host.role_of(&term.value) == Some(Role::Terms) => continue,

@@ -54,7 +54,7 @@ pub fn width(body: &Map) -> Result<usize> {
 pub fn sections(panels: &[Panel], body: &Map, style: &Style, setting: Setting) -> Result<Computed> {
     let mut computed = Computed { by_panel: vec![Vec::new(); panels.len()], ..Computed::default() };
     let mut typed = Vec::new();
-    for (label, field) in ROWS.get(body)?.into_iter().flat_map(|rows| rows.entries) {
+    for (label, field) in ROWS.entries(body)? {
         if field.is_map() {
             let heading = Rich::markdown(label);
             typed.extend(field.map()?.entries.into_iter().map(|row| (Some(heading.clone()), row)));

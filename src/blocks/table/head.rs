@@ -73,7 +73,7 @@ pub fn titles(columns: &Columns, body: &Map, context: &Context) -> Result<Headin
 
 /// Renaming a regressand to nothing leaves its heading out. Errors in `rename` are reported with the rows.
 fn regressands(panel: &Panel, body: &Map) -> Headings {
-    let renamed = RENAME.get(body).ok().flatten().map(|map| map.entries).unwrap_or_default();
+    let renamed = RENAME.entries(body).unwrap_or_default();
     let name = |model: &Model| match renamed.iter().find(|(term, _)| is_regressand(term, model)) {
         Some((_, name)) => name.text().ok().filter(|name| !name.value.is_empty()).map(Rich::markdown),
         None => label::outcome(model).map(Rich::text),

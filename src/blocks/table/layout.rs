@@ -38,7 +38,7 @@ pub fn panels(columns: Vec<Option<Arc<Model>>>, body: &Map, context: &Context) -
         let bindings = context.host.bindings(&model.name);
         let Some(first) = bindings.first() else {
             let message = format!("this layout goes by the first list of `each`, and `{}` has none", model.name);
-            let error = Code::ConflictingKeys.error(message).at(LAYOUT.field(body).map_or(Span::NOWHERE, |it| it.span));
+            let error = Code::ConflictingKeys.error(message).at(LAYOUT.span(body));
             return Err(error.hint("`panels` in a `{table}` sets any models under one another"));
         };
         let new = || Panel { is_row: layout == Layout::Rows, ..Panel::new(Some(heading(first, &model)), Vec::new()) };

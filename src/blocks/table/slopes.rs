@@ -80,7 +80,7 @@ impl Slopes {
             by_model.insert(model.name.clone(), context.all(slopes)?);
         }
         let mut names = IndexMap::new();
-        for (typed, name) in RENAME.get(body)?.into_iter().flat_map(|map| map.entries) {
+        for (typed, name) in RENAME.entries(body)? {
             let is_list = context.host.role_of(&typed.value) == Some(Role::Terms);
             if !is_list && !models.iter().any(|model| is_regressand(&typed, model)) {
                 let name = Rich::markdown(name.text()?);

@@ -1,7 +1,7 @@
 //! A block's key, declared once. Parsing, suggestions and the manual's key tables all come from the declaration.
 
 use super::{Field, Map};
-use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
 use crate::syntax::Expr;
 
 type Choices<T> = &'static [(&'static str, T)];
@@ -145,6 +145,17 @@ impl<T> Key<T> {
         self.field(map).is_some()
     }
 
+    /// Where its value stands, or else the whole map.
+    pub fn span(&self, map: &Map) -> Span {
+        self.field(map).map_or(map.span, |field| field.span)
+    }
+
+    /// Its value as a map, which may have only the keys of [`Key::inner`].
+    pub fn inner_map(&self, field: &Field) -> Result<Map> {
+        let map = field.map()?;
+        map.only(self.declaration.inner).map(|()| map)
+    }
+
     pub fn read(&self, field: &Field) -> Result<T> {
         match &self.takes {
             Takes::Value(_, read) => read(field),
@@ -171,6 +182,13 @@ impl<T> Key<T> {
     }
 }
 
+impl Key<Map> {
+    /// None if the key is left out.
+    pub fn entries(&self, map: &Map) -> Result<Vec<(Spanned<String>, Field)>> {
+        Ok(self.get(map)?.map_or_else(Vec::new, |own| own.entries))
+    }
+}
+
 impl<T: Sync> AnyKey for Key<T> {
     fn declaration(&self) -> &Declaration {
         &self.declaration
@@ -189,6 +207,10 @@ impl<T: Sync> AnyKey for Key<T> {
 }
 
 impl Map {
+    pub fn has_any(&self, keys: &[&dyn AnyKey]) -> bool {
+        keys.iter().any(|key| key.declaration().field(self).is_some())
+    }
+
     /// An error for each key that is not among `keys`, with the nearest that is, and for each given in two spellings.
     pub fn faults(&self, keys: &[&dyn AnyKey]) -> Vec<Diagnostic> {
         let repeated = keys.iter().filter_map(|key| key.declaration().repeated(self));

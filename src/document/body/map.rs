@@ -31,6 +31,10 @@ impl Map {
         Ok(Map { span, entries })
     }
 
+    pub fn empty(span: Span) -> Map {
+        Map { span, entries: Vec::new() }
+    }
+
     /// With [`Field::bound`] values.
     pub fn bound(&self, bindings: &Bindings) -> Map {
         let entries = self.entries.iter().map(|(key, field)| (key.clone(), field.bound(bindings)));

@@ -26,7 +26,7 @@ pub use sort::SortKey;
 use self::keys::{ACROSS, AGGREGATE, APPEND, DERIVE, FILTER, JOIN, LONGER, RENAME, SELECT, SORT, WIDER};
 use crate::blocks::Context;
 use crate::diagnostic::{At, Code, Result, Spanned};
-use crate::document::body::{AnyKey, Field, Key, Map};
+use crate::document::body::{Field, Map};
 use crate::expr::{Env, Random};
 use crate::frame::{Frame, Variable};
 use crate::syntax::Expr;
@@ -73,26 +73,22 @@ impl Step {
 
     /// Each condition of a `filter` is a step of its own, and so is each column of a `derive`.
     fn of(name: &str, field: &Field) -> Result<Vec<Step>> {
-        let keys_of = |key: &Key<Map>| {
-            let map = key.read(field)?;
-            map.only(key.declaration().inner).map(|()| map)
-        };
         let step = match name {
             _ if name == FILTER.name() => {
                 return FILTER.read(field)?.iter().map(|condition| condition.expr().map(Step::Filter)).collect();
             }
             _ if name == DERIVE.name() => return Ok(DERIVE.read(field)?.into_iter().map(Step::Derive).collect()),
-            _ if name == ACROSS.name() => Step::Across(Across::parse(&keys_of(&ACROSS)?)?),
+            _ if name == ACROSS.name() => Step::Across(Across::parse(&ACROSS.inner_map(field)?)?),
             _ if name == SELECT.name() => Step::Select(SELECT.read(field)?),
             _ if name == RENAME.name() => Step::Rename(RENAME.read(field)?),
             _ if name == SORT.name() => {
                 Step::Sort(SORT.read(field)?.iter().map(SortKey::parse).collect::<Result<_>>()?)
             }
-            _ if name == JOIN.name() => Step::Join(Join::parse(&keys_of(&JOIN)?)?),
+            _ if name == JOIN.name() => Step::Join(Join::parse(&JOIN.inner_map(field)?)?),
             _ if name == APPEND.name() => Step::Append(append::parse(field)?),
-            _ if name == LONGER.name() => Step::Longer(Longer::parse(&keys_of(&LONGER)?)?),
-            _ if name == WIDER.name() => Step::Wider(Wider::parse(&keys_of(&WIDER)?)?),
-            _ => Step::Aggregate(Aggregate::parse(&keys_of(&AGGREGATE)?)?),
+            _ if name == LONGER.name() => Step::Longer(Longer::parse(&LONGER.inner_map(field)?)?),
+            _ if name == WIDER.name() => Step::Wider(Wider::parse(&WIDER.inner_map(field)?)?),
+            _ => Step::Aggregate(Aggregate::parse(&AGGREGATE.inner_map(field)?)?),
         };
         Ok(vec![step])
     }
