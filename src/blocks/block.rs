@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tally::Tally;
-use crate::diagnostic::{Span, Spanned};
+use crate::diagnostic::{Code, Result, Span, Spanned};
 use crate::document::body::{Bindings, Map};
 use crate::exhibit::Exhibit;
 use crate::frame::Frame;
@@ -62,6 +62,12 @@ impl Block {
         Block { layers, ..Block::new(Some(name), body) }
     }
 
+    /// The name that a block of this `kind` cannot do without.
+    pub fn required_name(&self, kind: &str) -> Result<Spanned<String>> {
+        let error = || Code::MissingKey.error("this block has no name").hint(format!("open it with `{{{kind} NAME}}`"));
+        self.name.clone().ok_or_else(error)
+    }
+
     /// Its own keys, if it is an entry of `models`. A whole body has no span.
     pub fn entry(&self) -> Option<&Map> {
         self.layers.first().filter(|keys| keys.span != Span::NOWHERE)
@@ -80,6 +86,12 @@ pub struct Shown {
     pub statements: Vec<(Arc<Model>, Vec<Statement>)>,
     pub tally: Tally,
     pub downloads: Vec<Download>,
+}
+
+impl Shown {
+    pub fn of(exhibits: impl IntoIterator<Item = Exhibit>) -> Shown {
+        Shown { exhibits: exhibits.into_iter().collect(), ..Shown::default() }
+    }
 }
 
 /// Data that a block offers to readers.

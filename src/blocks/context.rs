@@ -7,13 +7,11 @@ use std::sync::Arc;
 use super::block::{Block, Role};
 use super::keys::{DATA, SUBSET};
 use super::tally::Tally;
-use crate::control::Control;
-use crate::diagnostic::{At, Code, Diagnostic, Result, Severity, Span, Spanned};
-use crate::document::body::{Bindings, Field, param_name, with_params};
-use crate::exhibit::{Rich, Run, number};
-use crate::expr::{Env, Scope, SlopeFinder, Value};
+use crate::diagnostic::{At, Code, Diagnostic, Result, Span, Spanned};
+use crate::document::body::{Bindings, Field};
+use crate::exhibit::{Rich, Run};
+use crate::expr::{Env, Scope, Value};
 use crate::frame::Frame;
-use crate::interpret::{Interpreter, average_slope};
 use crate::model::{Convention, Model};
 use crate::project::{DataFile, ParamValue, Templates, fingerprint};
 use crate::syntax::{self, ExprKind};
@@ -53,8 +51,11 @@ pub trait Host: Scope {
         options: u64,
         read: Box<dyn FnOnce() -> Result<FileContents> + '_>,
     ) -> Result<FileContents>;
+    /// Whether any block or inline value may use a column of this name. A reader loads those at once, and others on
+    /// demand.
     fn may_use(&self, column: &str) -> bool;
     fn templates(&self) -> &Templates;
+    /// The sum over the book's `{check}` blocks that have cells or claims.
     fn tally(&self) -> Result<Tally>;
     /// The chapter's or the project's `like`.
     fn like(&self) -> Option<&'static Convention>;
@@ -94,6 +95,11 @@ impl Context<'_> {
     pub(super) fn all<T>(&self, results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
         let noted: Vec<Result<T>> = results.into_iter().map(|result| self.noting(result)).collect();
         noted.into_iter().collect()
+    }
+
+    /// Reports each of `errors`, and fails if there is any.
+    pub(super) fn refuse(&self, errors: impl IntoIterator<Item = Diagnostic>) -> Result<()> {
+        self.all(errors.into_iter().map(Err::<(), _>)).map(drop)
     }
 
     pub fn value(&self, name: &Spanned<String>) -> Result<Value> {
@@ -190,35 +196,13 @@ impl Context<'_> {
         Ok(Arc::new(frame.take(rows)))
     }
 
-    /// An inline value, and what it prints. Prose belongs to no data set, so the chapter's only one is tried just
-    /// when the expression fails without it.
-    pub fn inline_value(&self, expression: &str, span: Span) -> Result<(Value, String)> {
-        let mut expr = syntax::parse(expression, span)?;
-        let is_free = |name: &str| self.host.role_of(name).is_none();
-        let bare_param = |name: &str| is_free(name).then(|| self.host.param(name).ok())?;
-        let mut alone = expr.as_name().and_then(|name| bare_param(name));
-        if expression.contains("params") && is_free("params") {
-            alone = alone.or(param_name(&expr).and_then(|name| self.host.param(name).ok()));
-            expr = with_params(&expr, |name| self.host.param(name))?;
+    /// The rows of the model's sample that the block's `subset` keeps.
+    pub fn sample(&self, block: &Block, model: &Model) -> Result<Arc<Frame>> {
+        let rows = self.subset(block, Arc::new(model.sample_frame().clone()))?;
+        match SUBSET.field(&block.body).filter(|_| rows.row_count() == 0) {
+            Some(subset) => Err(Code::NoRows.error("`subset` keeps no row of the model's sample").at(subset.span)),
+            None => Ok(rows),
         }
-        let (expr, scope) = (number::as_printed(expr), ProseScope(self.host));
-        if let Some(value) = alone.filter(|value| matches!(value, ParamValue::Number(_) | ParamValue::Text(_))) {
-            return Ok((Env::new(&scope, None).evaluate(&expr)?, value.printed()));
-        }
-        let only_data = || self.host.only_data().ok().flatten().and_then(as_frame);
-        // A roster may have any columns, and they must not pass for the data's.
-        let mut params = expr.names().into_iter().filter(|name| bare_param(name).is_some());
-        let rows = params.find_map(|name| only_data().filter(|frame| frame.get(&name).is_some()));
-        let value = match Env::new(&scope, rows.as_deref()).evaluate(&expr) {
-            Err(error) if error.severity == Severity::Error => {
-                let frame = only_data().ok_or(error)?;
-                Env::new(&scope, Some(&frame)).evaluate(&expr)?
-            }
-            outcome => outcome?,
-        };
-        let value = Env::new(self.scope(), None).printable(&expr, value);
-        let printed = number::inline(&value).at(span)?;
-        Ok((value, printed))
     }
 
     /// A whole number, or an expression such as `params$id` that gives one or text.
@@ -247,12 +231,6 @@ impl Context<'_> {
         Ok(reading.downcast().expect("the type is part of the key"))
     }
 
-    /// Whether any block or inline value may use a column of this name. It tells a reader what to load at once;
-    /// other columns must still load on demand.
-    pub fn may_use(&self, column: &str) -> bool {
-        self.host.may_use(column)
-    }
-
     pub fn templates(&self) -> &Templates {
         self.host.templates()
     }
@@ -260,39 +238,8 @@ impl Context<'_> {
     pub fn words(&self) -> &Words {
         self.templates().words()
     }
-
-    /// The sum over the book's `{check}` blocks that have cells or claims.
-    pub fn tally(&self) -> Result<Tally> {
-        self.host.tally()
-    }
 }
 
-fn as_frame(value: Value) -> Option<Arc<Frame>> {
+pub(super) fn as_frame(value: Value) -> Option<Arc<Frame>> {
     if let Value::Frame(frame) = value { Some(frame) } else { None }
-}
-
-/// The names that an inline value can use, and the sentences that it can ask for.
-struct ProseScope<'a>(&'a dyn Host);
-
-impl Scope for ProseScope<'_> {
-    fn lookup(&self, name: &str) -> Result<Option<Value>> {
-        self.0.lookup(name)
-    }
-
-    fn names(&self) -> Vec<String> {
-        self.0.names()
-    }
-
-    fn control(&self) -> &Control {
-        self.0.control()
-    }
-
-    fn slope_finder(&self) -> Option<SlopeFinder> {
-        Some(average_slope)
-    }
-
-    fn describe(&self, model: &Value, variable: Option<Spanned<String>>) -> Result<String> {
-        let model = Model::from_value(model).ok_or_else(|| model.mismatch("a model"))?;
-        Interpreter { templates: self.0.templates(), report: &|it| self.0.report(it) }.describe(&model, variable)
-    }
 }

@@ -10,6 +10,7 @@ pub mod diagram;
 pub mod did;
 mod each;
 pub mod estimates;
+mod inline;
 pub mod interpret;
 pub mod keys;
 mod kind;

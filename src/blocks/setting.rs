@@ -66,7 +66,12 @@ impl Scope for Setting<'_> {
 
 impl<'a> Setting<'a> {
     pub fn of(block: &'a Block, context: &'a Context<'a>) -> Setting<'a> {
-        Setting { context, block: Some(block), model: None, is_claim: false, replaced: &[] }
+        Setting { block: Some(block), ..Setting::without_block(context) }
+    }
+
+    /// Where only a model's own sample gives rows.
+    pub fn without_block(context: &'a Context<'a>) -> Setting<'a> {
+        Setting { context, block: None, model: None, is_claim: false, replaced: &[] }
     }
 
     pub fn with_model(self, model: Option<&'a Arc<Model>>) -> Setting<'a> {
@@ -99,7 +104,7 @@ impl<'a> Setting<'a> {
     ) -> Result<Value> {
         let result = run(Some(frame));
         let is_single = result.as_ref().is_ok_and(|value| !matches!(value, Value::Column(column) if column.len() != 1));
-        if is_single || !self.named(expr, Role::Value).iter().any(|name| frame.get(name).is_some()) {
+        if is_single || !self.values_in(expr).iter().any(|name| frame.get(name).is_some()) {
             return result;
         }
         run(None).or(result)
@@ -111,13 +116,13 @@ impl<'a> Setting<'a> {
         let is_call = |part: &Expr| matches!(part.kind, ExprKind::Call(..));
         match expr.names().len() {
             0 => expr.parts().any(counts_rows),
-            count => expr.parts().any(is_call) || self.named(expr, Role::Value).len() < count,
+            count => expr.parts().any(is_call) || self.values_in(expr).len() < count,
         }
     }
 
-    /// The names in it that have this role.
-    fn named(&self, expr: &Expr, role: Role) -> Vec<Arc<str>> {
-        expr.names().into_iter().filter(|name| self.context.host.role_of(name) == Some(role)).collect()
+    /// The names in it of computed values.
+    fn values_in(&self, expr: &Expr) -> Vec<Arc<str>> {
+        expr.names().into_iter().filter(|name| self.context.host.role_of(name) == Some(Role::Value)).collect()
     }
 
     /// The block's `data`, or that of the models in `expr`, or the chapter's.
@@ -132,12 +137,9 @@ impl<'a> Setting<'a> {
                 }
                 _ => None,
             };
-            for name in owner
-                .filter(|owner| owner.as_name().is_some())
-                .into_iter()
-                .flat_map(|owner| self.named(owner, Role::Model))
-            {
-                models.extend(self.lookup(&name).at(part.span)?.as_ref().and_then(Model::from_value));
+            let Some(name) = owner.and_then(Expr::as_name) else { continue };
+            if self.context.host.role_of(name) == Some(Role::Model) {
+                models.extend(self.lookup(name).at(part.span)?.as_ref().and_then(Model::from_value));
             }
         }
         let frame = match self.context.implied_data(block, &models)? {

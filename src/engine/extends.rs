@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::catalog::Catalog;
 use crate::blocks::keys::{DATA, EXTENDS};
 use crate::blocks::{Block, Context, Kind, Role, model_name};
-use crate::diagnostic::{At, Code, Diagnostic, Result, Spanned};
+use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Binding, Map};
 
 /// Each model that is extended adds one or two.
@@ -33,8 +33,7 @@ impl Catalog<'_> {
     }
 
     fn runnable(&self, id: usize) -> Result<(&'static Kind, &Block)> {
-        let (kind, _) = self.site_of(id).parsed.runnable.as_ref().ok_or_else(Diagnostic::quiet)?;
-        Ok((kind, &self.part(id).block))
+        Ok((self.site_of(id).parsed.runnable()?.0, &self.part(id).block))
     }
 
     /// The model that this one extends.

@@ -9,7 +9,7 @@ use super::cache::CachedFile;
 use super::memo::Dependency;
 use super::parsed::{self, fingerprint_of_bindings};
 use super::results::Results;
-use crate::blocks::{FileContents, Host, Record, Role, Tally, compute};
+use crate::blocks::{FileContents, Host, Part, Record, Role, Tally, compute};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, FileId, Result, Span, Spanned};
 use crate::document::body::{Binding, Bindings, literal};
@@ -54,12 +54,9 @@ impl<'r, 'a> TaskHost<'r, 'a> {
         }
     }
 
-    pub fn take_records(&self) -> Vec<Record> {
-        self.records.take()
-    }
-
-    pub fn into_record(self) -> (Vec<(Dependency, u64)>, Vec<Diagnostic>) {
-        (self.dependencies.into_inner().into_iter().collect(), self.diagnostics.into_inner())
+    /// What the task depended on, reported and recorded.
+    pub fn finish(self) -> (Vec<(Dependency, u64)>, Vec<Diagnostic>, Vec<Record>) {
+        (self.dependencies.into_inner().into_iter().collect(), self.diagnostics.into_inner(), self.records.into_inner())
     }
 
     /// A fingerprint of the dependency as it is in this build.
@@ -74,7 +71,7 @@ impl<'r, 'a> TaskHost<'r, 'a> {
                 let by_role = ALL_ROLES.map(|role| catalog.names_of(self.chapter, &[role]));
                 fingerprint((by_role, catalog.names_of(self.chapter, &ALL_ROLES)))
             }),
-            Dependency::Role(name) => fingerprint(self.find_role(name).map(|role| role as u8)),
+            Dependency::Role(name) => fingerprint(catalog.role_of(self.chapter, name).map(|role| role as u8)),
             Dependency::Bindings(model) => {
                 let bindings = self.find_bindings(model);
                 let marks =
@@ -95,7 +92,7 @@ impl<'r, 'a> TaskHost<'r, 'a> {
         }
     }
 
-    fn record(&self, dependency: Dependency) {
+    fn depend_on(&self, dependency: Dependency) {
         if !self.dependencies.borrow().contains_key(&dependency) {
             let current = self.fingerprint_of(&dependency);
             self.dependencies.borrow_mut().insert(dependency, current);
@@ -113,28 +110,25 @@ impl<'r, 'a> TaskHost<'r, 'a> {
         Ok(found.filter(|id| !(is_value && self.results.is_running(*id))))
     }
 
+    fn find_part(&self, name: &str) -> Option<&Part> {
+        Some(self.results.catalog.part(self.results.find(self.chapter, name)?))
+    }
+
     fn find_listed(&self, model: &str, key: &str) -> Option<Vec<String>> {
-        let catalog = &self.results.catalog;
-        let block = &catalog.part(catalog.find(self.chapter, model).ok()??).block;
+        let block = &self.find_part(model)?.block;
         Some(block.body.get(key)?.texts().ok()?.into_iter().map(|text| text.value).collect())
     }
 
     fn find_title(&self, model: &str) -> Option<Spanned<String>> {
-        let catalog = &self.results.catalog;
-        let id = catalog.find(self.chapter, model).ok()??;
+        let (catalog, id) = (&self.results.catalog, self.results.find(self.chapter, model)?);
         let (site, title) = (catalog.definitions[id].site, parsed::title(catalog.part(id))?);
         Some(if Some(site) == self.site { title } else { Spanned::new(title.value, Span::NOWHERE) })
     }
 
-    fn find_role(&self, name: &str) -> Option<Role> {
-        self.results.catalog.role_of(self.chapter, name)
-    }
-
     fn find_bindings(&self, model: &str) -> Bindings {
-        let catalog = &self.results.catalog;
-        let Ok(Some(id)) = catalog.find(self.chapter, model) else { return Bindings::default() };
+        let Some(part) = self.find_part(model) else { return Bindings::default() };
         let detached = |binding: &Binding| Binding { value: binding.value.clone().detached(), ..binding.clone() };
-        catalog.part(id).block.bindings.iter().map(detached).collect()
+        part.block.bindings.iter().map(detached).collect()
     }
 
     fn find_file(&self, written: &str) -> Result<DataFile> {
@@ -149,11 +143,11 @@ impl<'r, 'a> TaskHost<'r, 'a> {
 
 impl Scope for TaskHost<'_, '_> {
     fn lookup(&self, name: &str) -> Result<Option<Value>> {
-        self.record(Dependency::Name(name.to_owned()));
+        self.depend_on(Dependency::Name(name.to_owned()));
         if let Some(value) = self.value_of(self.results.catalog.find(self.chapter, name)?)? {
             return Ok(Some(value));
         }
-        self.record(Dependency::Param(name.to_owned()));
+        self.depend_on(Dependency::Param(name.to_owned()));
         let value = |param: &Param| Env::new(self.control(), None).evaluate(&literal(&param.value, Span::NOWHERE));
         self.params().get(name).map(value).transpose()
     }
@@ -181,9 +175,8 @@ impl Scope for TaskHost<'_, '_> {
     }
 
     fn definition(&self, name: &str) -> Option<Expr> {
-        self.record(Dependency::Name(name.to_owned()));
-        let catalog = &self.results.catalog;
-        let part = catalog.part(catalog.find(self.chapter, name).ok()??);
+        self.depend_on(Dependency::Name(name.to_owned()));
+        let part = self.find_part(name)?;
         compute::expression(&part.block, name).ok().filter(|_| part.role == Role::Value)
     }
 }
@@ -198,44 +191,44 @@ impl Host for TaskHost<'_, '_> {
     }
 
     fn names_of(&self, roles: &[Role]) -> Vec<String> {
-        self.record(Dependency::Names);
+        self.depend_on(Dependency::Names);
         self.results.catalog.names_of(self.chapter, roles)
     }
 
     fn role_of(&self, name: &str) -> Option<Role> {
-        self.record(Dependency::Role(name.to_owned()));
-        self.find_role(name)
+        self.depend_on(Dependency::Role(name.to_owned()));
+        self.results.catalog.role_of(self.chapter, name)
     }
 
     fn bindings(&self, model: &str) -> Bindings {
-        self.record(Dependency::Bindings(model.to_owned()));
+        self.depend_on(Dependency::Bindings(model.to_owned()));
         self.find_bindings(model)
     }
 
     fn only_data(&self) -> Result<Option<Value>> {
-        self.record(Dependency::OnlyData);
+        self.depend_on(Dependency::OnlyData);
         self.value_of(self.find_only_data()?)
     }
 
     fn title(&self, model: &str) -> Option<Spanned<String>> {
-        self.record(Dependency::Title(model.to_owned()));
+        self.depend_on(Dependency::Title(model.to_owned()));
         self.find_title(model)
     }
 
     fn listed_for(&self, model: &str, key: &'static str) -> Vec<String> {
-        self.record(Dependency::Listed(model.to_owned(), key));
+        self.depend_on(Dependency::Listed(model.to_owned(), key));
         self.find_listed(model, key).unwrap_or_default()
     }
 
     fn param(&self, name: &str) -> Result<ParamValue> {
-        self.record(Dependency::Param(name.to_owned()));
+        self.depend_on(Dependency::Param(name.to_owned()));
         self.params().value(name)
     }
 
     fn data_file(&self, written: &str) -> Result<DataFile> {
-        self.record(Dependency::File(written.to_owned()));
+        self.depend_on(Dependency::File(written.to_owned()));
         let names = self.params().in_path(written).into_iter().flat_map(|(_, names)| names);
-        names.for_each(|name| self.record(Dependency::Param(name)));
+        names.for_each(|name| self.depend_on(Dependency::Param(name)));
         self.find_file(written)
     }
 
@@ -274,7 +267,7 @@ impl Host for TaskHost<'_, '_> {
     }
 
     fn templates(&self) -> &Templates {
-        self.record(Dependency::Templates);
+        self.depend_on(Dependency::Templates);
         self.results.templates
     }
 
@@ -283,7 +276,7 @@ impl Host for TaskHost<'_, '_> {
     }
 
     fn tally(&self) -> Result<Tally> {
-        self.record(Dependency::Tally);
+        self.depend_on(Dependency::Tally);
         self.results.tally(self.site)
     }
 }

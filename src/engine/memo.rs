@@ -1,7 +1,6 @@
 //! What a finished task leaves: its result, and what that depends on.
 
-use crate::blocks::Record;
-use crate::blocks::Shown;
+use crate::blocks::{Record, Shown};
 use crate::diagnostic::{Diagnostic, Spanned};
 
 /// Something outside its own text that a task looked at.
@@ -33,8 +32,8 @@ pub(super) struct Memo<T> {
     pub diagnostics: Vec<Diagnostic>,
     /// The fingerprint of the block's whole text.
     pub text: u64,
-    /// Each with the fingerprint that it had.
     pub records: Vec<Record>,
+    /// Each with the fingerprint that it had.
     pub dependencies: Vec<(Dependency, u64)>,
 }
 

@@ -66,18 +66,19 @@ impl ParsedBlock {
         parsed
     }
 
+    /// A block that cannot run fails quietly, since its errors are reported already.
+    pub fn runnable(&self) -> Result<(&'static Kind, &Block)> {
+        self.runnable.as_ref().map(|(kind, block)| (*kind, block)).ok_or_else(Diagnostic::quiet)
+    }
+
     fn read(&mut self, fence: &Fence, lists: Lists, params: Option<&Arc<Params>>) -> Result<()> {
         if !fence.is_closed {
             return Err(Diagnostic::quiet());
         }
         let typed = &fence.kind.value;
-        let kind = KINDS.iter().find(|kind| kind.name == typed).ok_or_else(|| {
-            body::suggest_word(
-                Code::UnknownName.error(format!("unknown kind of block `{typed}`")),
-                typed,
-                &Fence::KINDS,
-            )
-        })?;
+        let unknown = || Code::UnknownName.error(format!("unknown kind of block `{typed}`"));
+        let kind = KINDS.iter().find(|kind| kind.name == typed);
+        let kind = kind.ok_or_else(|| body::suggest_word(unknown(), typed, &Fence::KINDS))?;
         let name = fence.name.as_ref().map(|name| Spanned::new(name.value.clone(), Span::NOWHERE));
         if let Some(definer) = &kind.definer {
             self.role = definer.role;

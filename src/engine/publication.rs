@@ -119,7 +119,7 @@ impl Results<'_> {
 
     fn definitions_among(&self, chapter: usize, dependencies: &[(Dependency, u64)]) -> Vec<usize> {
         let found = dependencies.iter().filter_map(|(dependency, _)| match dependency {
-            Dependency::Name(name) => self.catalog.find(chapter, name).ok().flatten(),
+            Dependency::Name(name) => self.find(chapter, name),
             Dependency::OnlyData => self.catalog.only_data(chapter).ok().flatten(),
             _ => None,
         });
@@ -137,7 +137,7 @@ impl Results<'_> {
         let names =
             hidden.filter_map(|expression| syntax::parse(expression, Span::NOWHERE).ok()).flat_map(|expr| expr.names());
         let only_data = self.catalog.only_data(chapter).ok().flatten();
-        names.filter_map(|name| self.catalog.find(chapter, &name).ok().flatten().or(only_data)).collect()
+        names.filter_map(|name| self.find(chapter, &name).or(only_data)).collect()
     }
 }
 

@@ -99,12 +99,11 @@ impl<'a> Results<'a> {
             return Ok(self.definitions[id].get_or_init(|| Arc::new(Memo::failed())));
         }
         let key = self.key(site.chapter, site.parsed.definition_fingerprint(self.catalog.part(id)));
-        let place = (subject_of(definition.role), definition.span);
-        let task = Task { key, text: site.parsed.fingerprint, place, store: |cache| &mut cache.definitions };
+        let blamed = (subject_of(definition.role), definition.span);
+        let task = Task { key, text: site.parsed.fingerprint, blamed, store: |cache| &mut cache.definitions };
         self.running.borrow_mut().push(id);
         let memo = self.complete(task, TaskHost::new(self, site.chapter, Some(definition.site)), |context| {
-            let (kind, _) = site.parsed.runnable.as_ref().ok_or_else(Diagnostic::quiet)?;
-            let definer = kind.definer.as_ref().ok_or_else(Diagnostic::quiet)?;
+            let definer = site.parsed.runnable()?.0.definer.as_ref().ok_or_else(Diagnostic::quiet)?;
             if definition.role == Role::Group {
                 return group(self.catalog.part(id), context);
             }
@@ -149,24 +148,23 @@ impl<'a> Results<'a> {
 
     fn show(&self, index: usize) -> Arc<BlockOutput> {
         let site = &self.catalog.sites[index];
+        let output = |shown| Arc::new(BlockOutput { shown, framing: site.parsed.framing.clone() });
         let memo = self.shows[index].get_or_init(|| {
             let text = site.parsed.fingerprint;
-            let place = ("this block", site.fence.header);
-            let task = Task { key: self.key(site.chapter, text), text, place, store: |cache| &mut cache.shows };
+            let blamed = ("this block", site.fence.header);
+            let task = Task { key: self.key(site.chapter, text), text, blamed, store: |cache| &mut cache.shows };
             self.complete(task, TaskHost::new(self, site.chapter, Some(index)), |context| {
                 let shown = self.shown_by(index, context)?;
                 self.cache.borrow_mut().work.exhibits += shown.exhibits.len();
-                Ok(Arc::new(BlockOutput { shown: Some(shown), framing: site.parsed.framing.clone() }))
+                Ok(output(Some(shown)))
             })
         });
-        memo.value
-            .clone()
-            .unwrap_or_else(|| Arc::new(BlockOutput { shown: None, framing: site.parsed.framing.clone() }))
+        memo.value.clone().unwrap_or_else(|| output(None))
     }
 
     fn shown_by(&self, site: usize, context: &Context) -> Result<Shown> {
         let parsed = &self.catalog.sites[site].parsed;
-        let (kind, block) = parsed.runnable.as_ref().ok_or_else(Diagnostic::quiet)?;
+        let (kind, block) = parsed.runnable()?;
         if parsed.role != Role::Model || kind.definer.is_none() || kind.lists_models() {
             return (kind.show)(block, context);
         }
@@ -203,8 +201,8 @@ impl<'a> Results<'a> {
 
     pub(super) fn inline_memo(&self, chapter: usize, expression: &str, span: Span) -> Arc<Memo<Arc<str>>> {
         let text = fingerprint(expression);
-        let place = ("this value", span);
-        let task = Task { key: self.key(chapter, text), text, place, store: |cache| &mut cache.inline_values };
+        let blamed = ("this value", span);
+        let task = Task { key: self.key(chapter, text), text, blamed, store: |cache| &mut cache.inline_values };
         self.complete(task, TaskHost::new(self, chapter, None), |context| {
             let (_, printed) = context.inline_value(expression, Span::new(FileId::BLOCK, 0..expression.len()))?;
             Ok(printed.into())

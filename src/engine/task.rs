@@ -12,12 +12,12 @@ use crate::control::guard::Job;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, Span};
 
 pub(super) struct Task<T> {
-    /// Of the text that bears on the result.
+    /// The cache key, made from the text that bears on the result.
     pub key: u64,
     /// The fingerprint of all the text that its spans count from.
     pub text: u64,
-    /// What is blamed if the build runs out of memory here.
-    pub place: (&'static str, Span),
+    /// What is blamed if the build runs out of memory here, and where it stands.
+    pub blamed: (&'static str, Span),
     pub store: fn(&mut Cache) -> &mut Generations<Arc<Memo<T>>>,
 }
 
@@ -41,7 +41,7 @@ impl Results<'_> {
             (task.store)(&mut self.cache.borrow_mut()).insert(task.key, memo.clone());
             return memo;
         }
-        let job = Job::at(task.key, task.place.0, task.place.1).start();
+        let job = Job::at(task.key, task.blamed.0, task.blamed.1).start();
         let started = self.control.proceed().and_then(|()| job.proceed());
         let has_started = started.is_ok();
         let outcome = started.and_then(|()| {
@@ -51,8 +51,7 @@ impl Results<'_> {
                     .hint("please report it, with this text"))
             })
         });
-        let records = host.take_records();
-        let (dependencies, mut diagnostics) = host.into_record();
+        let (dependencies, mut diagnostics, records) = host.finish();
         let value = outcome.map_err(|error| diagnostics.push(error)).ok();
         let value = value.filter(|_| !diagnostics.iter().any(Diagnostic::spoils_result));
         self.failed_tasks

@@ -88,7 +88,7 @@ fn report(Faults { unexplained, stale }: Faults, comparison: Option<&Table<Rich>
 }
 
 fn show_tally(context: &Context) -> Result<Shown> {
-    let tally = context.tally()?;
+    let tally = context.host.tally()?;
     for [first, second] in tally.0.iter().filter_map(|check| tally.second_try(check)) {
         let message = format!(
             "the published {} differs from `{}`, so the block that compares it with `{}` is not counted",
@@ -97,5 +97,5 @@ fn show_tally(context: &Context) -> Result<Shown> {
         let hint = "give that block `tally: false` if it tries another formula, or `tally: true` if these are two published values";
         context.report(Code::CheckedTwice.warning(message).hint(hint));
     }
-    Ok(Shown { exhibits: vec![layout::tally(tally.counts(), context.words())], ..Shown::default() })
+    Ok(Shown::of([layout::tally(tally.counts(), context.words())]))
 }

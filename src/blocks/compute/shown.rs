@@ -40,8 +40,7 @@ pub fn show(block: &Block, context: &Context) -> Result<Shown> {
         };
         rows.push((label, cells));
     }
-    let exhibits = if rows.is_empty() { Vec::new() } else { vec![table(rows, notes, words)] };
-    Ok(Shown { exhibits, ..Shown::default() })
+    Ok(Shown::of((!rows.is_empty()).then(|| table(rows, notes, words))))
 }
 
 /// What there is to say of the estimates' uncertainty.

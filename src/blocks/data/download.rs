@@ -72,10 +72,7 @@ pub fn downloads(
 /// Whether the steps only add to `first`, so that its file tells nothing that the result does not.
 fn keeps_every_cell(spec: &Spec, first: &Frame) -> bool {
     let drops_lines = first.read_settings.as_ref().is_some_and(|reading| reading.leaves_out_lines());
-    let adds_only = |step: &Step| match step {
-        Step::Derive((name, _)) => first.get(&name.value).is_none(),
-        _ => false,
-    };
+    let adds_only = |step: &Step| matches!(step, Step::Derive((name, _)) if first.get(&name.value).is_none());
     !drops_lines && spec.steps.iter().all(|step| adds_only(&step.value))
 }
 

@@ -15,19 +15,21 @@ pub use spec::{Spec, Start, VariableSpec};
 pub use steps::{Across, Aggregate, Join, Longer, NewColumn, SortKey, Step, StepRecord, Wider, chosen};
 
 use super::{Block, Context, Definer, Kind, Role, Shown};
-use crate::diagnostic::{At, Code, Result, Spanned};
+use crate::diagnostic::{At, Result};
 use crate::exhibit::{Exhibit, Rich};
 use crate::expr::{Random, Value};
 use crate::frame::Frame;
 use crate::read::{self, Request};
 
+const NAME: &str = "data";
+
 pub const KIND: Kind = Kind {
-    name: "data",
+    name: NAME,
     bare_key: Some(keys::FILE.name()),
     definer: Some(Definer {
         role: Role::Data,
         keys: &[keys::KEYS, read::KEYS],
-        names: |block| Ok(vec![name(block)?]),
+        names: |block| Ok(vec![block.required_name(NAME)?]),
         define,
     }),
     show_keys: &[&[&download::DOWNLOAD]],
@@ -38,11 +40,6 @@ pub const KIND: Kind = Kind {
 pub struct StartRecord {
     pub spec: Spec,
     pub frame: Arc<Frame>,
-}
-
-fn name(block: &Block) -> Result<Spanned<String>> {
-    let unnamed = || Code::MissingKey.error("a data block needs a name").hint("write it as in `{data ratings}`");
-    block.name.clone().ok_or_else(unnamed)
 }
 
 fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
@@ -84,7 +81,7 @@ fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
 /// The rows before any step.
 fn start(spec: &Spec, name: &str, context: &Context) -> Result<Frame> {
     let control = context.scope().control();
-    let request = Request { options: &spec.options, is_wanted: &|column| context.may_use(column), control };
+    let request = Request { options: &spec.options, is_wanted: &|column| context.host.may_use(column), control };
     let mut frame = match &spec.start {
         Start::File(path) => {
             let file = context.data_file(path)?;
@@ -101,7 +98,8 @@ fn start(spec: &Spec, name: &str, context: &Context) -> Result<Frame> {
         }
         Start::Models(names, record) => results::frame(name, &names.value, record.as_ref(), context).at(names.span)?,
         Start::Rows(count) => {
-            steps::reserve(control, count.value as f64, spec.derived_count().max(1), "the data set").at(count.span)?;
+            let derived = spec.steps.iter().filter(|step| matches!(step.value, Step::Derive(_))).count();
+            steps::reserve(control, count.value as f64, derived.max(1), "the data set").at(count.span)?;
             Frame::new(name, count.value)
         }
     };
@@ -111,7 +109,7 @@ fn start(spec: &Spec, name: &str, context: &Context) -> Result<Frame> {
 }
 
 fn show(block: &Block, context: &Context) -> Result<Shown> {
-    let frame = context.data_set(&name(block)?)?;
+    let frame = context.data_set(&block.required_name(NAME)?)?;
     let exhibits = frame.remarks.iter().map(|remark| Exhibit::Note(Rich::text(remark))).collect();
     let downloads = download::downloads(block, &frame, context, |spec| start(spec, &frame.name, context))?;
     Ok(Shown { exhibits, downloads, ..Shown::default() })

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::steps::add_new;
 use crate::blocks::Context;
 use crate::blocks::setting::Setting;
 use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Binding, Map};
-use crate::expr::Value;
 use crate::frame::{Cell, Column, Factor, Frame, MISSING, MISSING_CODE, Variable};
 use crate::model::Model;
 
@@ -28,11 +28,7 @@ pub fn frame(name: &str, listed: &[Spanned<String>], record: Option<&Map>, conte
     let mut frame = Frame::new(name, owners.len());
     let of_each = values_of_each(&models, context).into_iter().map(|(name, column)| (name, column.take(&owners)));
     for (name, column) in columns.into_iter().chain(of_each) {
-        if frame.get(&name).is_some() {
-            let error = Code::Duplicate.error(format!("there would be two columns named `{name}`"));
-            return Err(error.hint("rename it in `record`, or in the models' `each`"));
-        }
-        frame.insert(Variable::new(name.as_str(), column));
+        add_new(&mut frame, Variable::new(name.as_str(), column), "rename it in `record`, or in the models' `each`")?;
     }
     Ok(frame)
 }
@@ -66,8 +62,7 @@ fn recorded(models: &[Arc<Model>], record: &Map, context: &Context) -> Result<Ve
         let cell = |model: &Arc<Model>| {
             context.scope().control().proceed()?;
             let expr = field.bound(&context.host.bindings(&model.name)).expr_or_text()?;
-            let setting = Setting { context, block: None, model: Some(model), is_claim: false, replaced: &[] };
-            let value: Value = setting.evaluate(&expr)?;
+            let value = Setting::without_block(context).with_model(Some(model)).evaluate(&expr)?;
             match value.clone().into_column()? {
                 _ if value.as_number().is_some_and(f64::is_infinite) => {
                     Err(Code::NotFinite.error(format!("`{expr}` is infinite")))

@@ -79,10 +79,6 @@ impl Spec {
         let seed = seed?.unwrap_or(xxh3_64(name.as_bytes()));
         Ok(Spec { start: start?, options, seed, steps, observation: observation?, variables, source: source? })
     }
-
-    pub(super) fn derived_count(&self) -> usize {
-        self.steps.iter().filter(|step| matches!(step.value, Step::Derive(_))).count()
-    }
 }
 
 fn name_before<'a>(steps: &'a [Spanned<Step>], mut name: &'a str) -> &'a str {

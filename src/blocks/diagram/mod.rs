@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use self::lines::Graph;
-use super::plot::{ALT, capitalized, with_values};
+use super::plot::{ALT, capitalized};
 use super::{Block, Context, Kind, Shown};
 use crate::diagnostic::{Code, Result, Spanned};
 use crate::document::body::{Field, Key, Map, takes};
@@ -54,7 +54,7 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
     diagram.ranks = ranks::arrange(&diagram).map_err(|error| error.at(field.span))?;
     diagram.runs_down = DIRECTION.get(body)?;
     let alt = match ALT.get(body)? {
-        Some(text) => with_values(context, text)?.plain(),
+        Some(text) => context.with_values(text)?.plain(),
         None => description(&diagram, context.words()),
     };
     let figure = Figure {
@@ -67,12 +67,12 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
         notes: Vec::new(),
         words: context.words().clone(),
     };
-    Ok(Shown { exhibits: vec![Exhibit::Figure(Arc::new(figure))], ..Shown::default() })
+    Ok(Shown::of([Exhibit::Figure(Arc::new(figure))]))
 }
 
 fn labelled(graph: Graph, context: &Context) -> Result<Diagram> {
     let label = |typed: Spanned<String>| {
-        let (span, label) = (typed.span, with_values(context, typed)?);
+        let (span, label) = (typed.span, context.with_values(typed)?);
         if label.plain().chars().count() > LONGEST_LABEL {
             return Err(Code::Limit
                 .error(format!("a label in a diagram can have {LONGEST_LABEL} characters"))

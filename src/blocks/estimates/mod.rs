@@ -18,13 +18,15 @@ use crate::syntax::Expr;
 
 type Text = Spanned<String>;
 
+const NAME: &str = "estimates";
+
 pub const KIND: Kind = Kind {
-    name: "estimates",
+    name: NAME,
     bare_key: Some(FILE.name()),
     definer: Some(Definer {
         role: Role::Model,
         keys: &[&[&FILE, &COVARIANCE, &STATS, &OUTCOME, &METHOD, &SE, &LEVEL]],
-        names: |block| Ok(vec![name(block)?]),
+        names: |block| Ok(vec![block.required_name(NAME)?]),
         define,
     }),
     show_keys: &[&[&SHOW, &TITLE], table::KEYS],
@@ -48,12 +50,6 @@ const LEVEL: Key<f64> =
     Key::new("level", CONFIDENCE_LEVEL, "the confidence level of the file's intervals").default("0.95");
 const SHOW: Key<bool> =
     Key::new("show", takes::choice(&[("table", true), ("none", false)]), "whether to show its table").default("table");
-
-fn name(block: &Block) -> Result<Text> {
-    let unnamed =
-        || Code::MissingKey.error("these estimates have no name").hint("open the block with `{estimates NAME}`");
-    block.name.clone().ok_or_else(unnamed)
-}
 
 fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
     let body = &block.body;
@@ -110,6 +106,6 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
     // Here `stats` has given the statistics, so the table shows the usual ones.
     let mut keys = block.clone();
     keys.body.entries.retain(|(key, _)| key.value != STATS.name());
-    let table = table::of_models(&[context.model(&name(block)?)?], &keys, context)?;
-    Ok(Shown { exhibits: vec![table], ..Shown::default() })
+    let table = table::of_models(&[context.model(&block.required_name(NAME)?)?], &keys, context)?;
+    Ok(Shown::of([table]))
 }

@@ -49,12 +49,7 @@ fn rows(block: &Block, context: &Context, model: &Arc<Model>) -> Result<Option<A
             .at(field.span)
             .hint("to compare other values, use `at` or `compare`"));
     }
-    let Some(subset) = SUBSET.field(&block.body) else { return Ok(None) };
-    let rows = context.subset(block, Arc::new(model.sample_frame().clone()))?;
-    if rows.row_count() == 0 {
-        return Err(Code::NoRows.error("`subset` keeps no row of the model's sample").at(subset.span));
-    }
-    Ok(Some(rows))
+    SUBSET.is_in(&block.body).then(|| context.sample(block, model)).transpose()
 }
 
 fn assignments(values: Map, env: Env) -> Result<Vec<Assignment>> {

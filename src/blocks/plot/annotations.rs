@@ -22,7 +22,7 @@ pub fn add(builder: &mut FigureBuilder) -> Result<()> {
     for (key, is_arrow) in [(&keys::TEXT, false), (&keys::ARROW, true)] {
         let Some(field) = key.field(builder.body) else { continue };
         for Typed { label, at, to } in all(key, field, is_arrow)? {
-            let text = label.map_or(Ok(Rich::default()), |label| builder.with_values(label))?;
+            let text = label.map_or(Ok(Rich::default()), |label| builder.context.with_values(label))?;
             for panel in 0..builder.panels.len() {
                 let point = |[x, y]: &[Field; 2]| -> Result<Point> {
                     Ok([positions::one_value(builder, panel, 0, x)?, positions::one_value(builder, panel, 1, y)?])

@@ -42,7 +42,7 @@ pub fn residuals(builder: &mut FigureBuilder) -> Result<()> {
     let mut plots = Vec::new();
     builder.require_room((models.len() * exprs.len()) as f64)?;
     for model in &models {
-        let frame = builder.context.subset(builder.block, Arc::new(model.sample_frame().clone()))?;
+        let frame = builder.context.sample(builder.block, model)?;
         let values_in = |values: &[f64]| values_in(values, model, &frame);
         let outcome = label::with_units(&model.spec.formula.regressand, &frame);
         let [residual, fitted] =
@@ -122,7 +122,7 @@ fn add_partial(builder: &mut FigureBuilder, model: &Arc<Model>, index: usize, ti
     // The theorem: the regressand's own residual is the slope times the regressor's, plus the model's residual.
     let up: Vec<f64> =
         across.iter().zip(model.sample_residuals().iter()).map(|(x, rest)| slope.value * x + rest).collect();
-    let frame = builder.context.subset(builder.block, Arc::new(model.sample_frame().clone()))?;
+    let frame = builder.context.sample(builder.block, model)?;
     let values_in = |values: &[f64]| values_in(values, model, &frame);
     let outcome = label::with_units(&model.spec.formula.regressand, &frame);
     let x =

@@ -31,7 +31,7 @@ impl FigureBuilder<'_> {
         let has_legends = self.read_legend()?;
         let with_math = |text: &Rich| label::with_math(text, self.sources.iter().map(|source| &source.frame));
         let alt = match keys::ALT.get(self.body)? {
-            Some(text) => self.with_values(text)?.plain(),
+            Some(text) => self.context.with_values(text)?.plain(),
             None => with_math(&Rich::text(alt::description(&self))).plain(),
         };
         if self.swaps_axes {
@@ -85,7 +85,7 @@ impl FigureBuilder<'_> {
             return Ok(is_shown);
         }
         let text = field.text()?;
-        let title = if text.value.is_empty() { Rich::default() } else { self.with_values(text)? };
+        let title = if text.value.is_empty() { Rich::default() } else { self.context.with_values(text)? };
         let first = if self.colors.entries.is_empty() { &mut self.lines } else { &mut self.colors };
         first.title = title;
         Ok(true)
@@ -101,7 +101,7 @@ impl FigureBuilder<'_> {
             }
         }
         let new = if field.is_list() { field.texts()? } else { vec![field.text()?; old.len()] };
-        let new = new.into_iter().map(|text| self.with_values(text)).collect::<Result<Vec<_>>>()?;
+        let new = new.into_iter().map(|text| self.context.with_values(text)).collect::<Result<Vec<_>>>()?;
         if new.len() != old.len() {
             let message = format!("these are {} titles, for {} in `{}`", new.len(), old.len(), keys::AXES[side].name());
             return Err(Code::Plot

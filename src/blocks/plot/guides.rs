@@ -49,7 +49,7 @@ pub fn read(builder: &mut FigureBuilder, is_layer: bool) -> Result<()> {
                     .at(field.span)
                     .hint("give the others as a list, without labels"));
             }
-            let label = label.map(|label| builder.with_values(label)).transpose()?;
+            let label = label.map(|label| builder.context.with_values(label)).transpose()?;
             let courses =
                 (0..builder.panels.len()).map(|panel| read_course(builder, panel, &field)).collect::<Result<_>>()?;
             builder.markings.guides.push(Guide { label, is_built_in: false, courses });
@@ -68,7 +68,7 @@ fn read_curves(builder: &mut FigureBuilder, field: &Field, name: Option<Spanned<
     }
     let name = name.filter(|_| all.len() == 1);
     for (label, field) in all {
-        let label = label.or(name.clone()).map(|label| builder.with_values(label)).transpose()?;
+        let label = label.or(name.clone()).map(|label| builder.context.with_values(label)).transpose()?;
         let functions =
             (0..builder.panels.len()).map(|panel| function(builder, panel, &field)).collect::<Result<_>>()?;
         builder.markings.curves.push(Curve { label, expr: field.expr()?, functions });

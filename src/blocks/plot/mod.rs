@@ -54,7 +54,7 @@ use self::keys::{
 };
 pub use self::keys::{ALT, FIGURE, SIMULTANEOUS};
 pub use self::layer::{Datum, Layer, Shape};
-pub use self::options::with_values;
+
 pub use self::periods::event_study;
 use super::keys::SELECTION_KEYS;
 use super::{Block, Context, Kind, Shown};
@@ -94,5 +94,5 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
             builder.finish()?
         }
     };
-    Ok(Shown { exhibits: vec![Exhibit::Figure(Arc::new(figure))], ..Shown::default() })
+    Ok(Shown::of([Exhibit::Figure(Arc::new(figure))]))
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::builder::FigureBuilder;
 use super::keys;
-use crate::blocks::Context;
 use crate::blocks::keys::DATA;
-use crate::diagnostic::{Code, Result, Span, Spanned};
+use crate::diagnostic::{Code, Result, Span};
 use crate::exhibit::figure::MOST_SERIES;
 use crate::exhibit::{Rich, Run};
 use crate::model::Model;
@@ -38,7 +37,7 @@ impl FigureBuilder<'_> {
         if titles.len() != exprs.len().max(1) {
             return None;
         }
-        Some(self.with_values(titles[index].clone()).ok()?.plain()).filter(|title| !title.is_empty())
+        Some(self.context.with_values(titles[index].clone()).ok()?.plain()).filter(|title| !title.is_empty())
     }
 
     pub fn facet_exprs(&self) -> Result<Vec<Expr>> {
@@ -93,40 +92,13 @@ impl FigureBuilder<'_> {
         Ok(models)
     }
 
-    pub fn with_values(&self, text: Spanned<String>) -> Result<Rich> {
-        with_values(self.context, text)
-    }
-
     /// A model's `title`, with its name as well if another of `models` has the same one.
     pub fn model_title(&self, model: &Model, models: &[Arc<Model>]) -> Rich {
         let title = |model: &Model| self.context.host.title(&model.name).filter(|_| !self.is_sequence);
         let Some(own) = title(model) else { return Rich::text(&*model.name) };
         let alike = models.iter().filter(|other| title(other).is_some_and(|title| title.value == own.value)).count();
         // A faulty value in a title is for the model's own block to report.
-        let rich = self.with_values(own.clone()).unwrap_or_else(|_| Rich::markdown(own));
+        let rich = self.context.with_values(own.clone()).unwrap_or_else(|_| Rich::markdown(own));
         if alike > 1 { rich.then(Run::Text(format!(" ({})", model.name))) } else { rich }
     }
-}
-
-/// An author's words, with each inline value replaced by what it prints.
-pub fn with_values(context: &Context, text: Spanned<String>) -> Result<Rich> {
-    let mut runs = Vec::new();
-    let mut done = 0;
-    let mut is_in_math = false;
-    let mut pending = String::new();
-    while let Some(start) = text.value[done..].find("`= ").map(|offset| done + offset)
-        && let Some(end) = text.value[start + 1..].find('`').map(|length| start + 1 + length)
-    {
-        let span = text.span.slice(start + 3..end);
-        let (value, printed) = context.inline_value(&text.value[start + 3..end], span)?;
-        pending += &text.value[done..start];
-        is_in_math ^= text.value[done..start].matches('$').count() % 2 == 1;
-        if is_in_math && value.as_number().is_some() {
-            pending += &printed;
-        } else {
-            runs.extend([Run::Markdown(Spanned::new(std::mem::take(&mut pending), text.span)), Run::Text(printed)]);
-        }
-        done = end + 1;
-    }
-    Ok(Rich(runs).then(Run::Markdown(Spanned::new(pending + &text.value[done..], text.span))))
 }

@@ -10,7 +10,6 @@ use super::quantity::{Quantity, is_bare};
 use super::scatter;
 use super::sweep::{Settings, Sweep};
 use super::variables::{detached, implied_variables, value_in_words};
-use crate::blocks::keys::SUBSET;
 use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::Field;
 use crate::exhibit::figure::{Color, MOST_SERIES, Mark, Panel, Scale};
@@ -51,12 +50,7 @@ fn implied_x(builder: &mut FigureBuilder, model: &Arc<Model>) -> Result<Expr> {
 }
 
 fn plot_data(builder: &FigureBuilder, model: &Arc<Model>, x: &Expr, y: &Expr) -> Result<PlotData> {
-    let frame = builder.context.subset(builder.block, Arc::new(model.sample_frame().clone()))?;
-    if frame.row_count() == 0
-        && let Some(subset) = SUBSET.field(builder.body)
-    {
-        return Err(Code::NoRows.error("`subset` keeps no row of the model's sample").at(subset.span));
-    }
+    let frame = builder.context.sample(builder.block, model)?;
     let [x, y] = [x, y].map(|expr| {
         if frame.get(&expr.to_string()).is_some() {
             Expr { span: expr.span, ..Expr::name(expr.to_string()) }

@@ -100,7 +100,7 @@ fn names(drawn: &[Drawn]) -> Result<Vec<Option<Rich>>> {
                     .error("this layer's series are named already, by `color`")
                     .at(name.span));
             }
-            return layer.builder.with_values(name).map(Some);
+            return layer.builder.context.with_values(name).map(Some);
         }
         let Some(key) = telling.filter(|_| !layer.has_series) else { return Ok(None) };
         if key.declaration().name == SUBSET.name() {

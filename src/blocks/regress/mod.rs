@@ -5,7 +5,7 @@ mod keys;
 mod sample;
 mod warnings;
 
-pub(super) use self::entry::{ModelEntry, is_none, unless_none};
+pub(super) use self::entry::{is_none, plan, unless_none};
 pub(super) use self::keys::{FORMULA, LEVEL, WEIGHTS, model_keys, with_model_keys};
 use self::keys::{SHOW, Showing};
 pub(super) use self::sample::note as sample_note;
@@ -47,12 +47,12 @@ fn define(block: &Block, _: &str, context: &Context) -> Result<Value> {
         entry.only(&[&model_keys()[..], &[&DATA, &SUBSET, &TITLE, &EACH, &EXTENDS]].concat())?;
     }
     let frame = context.data(block, &[])?;
-    let plan = ModelEntry::whole(block, names(block)?.remove(0)).plan(SUBSET.field(&block.body), &frame, context)?;
+    let plan = plan(block, &names(block)?[0], SUBSET.field(&block.body), &frame, context)?;
     let model = plan.fit(frame.clone(), context.scope()).or_else(|error| {
-        context.all(plan.faults(&frame, context.scope()).into_iter().map(Err::<(), _>))?;
+        context.refuse(plan.faults(&frame, context.scope()))?;
         Err(error)
     })?;
-    warnings::warn(&model, context)?;
+    warn(&model, context)?;
     Ok(Value::Model(model))
 }
 
@@ -80,9 +80,7 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
         match showing {
             Showing::Table => shown.exhibits.push(table::of_models(&models, block, context)?),
             Showing::Sample => shown.exhibits.push(sample::table(&models, block, context)?),
-            Showing::Equation => {
-                shown.exhibits.extend(interpret::equations(&models)?);
-            }
+            Showing::Equation => shown.exhibits.extend(interpret::equations(&models)?),
             Showing::Interpretation => {
                 models.iter().try_for_each(|model| interpret::show_interpretation(model, context, &mut shown))?;
             }

@@ -13,11 +13,11 @@ use std::sync::Arc;
 
 use self::keys::{DIGITS, DRAW, MODELS, N, RECORD, REPS, SAMPLE, SEED, SHOW};
 use self::models::{DESIGN, DESIGNS};
-pub use self::replication::Replication;
+
 pub use self::simulation::Simulation;
 use super::regress::with_model_keys;
 use super::{Block, Context, Definer, Kind, Role, Shown, design};
-use crate::diagnostic::{Code, Result, Spanned};
+use crate::diagnostic::Result;
 use crate::document::body::Keys;
 use crate::expr::Value;
 
@@ -34,34 +34,35 @@ const KEYS: [Keys; WITHOUT_DESIGNS.len() + DESIGNS.len() + 1] = {
     keys
 };
 
+const NAME: &str = "simulate";
+
 pub const KIND: Kind = Kind {
-    name: "simulate",
+    name: NAME,
     bare_key: None,
-    definer: Some(Definer { role: Role::Simulation, keys: &KEYS, names: |block| Ok(vec![name(block)?]), define }),
+    definer: Some(Definer {
+        role: Role::Simulation,
+        keys: &KEYS,
+        names: |block| Ok(vec![block.required_name(NAME)?]),
+        define,
+    }),
     show_keys: &[&[&SHOW, &DIGITS]],
     show,
 };
 
-fn name(block: &Block) -> Result<Spanned<String>> {
-    let error = || Code::MissingKey.error("this simulation has no name").hint("open the block with `{simulate NAME}`");
-    block.name.clone().ok_or_else(error)
-}
-
 fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
-    let simulation = read::simulation(block, name, context)?;
+    let mut simulation = read::simulation(block, name, context)?;
     simulation.pin_references(context.scope().control());
     simulation.rehearse(context)?;
     let (mut frame, failures) = simulation.run(context)?;
-    simulation.failures.get_or_init(|| failures);
+    simulation.failures = failures;
     frame.attachment = Some(Arc::new(simulation));
     Ok(Value::Frame(Arc::new(frame)))
 }
 
 fn show(block: &Block, context: &Context) -> Result<Shown> {
     let (is_shown, digits) = (SHOW.value(&block.body)?, DIGITS.get(&block.body)?);
-    let results = context.data_set(&name(block)?)?;
+    let results = context.data_set(&block.required_name(NAME)?)?;
     let simulation = Simulation::of(&results).filter(|simulation| !simulation.records.is_empty() && is_shown);
-    let exhibit =
-        simulation.map(|simulation| summary::table(&simulation, &results, digits, context.words())).transpose()?;
-    Ok(Shown { exhibits: exhibit.into_iter().collect(), ..Shown::default() })
+    let table = simulation.map(|simulation| summary::table(&simulation, &results, digits, context.words()));
+    Ok(Shown::of(table.transpose()?))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::blocks::design::{self, Design};
 use crate::blocks::keys::SUBSET;
-use crate::blocks::regress::{FORMULA, ModelEntry, model_keys};
+use crate::blocks::regress::{self, FORMULA, model_keys};
 use crate::blocks::{Block, Context, did, matching, rd, synth};
 use crate::diagnostic::{Code, Result, Spanned};
 use crate::document::body::{AnyKey, Field, Key, takes};
@@ -48,5 +48,5 @@ pub fn plan(
         return Err(error.at(name.span).hint("add `design: did`, `rd`, `match` or `synth`; or a `formula`"));
     }
     own.only(&[&model_keys()[..], &[&SUBSET]].concat())?;
-    ModelEntry::whole(&entry, name).plan(SUBSET.field(&own), drawn, context)
+    regress::plan(&entry, &name, SUBSET.field(&own), drawn, context)
 }

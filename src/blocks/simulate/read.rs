@@ -1,13 +1,13 @@
 //! Reads a `{simulate}` block, and refuses one that is too large before anything is drawn.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::keys::{DRAW, MODELS, N, RECORD, REPS, SAMPLE, SEED};
 use super::models;
 use super::names::Snapshot;
-use super::simulation::{Simulation, Source};
+use super::simulation::{Failures, Simulation, Source};
 use crate::blocks::keys::{DATA, SUBSET};
 use crate::blocks::{Block, Context};
 use crate::control::DEFAULT_MEMORY_BUDGET;
@@ -35,7 +35,7 @@ pub fn simulation(block: &Block, name: &str, context: &Context) -> Result<Simula
         models: Vec::new(),
         records: records?,
         outside: Snapshot::default(),
-        failures: OnceLock::new(),
+        failures: Failures::default(),
     };
     if simulation.rows.frame().is_none() && simulation.draws.is_empty() {
         return Err(Code::MissingKey

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::names::Locals;
 use super::simulation::{Simulation, Source};
 use crate::control::Control;
-use crate::diagnostic::{At, Result};
+use crate::diagnostic::{At, Diagnostic, Result};
 use crate::expr::{Env, Random, Value};
 use crate::frame::{Frame, Variable};
 use crate::model::{Model, Refusal};
@@ -30,7 +30,7 @@ pub struct Trial<'a> {
 impl Simulation {
     /// The replication of this size and number, counted from 1, exactly as it was run.
     pub fn replay(&self, size: usize, number: usize, control: &Control) -> Result<Replication> {
-        let trial = self.try_one(size, number, control).map_err(|error| error.detached())?;
+        let trial = self.try_one(size, number, control).map_err(Diagnostic::detached)?;
         Ok(Replication { models: self.models_of(&trial).collect(), data: trial.data })
     }
 

@@ -41,7 +41,7 @@ impl Simulation {
                 break;
             }
         }
-        context.all(faults.into_iter().map(|(_, fault)| Err::<(), _>(fault))).map(drop)
+        context.refuse(faults.into_iter().map(|(_, fault)| fault))
     }
 
     pub(super) fn run(&self, context: &Context) -> Result<(Frame, Failures)> {

@@ -1,6 +1,6 @@
 //! What a `{simulate}` block describes.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::names::Snapshot;
 use crate::frame::Frame;
@@ -21,7 +21,7 @@ pub struct Simulation {
     pub(super) models: Vec<(Arc<str>, Arc<Plan>)>,
     pub(super) records: Vec<(Arc<str>, Expr)>,
     pub(super) outside: Snapshot,
-    pub(super) failures: OnceLock<Failures>,
+    pub(super) failures: Failures,
 }
 
 /// What a replication starts from.

@@ -123,7 +123,7 @@ fn notes(simulation: &Simulation, has_shares: bool, words: &Words) -> Vec<String
     if has_shares {
         notes.push(words.get(phrase::SHARE_NOTE).into());
     }
-    if let Some(Failures { count, first: Some((size, number, reason)) }) = simulation.failures.get() {
+    if let Failures { count, first: Some((size, number, reason)) } = &simulation.failures {
         let (written, reason) = (number::count(*count), reason.replace('`', ""));
         notes.push(words.fill_for_count(
             phrase::FAILED,

@@ -122,7 +122,7 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
     if !AUTOMATIC_NOTE.value(body)? {
         tables.iter_mut().for_each(|table| table.notes.clear());
     }
-    Ok(Shown { exhibits: tables.into_iter().map(Exhibit::Table).collect(), ..Shown::default() })
+    Ok(Shown::of(tables.into_iter().map(Exhibit::Table)))
 }
 
 fn refuse_conflicts(body: &Map) -> Result<()> {

@@ -90,14 +90,14 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
     let width =
         width.ok_or_else(|| Code::InvalidValue.error("`panels` is empty").hint("each is `heading: [m1, m2]`"))?;
     panels.iter_mut().for_each(|panel| panel.columns.resize(width, None));
-    Ok(Shown { exhibits: vec![build(&panels, block, Setting::of(block, context))?], ..Shown::default() })
+    Ok(Shown::of([build(&panels, block, Setting::of(block, context))?]))
 }
 
 /// The models side by side, as the block's [`KEYS`] ask.
 pub fn of_models(models: &[Arc<Model>], block: &Block, context: &Context) -> Result<Exhibit> {
     let panels = layout::panels(models.iter().cloned().map(Some).collect(), &block.body, context)?;
     // Here `data` and `subset` have already chosen the models' samples.
-    build(&panels, block, Setting { block: None, ..Setting::of(block, context) })
+    build(&panels, block, Setting::without_block(context))
 }
 
 fn build(panels: &[Panel], block: &Block, setting: Setting) -> Result<Exhibit> {

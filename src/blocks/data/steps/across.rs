@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::columns::chosen;
 use super::keys::{ACROSS_COLUMNS, ACROSS_PREFIX, ACROSS_SUFFIX, ACROSS_VALUE};
-use super::shared::{NewColumn, reserve};
+use super::shared::{NewColumn, affix, reserve};
 use crate::diagnostic::{At, Code, Result, Spanned};
-use crate::document::body::{Key, Map};
+use crate::document::body::Map;
 use crate::expr::Env;
 use crate::frame::{Frame, Variable};
 use crate::syntax::Expr;
@@ -30,8 +30,7 @@ impl Across {
             let error = Code::DataStep.error(format!("`value` must use `{COLUMN}`, which stands for each column"));
             return Err(error.at(value.span).hint(format!("write it as in `value: log({COLUMN})`")));
         }
-        let text = |key: &Key<Spanned<String>>| key.get(map).map(|text| text.map(|it| it.value).unwrap_or_default());
-        Ok(Across { columns, value, prefix: text(&ACROSS_PREFIX)?, suffix: text(&ACROSS_SUFFIX)? })
+        Ok(Across { columns, value, prefix: affix(&ACROSS_PREFIX, map)?, suffix: affix(&ACROSS_SUFFIX, map)? })
     }
 
     /// One for each of [`Across::columns`].

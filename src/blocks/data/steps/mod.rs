@@ -19,8 +19,8 @@ pub use columns::chosen;
 pub use join::Join;
 pub use keys::STEP_KEYS;
 pub use reshape::{Longer, Wider};
-pub(super) use shared::reserve;
 pub use shared::{NewColumn, Renaming};
+pub(super) use shared::{add_new, reserve};
 pub use sort::SortKey;
 
 use self::keys::{ACROSS, AGGREGATE, APPEND, DERIVE, FILTER, JOIN, LONGER, RENAME, SELECT, SORT, WIDER};

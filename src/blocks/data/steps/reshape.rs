@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::append::shared_codebook;
 use super::columns::chosen;
 use super::keys::{COLUMNS, LONG_NAMES, LONG_PREFIX, LONG_VALUES, WIDE_BY, WIDE_NAMES, WIDE_PREFIX, WIDE_VALUES};
-use super::shared::{add_new, describe_key, find, groups, regrouped, reserve};
+use super::shared::{add_new, affix, describe_key, find, groups, regrouped, reserve};
 use super::stack::stack;
 use crate::control::Control;
 use crate::diagnostic::{Code, Result, Spanned};
@@ -50,7 +50,7 @@ impl Longer {
             columns: COLUMNS.value(map)?,
             names: LONG_NAMES.value(map)?.value,
             values: LONG_VALUES.value(map)?.value,
-            prefix: LONG_PREFIX.get(map)?.map(|prefix| prefix.value).unwrap_or_default(),
+            prefix: affix(&LONG_PREFIX, map)?,
         })
     }
 
@@ -107,7 +107,7 @@ impl Wider {
             names: WIDE_NAMES.value(map)?,
             values: WIDE_VALUES.value(map)?,
             by: WIDE_BY.get(map)?,
-            prefix: WIDE_PREFIX.get(map)?.map(|prefix| prefix.value).unwrap_or_default(),
+            prefix: affix(&WIDE_PREFIX, map)?,
         })
     }
 

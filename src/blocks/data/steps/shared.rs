@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::control::Control;
 use crate::diagnostic::{At, Code, Result, Spanned};
-use crate::document::body::Field;
+use crate::document::body::{Field, Key, Map};
 use crate::expr::Groups;
 use crate::frame::{Frame, Rows, Variable};
 use crate::syntax::Expr;
@@ -70,4 +70,9 @@ pub fn groups(frame: &Frame, keys: &[&Variable]) -> Result<Groups> {
     Variable::load_together(keys.iter().copied())?;
     let columns = keys.iter().map(|key| key.column()).collect::<Result<Vec<_>>>()?;
     Ok(Groups::of(&columns, frame.row_count()))
+}
+
+/// A prefix or a suffix, which is empty if it is left out.
+pub fn affix(key: &Key<Spanned<String>>, map: &Map) -> Result<String> {
+    Ok(key.get(map)?.map(|text| text.value).unwrap_or_default())
 }
