@@ -28,8 +28,8 @@ pub struct Student {
 }
 
 impl Choice {
-    pub fn place(&self) -> lock::Place<'_> {
-        lock::Place { profile: self.profile.as_deref(), student: self.student.as_ref().map(|it| it.id.as_str()) }
+    pub fn edition(&self) -> lock::Edition<'_> {
+        lock::Edition { profile: self.profile.as_deref(), student: self.student.as_ref().map(|it| it.id.as_str()) }
     }
 
     /// As a command has them, but for `--param`, whose values may be secret.

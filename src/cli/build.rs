@@ -55,7 +55,7 @@ pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
         // A block that failed would be reported again, as removed.
         if arguments.locked && !results.diagnostics().iter().any(Diagnostic::is_failure) {
             diagnostics
-                .extend(verifier.verify(choice.place(), results, tree, inputs).unwrap_or_else(|error| vec![error]));
+                .extend(verifier.verify(choice.edition(), results, tree, inputs).unwrap_or_else(|error| vec![error]));
         }
     };
     let mut output = arguments.output.destination(project, &location)?;
@@ -89,8 +89,8 @@ pub fn lock(LockArguments { edition, roster, project }: &LockArguments) -> Resul
     let Ok(roster) = open_roster(roster) else { return Ok(ExitCode::FAILURE) };
     let mut update = None;
     let record = |&Analysis { results, inputs, choice, tree }: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
-        diagnostics.extend(match update.get_or_insert_with(|| lock::Update::begin(inputs, choice.place())) {
-            Ok(update) => update.record(choice.place(), results, tree, inputs).err(),
+        diagnostics.extend(match update.get_or_insert_with(|| lock::Update::begin(inputs, choice.edition())) {
+            Ok(update) => update.record(choice.edition(), results, tree, inputs).err(),
             Err(error) => Some(error.clone()),
         });
     };

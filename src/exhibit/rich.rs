@@ -26,6 +26,10 @@ impl Rich {
         Rich(vec![Run::Text(text.into())])
     }
 
+    pub fn code(text: impl ToString) -> Rich {
+        Rich(vec![Run::Code(text.to_string())])
+    }
+
     pub fn markdown(source: Spanned<String>) -> Rich {
         Rich(vec![Run::Markdown(source)])
     }

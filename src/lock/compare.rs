@@ -10,6 +10,8 @@ const NOISE: f64 = 1e-8;
 /// Relative to a model's largest coefficient: the size of the rounding error in a perfect fit.
 const ROUNDING: f64 = 1e-11;
 const MOST_DETAILS: usize = 12;
+/// The sections of a chapter that hold its results.
+const RESULTS: [&str; 3] = ["data", "models", "values"];
 
 /// One file, parameter, data set, value or model that differs.
 pub(super) struct Change {
@@ -39,31 +41,29 @@ fn paired<'a>(old: &'a Json, new: &'a Json) -> impl Iterator<Item = (&'a String,
 }
 
 pub(super) fn changes(old: &Json, new: &Json) -> Vec<Change> {
-    let mut changes = section_changes(None, "data file", &old["files"], &new["files"]);
-    changes.extend(param_changes(None, old, new));
+    let mut changes = Vec::from(["files", "params"].map(|section| section_changes(None, section, old, new)));
     for (stem, old, new) in paired(&old["chapters"], &new["chapters"]) {
-        changes.extend(param_changes(Some(stem), old, new));
-        for (section, noun) in [("files", "data file"), ("data", "data set"), ("models", "model"), ("values", "value")]
-        {
-            // A book has its files at the top: these were locked by one of its chapters built alone.
-            if section != "files" || !new["files"].is_null() {
-                changes.extend(section_changes(Some(stem), noun, &old[section], &new[section]));
-            }
-        }
+        let sections = ["params", "files"].into_iter().chain(RESULTS);
+        changes.extend(sections.map(|section| section_changes(Some(stem), section, old, new)));
     }
-    changes
+    changes.into_iter().flatten().collect()
 }
 
-/// A lock may be older than parameters, and then its results speak for them.
-fn param_changes(chapter: Option<&String>, old: &Json, new: &Json) -> Vec<Change> {
-    let is_comparable = old["params"].is_object() && new["params"].is_object();
-    if is_comparable { section_changes(chapter, "parameter", &old["params"], &new["params"]) } else { Vec::new() }
-}
-
-fn section_changes(chapter: Option<&String>, noun: &str, old: &Json, new: &Json) -> Vec<Change> {
-    let is_file = noun == "data file";
-    let is_result = !is_file && noun != "parameter";
-    let within = chapter.filter(|_| !is_file).map(|stem| format!(" in `{stem}`")).unwrap_or_default();
+/// `old` and `new` are the whole editions, or one chapter of each.
+fn section_changes(chapter: Option<&String>, section: &str, old: &Json, new: &Json) -> Vec<Change> {
+    let (old, new, is_result) = (&old[section], &new[section], RESULTS.contains(&section));
+    let noun = match section {
+        // A book has its files at the top: these were locked by one of its chapters built alone.
+        "files" if chapter.is_some() && new.is_null() => return Vec::new(),
+        "files" => "data file",
+        // A lock may be older than parameters, and then its results speak for them.
+        "params" if !old.is_object() || !new.is_object() => return Vec::new(),
+        "params" => "parameter",
+        "data" => "data set",
+        "models" => "model",
+        _ => "value",
+    };
+    let within = chapter.filter(|_| section != "files").map(|stem| format!(" in `{stem}`")).unwrap_or_default();
     let changes = paired(old, new).filter_map(|(name, old, new)| {
         let mut details = Vec::new();
         describe("", old, new, 0.0, &mut details);
@@ -124,7 +124,7 @@ fn agree(old: &Json, new: &Json, allowed: f64) -> bool {
 pub(super) fn keep_old_digits(old: &Json, new: &mut Json) {
     let Some(chapters) = new["chapters"].as_object_mut() else { return };
     for (stem, chapter) in chapters {
-        for section in ["data", "models", "values"] {
+        for section in RESULTS {
             for (name, result) in chapter[section].as_object_mut().into_iter().flatten() {
                 let (before, mut details) = (&old["chapters"][stem][section][name], Vec::new());
                 describe("", before, result, 0.0, &mut details);

@@ -1,18 +1,18 @@
 //! What the lock records: a part of each result, hidden or not, and the checksums.
 
 use rayon::prelude::*;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use crate::diagnostic::Result;
 use crate::engine::Results;
-use crate::project::{Inputs, Origin, Param, ParamValue};
+use crate::project::{DataFile, Inputs, Origin, Param, ParamValue};
 
 /// What the lock has of one edition.
 pub(super) const PARTS: [&str; 3] = ["files", "params", "chapters"];
 
 /// Unless `with_profile`, the parameters are those that the edition would have without its profile.
 pub(super) fn of(results: &Results, tree: &Json, inputs: &Inputs, with_profile: bool) -> Result<Json> {
-    let checksum = |file: &crate::project::DataFile| Ok((file.path.to_string(), json!({ "sha256": file.sha256()? })));
+    let checksum = |file: &DataFile| Ok((file.path.to_string(), json!({ "sha256": file.sha256()? })));
     let files: Vec<(String, Json)> = inputs.data_files().par_iter().map(checksum).collect::<Result<_>>()?;
     let chapters = map_values(&tree["chapters"], |chapter| {
         json!({
@@ -71,7 +71,7 @@ fn map_values(object: &Json, convert: impl Fn(&Json) -> Json) -> Json {
 
 fn pick(object: &Json, keys: &[&str]) -> Json {
     let present = keys.iter().filter(|key| !object[key].is_null());
-    Json::Object(present.map(|key| ((*key).to_owned(), rounded(&object[key]))).collect::<Map<_, _>>())
+    present.map(|key| (*key, rounded(&object[key]))).collect()
 }
 
 /// To twelve digits, past which processors disagree. TOML has no null.

@@ -16,12 +16,12 @@ use text::{PROFILES, STUDENTS};
 
 /// Which edition a part of the lock is about.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Edition<'a> {
     pub profile: Option<&'a str>,
     pub student: Option<&'a str>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Edition<'a> {
     fn keys(self) -> impl Iterator<Item = &'a str> {
         let steps = [(PROFILES, self.profile), (STUDENTS, self.student)];
         steps.into_iter().filter_map(|(table, name)| Some([table, name?])).flatten()
@@ -29,12 +29,13 @@ impl<'a> Place<'a> {
 
     /// What the lock has of this edition of the project. Lone files in one folder share the lock.
     fn find(self, lock: &Json, lone_stem: Option<&str>) -> Option<Json> {
-        let edition = self.keys().fold(lock, |outer, key| &outer[key]);
+        let table = self.keys().fold(lock, |outer, key| &outer[key]);
         match lone_stem {
-            Some(stem) => edition["chapters"].get(stem).map(|own| json!({ "chapters": { stem: own } })),
+            Some(stem) => table["chapters"].get(stem).map(|own| json!({ "chapters": { stem: own } })),
             None => {
-                let parts = contents::PARTS.iter().filter_map(|part| Some(((*part).to_owned(), edition.get(part)?)));
-                let parts: serde_json::Map<_, _> = parts.map(|(part, own)| (part, own.clone())).collect();
+                let parts =
+                    contents::PARTS.iter().filter_map(|part| Some((part.to_string(), table.get(part)?.clone())));
+                let parts: serde_json::Map<_, _> = parts.collect();
                 (!parts.is_empty()).then(|| parts.into())
             }
         }
@@ -53,15 +54,15 @@ pub struct Update {
 }
 
 impl Update {
-    /// `place` is that of the first edition. A roster's students replace those that the lock had.
-    pub fn begin(inputs: &Inputs, place: Place) -> Result<Update> {
+    /// `edition` is the first. A roster's students replace those that the lock had.
+    pub fn begin(inputs: &Inputs, edition: Edition) -> Result<Update> {
         let old = match stored(inputs)? {
             None => json!({}),
             Some(source) => replaceable(&source, inputs)?,
         };
         let mut new = old.clone();
-        if place.student.is_some() {
-            let students = table_at(&mut new, Place { student: None, ..place }.keys().chain([STUDENTS]));
+        if edition.student.is_some() {
+            let students = table_at(&mut new, Edition { student: None, ..edition }.keys().chain([STUDENTS]));
             for student in students.as_object_mut().into_iter().flat_map(|students| students.values_mut()) {
                 match lone_stem(inputs) {
                     Some(stem) => table_at(student, ["chapters"])[stem] = Json::Null,
@@ -73,13 +74,13 @@ impl Update {
     }
 
     /// Numbers that differ only by noise keep their old digits, so that the lock's diff shows real changes.
-    pub fn record(&mut self, place: Place, results: &Results, tree: &Json, inputs: &Inputs) -> Result<()> {
+    pub fn record(&mut self, edition: Edition, results: &Results, tree: &Json, inputs: &Inputs) -> Result<()> {
         let mut own = contents::of(results, tree, inputs, true)?;
-        compare::keep_old_digits(&place.find(&self.old, lone_stem(inputs)).unwrap_or_default(), &mut own);
-        let edition = table_at(&mut self.new, place.keys());
+        compare::keep_old_digits(&edition.find(&self.old, lone_stem(inputs)).unwrap_or_default(), &mut own);
+        let table = table_at(&mut self.new, edition.keys());
         match lone_stem(inputs) {
-            Some(stem) => table_at(edition, ["chapters"])[stem] = own["chapters"][stem].take(),
-            None => contents::PARTS.iter().for_each(|part| edition[part] = own[part].take()),
+            Some(stem) => table_at(table, ["chapters"])[stem] = own["chapters"][stem].take(),
+            None => contents::PARTS.iter().for_each(|part| table[part] = own[part].take()),
         }
         Ok(())
     }
@@ -122,18 +123,24 @@ pub struct Verifier(Option<Result<Json>>);
 
 impl Verifier {
     /// An error for each data file, parameter, model or value that is not as the lock has it.
-    pub fn verify(&mut self, place: Place, results: &Results, tree: &Json, inputs: &Inputs) -> Result<Vec<Diagnostic>> {
-        let advice = format!("run `{}`", place.command());
+    pub fn verify(
+        &mut self,
+        edition: Edition,
+        results: &Results,
+        tree: &Json,
+        inputs: &Inputs,
+    ) -> Result<Vec<Diagnostic>> {
+        let advice = format!("run `{}`", edition.command());
         let source = stored(inputs)?.ok_or_else(|| {
             Code::Lock.error(format!("`--locked` needs a `{FILE_NAME}`")).hint(format!("{advice}, and commit the file"))
         })?;
         let lock = self.0.get_or_insert_with(|| text::parse(&source)).as_ref().map_err(Diagnostic::clone)?;
         text::check_format(lock, &source)?;
         // The lock has hidden results too, so it serves a profile that only shows more of them.
-        let own = place.find(lock, lone_stem(inputs));
+        let own = edition.find(lock, lone_stem(inputs));
         let new = contents::of(results, tree, inputs, own.is_some())?;
-        let old = match own.or_else(|| Place { profile: None, ..place }.find(lock, lone_stem(inputs))) {
-            None if place.student.is_some() => {
+        let old = match own.or_else(|| Edition { profile: None, ..edition }.find(lock, lone_stem(inputs))) {
+            None if edition.student.is_some() => {
                 let error = Code::Lock.error(format!("`{FILE_NAME}` lacks this row of the roster"));
                 return Err(error.hint(format!("{advice}, and commit the file")));
             }
@@ -153,6 +160,10 @@ impl Verifier {
 
 fn lone_stem(inputs: &Inputs) -> Option<&str> {
     inputs.location().lone_file.as_ref().map(InputPath::stem)
+}
+
+pub fn exists(inputs: &Inputs) -> bool {
+    inputs.resolve(FileId::NOWHERE, FILE_NAME).and_then(|path| inputs.list(&path)).is_ok_and(|files| !files.is_empty())
 }
 
 fn stored(inputs: &Inputs) -> Result<Option<Source>> {

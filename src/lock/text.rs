@@ -1,6 +1,6 @@
 //! The lock as sorted TOML, with a line for each file, term and value.
 
-use serde_json::{Map, Value as Json};
+use serde_json::Value as Json;
 
 use crate::diagnostic::{Code, Result, Span};
 use crate::project::Source;
@@ -65,11 +65,8 @@ fn edition(text: &mut String, above: &str, lock: &Json) {
         }
         for (name, model) in sorted(&chapter["models"]) {
             let path = format!("{path}.models.{}", key(name));
-            let facts: Map<String, Json> = sorted(model)
-                .filter(|(key, _)| *key != "terms")
-                .map(|(key, value)| (key.clone(), value.clone()))
-                .collect();
-            section(text, &path, &facts.into());
+            let facts = sorted(model).filter(|(key, _)| *key != "terms").map(|(key, value)| (key, value.clone()));
+            section(text, &path, &facts.collect());
             section(text, &format!("{path}.terms"), &model["terms"]);
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::writer::{Writer, code, markdown};
+use super::writer::{Writer, markdown};
 use crate::blocks::Role;
 use crate::blocks::keys::MODELS;
 use crate::book::AppendixPart;
@@ -39,11 +39,11 @@ impl Writer<'_> {
 
     fn origin(&self, frame: &Frame, defined: &Defined, parent: Option<&Spanned<String>>) -> Rich {
         let (phrase, source) = match (parent, frame.read_settings.as_ref().map(|settings| &settings.file)) {
-            (Some(parent), _) => (words::FROM_DATA, code(&parent.value)),
+            (Some(parent), _) => (words::FROM_DATA, Rich::code(&parent.value)),
             _ if let Some(models) = MODELS.field(&defined.block.body).and_then(|models| models.texts().ok()) => {
-                (words::FROM_MODELS, code(Vec::from_iter(models.into_iter().map(|name| name.value)).join(", ")))
+                (words::FROM_MODELS, Rich::code(Vec::from_iter(models.into_iter().map(|name| name.value)).join(", ")))
             }
-            (None, Some(Some(file))) => (words::FROM_FILE, code(file)),
+            (None, Some(Some(file))) => (words::FROM_FILE, Rich::code(file)),
             (None, Some(None)) => (words::FROM_TEXT, Rich::default()),
             (None, None) => (words::FROM_STEPS, Rich::default()),
         };
@@ -61,16 +61,15 @@ impl Writer<'_> {
 
     fn credit(&mut self, frame: &Frame, body: Span) -> Vec<AppendixPart> {
         let source = frame.source.as_deref().cloned().unwrap_or_default();
-        let path = frame.read_settings.as_ref().and_then(|settings| settings.file.as_deref());
-        let file = self.inputs.data_files().into_iter().find(|file| Some(file.path.as_str()) == path);
+        let file = frame.read_settings.as_ref().and_then(|settings| self.data_file(settings.file.as_deref()?));
         for (is_given, phrase, key) in [
             (source.cite.is_some(), words::LACKS_CITATION, "cite"),
             (source.url.is_some(), words::LACKS_ADDRESS, "url"),
             (source.licence.is_some(), words::LACKS_LICENCE, "licence"),
         ] {
             if let (false, Some(file)) = (is_given, &file) {
-                let missing = self.phrase(phrase, &[("key", code(format!("source: {{ {key}: … }}")))]);
-                self.note_gap(code(&file.path), missing);
+                let missing = self.phrase(phrase, &[("key", Rich::code(format!("source: {{ {key}: … }}")))]);
+                self.note_gap(Rich::code(&file.path), missing);
             }
         }
         let authored = |text: Spanned<String>| markdown(text.value, text.span.within(body));
@@ -79,7 +78,7 @@ impl Writer<'_> {
             (words::ADDRESS_LABEL, source.url.map(|url| address(url, body))),
             (words::LICENCE_LABEL, source.licence.map(Rich::text)),
             (words::NOTE_LABEL, source.note.map(authored)),
-            (words::CHECKSUM_LABEL, file.and_then(|file| file.sha256().ok()).map(code)),
+            (words::CHECKSUM_LABEL, file.and_then(|file| file.sha256().ok()).map(Rich::code)),
         ];
         let lines = facts.into_iter().filter_map(|(label, fact)| {
             Some([vec![Run::Emphasis(format!("{} ", self.words.get(label)))], fact?.0].concat())
@@ -107,12 +106,15 @@ impl Writer<'_> {
             used.contains(&variable.name) && variable.codebook.label.is_none() && variable.derivation.is_none()
         });
         if !unlabelled.is_empty() {
-            self.note_gap(code(&frame.name), self.phrase(words::LACKS_LABELS, &[("names", self.names(&unlabelled))]));
+            self.note_gap(
+                Rich::code(&frame.name),
+                self.phrase(words::LACKS_LABELS, &[("names", self.names(&unlabelled))]),
+            );
         }
         let rows = listed.into_iter().map(|variable| codebook_row(variable, defined.has_hidden_source));
         let rows = rows.filter(|row| described.insert(row.clone())).map(|[name, label, values, made]| {
-            let made = if made.is_empty() { Rich::default() } else { code(made) };
-            vec![Cell::rich(code(name)), Cell::text(label), Cell::text(values), Cell::rich(made)]
+            let made = if made.is_empty() { Rich::default() } else { Rich::code(made) };
+            vec![Cell::rich(Rich::code(name)), Cell::text(label), Cell::text(values), Cell::rich(made)]
         });
         let note = self.phrase(words::OTHER_COLUMNS, &[("names", self.names(&others))]);
         let notes = if others.is_empty() { Vec::new() } else { vec![note] };

@@ -1,9 +1,8 @@
 //! The opening, and the sections on parameters, samples, seeds, exhibits and what is missing.
 
-use super::writer::{Writer, code, markdown};
+use super::writer::{Writer, markdown};
 use crate::blocks::simulate::Simulation;
 use crate::book::{AppendixPart, Listed};
-use crate::diagnostic::FileId;
 use crate::engine::Defined;
 use crate::exhibit::table::Cell;
 use crate::exhibit::{Rich, Run, number};
@@ -15,44 +14,44 @@ use crate::words::provenance as words;
 
 impl Writer<'_> {
     pub(super) fn opening(&mut self, flags: &str) -> AppendixPart {
-        let listing = self.inputs.resolve(FileId::NOWHERE, lock::FILE_NAME).and_then(|path| self.inputs.list(&path));
-        let is_locked = listing.is_ok_and(|files| !files.is_empty());
+        let is_locked = lock::exists(self.inputs);
         let file = self.inputs.location().lone_file.as_ref().map(|file| format!(" {file}")).unwrap_or_default();
         let params = self.params.iter().filter(|(_, param)| param.origin == Origin::Command);
         let params: String = params.map(|(name, param)| format!(" --param {}", assignment(name, param))).collect();
         // The lock need not have these values.
         let is_checked = is_locked && params.is_empty() && !flags.contains("--each");
-        let command = code(format!("repgen build{file}{flags}{params}{}", if is_checked { " --locked" } else { "" }));
+        let command =
+            Rich::code(format!("repgen build{file}{flags}{params}{}", if is_checked { " --locked" } else { "" }));
         let version = Rich::text(env!("CARGO_PKG_VERSION"));
         let mut paragraph = self.phrase(words::BUILT_BY, &[("version", version), ("command", command)]);
         if is_checked {
             paragraph.0.push(Run::Text(format!(" {}", self.words.get(words::LOCKED))));
         } else if !is_locked {
-            let missing = self.phrase(words::LACKS_LOCK, &[("command", code("repgen lock"))]);
+            let missing = self.phrase(words::LACKS_LOCK, &[("command", Rich::code("repgen lock"))]);
             self.note_gap(self.phrase(words::THE_PROJECT, &[]), missing);
         }
         AppendixPart::Paragraph(paragraph)
     }
 
     pub(super) fn parameters(&self) -> Vec<AppendixPart> {
-        let rows =
-            self.params.iter().map(|(name, param)| vec![Cell::rich(code(name)), Cell::text(param.value.printed())]);
+        let rows = self
+            .params
+            .iter()
+            .map(|(name, param)| vec![Cell::rich(Rich::code(name)), Cell::text(param.value.printed())]);
         self.table(&[words::PARAMETER, words::PARAMETER_VALUE], rows.collect(), Vec::new())
     }
 
     pub(super) fn samples(&self) -> Vec<AppendixPart> {
         let rows = self.models().map(|(defined, model)| {
-            let name = self.phrase(words::MODEL_AT, &[("name", code(defined.name)), ("line", self.line(defined.span))]);
+            let name =
+                self.phrase(words::MODEL_AT, &[("name", Rich::code(defined.name)), ("line", self.line(defined.span))]);
             if let Some(file) = model.file() {
                 let used =
                     model.measure(Measure::Nobs).map_or_else(Cell::empty, |n| Cell::number(&number::fixed(n, 0)));
-                let mut read = self.phrase(words::READ_NOT_COMPUTED, &[("file", code(file))]);
-                let input = self.inputs.data_files().into_iter().find(|input| input.path.as_str() == file);
-                if let Some(checksum) = input.and_then(|input| input.sha256().ok()) {
-                    read.0.extend([
-                        Run::Text(format!(" {} ", self.words.get(words::CHECKSUM_LABEL))),
-                        Run::Code(checksum.to_string()),
-                    ]);
+                let mut read = self.phrase(words::READ_NOT_COMPUTED, &[("file", Rich::code(file))]);
+                if let Some(checksum) = self.data_file(file).and_then(|input| input.sha256().ok()) {
+                    read.0.push(Run::Text(format!(" {} ", self.words.get(words::CHECKSUM_LABEL))));
+                    read.0.push(Run::Code(checksum.to_string()));
                 }
                 return vec![Cell::rich(name), Cell::rich(read), used, Cell::empty()];
             }
@@ -68,14 +67,14 @@ impl Writer<'_> {
     fn specification(&self, model: &Model) -> Rich {
         let spec = &model.spec;
         let options = [
-            (words::WITH_DATA, Some(code(&model.frame.name))),
-            (words::WITH_METHOD, spec.method().map(code)),
-            (words::WITH_SUBSET, spec.subset.as_ref().map(code)),
-            (words::WITH_WEIGHTS, spec.weights.as_ref().map(code)),
-            (words::WITH_ERRORS, Some(code(&spec.errors))),
-            (words::WITH_CONVENTIONS, spec.like.map(|like| code(like.name))),
+            (words::WITH_DATA, Some(Rich::code(&model.frame.name))),
+            (words::WITH_METHOD, spec.method().map(Rich::code)),
+            (words::WITH_SUBSET, spec.subset.as_ref().map(Rich::code)),
+            (words::WITH_WEIGHTS, spec.weights.as_ref().map(Rich::code)),
+            (words::WITH_ERRORS, Some(Rich::code(&spec.errors))),
+            (words::WITH_CONVENTIONS, spec.like.map(|like| Rich::code(like.name))),
         ];
-        let mut described = code(&spec.formula);
+        let mut described = Rich::code(&spec.formula);
         for (phrase, value) in options {
             if let Some(value) = value {
                 described.0.push(Run::Text("; ".into()));
@@ -88,7 +87,7 @@ impl Writer<'_> {
     pub(super) fn seeds(&self) -> Vec<AppendixPart> {
         let rows = self.defined.iter().filter_map(|defined| {
             let (seed, size) = self.seed_and_size(defined)?;
-            Some([code(defined.name), Rich::text(seed), size, self.line(defined.span)].map(Cell::rich).into())
+            Some([Rich::code(defined.name), Rich::text(seed), size, self.line(defined.span)].map(Cell::rich).into())
         });
         self.table(&[words::BLOCK, words::SEED, words::SIZE, words::SOURCE_LINE], rows.collect(), Vec::new())
     }

@@ -8,9 +8,9 @@ use crate::book::AppendixPart;
 use crate::diagnostic::{Span, Spanned};
 use crate::engine::{Defined, Results};
 use crate::exhibit::table::{Align, Cell, Row, Section};
-use crate::exhibit::{Rich, Run, Table, number};
+use crate::exhibit::{Rich, Table, number};
 use crate::model::Model;
-use crate::project::{Inputs, Param, Sources};
+use crate::project::{DataFile, Inputs, Param, Sources};
 use crate::words::{Phrase, Words};
 
 pub struct Writer<'a> {
@@ -52,7 +52,11 @@ impl<'a> Writer<'a> {
 
     /// `file:line`.
     pub fn line(&self, span: Span) -> Rich {
-        self.sources.position(span).map(|at| code(format!("{}:{}", at.path, at.line))).unwrap_or_default()
+        self.sources.position(span).map(|at| Rich::code(format!("{}:{}", at.path, at.line))).unwrap_or_default()
+    }
+
+    pub fn data_file(&self, path: &str) -> Option<DataFile> {
+        self.inputs.data_files().into_iter().find(|file| file.path.as_str() == path)
     }
 
     pub fn phrase(&self, phrase: &Phrase, slots: &[(&str, Rich)]) -> Rich {
@@ -83,10 +87,6 @@ impl<'a> Writer<'a> {
             notes,
         })]
     }
-}
-
-pub fn code(text: impl ToString) -> Rich {
-    Rich(vec![Run::Code(text.to_string())])
 }
 
 pub fn markdown(source: String, span: Span) -> Rich {

@@ -41,7 +41,7 @@ pub fn verified(body: &Map, columns: &Columns, setting: Setting) -> Result<Vec<C
         let found = setting.context.all(found)?;
         let holds = found.iter().all(|(holds, _)| *holds);
         let found = found.into_iter().flat_map(|(_, sides)| sides).collect();
-        Ok(Claim { holds, label: label.unwrap_or_else(|| Rich(vec![Run::Code(claim.to_string())])), found })
+        Ok(Claim { holds, label: label.unwrap_or_else(|| Rich::code(&claim)), found })
     }))
 }
 

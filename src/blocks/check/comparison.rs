@@ -12,7 +12,7 @@ use crate::blocks::setting::{Setting, is_model};
 use crate::blocks::table::{Columns, Outcome, evaluate_cell, miscount, statistic_label};
 use crate::diagnostic::{At, Code, Result};
 use crate::document::body::{Field, Map};
-use crate::exhibit::{Rich, Run, label, number};
+use crate::exhibit::{Rich, label, number};
 use crate::expr::{Value, parameters_of};
 use crate::frame::{MISSING, is_missing};
 use crate::model::Model;
@@ -123,5 +123,5 @@ fn label_of(row: &Expr, columns: &Columns, words: &Words) -> Rich {
         }
         _ => None,
     };
-    known.unwrap_or_else(|| Rich(vec![Run::Code(row.to_string())]))
+    known.unwrap_or_else(|| Rich::code(row))
 }
