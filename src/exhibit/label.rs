@@ -7,7 +7,7 @@ use crate::expr::digits;
 use crate::frame::{Cell, Frame, Variable};
 use crate::model::{Coding, Coefficient, Model, Part, Piece};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
-use crate::words::{Words, tables as phrase};
+use crate::words::{Words, common, tables as phrase};
 
 /// The column that an expression is, or that it only turns into a factor.
 pub fn column_of<'a>(expr: &Expr, frame: &'a Frame) -> Option<&'a Variable> {
@@ -235,6 +235,15 @@ fn first_formula(label: &str) -> Option<std::ops::Range<usize>> {
             && !tex.ends_with([' ', '(', '\\'])
             && !label[range.end..].starts_with(|next: char| next.is_ascii_digit())
     })
+}
+
+pub fn capitalized(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn yes_or_no(holds: bool, words: &Words) -> &str {
+    words.get(if holds { common::YES } else { common::NO })
 }
 
 /// "463 courses".

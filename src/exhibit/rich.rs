@@ -34,15 +34,6 @@ impl Rich {
         Rich(vec![Run::Markdown(source)])
     }
 
-    /// A phrase of the catalogue, with `content` in its one slot.
-    pub fn in_phrase(phrase: &str, content: Run) -> Rich {
-        let runs = pieces(phrase).into_iter().map(|piece| match piece {
-            Piece::Text(text) => Run::Text(text.into()),
-            Piece::Slot(_) => content.clone(),
-        });
-        Rich(runs.collect())
-    }
-
     /// A phrase of the catalogue, with each of its slots filled by name.
     pub fn fill(phrase: &str, slots: &[(&str, Rich)]) -> Rich {
         let runs = pieces(phrase).into_iter().flat_map(|piece| match piece {

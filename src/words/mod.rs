@@ -108,7 +108,8 @@ impl Words {
     }
 
     /// `a`, `a and b`, or `a, b and c`.
-    pub fn list(&self, items: &[impl AsRef<str>]) -> String {
+    pub fn list(&self, items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        let items = Vec::from_iter(items);
         let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
         match items.split_last() {
             Some((last, first @ [_, ..])) => self.fill(common::AND, &[("first", &first.join(", ")), ("last", last)]),

@@ -58,7 +58,7 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
 
     let mut source = SOURCE.get(body)?.map(|source| {
         let stop = if source.value.ends_with('.') { "" } else { "." };
-        Rich::in_phrase(words.get(phrase::SOURCE), Run::Markdown(source)).then(Run::Text(stop.into()))
+        Rich::fill(words.get(phrase::SOURCE), &[("source", Rich::markdown(source))]).then(Run::Text(stop.into()))
     });
     let mut tables = Vec::new();
     if !rows.is_empty() {

@@ -1,9 +1,9 @@
 //! A value as a paper prints it, and how near a result comes to it.
 
 use crate::diagnostic::{Code, Result, Spanned};
-use crate::exhibit::number;
 use crate::exhibit::table::Verdict;
-use crate::words::{Words, common, tables as phrase};
+use crate::exhibit::{label, number};
+use crate::words::{Words, tables as phrase};
 
 /// One cell: `1.42 (0.14)`.
 #[derive(Clone, Debug, PartialEq)]
@@ -125,7 +125,7 @@ impl Printed {
         match self {
             Printed::Number { value, decimals, is_percent } => written(value, decimals, is_percent),
             Printed::Below { limit, decimals } => format!("<{}", written(limit, decimals, false)),
-            Printed::Answer(answer) => words.get(if answer { common::YES } else { common::NO }).into(),
+            Printed::Answer(answer) => label::yes_or_no(answer, words).into(),
         }
     }
 

@@ -41,7 +41,7 @@ fn text_of(cell: &Cell<Rich>) -> String {
     let text = match &cell.content {
         Content::Empty => String::new(),
         Content::Text(text) => text.plain(),
-        Content::Number(numeral) => format!("{}{}", numeral.whole, numeral.fraction),
+        Content::Number(numeral) => numeral.text(),
     };
     text.chars().take(LONGEST_TEXT).collect()
 }

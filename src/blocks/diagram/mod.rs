@@ -8,12 +8,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use self::lines::Graph;
-use super::plot::{ALT, capitalized};
+use super::plot::ALT;
 use super::{Block, Context, Kind, Shown};
 use crate::diagnostic::{Code, Result, Spanned};
 use crate::document::body::{Field, Key, Map, takes};
 use crate::exhibit::figure::{Arrow, Diagram, Node, Size, Status};
-use crate::exhibit::{Exhibit, Figure, Rich};
+use crate::exhibit::{Exhibit, Figure, Rich, label};
 use crate::words::{Words, plots as say};
 
 pub const KIND: Kind = Kind {
@@ -125,5 +125,5 @@ fn description(diagram: &Diagram, words: &Words) -> String {
             sentences.push(words.fill(phrase, &[("names", &words.list(&names))]));
         }
     }
-    Vec::from_iter(sentences.iter().map(|sentence| capitalized(sentence))).join(" ")
+    Vec::from_iter(sentences.iter().map(|sentence| label::capitalized(sentence))).join(" ")
 }

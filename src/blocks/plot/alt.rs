@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::builder::{FigureBuilder, capitalized};
+use super::builder::FigureBuilder;
 use super::keys;
 use crate::exhibit::figure::{Axis, Scale, extent};
-use crate::exhibit::number;
+use crate::exhibit::{label, number};
 use crate::frame::date;
 use crate::words::{Words, plots as say};
 
@@ -18,14 +18,14 @@ pub fn description(builder: &FigureBuilder) -> String {
         let titles: IndexSet<String> = builder.panels.iter().map(|panel| panel.axes[side].title.plain()).collect();
         if keys::TITLES[side].is_in(builder.body) && titles.iter().any(|title| !sentences[0].contains(title)) {
             let phrase = [say::HORIZONTAL_SHOWS, say::VERTICAL_SHOWS][builder.drawn_side(side)];
-            sentences.push(words.fill(phrase, &[("what", &words.list(&Vec::from_iter(titles)))]));
+            sentences.push(words.fill(phrase, &[("what", &words.list(titles))]));
         }
         if builder.logs[side] {
             sentences.push(words.get([say::HORIZONTAL_LOG, say::VERTICAL_LOG][builder.drawn_side(side)]).into());
         }
     }
     let sentences = sentences.iter().chain(builder.findings.iter().take(MOST_FINDINGS));
-    sentences.map(|sentence| capitalized(sentence)).collect::<Vec<_>>().join(" ")
+    sentences.map(|sentence| label::capitalized(sentence)).collect::<Vec<_>>().join(" ")
 }
 
 /// What the figure is, with its panels and series.

@@ -109,12 +109,12 @@ impl<'a> FigureBuilder<'a> {
 
     /// A sentence for the small print, said once.
     pub fn note(&mut self, phrase: &Phrase, values: &[(&str, &dyn Display)]) {
-        self.notes.insert(capitalized(&self.words.fill(phrase, values)));
+        self.notes.insert(label::capitalized(&self.words.fill(phrase, values)));
     }
 
     /// Like [`FigureBuilder::note`], in the singular or the plural.
     pub fn note_for_count(&mut self, phrase: &Phrase, count: usize, values: &[(&str, &dyn Display)]) {
-        self.notes.insert(capitalized(&self.words.fill_for_count(phrase, count, values)));
+        self.notes.insert(label::capitalized(&self.words.fill_for_count(phrase, count, values)));
     }
 
     /// Begins the description with the kind of figure, and what it is of.
@@ -218,9 +218,4 @@ impl<'a> FigureBuilder<'a> {
     pub fn counted(&self, count: usize, frame: &Frame) -> String {
         label::counted(count, frame, self.words)
     }
-}
-
-pub fn capitalized(sentence: &str) -> String {
-    let mut letters = sentence.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

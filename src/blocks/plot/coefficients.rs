@@ -37,7 +37,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
     }
     let outcomes: IndexSet<String> =
         models.iter().map(|model| label::outcome(model).unwrap_or_else(|| model.name.to_string())).collect();
-    let outcomes = builder.words.list(&Vec::from_iter(outcomes));
+    let outcomes = builder.words.list(outcomes);
     builder.set_subject(say::COEFFICIENT_PLOT, &outcomes);
     let are_designs = models.iter().all(|model| model.findings().is_some());
     let phrase = if are_designs { designs::DIFFERENCE_IN } else { say::COEFFICIENT_PREDICTING };
@@ -90,7 +90,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
         marks.extend([Mark::new(Geom::Whiskers, style, whiskers), Mark::new(Geom::Estimates, style, points)]);
     }
     let levels: IndexSet<String> = models.iter().map(|model| number::plain(100.0 * model.spec.level) + "%").collect();
-    builder.note(say::WHISKERS, &[("level", &builder.words.list(&Vec::from_iter(levels)))]);
+    builder.note(say::WHISKERS, &[("level", &builder.words.list(levels))]);
     builder.add_rule(0, 0.0);
     note_references(builder, &models, &rows);
     let names = rows.iter().enumerate().rev().map(|(row, (name, _))| (-(row as f64), name.clone())).collect();
@@ -110,6 +110,6 @@ fn note_references(builder: &mut FigureBuilder, models: &[Arc<Model>], rows: &[R
     });
     let references: IndexSet<String> = references.map(|(name, level)| format!("{name} = {level}")).collect();
     if !references.is_empty() {
-        builder.note(say::REFERENCE_LEVELS, &[("levels", &builder.words.list(&Vec::from_iter(references)))]);
+        builder.note(say::REFERENCE_LEVELS, &[("levels", &builder.words.list(references))]);
     }
 }

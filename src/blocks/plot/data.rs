@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::builder::{FigureBuilder, capitalized};
+use super::builder::FigureBuilder;
 use super::keys::MOST_PANELS;
 use super::quantity::{Quantity, Split};
 use crate::blocks::keys::{DATA, SUBSET};
 use crate::diagnostic::{Code, Result};
 use crate::exhibit::figure::{Color, Geom, MOST_SERIES, Point, Style};
-use crate::exhibit::{Rich, Run};
+use crate::exhibit::{Rich, Run, label};
 use crate::frame::{Frame, MISSING_CODE};
 use crate::model::Model;
 use crate::words::plots as say;
@@ -137,7 +137,7 @@ impl FigureBuilder<'_> {
                 true => (usize::MAX, self.words.get(say::SOME_ROWS).into()),
                 false => (count, self.counted(count, frame)),
             };
-            capitalized(&self.words.fill_for_count(phrase, count, &[("rows", &rows), ("name", &name)]))
+            label::capitalized(&self.words.fill_for_count(phrase, count, &[("rows", &rows), ("name", &name)]))
         });
         let reasons: Vec<String> = reasons.collect();
         if rows.is_empty() && !self.is_sequence {

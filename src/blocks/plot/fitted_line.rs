@@ -65,7 +65,7 @@ impl FittedLine {
             let (x, y) = (alt::value(prediction.x, &plot.x.axis), alt::value(prediction.y, &plot.y.axis));
             builder.words.fill(say::VALUE_AT, &[("y", &y), ("x", &x)])
         });
-        let values = builder.words.list(&values.collect::<Vec<_>>());
+        let values = builder.words.list(values);
         builder.describe(say::TAKES_VALUES, &[("subject", &subject), ("values", &values)]);
     }
 }

@@ -209,7 +209,7 @@ impl Layer {
         match self.known().min_by(by_height).zip(self.known().max_by(by_height)) {
             _ if self.shape == Shape::Reference => {}
             Some(_) if self.is_discrete() && self.data.len() <= MOST_LISTED => {
-                let values = words.list(&Vec::from_iter(self.known().map(at)));
+                let values = words.list(self.known().map(at));
                 builder.describe(say::TAKES_VALUES, &[("subject", &subject), ("values", &values)]);
             }
             Some((low, high)) if matches!(self.shape, Shape::Dots | Shape::Bars) || across.scale.has_levels() => {

@@ -46,14 +46,13 @@ mod variables;
 
 use std::sync::Arc;
 
-pub use self::builder::{FigureBuilder, capitalized};
+use self::builder::FigureBuilder;
 pub use self::designs::{balance, discontinuity, synthetic_control};
 use self::keys::{
     ACF, AT, BANDWIDTH, CUMULATIVE, DOTS, ENDS, FACET, FITS, FORECAST, FRAMES, HISTOGRAM, LAYERS, LEVEL, LINE, REGION,
     RIBBON, STAT, VARIABLES,
 };
 pub use self::keys::{ALT, FIGURE, SIMULTANEOUS};
-pub use self::layer::{Datum, Layer, Shape};
 
 pub use self::periods::event_study;
 use super::keys::SELECTION_KEYS;

@@ -45,7 +45,7 @@ impl FigureBuilder<'_> {
 
     /// The title of an axis that shows all of these. The legend names them too, so one that grows too long can go.
     pub(super) fn shared_title(&self, names: IndexSet<String>) -> Rich {
-        let title = self.words.list(&Vec::from_iter(names));
+        let title = self.words.list(names);
         if title.chars().count() > LONGEST_NAME { Rich::default() } else { Rich::text(title) }
     }
 }

@@ -49,8 +49,8 @@ impl FigureBuilder<'_> {
     pub fn align_levels(&mut self, side: usize) {
         let axes: Vec<Axis> = self.panels.iter().map(|panel| panel.axes[side].clone()).collect();
         for Panel { axes: own, marks, .. } in &mut self.panels {
-            let family: Vec<_> =
-                axes.iter().filter(|axis| axis.title == own[side].title).filter_map(levels_of).collect();
+            let family = axes.iter().filter(|axis| axis.title == own[side].title && axis.scale.has_levels());
+            let family = Vec::from_iter(family.map(|axis| axis.scale.levels()));
             let Scale::Levels(levels) = &mut own[side].scale else { continue };
             let clashes = |one: &[(f64, Rich)], others: &[(f64, Rich)]| {
                 one.iter().any(|(value, name)| others.iter().any(|other| (other.0 == *value) != (other.1 == *name)))
@@ -70,10 +70,6 @@ impl FigureBuilder<'_> {
             *levels = all.into_iter().enumerate().map(|(index, name)| (index as f64, name)).collect();
         }
     }
-}
-
-fn levels_of(axis: &Axis) -> Option<&[(f64, Rich)]> {
-    if let Scale::Levels(levels) = &axis.scale { Some(levels) } else { None }
 }
 
 /// Every name once. A new one goes after the one that it follows in its own list.

@@ -43,7 +43,7 @@ pub fn binned(builder: &mut FigureBuilder) -> Result<()> {
 
 /// Begins the description with `phrase`, of something like "wage against age and schooling".
 pub fn set_subject(builder: &mut FigureBuilder, phrase: &Phrase, plots: &[PlotData]) {
-    let listed = |names: IndexSet<&str>| builder.words.list(&Vec::from_iter(names));
+    let listed = |names: IndexSet<&str>| builder.words.list(names);
     let x = listed(plots.iter().map(|plot| plot.x.alt_name()).collect());
     let y = listed(plots.iter().map(|plot| plot.y.alt_name()).collect());
     builder.set_subject(phrase, &builder.words.fill(say::AGAINST, &[("y", &y), ("x", &x)]));
@@ -54,7 +54,7 @@ pub fn set_subject_by_group(builder: &mut FigureBuilder, phrase: &Phrase, plots:
     let [groups, values] = [true, false].map(|has_levels| {
         let all = plots.iter().flat_map(|plot| [&plot.x, &plot.y]);
         let names = all.filter(|quantity| quantity.axis.scale.has_levels() == has_levels).map(Quantity::alt_name);
-        builder.words.list(&Vec::from_iter(names.collect::<IndexSet<_>>()))
+        builder.words.list(names.collect::<IndexSet<_>>())
     });
     let by_group = builder.words.fill(say::BY_GROUP, &[("y", &values), ("x", &groups)]);
     builder.set_subject(phrase, if groups.is_empty() { &values } else { &by_group });

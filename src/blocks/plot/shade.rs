@@ -160,7 +160,7 @@ impl Shade {
                 _ => alt::range([from, to], axis, words),
             }
         };
-        let ranges = words.list(&Vec::from_iter(stretches.iter().map(in_words)));
+        let ranges = words.list(stretches.iter().map(in_words));
         builder.describe(if self.fills_height() { say::SHADED } else { say::SHADED_UNDER }, &[("ranges", &ranges)]);
     }
 }

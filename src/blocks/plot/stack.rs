@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::builder::{FigureBuilder, PanelRows, capitalized};
+use super::builder::{FigureBuilder, PanelRows};
 use super::entries::{self, Entry};
 use super::ranges::common_scale;
 use super::{curves, guides, keys, kinds};
@@ -150,7 +150,7 @@ fn recolor(builder: &mut FigureBuilder, drawn: &mut [Drawn]) -> Result<()> {
             own.findings.iter_mut().for_each(|finding| *finding = format!("{}: {finding}", name.plain()));
             let is_own = |note: &String| all_notes.iter().filter(|other| *other == note).count() == 1;
             let named = |note: &String| {
-                if is_own(note) { capitalized(&format!("{}: {note}", name.plain())) } else { note.clone() }
+                if is_own(note) { label::capitalized(&format!("{}: {note}", name.plain())) } else { note.clone() }
             };
             own.notes = own.notes.iter().map(named).collect();
         }

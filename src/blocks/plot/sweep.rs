@@ -180,7 +180,7 @@ impl Sweep {
         };
         if !held.is_empty() {
             let phrase = if held.len() <= 12 && !builder.is_sequence { say::HELD_AT } else { say::HELD_TYPICAL };
-            let values = builder.words.list(&held.iter().map(setting).collect::<Vec<_>>());
+            let values = builder.words.list(held.iter().map(setting));
             builder.note(phrase, &[("subject", &subject(say::PREDICTIONS, builder.words)), ("values", &values)]);
         }
     }

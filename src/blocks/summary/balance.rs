@@ -123,7 +123,7 @@ pub fn table(
 
 fn in_brackets(cell: Cell<Rich>, name: &str) -> Cell<Rich> {
     let Content::Number(numeral) = &cell.content else { return cell };
-    Cell::number(&SQUARE.around(&format!("{}{}", numeral.whole, numeral.fraction))).spoken_as(name)
+    Cell::number(&SQUARE.around(&numeral.text())).spoken_as(name)
 }
 
 impl Line {
@@ -216,7 +216,7 @@ fn notes(summary: &Summary, spread: Option<Statistic>, marks: &Marks, tested: &[
     if let Some((last, others)) = tested.split_last() {
         let counts =
             others.iter().map(|count| number::count(*count)).chain([label::counted(*last, &summary.frame, words)]);
-        sentences.push(words.fill(phrase::JOINT_TEST_NOTE, &[("rows", &words.list(&Vec::from_iter(counts)))]));
+        sentences.push(words.fill(phrase::JOINT_TEST_NOTE, &[("rows", &words.list(counts))]));
     }
     sentences.into_iter().map(Rich::text).chain(star_legend(&marks.stars)).collect()
 }

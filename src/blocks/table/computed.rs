@@ -10,12 +10,12 @@ use crate::blocks::setting::{Setting, is_model, names_model};
 use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Field, Key, Map, mentions, substitute, takes};
 use crate::exhibit::table::{Cell, Row, Section};
-use crate::exhibit::{Rich, number};
+use crate::exhibit::{Rich, label, number};
 use crate::expr::{Estimate, Fitted, Value, has_term, parameters_of};
 use crate::frame::{self, Column};
 use crate::model::Model;
 use crate::syntax::{BinaryOp, Expr, ExprKind};
-use crate::words::{Words, common};
+use crate::words::Words;
 
 pub const ROWS: Key<Map> = Key::new("rows", takes::map("`label: expressions`"), "computed rows");
 
@@ -249,7 +249,7 @@ pub fn plain_cell(value: &Value, digits: Option<usize>, words: &Words) -> Result
     Ok(match column.cell(0) {
         frame::Cell::Missing => Cell::empty(),
         _ if value.as_number().is_some_and(|number| !number.is_finite()) => return Err(number::not_finite()),
-        frame::Cell::Logical(holds) => Cell::text(words.get(if holds { common::YES } else { common::NO })),
+        frame::Cell::Logical(holds) => Cell::text(label::yes_or_no(holds, words)),
         frame::Cell::Number(value) => {
             let suited = if value.fract() == 0.0 { 0 } else { number::table_decimals(value, None) };
             Cell::number(&number::tabular(value, digits.unwrap_or(suited)))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::panel::Panel;
+use crate::exhibit::label;
 use crate::model::Model;
 use crate::words::{Words, tables as phrase};
 
@@ -65,10 +66,7 @@ impl<'a> ModelColumns<'a> {
     pub fn sentences<I: IntoIterator<Item = String>>(&self, clauses: impl Fn(&Arc<Model>) -> I) -> Vec<String> {
         let sentence = |(clause, columns): (String, Option<String>)| match columns {
             Some(columns) => self.words.fill(phrase::CLAUSE_IN_COLUMNS, &[("columns", &columns), ("clause", &clause)]),
-            None => {
-                let (first, rest) = clause.split_at(clause.ceil_char_boundary(1));
-                format!("{}{rest}.", first.to_uppercase())
-            }
+            None => label::capitalized(&clause) + ".",
         };
         self.facts(clauses).into_iter().map(sentence).collect()
     }

@@ -172,7 +172,7 @@ fn rows_left_out(columns: &ModelColumns) -> Option<String> {
 
 fn losses(model: &Model, words: &Words) -> Option<String> {
     let losses = model.sample.losses.iter().map(|loss| loss.describe(words));
-    Some(words.list(&losses.collect::<Vec<_>>())).filter(|losses| !losses.is_empty())
+    Some(words.list(losses)).filter(|losses| !losses.is_empty())
 }
 
 pub fn star_legend(limits: &[f64]) -> Option<Rich> {

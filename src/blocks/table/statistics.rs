@@ -66,7 +66,7 @@ impl Statistic {
     }
 
     fn label(self, words: &Words) -> Rich {
-        Rich::in_phrase(words.get(self.label), Run::Math(self.symbol.into()))
+        Rich::fill(words.get(self.label), &[("symbol", Rich(vec![Run::Math(self.symbol.into())]))])
     }
 }
 

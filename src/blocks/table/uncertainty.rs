@@ -146,7 +146,7 @@ fn mixed_kinds(
     }
     let kinds = by_kind.into_iter().map(|(kind, names)| {
         let models = match names.len() {
-            ..=MOST_SPELT_OUT => words.list(&Vec::from_iter(names)),
+            ..=MOST_SPELT_OUT => words.list(names),
             count => words.fill(phrase::SOME_MODELS, &[("count", &count)]),
         };
         words.fill(phrase::KIND_FOR_MODELS, &[("kind", &kind), ("models", &models)])

@@ -37,10 +37,14 @@ impl Scale {
         matches!(self, Scale::Levels(_))
     }
 
+    /// Empty for a scale of any other kind.
+    pub fn levels(&self) -> &[(f64, Rich)] {
+        if let Scale::Levels(levels) = self { levels } else { &[] }
+    }
+
     /// The least distance between two of its levels, or else 1.
     pub fn level_gap(&self) -> f64 {
-        let Scale::Levels(levels) = self else { return 1.0 };
-        levels.windows(2).map(|pair| pair[1].0 - pair[0].0).reduce(f64::min).unwrap_or(1.0)
+        self.levels().windows(2).map(|pair| pair[1].0 - pair[0].0).reduce(f64::min).unwrap_or(1.0)
     }
 
     /// Whether a number means the same on both.
@@ -70,9 +74,7 @@ impl Axis {
         const MARGIN: f64 = 0.04;
         let [mut low, mut high] = ends.map(|end| self.scale.forward(end));
         let mut widest_margin = f64::INFINITY;
-        if let Scale::Levels(levels) = &self.scale
-            && let (Some((first, _)), Some((last, _))) = (levels.first(), levels.last())
-        {
+        if let Some(((first, _), (last, _))) = self.scale.levels().first().zip(self.scale.levels().last()) {
             let gap = self.scale.level_gap();
             (low, high) = (low.min(first - 0.4 * gap), high.max(last + 0.4 * gap));
             widest_margin = 0.3 * gap;
@@ -88,9 +90,8 @@ impl Axis {
 
     /// The levels within its range, each with its [`Axis::position`].
     pub fn visible_levels(&self) -> Vec<(f64, &Rich)> {
-        let Scale::Levels(levels) = &self.scale else { return Vec::new() };
         let position = self.position();
-        let all = levels.iter().map(|(value, name)| (position(*value), name));
+        let all = self.scale.levels().iter().map(|(value, name)| (position(*value), name));
         all.filter(|(share, _)| (0.0..=1.0).contains(share)).collect()
     }
 

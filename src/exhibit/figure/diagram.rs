@@ -43,22 +43,22 @@ pub enum Stop {
 }
 
 impl Diagram {
+    fn positions(&self, stop: Stop) -> impl Iterator<Item = [usize; 2]> {
+        self.ranks
+            .iter()
+            .zip(0..)
+            .filter_map(move |(stops, rank)| Some([rank, stops.iter().position(|it| *it == stop)?]))
+    }
+
     /// The rank of a node, and its index there.
     pub fn position(&self, node: usize) -> [usize; 2] {
-        let in_rank =
-            |(rank, stops): (usize, &Vec<Stop>)| Some([rank, stops.iter().position(|stop| *stop == Stop::Node(node))?]);
-        self.ranks.iter().enumerate().find_map(in_rank).unwrap_or_default()
+        self.positions(Stop::Node(node)).next().unwrap_or_default()
     }
 
     /// The positions that an arrow visits, one in each rank, from the earliest.
     pub fn course(&self, arrow: usize) -> Vec<[usize; 2]> {
-        let passing = self
-            .ranks
-            .iter()
-            .enumerate()
-            .filter_map(|(rank, stops)| Some([rank, stops.iter().position(|stop| *stop == Stop::Passing(arrow))?]));
-        let mut course: Vec<[usize; 2]> =
-            passing.chain(self.arrows[arrow].ends.map(|node| self.position(node))).collect();
+        let ends = self.arrows[arrow].ends.map(|node| self.position(node));
+        let mut course = Vec::from_iter(self.positions(Stop::Passing(arrow)).chain(ends));
         course.sort_unstable();
         course
     }

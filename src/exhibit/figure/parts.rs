@@ -36,25 +36,16 @@ pub struct Figure {
 impl Figure {
     /// Every title and name that it shows.
     pub fn texts(&self) -> impl Iterator<Item = &Rich> {
-        let of_axes = self.panels.iter().flat_map(|panel| &panel.axes).flat_map(|axis| {
-            let levels = if let Scale::Levels(levels) = &axis.scale { &levels[..] } else { &[] };
-            levels.iter().map(|(_, name)| name).chain([&axis.title])
-        });
-        let of_legends = self
-            .legends
-            .iter()
-            .flat_map(|legend| legend.entries.iter().map(|entry| &entry.label).chain([&legend.title]));
+        let axes = self.panels.iter().flat_map(|panel| &panel.axes);
+        let of_axes = axes.flat_map(|axis| axis.scale.levels().iter().map(|(_, name)| name).chain([&axis.title]));
+        let of_legends =
+            self.legends.iter().flat_map(|it| it.entries.iter().map(|entry| &entry.label).chain([&it.title]));
         let annotations = self.panels.iter().flat_map(|panel| &panel.annotations).map(|annotation| &annotation.text);
         let of_diagram = self.diagram.iter().flat_map(|Diagram { nodes, arrows, .. }| {
             nodes.iter().map(|node| &node.label).chain(arrows.iter().map(|arrow| &arrow.label))
         });
-        self.panels
-            .iter()
-            .map(|panel| &panel.title)
-            .chain(of_axes)
-            .chain(of_legends)
-            .chain(annotations)
-            .chain(of_diagram)
+        let titles = self.panels.iter().map(|panel| &panel.title);
+        titles.chain(of_axes).chain(of_legends).chain(annotations).chain(of_diagram)
     }
 
     /// Changes each of [`Figure::texts`].
