@@ -1,7 +1,7 @@
 //! Holds the author to the list of known differences.
 
 use super::compared::{Compared, Pair, PublishedRow};
-use super::excuse::{Excuse, Typed};
+use super::excuse::{Excuse, Ours};
 use super::keys::{DIFFERS, Part};
 use crate::blocks::Context;
 use crate::blocks::table::Columns;
@@ -21,7 +21,7 @@ pub struct Faults {
 
 /// Gives each value that differs its reason, and finds what must fail the build.
 pub fn explain(rows: &mut [PublishedRow], body: &Map, columns: &Columns, context: &Context) -> Result<Faults> {
-    let (mut by_row, mut shared): (Vec<(Expr, Vec<Excuse>)>, _) = Default::default();
+    let (mut by_row, mut shared): (Vec<(Expr, Vec<Excuse>)>, Vec<Excuse>) = Default::default();
     match DIFFERS.field(body) {
         Some(field) if field.is_map() || field.source().is_empty() => {
             by_row = context.all(field.map()?.entries.iter().map(|(key, excuses)| {
@@ -34,7 +34,7 @@ pub fn explain(rows: &mut [PublishedRow], body: &Map, columns: &Columns, context
         None => {}
     }
     let mut faults = Faults::default();
-    let mut shared_uses = vec![0; Vec::len(&shared)];
+    let mut shared_uses = vec![0; shared.len()];
     for row in rows {
         let Some((_, own)) = by_row.iter().find(|(key, _)| *key == row.expression) else {
             explain_row(row, &shared, &mut shared_uses, columns, &mut faults);
@@ -128,7 +128,7 @@ fn as_ours(cell: &Compared) -> String {
 }
 
 /// The error for a result that is no longer what `ours` says.
-fn changed(ours: &Typed, pair: &Pair, part: Part, subject: &str) -> Option<Diagnostic> {
+fn changed(ours: &Ours, pair: &Pair, part: Part, subject: &str) -> Option<Diagnostic> {
     let subject = if part == Part::Se { format!("the standard error of {subject}") } else { subject.to_owned() };
     let error = match ours.value {
         None if pair.result.is_nan() => return None,

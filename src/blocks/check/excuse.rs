@@ -13,11 +13,11 @@ pub struct Excuse {
     columns: Option<Vec<usize>>,
     /// `None` for both.
     part: Option<Part>,
-    ours: Vec<Typed>,
+    ours: Vec<Ours>,
 }
 
 /// What the author says that a result is.
-pub struct Typed {
+pub struct Ours {
     column: usize,
     part: Part,
     /// `None` for a result that is missing.
@@ -59,7 +59,7 @@ impl Excuse {
                 return Err(error.at(field.span).hint("`column` says which columns are meant, and `NA` skips one"));
             }
             for (text, column) in texts.iter().zip(covered) {
-                ours.extend(typed(text, column, part)?);
+                ours.extend(read_ours(text, column, part)?);
             }
         }
         Ok(Excuse { span, reason: reason(REASON.field(keys), span)?, columns, part, ours })
@@ -73,8 +73,8 @@ impl Excuse {
         self.columns.is_none() && self.part.is_none()
     }
 
-    pub fn ours(&self, column: usize, part: Part) -> Option<&Typed> {
-        self.ours.iter().find(|typed| (typed.column, typed.part) == (column, part))
+    pub fn ours(&self, column: usize, part: Part) -> Option<&Ours> {
+        self.ours.iter().find(|ours| (ours.column, ours.part) == (column, part))
     }
 }
 
@@ -95,8 +95,8 @@ fn column(typed: &Spanned<String>, columns: &Columns) -> Result<usize> {
     )
 }
 
-fn typed(text: &Spanned<String>, column: usize, part: Option<Part>) -> Result<Vec<Typed>> {
-    let of = |part, value| Typed { column, part, value, span: text.span };
+fn read_ours(text: &Spanned<String>, column: usize, part: Option<Part>) -> Result<Vec<Ours>> {
+    let of = |part, value| Ours { column, part, value, span: text.span };
     let first = part.unwrap_or(Part::Estimate);
     if text.value == "none" {
         return Ok(vec![of(first, None), of(Part::Se, None)]);

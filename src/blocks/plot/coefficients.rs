@@ -7,10 +7,10 @@ use indexmap::IndexSet;
 use super::builder::{FigureBuilder, PanelRows};
 use super::keys::{CUMULATIVE, SIMULTANEOUS};
 use super::names::LONGEST_NAME;
-use super::periods::{self, Row};
+use super::periods;
 use super::quantity::MOST_LEVELS;
 use crate::blocks::keys::{KEEP, SUBSET};
-use crate::blocks::table::coefficient_rows;
+use crate::blocks::table::{CoefficientRow, coefficient_rows};
 use crate::diagnostic::{Code, Result};
 use crate::exhibit::figure::{Axis, BREAK, Geom, Mark, Scale, Style};
 use crate::exhibit::{Rich, label, number};
@@ -27,7 +27,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
     }
     let mut rows = coefficient_rows(builder.body, &models, builder.context)?;
     // The intercept is on another scale than the slopes, and would squeeze them.
-    let is_slope = |(_, indices): &Row| {
+    let is_slope = |(_, indices): &CoefficientRow| {
         models.iter().zip(indices).any(|(model, index)| {
             index.is_some_and(|index| model.coefficients().get(index).is_none_or(|it| it.term.is_some()))
         })
@@ -100,7 +100,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
     Ok(())
 }
 
-fn note_references(builder: &mut FigureBuilder, models: &[Arc<Model>], rows: &[Row]) {
+fn note_references(builder: &mut FigureBuilder, models: &[Arc<Model>], rows: &[CoefficientRow]) {
     let shown = rows
         .iter()
         .flat_map(|(_, indices)| models.iter().zip(indices).filter_map(|(model, index)| Some((model, (*index)?))));

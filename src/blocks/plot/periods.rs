@@ -8,6 +8,7 @@ use super::builder::{FigureBuilder, PanelRows};
 use super::keys;
 use super::layer::{Datum, Layer, Shape};
 use crate::blocks::keys::{KEEP, RENAME};
+use crate::blocks::table::CoefficientRow;
 use crate::blocks::{Block, Context};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::exhibit::figure::{Axis, Scale, extent};
@@ -20,9 +21,6 @@ use crate::words::{Words, designs, plots as say, series};
 
 const MOST_PERIODS: usize = 500;
 const EVENT: &str = "event";
-
-/// A name, and the index of its coefficient in each model.
-pub type Row = (Rich, Vec<Option<usize>>);
 
 /// The coefficients of one panel differ only in a number.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -48,7 +46,7 @@ pub struct Period {
 pub type Families = IndexMap<Family, Vec<Period>>;
 
 /// The coefficients by family, unless they are better drawn a row each.
-pub fn families(builder: &FigureBuilder, models: &[Arc<Model>], rows: &[Row]) -> Result<Option<Families>> {
+pub fn families(builder: &FigureBuilder, models: &[Arc<Model>], rows: &[CoefficientRow]) -> Result<Option<Families>> {
     let chosen = builder.axis_exprs(0)?;
     if chosen == [Expr::name("none")] || (chosen.is_empty() && RENAME.is_in(builder.body)) {
         return Ok(None);

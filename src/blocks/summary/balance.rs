@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::differences::{self, Means};
 use super::grouping::Grouping;
-use super::layout::{self, row, section};
+use super::layout::{self, row};
 use super::request::Summary;
 use super::series::Series;
 use super::statistic::{NumberStyle, Statistic};
 use crate::blocks::table::{ADJUST, AdjustedTests, SQUARE, STARS, star_legend, stars_for};
 use crate::diagnostic::{Code, Result};
 use crate::document::body::Map;
-use crate::exhibit::table::{Cell, Content, Row};
+use crate::exhibit::table::{Cell, Content, Row, Section};
 use crate::exhibit::{Rich, Table, label, number};
 use crate::expr::{Estimate, Fitted, Test};
 use crate::frame::{Column, MISSING, Variable};
@@ -22,8 +22,7 @@ use crate::words::{Words, tables as phrase};
 /// Each group after the first takes three columns: its mean, its difference and a p-value.
 const MOST_GROUPS: usize = 6;
 
-/// One variable.
-struct Line {
+struct VariableRows {
     label: String,
     /// Each group's mean, and what stands beneath it.
     means: Vec<[Cell<Rich>; 2]>,
@@ -76,18 +75,15 @@ pub fn table(
         summary.scope.control().proceed()?;
         let (style, mut values) = (NumberStyle::of(series, summary.digits), grouping.split(series, summary));
         let fitted = Means::fit(summary, grouping, series, errors, style.decimals)?;
-        let difference = |(_, contrast): &(String, differences::Contrast)| {
-            fitted.sum(contrast.iter().map(|(level, weight)| (vec![*level], *weight)))
-        };
         let means = values.iter_mut().map(|group| {
             let beneath = spread
                 .map_or_else(Cell::empty, |spread| in_brackets(spread.cell(group, style), &spread.heading(words)));
             [Statistic::Mean.cell(group, style), beneath]
         });
-        lines.push(Line {
+        lines.push(VariableRows {
             label: series.label.clone(),
             means: means.collect(),
-            differences: contrasts.iter().map(difference).collect(),
+            differences: contrasts.iter().map(|(_, contrast)| fitted.contrast(contrast)).collect(),
             count: values.iter().map(|group| group.present.len()).sum(),
             decimals: style.decimals,
         });
@@ -101,22 +97,24 @@ pub fn table(
     let (joint, tested) = joint_row(summary, grouping, of, errors);
     let sizes = grouping.sizes.iter().map(|size| Cell::count(*size).centred());
     let blanks = |count| vec![Cell::empty(); count];
-    let mut foot =
-        vec![row([Cell::text(words.get(phrase::OBSERVATIONS))], sizes.chain(blanks(2 * contrasts.len()))), joint];
+    let mut foot = vec![
+        Row::labelled(Cell::text(words.get(phrase::OBSERVATIONS)), sizes.chain(blanks(2 * contrasts.len()))),
+        joint,
+    ];
 
     let names = grouping.levels.iter().map(|levels| Cell::text(&variable.level_names[levels[0]]));
     let headings =
         contrasts.iter().flat_map(|(heading, _)| [Cell::text(heading), Cell::text(words.get(phrase::P_VALUE))]);
     let mut head = vec![
         row([Cell::empty(), Cell::text(&variable.label).spanning(groups)], blanks(2 * contrasts.len())),
-        row([Cell::empty()], names.chain(headings)),
+        Row::labelled(Cell::empty(), names.chain(headings)),
     ];
     if has_counts {
         head[1].cells.push(Cell::text(words.get(phrase::N)));
         head[..1].iter_mut().chain(&mut foot).for_each(|row| row.cells.push(Cell::empty()));
     }
     let rows = lines.into_iter().flat_map(|line| line.rows(&marks, has_counts, words)).collect();
-    let mut table = layout::table(1, head, vec![section(None, rows), section(None, foot)]);
+    let mut table = layout::table(1, head, vec![Section::new(rows), Section::new(foot)]);
     table.notes = notes(summary, spread, &marks, &tested);
     Ok(table)
 }
@@ -126,7 +124,7 @@ fn in_brackets(cell: Cell<Rich>, name: &str) -> Cell<Rich> {
     Cell::number(&SQUARE.around(&numeral.text())).spoken_as(name)
 }
 
-impl Line {
+impl VariableRows {
     fn rows(self, marks: &Marks, has_count: bool, words: &Words) -> Vec<Row<Rich>> {
         let differences = self.differences.iter().flat_map(|difference| match difference {
             Some(difference) => marks.cells(difference, self.decimals, words),
@@ -173,7 +171,7 @@ fn joint_row(
         cells.extend([number::fixed(test.statistic, 2), number::p_value(test.p)].map(|text| Cell::number(&text)));
         tested.push(rows);
     }
-    (row([Cell::text(words.get(phrase::JOINT_TEST))], cells), tested)
+    (Row::labelled(Cell::text(words.get(phrase::JOINT_TEST)), cells), tested)
 }
 
 /// Whether the variables together predict being in `group` and not in the first.

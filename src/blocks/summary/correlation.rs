@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::layout::{self, row, section};
+use super::layout;
 use super::request::Summary;
 use super::series::Series;
 use crate::diagnostic::{Code, Result};
 use crate::document::body::Field;
 use crate::exhibit::label::counted;
-use crate::exhibit::table::Cell;
+use crate::exhibit::table::{Cell, Row, Section};
 use crate::exhibit::{Rich, Table, number};
 use crate::expr::statistics::{Moments, ascending, correlation, ranks_in_order, weighted_covariance};
 use crate::words::tables as phrase;
@@ -96,13 +96,16 @@ fn matrix(summary: &Summary, series: &[Series], is_ranked: bool) -> Result<Table
             cells[index] = Cell::number(&number::fixed(value, summary.digits.unwrap_or(3)));
         }
         let label = if is_numbered { format!("({}) {}", at + 1, one.label) } else { one.label.clone() };
-        rows.push(row([Cell::text(&label)], cells));
+        rows.push(Row::labelled(Cell::text(&label), cells));
     }
     let heading = |(at, one): (usize, &Series)| {
         if is_numbered { Cell::text(format!("({})", at + 1)) } else { Cell::text(&one.label) }
     };
-    let mut table =
-        layout::table(1, vec![row([Cell::empty()], series.iter().enumerate().map(heading))], vec![section(None, rows)]);
+    let mut table = layout::table(
+        1,
+        vec![Row::labelled(Cell::empty(), series.iter().enumerate().map(heading))],
+        vec![Section::new(rows)],
+    );
     let words = summary.words;
     let method = words.get(if is_ranked { phrase::SPEARMAN } else { phrase::PEARSON });
     let note = if fewest == most { phrase::ACROSS_ROWS } else { phrase::ACROSS_PAIRS };

@@ -2,12 +2,12 @@
 
 use super::differences::{self, Contrast, Means};
 use super::grouping::{ByVariable, Grouping};
-use super::layout::{self, row, section};
+use super::layout::{self, row};
 use super::request::Summary;
 use super::series::Series;
 use super::statistic::{NumberStyle, Statistic, Values};
 use crate::diagnostic::{Code, Result};
-use crate::exhibit::table::{Cell, Row};
+use crate::exhibit::table::{Cell, Row, Section};
 use crate::exhibit::{Rich, Table};
 use crate::words::{Words, tables as phrase};
 
@@ -51,7 +51,7 @@ pub fn table(summary: &Summary, grouping: &Grouping, of: &[Series]) -> Result<Ta
                     &[("statistic", &statistic.heading(words)), ("variable", &series.label)],
                 )
             };
-            sections.push(section(Some(heading), rows));
+            sections.push(Section { heading: Some(Rich::text(heading)), rows });
         }
     }
     Ok(layout::table(1, cross.head(contrasts.iter().map(|(heading, _)| heading.as_str())), sections))
@@ -72,7 +72,7 @@ impl Cross<'_> {
                 [Cell::empty(), Cell::text(&self.along.label).spanning(names.len())],
                 margins.clone().map(|_| Cell::empty()),
             ),
-            row([Cell::text(&self.down.label)], names.iter().map(Cell::text).chain(margins.map(Cell::text))),
+            Row::labelled(Cell::text(&self.down.label), names.iter().map(Cell::text).chain(margins.map(Cell::text))),
         ]
     }
 
@@ -84,7 +84,7 @@ impl Cross<'_> {
     }
 
     fn rows(&self, lines: impl Iterator<Item = impl Iterator<Item = Cell<Rich>>>) -> Vec<Row<Rich>> {
-        self.down.level_names.iter().zip(lines).map(|(name, cells)| row([Cell::text(name)], cells)).collect()
+        self.down.level_names.iter().zip(lines).map(|(name, cells)| Row::labelled(Cell::text(name), cells)).collect()
     }
 
     fn counts(&self, summary: &Summary) -> Table<Rich> {
@@ -97,8 +97,8 @@ impl Cross<'_> {
             let total: f64 = line.iter().sum();
             line.into_iter().chain([total]).map(move |part| layout::total(part, whole, is_weighted))
         };
-        let last = section(None, vec![row([Cell::text(self.words.get(phrase::TOTAL))], with_total(totals))]);
-        let body = section(None, self.rows(counts.into_iter().map(with_total)));
+        let last = Section::new(vec![Row::labelled(Cell::text(self.words.get(phrase::TOTAL)), with_total(totals))]);
+        let body = Section::new(self.rows(counts.into_iter().map(with_total)));
         layout::table(1, self.head([self.words.get(phrase::TOTAL)].into_iter()), vec![body, last])
     }
 
@@ -109,7 +109,8 @@ impl Cross<'_> {
         means: &Means,
     ) -> Result<Vec<Row<Rich>>> {
         let crossed = |down: &Contrast, along: &Contrast| {
-            means.cells(down.iter().flat_map(|(i, a)| along.iter().map(move |(j, b)| (vec![*i, *j], a * b))))
+            let terms = down.iter().flat_map(|(i, a)| along.iter().map(move |(j, b)| (vec![*i, *j], a * b)));
+            means.cells(means.sum(terms))
         };
         let margin = |down: &Contrast| contrasts.iter().map(|(_, along)| crossed(down, along)).collect::<Vec<_>>();
         let mut rows = Vec::new();

@@ -1,11 +1,11 @@
 //! A row of statistics for each variable.
 
-use super::layout::{self, row, section};
+use super::layout;
 use super::request::Summary;
 use super::series::{MOST_LEVELS, Series};
 use super::statistic::{NumberStyle, Statistic, Values};
 use crate::diagnostic::Result;
-use crate::exhibit::table::{Cell, Row};
+use crate::exhibit::table::{Cell, Row, Section};
 use crate::exhibit::{Rich, Table, number};
 use crate::frame::MISSING_CODE;
 use crate::words::tables as phrase;
@@ -19,15 +19,18 @@ pub fn table(summary: &Summary, series: &[Series]) -> Result<Table<Rich>> {
             let mut group = Values::default();
             one.values().iter().enumerate().for_each(|(row, value)| group.push(*value, summary.weight(row)));
             let style = NumberStyle::of(one, summary.digits);
-            rows.push(row([Cell::text(&one.label)], stats.iter().map(|statistic| statistic.cell(&mut group, style))));
+            rows.push(Row::labelled(
+                Cell::text(&one.label),
+                stats.iter().map(|statistic| statistic.cell(&mut group, style)),
+            ));
         } else {
             let labels = labels(summary, one, stats);
             has_shares |= labels.len() > 1 && stats.contains(&Statistic::Mean);
             rows.extend(labels);
         }
     }
-    let head = row([Cell::empty()], stats.iter().map(|statistic| Cell::text(statistic.heading(summary.words))));
-    let mut table = layout::table(1, vec![head], vec![section(None, rows)]);
+    let head = Row::labelled(Cell::empty(), stats.iter().map(|statistic| Cell::text(statistic.heading(summary.words))));
+    let mut table = layout::table(1, vec![head], vec![Section::new(rows)]);
     if has_shares {
         table.notes.push(Rich::text(summary.words.get(phrase::MEAN_IS_SHARE)));
     }
@@ -62,7 +65,7 @@ fn labels(summary: &Summary, series: &Series, stats: &[Statistic]) -> Vec<Row<Ri
             Statistic::Mean => Cell::number(&number::fixed(total / whole_weight, summary.digits.unwrap_or(3))),
             _ => Cell::empty(),
         });
-        row([Cell::text(format!("\u{2003}{}", series.level_name(level)))], cells)
+        Row::labelled(Cell::text(format!("\u{2003}{}", series.level_name(level))), cells)
     });
-    [row([Cell::text(&label)], whole)].into_iter().chain(levels).collect()
+    [Row::labelled(Cell::text(&label), whole)].into_iter().chain(levels).collect()
 }

@@ -74,6 +74,11 @@ impl<'a> Means<'a> {
         Ok(Means { grouping, estimates, decimals })
     }
 
+    /// Of the levels of a lone grouping variable.
+    pub fn contrast(&self, contrast: &Contrast) -> Option<Estimate> {
+        self.sum(contrast.iter().map(|(level, weight)| (vec![*level], *weight)))
+    }
+
     /// A weighted sum of the means at these levels. `None` if a group is empty.
     pub fn sum(&self, terms: impl Iterator<Item = (Vec<usize>, f64)>) -> Option<Estimate> {
         let terms =
@@ -82,9 +87,9 @@ impl<'a> Means<'a> {
         terms.collect::<Option<Vec<_>>>()?.into_iter().reduce(add)
     }
 
-    /// That sum, and its standard error.
-    pub fn cells(&self, terms: impl Iterator<Item = (Vec<usize>, f64)>) -> [Cell<Rich>; 2] {
-        let Some(sum) = self.sum(terms) else { return [Cell::empty(), Cell::empty()] };
+    /// A sum, and its standard error.
+    pub fn cells(&self, sum: Option<Estimate>) -> [Cell<Rich>; 2] {
+        let Some(sum) = sum else { return [Cell::empty(), Cell::empty()] };
         let se = sum.se().map_or(Cell::empty(), |se| Cell::number(&format!("({})", number::fixed(se, self.decimals))));
         [Cell::number(&number::fixed(sum.value, self.decimals)), se]
     }

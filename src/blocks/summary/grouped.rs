@@ -2,12 +2,12 @@
 
 use super::differences::{self, Means};
 use super::grouping::Grouping;
-use super::layout::{self, row, section};
+use super::layout::{self, row};
 use super::request::Summary;
 use super::series::Series;
 use super::statistic::{NumberStyle, Statistic};
 use crate::diagnostic::Result;
-use crate::exhibit::table::{Cell, Row};
+use crate::exhibit::table::{Cell, Row, Section};
 use crate::exhibit::{Rich, Table, number};
 use crate::words::tables as phrase;
 
@@ -24,7 +24,10 @@ pub fn table(summary: &Summary, grouping: &Grouping, of: &[Series]) -> Result<Ta
     };
     if of.len() * stats.len() > MOST_COLUMNS && of.len() > 1 {
         let panel = |series: &Series| {
-            Ok(section(Some(series.label.clone()), rows(summary, grouping, std::slice::from_ref(series))?))
+            Ok(Section {
+                heading: Some(Rich::text(&series.label)),
+                rows: rows(summary, grouping, std::slice::from_ref(series))?,
+            })
         };
         let panels = of.iter().map(panel).collect::<Result<_>>()?;
         return Ok(layout::table(stubs, vec![row(variable_headings(grouping), headings(1))], panels));
@@ -32,7 +35,7 @@ pub fn table(summary: &Summary, grouping: &Grouping, of: &[Series]) -> Result<Ta
     let variables =
         row((0..stubs).map(|_| Cell::empty()), of.iter().map(|series| Cell::text(&series.label).spanning(stats.len())));
     let head = vec![variables, row(variable_headings(grouping), headings(of.len()))];
-    Ok(layout::table(stubs, head, vec![section(None, rows(summary, grouping, of)?)]))
+    Ok(layout::table(stubs, head, vec![Section::new(rows(summary, grouping, of)?)]))
 }
 
 fn variable_headings(grouping: &Grouping) -> impl Iterator<Item = Cell<Rich>> {
@@ -62,7 +65,7 @@ fn counts(grouping: &Grouping, summary: &Summary) -> Table<Rich> {
     );
     let head =
         row(variable_headings(grouping), [Cell::text(words.get(phrase::N)), Cell::text(words.get(phrase::PERCENT))]);
-    layout::table(grouping.variables.len(), vec![head], vec![section(None, rows), section(None, vec![all])])
+    layout::table(grouping.variables.len(), vec![head], vec![Section::new(rows), Section::new(vec![all])])
 }
 
 fn rows(summary: &Summary, grouping: &Grouping, of: &[Series]) -> Result<Vec<Row<Rich>>> {
@@ -82,7 +85,7 @@ fn rows(summary: &Summary, grouping: &Grouping, of: &[Series]) -> Result<Vec<Row
     let fits = of.iter().zip(&styles).map(fit).collect::<Result<Vec<_>>>()?;
     for (heading, contrast) in contrasts {
         let cell = |means: &Means, statistic: &Statistic| match statistic {
-            Statistic::Mean => means.cells(contrast.iter().map(|(level, weight)| (vec![*level], *weight))),
+            Statistic::Mean => means.cells(means.contrast(&contrast)),
             _ => [Cell::empty(), Cell::empty()],
         };
         let cells = fits.iter().flat_map(|means| stats.iter().map(|statistic| cell(means, statistic)));

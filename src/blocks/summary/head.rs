@@ -1,12 +1,12 @@
 //! The first rows, as the data set holds them.
 
-use super::layout::{self, row, section};
+use super::layout;
 use super::request::Summary;
 use super::series::{Series, exact_decimals};
 use crate::diagnostic::{Code, Result};
 use crate::document::body::Field;
 use crate::exhibit::label::counted;
-use crate::exhibit::table::{Align, Cell};
+use crate::exhibit::table::{Align, Cell, Row, Section};
 use crate::exhibit::{Rich, Table, number};
 use crate::frame::{self, Column};
 use crate::words::tables as phrase;
@@ -32,9 +32,11 @@ pub fn table(summary: &Summary, of: Option<&[Series]>, count: usize) -> Result<T
     }
     let count = count.min(frame.row_count());
     let decimals: Vec<usize> = series.iter().map(|one| decimals(one, count, summary.digits)).collect();
-    let line = |at| row([], series.iter().zip(&decimals).map(|(one, decimals)| cell(one.column.cell(at), *decimals)));
-    let head = row([], series.iter().map(|one| Cell::text(&one.name)));
-    let mut table = layout::table(0, vec![head], vec![section(None, (0..count).map(line).collect())]);
+    let line = |at| {
+        Row::new(series.iter().zip(&decimals).map(|(one, decimals)| cell(one.column.cell(at), *decimals)).collect())
+    };
+    let head = Row::new(series.iter().map(|one| Cell::text(&one.name)).collect());
+    let mut table = layout::table(0, vec![head], vec![Section::new((0..count).map(line).collect())]);
     for (align, one) in table.columns.iter_mut().zip(&series) {
         *align = if let Column::Factor(_) = one.column { Align::Left } else { *align };
     }

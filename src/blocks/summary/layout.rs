@@ -16,10 +16,6 @@ pub fn total(part: f64, whole: f64, is_weighted: bool) -> Cell<Rich> {
     }
 }
 
-pub fn section(heading: Option<String>, rows: Vec<Row<Rich>>) -> Section<Rich> {
-    Section { heading: heading.map(Rich::text), rows }
-}
-
 /// The first `stubs` columns name the rows.
 pub fn table(stubs: usize, head: Vec<Row<Rich>>, mut sections: Vec<Section<Rich>>) -> Table<Rich> {
     let width: usize = head.last().map_or(0, |row| row.cells.iter().map(|cell| cell.span).sum());

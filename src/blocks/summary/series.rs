@@ -57,27 +57,15 @@ impl Series {
         let env = Env::new(scope, Some(frame));
         let column = env.column(expr)?;
         column.numbers().map_or(Ok(()), |values| env.require_valid(values, expr))?;
-        let (label, name) =
-            (label::with_units(expr, frame), expr.as_name().map_or(expr.to_string(), |name| name.to_string()));
-        let named = label::column_of(expr, frame);
-        Ok(Series {
-            name,
-            label,
-            column,
-            codebook: named.map(|it| it.codebook.clone()).unwrap_or_default(),
-            is_as_typed: false,
-        })
+        let name = expr.as_name().map_or(expr.to_string(), |name| name.to_string());
+        let codebook = label::column_of(expr, frame).map(|it| it.codebook.clone()).unwrap_or_default();
+        Ok(Series { name, label: label::with_units(expr, frame), column, codebook, is_as_typed: false })
     }
 
     fn named(variable: &Variable, column: Column, frame: &Frame) -> Series {
         let label = label::with_units(&Expr::name(variable.name.clone()), frame);
-        Series {
-            name: variable.name.to_string(),
-            label,
-            column,
-            codebook: variable.codebook.clone(),
-            is_as_typed: false,
-        }
+        let (name, codebook) = (variable.name.to_string(), variable.codebook.clone());
+        Series { name, label, column, codebook, is_as_typed: false }
     }
 
     /// The first `most` columns. One that cannot be used is taken as typed if `will_do` says so.
@@ -135,13 +123,9 @@ impl Series {
         self.column.numbers().map_or(&[], |values| values)
     }
 
-    pub fn present(&self) -> Vec<f64> {
-        self.values().iter().copied().filter(|value| !value.is_nan()).collect()
-    }
-
     /// Four significant digits of its mean or spread, or three for a share.
     pub fn decimals(&self) -> usize {
-        let present = self.present();
+        let present = Vec::from_iter(self.values().iter().copied().filter(|value| !value.is_nan()));
         let size = statistics::mean(&present).abs().max(statistics::standard_deviation(&present));
         if size.is_normal() {
             number::decimals_for(size, 4).min(number::decimals_for(size, 3).max(3)).min(12)

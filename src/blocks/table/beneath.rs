@@ -22,7 +22,7 @@ pub struct Brackets {
     pub hold: &'static Phrase,
 }
 
-pub const PARENTHESES: Brackets = Brackets { ends: ['(', ')'], hold: phrase::PARENTHESES_HOLD };
+const PARENTHESES: Brackets = Brackets { ends: ['(', ')'], hold: phrase::PARENTHESES_HOLD };
 pub const SQUARE: Brackets = Brackets { ends: ['[', ']'], hold: phrase::BRACKETS_HOLD };
 const BRACES: Brackets = Brackets { ends: ['{', '}'], hold: phrase::BRACES_HOLD };
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::head::COLUMNS;
 use super::panel::{Columns, Panel, miscount};
 use super::statistics::is_statistic;
-use super::style::{Stack, Style, alone, dropped, stacked};
+use super::style::{Stack, Style, dropped, stacked};
 use crate::blocks::setting::{Setting, is_model, names_model};
 use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Field, Key, Map, mentions, substitute, takes};
@@ -106,8 +106,8 @@ impl Computed {
 
 /// Whether it names `model`, or a list of the models' `each`.
 fn mentions_model(field: &Field, panels: &[Panel], setting: Setting) -> bool {
-    let bindings = panels[0].columns.iter().flatten().map(|model| setting.context.host.bindings(&model.name));
-    if bindings.into_iter().any(|bindings| bindings.iter().any(|binding| mentions(field, &binding.name))) {
+    let mut bindings = panels[0].models().map(|model| setting.context.host.bindings(&model.name));
+    if bindings.any(|bindings| bindings.iter().any(|binding| mentions(field, &binding.name))) {
         return true;
     }
     field.list().into_iter().flatten().any(|item| item.expr().is_ok_and(|expr| names_model(&expr)))
@@ -224,17 +224,17 @@ fn stacks(outcomes: &[Outcome], style: &Style, words: &Words) -> Result<Vec<Stac
     let are_years = number::are_years(plain.clone());
     let are_counts = plain.clone().all(|number| number.fract() == 0.0 && number >= 0.0);
     let stack = |outcome: &Outcome| match outcome {
-        Outcome::Blank => Ok(alone(Cell::empty())),
+        Outcome::Blank => Ok(vec![Cell::empty()]),
         Outcome::Dropped => Ok(dropped(words)),
-        Outcome::Typed(text) => Ok(alone(Cell::rich(Rich::markdown(text.clone())))),
+        Outcome::Typed(text) => Ok(vec![Cell::rich(Rich::markdown(text.clone()))]),
         Outcome::Found(Value::Estimate(estimate)) if estimate.value.is_finite() => Ok(style.estimate(estimate, words)),
         Outcome::Found(value) => match (plain_cell(value, style.digits.filter(|_| !are_counts), words)?, value) {
             (_, Value::Column(Column::Number(years))) if are_years && !years[0].is_nan() => {
-                Ok(alone(Cell::text(number::fixed(years[0], 0))))
+                Ok(vec![Cell::text(number::fixed(years[0], 0))])
             }
             // Counts are centred, like the number of observations.
-            (cell, Value::Column(Column::Number(_))) if are_counts => Ok(alone(cell.centred())),
-            (cell, _) => Ok(alone(cell)),
+            (cell, Value::Column(Column::Number(_))) if are_counts => Ok(vec![cell.centred()]),
+            (cell, _) => Ok(vec![cell]),
         },
     };
     outcomes.iter().map(stack).collect()

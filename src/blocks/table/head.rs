@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::layout;
-use super::panel::{Columns, Panel, miscount};
+use super::panel::{Columns, Panel, all_models, miscount};
 use crate::blocks::Context;
 use crate::blocks::keys::RENAME;
 use crate::diagnostic::{Code, Result, Spanned};
@@ -40,7 +40,7 @@ pub fn rows(panels: &[Panel], body: &Map, context: &Context) -> Result<(Rows, Ve
     // The wider heading goes above the narrower.
     head.sort_by_key(|row| row.cells.len());
     let width = panels[0].columns.len();
-    if width > 1 && panels.iter().flat_map(|panel| &panel.columns).any(Option::is_some) {
+    if width > 1 && !all_models(panels).is_empty() {
         head.push(Row::labelled(Cell::empty(), (1..=width).map(|number| Cell::text(format!("({number})")))));
     }
     Ok((head, own))

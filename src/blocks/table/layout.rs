@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::panel::{Columns, Panel};
+use super::style::Stack;
 use crate::blocks::Context;
 use crate::diagnostic::{Code, Result, Span, Spanned};
 use crate::document::body::{Binding, Key, Map, takes};
@@ -44,8 +45,6 @@ pub fn panels(columns: Vec<Option<Arc<Model>>>, body: &Map, context: &Context) -
         let new = || Panel { is_row: layout == Layout::Rows, ..Panel::new(Some(heading(first, &model)), Vec::new()) };
         panels.entry(first.label.clone()).or_insert_with(new).columns.push(Some(model));
     }
-    let width = panels.values().map(|panel| panel.columns.len()).max().unwrap_or(0);
-    panels.values_mut().for_each(|panel| panel.columns.resize(width, None));
     Ok(panels.into_values().collect())
 }
 
@@ -101,8 +100,8 @@ pub fn as_rows(mut panels: Vec<Turned>, head: &mut Vec<Row<Rich>>, width: usize)
         panels.iter_mut().for_each(|panel| panel.specification.clear());
     }
     // Each new column: its label, and for each panel its cell and those beneath that.
-    type Columns = IndexMap<String, (Cell<Rich>, Vec<Vec<Cell<Rich>>>)>;
-    let mut groups: Vec<Columns> = vec![IndexMap::new(); width];
+    type NewColumns = IndexMap<String, (Cell<Rich>, Vec<Stack>)>;
+    let mut groups: Vec<NewColumns> = vec![IndexMap::new(); width];
     type Part = fn(&Turned) -> &[Row<Rich>];
     let parts: [Part; 3] = [|it| &it.estimates, |it| &it.specification, |it| &it.fit];
     for (part, (index, panel)) in parts.iter().flat_map(|part| panels.iter().enumerate().map(move |it| (part, it))) {

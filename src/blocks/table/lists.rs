@@ -9,10 +9,10 @@ use super::panel::Columns;
 use super::statistics::text_row;
 use crate::blocks::keys::RENAME;
 use crate::document::body::Map;
-use crate::exhibit::Rich;
-use crate::exhibit::table::{Cell, Row};
+use crate::exhibit::table::Row;
+use crate::exhibit::{Rich, label};
 use crate::model::{Model, NamedTerms};
-use crate::words::{Words, common};
+use crate::words::Words;
 
 pub struct HiddenList {
     label: Rich,
@@ -55,10 +55,7 @@ pub fn hidden(models: &[&Arc<Model>], selection: &Selection, body: &Map) -> Vec<
 
 pub fn rows(columns: &Columns, lists: &[HiddenList], words: &Words) -> Vec<Row<Rich>> {
     let row = |list: &HiddenList| {
-        let answer = |model: &Model| if list.terms_in(model).is_some() { common::YES } else { common::NO };
-        let mut row = text_row("", columns, |model| words.get(answer(model)).into());
-        row.cells[0] = Cell::rich(list.label.clone());
-        row
+        text_row(list.label.clone(), columns, |model| label::yes_or_no(list.terms_in(model).is_some(), words).into())
     };
     lists.iter().map(row).collect()
 }

@@ -7,6 +7,7 @@ mod estimator;
 mod facts;
 mod foot;
 mod head;
+mod identity;
 mod layout;
 mod lists;
 mod notes;
@@ -21,15 +22,16 @@ use std::sync::Arc;
 
 pub(super) use self::beneath::{ADJUST, AdjustedTests, SQUARE};
 use self::coefficients::Selection;
-pub(super) use self::coefficients::{coefficient_rows, coefficients_of};
+pub(super) use self::coefficients::{CoefficientRow, coefficient_rows};
 pub(super) use self::computed::{Outcome, evaluate_cell, plain_cell};
 pub(super) use self::estimator::describe_errors;
 pub(super) use self::head::{COLUMNS, titles};
+pub(super) use self::identity::coefficients_of;
 pub(super) use self::layout::LAYOUT;
 use self::layout::Turned;
 pub(super) use self::notes::{AUTOMATIC_NOTE, star_legend};
 pub(super) use self::panel::{Columns, miscount, read_models};
-use self::panel::{MODELS, Panel};
+use self::panel::{MODELS, Panel, all_models};
 use self::scale::Scale;
 use self::slopes::Slopes;
 pub(super) use self::statistics::statistic_label;
@@ -76,7 +78,7 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
     if let Some(layout) = LAYOUT.field(body).filter(|_| !MODELS.is_in(body)) {
         return Err(Code::ConflictingKeys.error("`layout` arranges `models`, and this table has none").at(layout.span));
     }
-    let mut panels = match (MODELS.field(body), PANELS.get(body)?) {
+    let panels = match (MODELS.field(body), PANELS.get(body)?) {
         (Some(models), None) => layout::panels(read_models(models, context)?, body, context)?,
         (None, Some(panels)) => {
             context.all(panels.entries.into_iter().map(|(heading, field)| Panel::read(heading, &field, context)))?
@@ -86,23 +88,25 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
         }
         (None, None) => vec![Panel::new(None, vec![None; computed::width(body)?])],
     };
-    let width = panels.iter().map(|panel| panel.columns.len()).max();
-    let width =
-        width.ok_or_else(|| Code::InvalidValue.error("`panels` is empty").hint("each is `heading: [m1, m2]`"))?;
-    panels.iter_mut().for_each(|panel| panel.columns.resize(width, None));
-    Ok(Shown::of([build(&panels, block, Setting::of(block, context))?]))
+    if panels.is_empty() {
+        return Err(Code::InvalidValue.error("`panels` is empty").hint("each is `heading: [m1, m2]`"));
+    }
+    Ok(Shown::of([build(panels, block, Setting::of(block, context))?]))
 }
 
 /// The models side by side, as the block's [`KEYS`] ask.
 pub fn of_models(models: &[Arc<Model>], block: &Block, context: &Context) -> Result<Exhibit> {
     let panels = layout::panels(models.iter().cloned().map(Some).collect(), &block.body, context)?;
     // Here `data` and `subset` have already chosen the models' samples.
-    build(&panels, block, Setting::without_block(context))
+    build(panels, block, Setting::without_block(context))
 }
 
-fn build(panels: &[Panel], block: &Block, setting: Setting) -> Result<Exhibit> {
+fn build(mut panels: Vec<Panel>, block: &Block, setting: Setting) -> Result<Exhibit> {
+    let mut width = panels.iter().map(|panel| panel.columns.len()).max().unwrap_or(0);
+    panels.iter_mut().for_each(|panel| panel.columns.resize(width, None));
+    let panels = &panels[..];
     let (body, context, words) = (&block.body, setting.context, setting.context.words());
-    let models: Vec<&Arc<Model>> = panels.iter().flat_map(|panel| panel.columns.iter().flatten()).collect();
+    let models = all_models(panels);
     let style = context.noting(Style::read(body, &models));
     let has_slopes = style.as_ref().is_ok_and(|style| style.scale == Scale::Slopes);
     let slopes = has_slopes.then(|| Slopes::read(body, panels, context)).transpose()?;
@@ -117,7 +121,7 @@ fn build(panels: &[Panel], block: &Block, setting: Setting) -> Result<Exhibit> {
     let (mut style, selection, chosen, (mut head, subheads), mut computed) =
         (style?, selection?, chosen?.unwrap_or_else(usual), head?, computed?);
     if let Some(method) = ADJUST.get(body)? {
-        let shown = slopes.as_ref().map_or_else(|| selection.tested(&models, style.scale), Slopes::estimates);
+        let shown = slopes.as_ref().map_or_else(|| selection.tested(panels, style.scale), Slopes::estimates);
         let estimates = [shown, computed.estimates].concat();
         let p_values = estimates.iter().filter_map(|estimate| Some(estimate.inference().ok()?.p));
         style.adjusted = Some(Arc::new(AdjustedTests::new(method, p_values.collect())));
@@ -127,7 +131,7 @@ fn build(panels: &[Panel], block: &Block, setting: Setting) -> Result<Exhibit> {
     let is_mixed = !statistics::have_one_method(&models, words);
     let lists = lists::hidden(&models, &selection, body);
 
-    let (mut sections, mut turned, mut width) = (Vec::new(), Vec::new(), panels[0].columns.len());
+    let (mut sections, mut turned) = (Vec::new(), Vec::new());
     let specification = |panel: &Panel| {
         [lists::rows(&panel.columns, &lists, words), statistics::specification(&panel.columns, is_mixed, words)]
             .concat()

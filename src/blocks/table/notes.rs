@@ -65,15 +65,14 @@ fn shown<'a>(model: &'a Model, selection: &'a Selection) -> impl Iterator<Item =
 /// Weights, offsets and instruments; what a research design compared; or the file that it was read from.
 fn design(model: &Model, words: &Words) -> Vec<String> {
     let (formula, frame) = (&model.spec.formula, &*model.frame);
-    let mut clauses = Vec::new();
-    clauses.extend(model.file().map(|file| words.fill(phrase::READ_FROM_FILE, &[("file", &file)])));
+    let listed = |terms: &[Term]| some_of(terms.iter().map(|term| label::product(&term.variables, frame)), words);
+    let mut clauses = Vec::from_iter(model.file().map(|file| words.fill(phrase::READ_FROM_FILE, &[("file", &file)])));
     if let Some(weights) = &model.spec.weights {
         clauses.push(words.fill(phrase::WEIGHTED, &[("weights", &label::variable(weights, frame))]));
     }
     if let Some(findings) = model.findings() {
         if !formula.terms.is_empty() {
-            let terms = some_of(formula.terms.iter().map(|term| label::product(&term.variables, frame)), words);
-            clauses.push(words.fill(designs::CONTROLS, &[("terms", &terms)]));
+            clauses.push(words.fill(designs::CONTROLS, &[("terms", &listed(&formula.terms))]));
         }
         clauses.extend(findings.notes(words));
     }
@@ -81,7 +80,6 @@ fn design(model: &Model, words: &Words) -> Vec<String> {
         clauses.push(words.fill(phrase::OFFSET, &[("offset", &label::variable(offset, frame))]));
     }
     if !formula.endogenous.is_empty() {
-        let listed = |terms: &[Term]| some_of(terms.iter().map(|term| label::product(&term.variables, frame)), words);
         let (endogenous, instruments) = (listed(&formula.endogenous), listed(&formula.instruments));
         clauses.push(words.fill_for_count(
             phrase::INSTRUMENTS,
@@ -111,12 +109,8 @@ fn hidden(columns: &ModelColumns, selection: &Selection, lists: &[HiddenList]) -
     let hidden = columns.facts(|model| -> IndexSet<String> {
         let mut seen: IndexSet<_> = shown(model, selection).map(|index| model.coefficients()[index].term).collect();
         seen.extend(lists.iter().filter_map(|list| list.terms_in(model)).flatten().map(Some));
-        let terms = model
-            .spec
-            .formula
-            .regressor_terms()
-            .enumerate()
-            .filter(|(index, _)| !seen.contains(&Some(*index)) && !model.coefficients().is_empty());
+        let terms = model.spec.formula.regressor_terms().enumerate();
+        let terms = terms.filter(|(index, _)| !seen.contains(&Some(*index)) && !model.coefficients().is_empty());
         terms.map(|(_, term)| label::product(&term.variables, &model.frame)).collect()
     });
     let mut by_columns: IndexMap<Option<String>, Vec<String>> = IndexMap::new();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::estimator::method_name;
 use crate::diagnostic::{Code, Result};
 use crate::document::body::{Key, Map, takes};
 use crate::expr::Estimate;
@@ -53,10 +54,7 @@ impl Scale {
             Scale::Exp if model.spec.estimator.to_string().contains("logit") => phrase::AS_ODDS_RATIOS,
             Scale::Exp => phrase::AS_RATIOS,
             Scale::Slopes if !names_method => phrase::AS_SLOPES,
-            Scale::Slopes => {
-                let method = model.spec.estimator.label(words, model.spec.has_instruments());
-                return Some(format!("{} ({method})", words.get(phrase::AS_SLOPES)));
-            }
+            Scale::Slopes => return Some(format!("{} ({})", words.get(phrase::AS_SLOPES), method_name(model, words))),
         };
         Some(words.get(clause).into())
     }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::head::is_regressand;
-use super::panel::{Columns, Panel};
+use super::panel::{Columns, Panel, distinct_models, kept_rows};
 use super::style::{Style, stacked};
-use crate::blocks::keys::{DROP, KEEP, RENAME};
+use crate::blocks::keys::RENAME;
 use crate::blocks::{Context, Role};
 use crate::diagnostic::{At, Code, Result, Spanned};
-use crate::document::body::{Key, Map};
+use crate::document::body::Map;
 use crate::exhibit::table::Row;
 use crate::exhibit::{Rich, Run, label};
 use crate::expr::Estimate;
@@ -19,7 +19,7 @@ use crate::model::{Model, written_out};
 use crate::syntax::{Expr, parse};
 use crate::words::Words;
 
-pub type Variables = IndexSet<Arc<str>>;
+type Variables = IndexSet<Arc<str>>;
 
 /// Here `keep`, `drop` and `rename` name variables, and not terms.
 pub struct Slopes {
@@ -39,34 +39,18 @@ struct Slope {
 
 impl Slopes {
     pub fn read(body: &Map, panels: &[Panel], context: &Context) -> Result<Slopes> {
-        let models: IndexMap<&str, &Arc<Model>> =
-            panels.iter().flat_map(|panel| panel.columns.iter().flatten()).map(|model| (&*model.name, model)).collect();
-        let models: Vec<&Arc<Model>> = models.into_values().collect();
+        let models = distinct_models(panels);
         let found = context.all(models.iter().map(|model| average_slopes(model)))?;
         let all: Variables = found.iter().flatten().map(|slope| slope.variable.clone()).collect();
-        let listed = |key: &Key<Vec<Spanned<String>>>, keys: Option<&Map>| -> Result<Option<Variables>> {
-            let Some(items) = keys.map(|keys| key.get(keys)).transpose()?.flatten() else { return Ok(None) };
+        let shown = kept_rows(body, panels, &all, |items, _| {
             let named = context.all(items.iter().map(|item| variables_of(item, &all, &models, context)))?;
-            Ok(Some(named.into_iter().flatten().collect()))
-        };
-        let kept = listed(&KEEP, Some(body))?.unwrap_or_else(|| all.clone());
-        let dropped = listed(&DROP, Some(body))?.unwrap_or_default();
-        let mut shown = Vec::new();
-        for panel in panels {
-            let mut variables = listed(&KEEP, panel.keys.as_ref())?.unwrap_or_else(|| kept.clone());
-            let also_dropped = listed(&DROP, panel.keys.as_ref())?.unwrap_or_default();
-            variables.retain(|variable| !dropped.contains(variable) && !also_dropped.contains(variable));
-            shown.push(variables);
-        }
+            Ok(named.into_iter().flatten().collect())
+        })?;
         let mut by_model = IndexMap::new();
         for (model, slopes) in models.iter().zip(found) {
-            let has_model = |panel: &Panel| panel.columns.iter().flatten().any(|other| other.name == model.name);
-            let own: Variables = panels
-                .iter()
-                .zip(&shown)
-                .filter(|(panel, _)| has_model(panel))
-                .flat_map(|(_, shown)| shown.clone())
-                .collect();
+            let has_model = |panel: &Panel| panel.models().any(|other| other.name == model.name);
+            let own = panels.iter().zip(&shown).filter(|(panel, _)| has_model(panel)).flat_map(|(_, shown)| shown);
+            let own: Variables = own.cloned().collect();
             let slopes = slopes.into_iter().filter(|slope| own.contains(&slope.variable)).map(|slope| {
                 let level =
                     slope.level.map(|level| label::level(&Expr::name(slope.variable.clone()), &level, &model.frame));
@@ -100,9 +84,8 @@ impl Slopes {
         let mut rows = Vec::new();
         for variable in &self.shown[panel] {
             let mut by_level = IndexMap::new();
-            for (column, model) in
-                columns.iter().enumerate().filter_map(|(column, model)| Some((column, model.as_ref()?)))
-            {
+            for (column, model) in columns.iter().enumerate() {
+                let Some(model) = model else { continue };
                 for slope in self.by_model[&model.name].iter().filter(|slope| slope.variable == *variable) {
                     let new = || (self.label(slope, model), vec![Vec::new(); columns.len()]);
                     by_level.entry(&slope.level).or_insert_with(new).1[column] = style.estimate(&slope.estimate, words);

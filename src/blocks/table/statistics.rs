@@ -15,7 +15,7 @@ use crate::exhibit::{Rich, Run, label, number};
 use crate::expr::Measure;
 use crate::expr::statistics::{weighted_covariance, weighted_mean};
 use crate::model::Model;
-use crate::words::{Phrase, Words, common, models, tables as phrase};
+use crate::words::{Phrase, Words, models, tables as phrase};
 
 pub const STATS: Key<Vec<Statistic>> =
     Key::new("stats", Takes::Value("statistics of fit, or `none`", read), "the rows at the foot")
@@ -183,12 +183,11 @@ pub fn specification(columns: &Columns, are_mixed: bool, words: &Words) -> Vec<R
     let effects: IndexSet<String> = columns.iter().flatten().flat_map(|model| fixed_effects(model, words)).collect();
     let mut rows = Vec::new();
     for effect in &effects {
-        let answer =
-            |model: &Model| if fixed_effects(model, words).contains(effect) { common::YES } else { common::NO };
-        rows.push(text_row(effect, columns, |model| words.get(answer(model)).into()));
+        let has_it = |model: &Model| fixed_effects(model, words).contains(effect);
+        rows.push(text_row(Rich::text(effect), columns, |model| label::yes_or_no(has_it(model), words).into()));
     }
     if are_mixed {
-        rows.push(text_row(words.get(phrase::ESTIMATOR), columns, |model| method_name(model, words)));
+        rows.push(text_row(Rich::text(words.get(phrase::ESTIMATOR)), columns, |model| method_name(model, words)));
     }
     rows
 }
@@ -209,8 +208,8 @@ fn fixed_effects(model: &Model, words: &Words) -> Vec<String> {
     effects.chain(slopes).collect()
 }
 
-pub fn text_row(label: &str, columns: &Columns, describe: impl Fn(&Model) -> String) -> Row<Rich> {
+pub fn text_row(label: Rich, columns: &Columns, describe: impl Fn(&Model) -> String) -> Row<Rich> {
     let cells =
         columns.iter().map(|model| model.as_ref().map_or_else(Cell::empty, |model| Cell::text(describe(model))));
-    Row::labelled(Cell::text(label), cells)
+    Row::labelled(Cell::rich(label), cells)
 }

@@ -38,12 +38,8 @@ pub struct Style {
 /// A table's entry, and what is set beneath it.
 pub type Stack = Vec<Cell<Rich>>;
 
-pub fn alone(cell: Cell<Rich>) -> Stack {
-    vec![cell]
-}
-
 pub fn dropped(words: &Words) -> Stack {
-    alone(Cell::rich(Rich(vec![Run::Emphasis(words.get(phrase::DROPPED).into())])))
+    vec![Cell::rich(Rich(vec![Run::Emphasis(words.get(phrase::DROPPED).into())]))]
 }
 
 /// One row, and as many beneath it as any entry needs.
