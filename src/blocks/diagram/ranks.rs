@@ -80,7 +80,7 @@ fn crossings(stops: &[Vec<Stop>], links: &Links, rank: usize) -> usize {
     ends.iter().map(|one| ends.iter().filter(|other| one[0] < other[0] && one[1] > other[1]).count()).sum()
 }
 
-/// Sweeps back and forth, sorting each rank by the mean place of its neighbours, and keeps the best order.
+/// Sweeps back and forth, sorting each rank by the mean position of its neighbours, and keeps the best order.
 fn untangled(mut stops: Vec<Vec<Stop>>, links: &Links) -> Vec<Vec<Stop>> {
     let total = |stops: &[Vec<Stop>]| (0..links.len()).map(|rank| crossings(stops, links, rank)).sum::<usize>();
     let mut best = (total(&stops), stops.clone());
@@ -94,8 +94,8 @@ fn untangled(mut stops: Vec<Vec<Stop>>, links: &Links) -> Vec<Vec<Stop>> {
             let (fixed, before) = (stops[gap + 1 - own].clone(), stops[gap + own].clone());
             stops[gap + own].sort_by_cached_key(|stop| {
                 let joined = links[gap].iter().filter(|link| link[own] == *stop);
-                let places: Vec<usize> = joined.map(|link| 1000 * index_in(&fixed, link[1 - own])).collect();
-                places.iter().sum::<usize>().checked_div(places.len()).unwrap_or(1000 * index_in(&before, *stop))
+                let positions: Vec<usize> = joined.map(|link| 1000 * index_in(&fixed, link[1 - own])).collect();
+                positions.iter().sum::<usize>().checked_div(positions.len()).unwrap_or(1000 * index_in(&before, *stop))
             });
         }
         swap_neighbours(&mut stops, links, sweep % 4 >= 2);

@@ -11,7 +11,7 @@ use crate::words::plots as say;
 const MOST: usize = 50;
 
 /// The fields of one annotation.
-struct Typed {
+struct TypedAnnotation {
     label: Option<Spanned<String>>,
     at: [Field; 2],
     to: Option<[Field; 2]>,
@@ -21,7 +21,7 @@ struct Typed {
 pub fn add(builder: &mut FigureBuilder) -> Result<()> {
     for (key, is_arrow) in [(&keys::TEXT, false), (&keys::ARROW, true)] {
         let Some(field) = key.field(builder.body) else { continue };
-        for Typed { label, at, to } in all(key, field, is_arrow)? {
+        for TypedAnnotation { label, at, to } in all(key, field, is_arrow)? {
             let text = label.map_or(Ok(Rich::default()), |label| builder.context.with_values(label))?;
             for panel in 0..builder.panels.len() {
                 let point = |[x, y]: &[Field; 2]| -> Result<Point> {
@@ -44,7 +44,7 @@ pub fn add(builder: &mut FigureBuilder) -> Result<()> {
 }
 
 /// One, a list of them, or a map from their words to where they go.
-fn all(key: &Key<Field>, field: &Field, is_arrow: bool) -> Result<Vec<Typed>> {
+fn all(key: &Key<Field>, field: &Field, is_arrow: bool) -> Result<Vec<TypedAnnotation>> {
     if field.is_map() {
         let map = field.map()?;
         let is_by_words = map.entries.iter().all(|(_, value)| value.is_list() || value.is_map())
@@ -57,18 +57,13 @@ fn all(key: &Key<Field>, field: &Field, is_arrow: bool) -> Result<Vec<Typed>> {
         && !items.is_empty()
         && items.iter().all(Field::is_map)
     {
-        return Ok(items
-            .iter()
-            .map(|item| all(key, item, is_arrow))
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect());
+        let lists = items.iter().map(|item| all(key, item, is_arrow)).collect::<Result<Vec<_>>>()?;
+        return Ok(lists.into_iter().flatten().collect());
     }
     Ok(vec![one(key, field, None, is_arrow)?])
 }
 
-fn one(key: &Key<Field>, field: &Field, words: Option<Spanned<String>>, is_arrow: bool) -> Result<Typed> {
+fn one(key: &Key<Field>, field: &Field, words: Option<Spanned<String>>, is_arrow: bool) -> Result<TypedAnnotation> {
     let refusal = |field: &Field| {
         let (message, hint) = match is_arrow {
             true => ("an arrow needs two points", "write `{ from: [3, 0.2], to: [2.2, 0.02], label: reject }`"),
@@ -80,9 +75,9 @@ fn one(key: &Key<Field>, field: &Field, words: Option<Spanned<String>>, is_arrow
     if !field.is_map() {
         let [first, second] = pair(field)?;
         return match words {
-            label if is_arrow => Ok(Typed { label, at: pair(&first)?, to: Some(pair(&second)?) }),
+            label if is_arrow => Ok(TypedAnnotation { label, at: pair(&first)?, to: Some(pair(&second)?) }),
             None => Err(refusal(field)),
-            label => Ok(Typed { label, at: [first, second], to: None }),
+            label => Ok(TypedAnnotation { label, at: [first, second], to: None }),
         };
     }
     let map = key.inner_map(field)?;
@@ -90,12 +85,14 @@ fn one(key: &Key<Field>, field: &Field, words: Option<Spanned<String>>, is_arrow
     let required = |key: &Key<Field>| key.field(&map).ok_or_else(|| refusal(field));
     match label {
         label if is_arrow => {
-            Ok(Typed { label, at: pair(required(&keys::FROM)?)?, to: Some(pair(required(&keys::TO)?)?) })
+            Ok(TypedAnnotation { label, at: pair(required(&keys::FROM)?)?, to: Some(pair(required(&keys::TO)?)?) })
         }
         None => Err(refusal(field)),
-        label => {
-            Ok(Typed { label, at: [required(&keys::TEXT_X)?.clone(), required(&keys::TEXT_Y)?.clone()], to: None })
-        }
+        label => Ok(TypedAnnotation {
+            label,
+            at: [required(&keys::TEXT_X)?.clone(), required(&keys::TEXT_Y)?.clone()],
+            to: None,
+        }),
     }
 }
 

@@ -16,8 +16,8 @@ use crate::frame::Frame;
 use crate::syntax::Expr;
 use crate::words::{Phrase, Words, plots as say};
 
-/// Any block can draw with one: add panels with [`FigureBuilder::add_layers`], then call [`FigureBuilder::finish`]. It reads the keys in [`keys::FIGURE`]
-/// from that block.
+/// Any block can draw with one: add panels with [`FigureBuilder::add_layers`], then call [`FigureBuilder::finish`].
+/// It reads the keys in [`keys::FIGURE`] from that block.
 pub struct FigureBuilder<'a> {
     pub block: &'a Block,
     pub body: &'a Map,

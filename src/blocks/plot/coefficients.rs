@@ -68,8 +68,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
     }
     let mut marks = Vec::new();
     for (number, model) in models.iter().enumerate() {
-        let title = builder.model_title(model, &models);
-        let series = if models.len() > 1 { Some(builder.series(title, Geom::Estimates)?) } else { None };
+        let series = builder.model_series(model, &models, Geom::Estimates)?;
         let shift = (number as f64 - (models.len() as f64 - 1.0) / 2.0) * f64::min(0.26, 0.72 / models.len() as f64);
         let (mut points, mut whiskers) = (Vec::new(), Vec::new());
         for (row, (name, indices)) in rows.iter().enumerate() {

@@ -105,10 +105,10 @@ pub fn add_marks(builder: &mut FigureBuilder) -> Result<Vec<Vec<Mark>>> {
         let shape = if bars[index] { Shape::Bars } else { Shape::Curve };
         let name = label.clone().or_else(|| Some(Rich::text(expr.to_string())).filter(|_| curves.len() > 1));
         let style = match name.clone() {
-            Some(name) if builder.has_only_curves => Style::series(builder.series(name, Layer::new(shape, []).geom())?),
+            Some(name) if builder.has_only_curves => Style::series(builder.series(name, shape.geom())?),
             Some(name) => {
                 let style = Style { color: Color::Ink, pattern: index };
-                builder.add_line_to_legend(name, style, Layer::new(shape, []).geom());
+                builder.add_line_to_legend(name, style, shape.geom());
                 style
             }
             None => Style::plain(if builder.has_only_curves { Color::Series(0) } else { Color::Ink }),

@@ -35,6 +35,11 @@ pub struct Group {
 }
 
 impl PlotData {
+    /// With no title.
+    pub fn new(frame: &Arc<Frame>, x: Quantity, y: Quantity) -> PlotData {
+        PlotData { title: Rich::default(), frame: frame.clone(), x, y }
+    }
+
     pub fn points(&self, rows: &[u32]) -> Vec<Point> {
         self.x.at(rows).zip(self.y.at(rows)).map(|(x, y)| [x, y]).collect()
     }

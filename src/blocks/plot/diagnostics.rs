@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::builder::FigureBuilder;
 use super::data::PlotData;
-use super::fitted_line::{FittedLine, Prediction};
+use super::fitted_line::FittedLine;
 use super::keys;
+use super::layer::Datum;
 use super::quantity::Quantity;
-use super::scatter::{self, dots};
+use super::scatter::dots;
+use super::xy;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::exhibit::figure::{Color, Mark, Style, extent};
 use crate::exhibit::{Rich, label, number};
@@ -21,10 +23,6 @@ use crate::words::plots as say;
 fn values_in(values: &[f64], model: &Model, frame: &Frame) -> Arc<Vec<f64>> {
     let indices = frame.rows().indices_in(model.sample_frame().rows()).unwrap_or_default();
     Arc::new(indices.iter().map(|index| values[*index as usize]).collect())
-}
-
-fn heading(builder: &FigureBuilder, model: &Model, models: &[Arc<Model>]) -> Rich {
-    if models.len() > 1 { builder.model_title(model, models) } else { Rich::default() }
 }
 
 /// The models, of which `y` may only name the regressand.
@@ -52,17 +50,13 @@ pub fn residuals(builder: &mut FigureBuilder) -> Result<()> {
             true => vec![Quantity::computed(builder, 0, fitted, values_in(&model.sample_fitted()))?],
             false => exprs.iter().map(|expr| Quantity::of(builder, 0, expr, &frame)).collect::<Result<_>>()?,
         };
-        plots.extend(xs.into_iter().map(|x| PlotData {
-            title: heading(builder, model, &models),
-            frame: frame.clone(),
-            x,
-            y: y.clone(),
-        }));
+        let title = builder.model_name(model, &models).unwrap_or_default();
+        plots.extend(xs.into_iter().map(|x| PlotData { title: title.clone(), ..PlotData::new(&frame, x, y.clone()) }));
     }
     let phrase = if plots[0].y.given_title.is_some() { say::SCATTER_PLOT } else { say::RESIDUAL_PLOT };
-    scatter::set_subject(builder, phrase, &plots);
+    xy::set_subject(builder, phrase, &plots);
     builder.add_rule(1, 0.0);
-    scatter::draw(builder, &plots, &[], dots)
+    xy::draw(builder, &plots, &[], dots)
 }
 
 pub fn partial(builder: &mut FigureBuilder) -> Result<()> {
@@ -82,7 +76,7 @@ pub fn partial(builder: &mut FigureBuilder) -> Result<()> {
             false => terms.iter().map(|term| coefficient_of(model, term)).collect::<Result<_>>()?,
         };
         for index in indices {
-            subjects.push(add_partial(builder, model, index, heading(builder, model, &models))?);
+            subjects.push(add_partial(builder, model, index, builder.model_name(model, &models).unwrap_or_default())?);
         }
     }
     builder.set_subject(say::PARTIAL_PLOT, &builder.words.list(&subjects));
@@ -130,7 +124,7 @@ fn add_partial(builder: &mut FigureBuilder, model: &Arc<Model>, index: usize, ti
     let y = Quantity::computed(builder, 1, builder.words.fill(say::PARTIALLED, &[("name", &outcome)]), values_in(&up))?;
     let inference = slope.inference().ok();
     let prediction =
-        |x: f64| Prediction { x, y: slope.value * x, interval: inference.map(|ends| [ends.low * x, ends.high * x]) };
+        |x: f64| Datum { x, y: slope.value * x, interval: inference.map(|ends| [ends.low * x, ends.high * x]) };
     let [low, high] = extent(x.values.iter().copied()).unwrap_or_default();
     let line =
         FittedLine { predictions: [low, 0.0_f64.clamp(low, high), high].map(prediction).into(), is_discrete: false };
@@ -152,7 +146,7 @@ fn add_partial(builder: &mut FigureBuilder, model: &Arc<Model>, index: usize, ti
     };
     let (up, across) = (y.given_title.as_ref().unwrap_or(&outcome), x.given_title.as_ref().unwrap_or(&name));
     let subject = builder.words.fill(say::AGAINST, &[("y", up), ("x", across)]);
-    scatter::draw(builder, &[PlotData { title, frame, x, y }], &[], add_marks)?;
+    xy::draw(builder, &[PlotData { title, frame, x, y }], &[], add_marks)?;
     builder.describe(say::SLOPE, &[("subject", &in_description), ("value", &value), ("name", &name)]);
     Ok(subject)
 }

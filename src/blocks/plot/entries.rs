@@ -11,7 +11,7 @@ use crate::document::body::{AnyKey, Field, Keys, Map, spellings};
 use crate::exhibit::figure::MOST_SERIES;
 
 /// One entry of `layers`, with the keys that it inherits.
-pub struct Entry {
+pub struct LayerEntry {
     pub block: Block,
     /// `None` if it only marks up the others.
     pub kind: Option<NamedKind>,
@@ -23,7 +23,7 @@ fn is_among(keys: &[Keys], name: &Spanned<String>) -> bool {
 }
 
 /// The block of the whole figure, and its layers.
-pub fn read(block: &Block, field: &Field, context: &Context) -> Result<(Block, Vec<Entry>)> {
+pub fn read(block: &Block, field: &Field, context: &Context) -> Result<(Block, Vec<LayerEntry>)> {
     let bodies: Vec<Map> = field.list()?.iter().map(Field::map).collect::<Result<_>>()?;
     if !(1..=MOST_SERIES).contains(&bodies.len()) {
         return Err(Code::Limit.error(format!("a figure has from 1 to {MOST_SERIES} layers")).at(field.span));
@@ -69,13 +69,9 @@ pub fn read(block: &Block, field: &Field, context: &Context) -> Result<(Block, V
         base.has_markings = false;
         entries.insert(0, base);
     }
-    let own_keys = kinds::all_keys();
-    if let Some((name, _)) = block
-        .body
-        .entries
-        .iter()
-        .find(|(name, _)| spellings(&own_keys).contains(&name.value.as_str()) && !used.contains(&name.value))
-    {
+    let own_keys = spellings(&kinds::all_keys());
+    let is_idle = |name: &String| own_keys.contains(&name.as_str()) && !used.contains(name);
+    if let Some((name, _)) = block.body.entries.iter().find(|(name, _)| is_idle(&name.value)) {
         return Err(Code::ConflictingKeys
             .error(format!("`{}` does nothing in any of these layers", name.value))
             .at(name.span));
@@ -96,19 +92,19 @@ fn inherit(body: &mut Map, parent: &Map, takes: &[&dyn AnyKey]) {
     body.entries.extend(inherited);
 }
 
-fn marking(body: Map) -> Entry {
-    Entry { block: Block::new(None, body), kind: None, has_markings: true }
+fn marking(body: Map) -> LayerEntry {
+    LayerEntry { block: Block::new(None, body), kind: None, has_markings: true }
 }
 
 /// `used` gains the names of the block's keys that its kind takes.
-fn inheriting(mut body: Map, parent: &Map, used: &mut IndexSet<String>, context: &Context) -> Result<Entry> {
+fn inheriting(mut body: Map, parent: &Map, used: &mut IndexSet<String>, context: &Context) -> Result<LayerEntry> {
     let mut full = body.clone();
     inherit(&mut full, parent, &kinds::all_keys());
     let kind = kinds::of(&full)?;
-    kinds::report_idle_keys(&body, kind, context);
+    kinds::report_idle_keys(&body, kind.0, context);
     let takes: Vec<&dyn AnyKey> =
         kind.1.keys.iter().chain(&[ROW_KEYS, kinds::OF_ANY_KIND]).flat_map(|keys| keys.iter().copied()).collect();
     used.extend(spellings(&takes).into_iter().map(String::from));
     inherit(&mut body, parent, &takes);
-    Ok(Entry { block: Block::new(None, body), kind: Some(kind), has_markings: true })
+    Ok(LayerEntry { block: Block::new(None, body), kind: Some(kind), has_markings: true })
 }

@@ -1,15 +1,17 @@
 //! The steps that finish a figure of any kind.
 
+use std::sync::Arc;
+
 use super::builder::FigureBuilder;
 use super::markings::{Course, Guide, Shade};
 use super::{alt, annotations, curves, guides, keys, names};
 use crate::diagnostic::{Code, Result};
 use crate::exhibit::figure::{Geom, Panel, Size, Thinning, thin};
-use crate::exhibit::{Figure, Rich, label, number};
+use crate::exhibit::{Exhibit, Figure, Rich, label, number};
 use crate::words::plots as say;
 
 impl FigureBuilder<'_> {
-    pub fn finish(mut self) -> Result<Figure> {
+    pub fn finish(mut self) -> Result<Exhibit> {
         let size = Size {
             room: 1.0,
             width: keys::WIDTH.value(self.body)?,
@@ -52,7 +54,7 @@ impl FigureBuilder<'_> {
         };
         figure.edit_texts(|text| *text = with_math(text));
         names::check(&figure)?;
-        Ok(figure)
+        Ok(Exhibit::Figure(Arc::new(figure)))
     }
 
     /// Curves need the horizontal range and bear on the vertical one, and reference lines need both.

@@ -20,7 +20,6 @@ pub struct ShownModel {
     pub number: usize,
     pub count: usize,
     title: Rich,
-
     /// The confidence level of its intervals, if they are wanted.
     pub level: Option<f64>,
 }
@@ -32,12 +31,10 @@ impl ShownModel {
         models: &[Arc<Model>],
         usually_has_band: bool,
     ) -> Result<ShownModel> {
-        let title = builder.model_title(model, models);
         Ok(ShownModel {
             number: models.iter().position(|other| Arc::ptr_eq(other, model)).unwrap_or(0),
             count: models.len(),
-
-            title,
+            title: builder.model_title(model, models),
             level: builder.flag(&keys::BAND, usually_has_band)?.then_some(model.spec.level),
         })
     }

@@ -10,22 +10,19 @@ use crate::expr::Estimate;
 use crate::model::Model;
 use crate::words::plots as say;
 
-/// Its `y` is NaN where the data cannot determine it.
-pub type Prediction = Datum;
-
 pub struct FittedLine {
-    /// From left to right.
-    pub predictions: Vec<Prediction>,
+    /// From left to right. A `y` is NaN where the data cannot determine it.
+    pub predictions: Vec<Datum>,
     /// Whether there are no values between the predictions.
     pub is_discrete: bool,
 }
 
-impl Prediction {
+impl Datum {
     /// The prediction whose value on the scale of the link is `link`.
-    pub fn from_link(x: f64, link: &Estimate, model: &Model) -> Prediction {
+    pub fn from_link(x: f64, link: &Estimate, model: &Model) -> Datum {
         let response = |value: f64| model.response(&link.chain(value, 1.0)).value;
-        let interval = link.inference().ok().map(|inference| [inference.low, inference.high].map(response));
-        Prediction { x, y: if link.is_estimable() { response(link.value) } else { f64::NAN }, interval }
+        let interval = Datum::of_estimate(x, link).interval.map(|ends| ends.map(response));
+        Datum { x, y: if link.is_estimable() { response(link.value) } else { f64::NAN }, interval }
     }
 }
 

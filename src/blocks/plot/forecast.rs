@@ -37,30 +37,30 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
             ))
             .at(builder.models_span()));
     }
-    let (title, scale, places) = time_axis(builder, first, &models[0].frame);
+    let (title, scale, positions) = time_axis(builder, first, &models[0].frame);
     let name = label::with_units(outcome, &models[0].frame);
     builder.set_subject(say::FORECAST_OF, &name);
     let axes = [builder.axis(0, title, scale)?, builder.axis(1, name, Scale::Linear)?];
 
     let count = first.history.len();
     let shown = HISTORY.get(builder.body)?.unwrap_or((5 * horizon).max(40)).clamp(1, count);
-    let observed = (count - shown..count).map(|period| Datum::new(places[period], first.history[period]));
+    let observed = (count - shown..count).map(|period| Datum::new(positions[period], first.history[period]));
     let origin = Datum {
         interval: Some([first.history[count - 1]; 2]),
-        ..Datum::new(places[count - 1], first.history[count - 1])
+        ..Datum::new(positions[count - 1], first.history[count - 1])
     };
     let fan = |forecast: &Forecast, level: f64| -> Result<Layer> {
         let datum = |(step, x): (&Estimate, &f64)| {
             let found = step.inference_at(Some(level))?;
             Ok(Datum { x: *x, y: step.value, interval: Some([found.low, found.high]) })
         };
-        let ahead = forecast.steps.iter().zip(&places[count..]).map(datum).collect::<Result<Vec<_>>>()?;
+        let ahead = forecast.steps.iter().zip(&positions[count..]).map(datum).collect::<Result<Vec<_>>>()?;
         Ok(Layer::new(Shape::Curve, [origin].into_iter().chain(ahead)))
     };
     let (mut layers, mut levels) = (vec![Layer::new(Shape::Line, observed).colored(Color::Ink)], Vec::new());
     for (model, forecast) in models.iter().zip(&forecasts) {
         let layer = fan(forecast, model.spec.level).at(builder.models_span())?;
-        layers.push(if models.len() > 1 { layer.named(builder.model_title(model, &models)) } else { layer });
+        layers.push(Layer { name: builder.model_name(model, &models), ..layer });
         levels.push(model.spec.level);
     }
     let mut inner_bands = Vec::new();
@@ -90,7 +90,7 @@ fn ends_alike(first: &[f64], second: &[f64]) -> bool {
     first.iter().rev().zip(second.iter().rev()).all(|(a, b)| a == b)
 }
 
-/// The axis's title and scale, and the place of each period. Codes such as 201812 are not evenly spaced, so they give
+/// The axis's title and scale, and the position of each period. Codes such as 201812 are not evenly spaced, so they give
 /// way to a count of periods.
 fn time_axis(builder: &FigureBuilder, forecast: &Forecast, frame: &Frame) -> (String, Scale, Vec<f64>) {
     let is_even = |times: &[f64]| times.windows(2).all(|pair| pair[1] - pair[0] == times[1] - times[0]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::builder::FigureBuilder;
 use super::keys::{FRAMES, MODELS, X, Y};
 use super::sweep::Sweep;
-use super::{histogram, scatter};
+use super::{histogram, scatter, xy};
 use crate::blocks::Role;
 use crate::blocks::keys::DATA;
 use crate::blocks::simulate::Simulation;
@@ -73,13 +73,13 @@ fn add_scatter(
             return Ok(());
         }
     }
-    let plots = scatter::plot_data(builder, data, models, title)?;
-    scatter::set_subject(builder, say::SCATTER_PLOTS, &plots);
+    let plots = xy::plot_data(builder, data, models, title)?;
+    xy::set_subject(builder, say::SCATTER_PLOTS, &plots);
     // A model that was not asked for is drawn only if it fits the axes.
     let is_asked = MODELS.is_in(builder.body);
     let fits = |model: &&Arc<Model>| has_lines && (is_asked || Sweep::new(builder, model, &plots[0], &[]).is_ok());
     let models: Vec<Arc<Model>> = models.iter().filter(fits).cloned().collect();
-    scatter::draw(builder, &plots, &models, scatter::dots)
+    xy::draw(builder, &plots, &models, scatter::dots)
 }
 
 /// The block's `data`, or else the only simulation in reach.

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::alt;
 use super::builder::FigureBuilder;
 use super::data::{Group, PlotData, joined};
-use super::intervals::{Ends, draw_either_way};
+use super::intervals::Ends;
 use super::keys::{self, STATISTICS, Statistic};
 use super::layer::{Datum, Shape, Slot};
 use super::quantity::Quantity;
-use super::scatter::{self, FacetMarks};
+use super::xy::{FacetMarks, draw_either_way};
 use crate::diagnostic::{At, Code, Result};
 use crate::estimate::Reference;
 use crate::exhibit::Rich;
@@ -17,7 +19,7 @@ use crate::exhibit::figure::{Axis, BREAK, Color, Geom, Mark, Scale, Style};
 use crate::expr::statistics::{mean, quantile, standard_deviation, sum};
 use crate::frame::Frame;
 use crate::syntax::{Expr, ExprKind};
-use crate::words::plots as say;
+use crate::words::{Phrase, plots as say};
 
 /// A plot for each `y` and `x`. Where both are numbers, the values of `x` are the groups.
 fn grouped(builder: &FigureBuilder, frame: &Arc<Frame>, xs: &[Expr], ys: &[Expr]) -> Result<Vec<PlotData>> {
@@ -27,7 +29,7 @@ fn grouped(builder: &FigureBuilder, frame: &Arc<Frame>, xs: &[Expr], ys: &[Expr]
         if up.levels.is_none() {
             across = as_groups(builder, 0, across, frame)?;
         }
-        Ok(PlotData { title: Rich::default(), frame: frame.clone(), x: across, y: up })
+        Ok(PlotData::new(frame, across, up))
     };
     ys.iter().flat_map(|y| xs.iter().map(move |x| plot(x, y))).collect()
 }
@@ -38,6 +40,17 @@ fn as_groups(builder: &FigureBuilder, side: usize, quantity: Quantity, frame: &F
     } else {
         Quantity::as_levels(builder, side, &quantity.expr, frame)
     }
+}
+
+/// Begins the description with `phrase`, of something like "mean wage by region", whichever axis has the groups.
+fn set_subject_by_group(builder: &mut FigureBuilder, phrase: &Phrase, plots: &[PlotData]) {
+    let [groups, values] = [true, false].map(|has_levels| {
+        let all = plots.iter().flat_map(|plot| [&plot.x, &plot.y]);
+        let names = all.filter(|quantity| quantity.axis.scale.has_levels() == has_levels).map(Quantity::alt_name);
+        builder.words.list(names.collect::<IndexSet<_>>())
+    });
+    let by_group = builder.words.fill(say::BY_GROUP, &[("y", &values), ("x", &groups)]);
+    builder.set_subject(phrase, if groups.is_empty() { &values } else { &by_group });
 }
 
 /// The rows of a series at each level of `x`.
@@ -78,7 +91,7 @@ pub fn bars(builder: &mut FigureBuilder) -> Result<()> {
         let is_summary = has_repeats(builder, if is_flat { [&plot.y, &plot.x] } else { [&plot.x, &plot.y] }, &frame)?;
         retitle(builder, if is_flat { &mut plot.x } else { &mut plot.y }, statistic, is_summary);
     }
-    scatter::set_subject_by_group(builder, say::BAR_CHART, &plots);
+    set_subject_by_group(builder, say::BAR_CHART, &plots);
     draw_either_way(builder, plots, |builder, plot| bar_marks(builder, plot, statistic))
 }
 
@@ -113,7 +126,7 @@ fn counted(builder: &FigureBuilder, side: usize, expr: &Expr, frame: &Arc<Frame>
     let groups = as_groups(builder, side, Quantity::of(builder, side, expr, frame)?, frame)?;
     let ones = Quantity::computed(builder, 1 - side, String::new(), Arc::new(vec![1.0; frame.row_count()]))?;
     let [x, y] = if side == 0 { [groups, ones] } else { [ones, groups] };
-    Ok(PlotData { title: Rich::default(), frame: frame.clone(), x, y })
+    Ok(PlotData::new(frame, x, y))
 }
 
 /// Whether some bar stands for several rows.
@@ -203,7 +216,7 @@ pub fn boxes(builder: &mut FigureBuilder) -> Result<()> {
     } else {
         grouped(builder, &frame, &xs, &ys)?
     };
-    scatter::set_subject_by_group(builder, say::BOX_PLOT, &plots);
+    set_subject_by_group(builder, say::BOX_PLOT, &plots);
     draw_either_way(builder, plots, box_marks)?;
     builder.note(say::BOXES, &[]);
     Ok(())
@@ -216,7 +229,7 @@ fn ungrouped(builder: &FigureBuilder, side: usize, expr: &Expr, frame: &Arc<Fram
     let mut all = Quantity::computed(builder, 1 - side, String::new(), Arc::new(vec![0.0; frame.row_count()]))?;
     all.axis.scale = Scale::Levels(vec![(0.0, Rich::default())]);
     let [x, y] = if side == 0 { [values, all] } else { [all, values] };
-    Ok(PlotData { title: Rich::default(), frame: frame.clone(), x, y })
+    Ok(PlotData::new(frame, x, y))
 }
 
 fn box_marks(builder: &mut FigureBuilder, plot: &PlotData) -> Result<FacetMarks> {

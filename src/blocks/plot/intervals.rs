@@ -1,15 +1,14 @@
 //! `y` with `low` and `high` along `x`, as whiskers or a ribbon.
 
-use super::builder::{FigureBuilder, PanelRows};
+use super::builder::FigureBuilder;
 use super::data::PlotData;
 use super::layer::{Datum, Shape};
-use super::names::swap_axes;
 use super::quantity::Quantity;
-use super::scatter::{self, FacetMarks};
+use super::xy::{self, FacetMarks};
 use super::{keys, line};
 use crate::diagnostic::{Code, Result};
 use crate::exhibit::figure::Geom;
-use crate::exhibit::{Rich, number};
+use crate::exhibit::number;
 use crate::words::plots as say;
 
 const MOST_ROWS: usize = 5_000;
@@ -23,36 +22,9 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
         let error = Code::Limit.error(format!("these are {rows} intervals, and a figure can show at most {most}"));
         return Err(error.hint("keep some with `subset`, or summarise them with an `aggregate` step"));
     }
-    let plots = match keys::X.is_in(builder.body) {
-        true => scatter::plot_data(builder, &frame, &[], &Rich::default())?,
-        false => line::by_row(builder, &frame)?,
-    };
-    scatter::set_subject(builder, say::INTERVAL_PLOT, &plots);
-    draw_either_way(builder, plots, intervals)
-}
-
-/// Adds the panels of each plot. Where `y` has the levels and `x` the numbers, `add_marks` gets them the other way
-/// round, and its marks are turned.
-pub fn draw_either_way(
-    builder: &mut FigureBuilder,
-    plots: Vec<PlotData>,
-    add_marks: impl Fn(&mut FigureBuilder, &PlotData) -> Result<FacetMarks>,
-) -> Result<()> {
-    for mut plot in plots {
-        let across = plot.x.expr.clone();
-        let lies_flat = plot.y.axis.scale.has_levels() && !plot.x.axis.scale.has_levels();
-        if lies_flat {
-            std::mem::swap(&mut plot.x, &mut plot.y);
-        }
-        for (facet, marks) in add_marks(builder, &plot)? {
-            let source = PanelRows::new(plot.frame.take(facet.rows()), Some(across.clone()));
-            builder.add_panel(facet.title, [plot.x.axis.clone(), plot.y.axis.clone()], marks, source);
-            if lies_flat && let Some(panel) = builder.panels.last_mut() {
-                swap_axes(panel);
-            }
-        }
-    }
-    Ok(())
+    let plots = xy::series_data(builder, &frame, &[])?;
+    xy::set_subject(builder, say::INTERVAL_PLOT, &plots);
+    xy::draw_either_way(builder, plots, intervals)
 }
 
 /// The columns of `low` and `high`.

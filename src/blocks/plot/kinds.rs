@@ -6,8 +6,8 @@ use super::keys::{
     HISTOGRAM, LABELS, LEVEL, LINE, LOW, MODELS, OVERLAY, REGION, RIBBON, SIMULTANEOUS, STAT, TIME, VARIABLES, X, Y,
 };
 use super::{
-    acf, coefficients, curves, density, diagnostics, forecast, frames, groups, histogram, intervals, line, predictions,
-    region, scatter,
+    acf, binned, coefficients, curves, density, diagnostics, forecast, frames, groups, histogram, intervals, line,
+    predictions, region, scatter,
 };
 use crate::blocks::Context;
 use crate::blocks::keys::SELECTION_KEYS;
@@ -29,10 +29,10 @@ pub struct PlotKind {
 }
 
 const KINDS: [(&str, PlotKind); 17] = [
-    ("scatter", PlotKind { keys: &[VARIABLES, FITS, DOTS, &[&FACET]], draw: scatter::scatter }),
+    ("scatter", PlotKind { keys: &[VARIABLES, FITS, DOTS, &[&FACET]], draw: scatter::draw }),
     ("histogram", PlotKind { keys: &[VARIABLES, HISTOGRAM, &[&FACET]], draw: histogram::draw }),
     ("line", PlotKind { keys: &[VARIABLES, FITS, LINE, &[&FACET]], draw: line::draw }),
-    ("binned", PlotKind { keys: &[VARIABLES, FITS, &[&FACET, &BINS]], draw: scatter::binned }),
+    ("binned", PlotKind { keys: &[VARIABLES, FITS, &[&FACET, &BINS]], draw: binned::draw }),
     ("density", PlotKind { keys: &[&[&X, &COLOR, &FACET, &BANDWIDTH, &OVERLAY]], draw: density::draw }),
     ("bar", PlotKind { keys: &[VARIABLES, ENDS, &[&FACET, &STAT, &BAND, &LEVEL]], draw: groups::bars }),
     ("box", PlotKind { keys: &[VARIABLES, &[&FACET]], draw: groups::boxes }),
@@ -69,7 +69,7 @@ pub fn of(body: &Map) -> Result<NamedKind> {
 }
 
 /// Reports each key that only other kinds take.
-pub fn report_idle_keys(body: &Map, (name, _): NamedKind, context: &Context) {
+pub fn report_idle_keys(body: &Map, name: &str, context: &Context) {
     for (key, _) in &body.entries {
         let takes_key = |(_, kind): &&(&str, PlotKind)| {
             spellings(kind.keys.iter().copied().flatten()).contains(&key.value.as_str())

@@ -6,6 +6,7 @@ use super::quantity::least_gap;
 use crate::diagnostic::Result;
 use crate::exhibit::figure::{Axis, BREAK, Color, Geom, Mark, Point, Scale, Style};
 use crate::exhibit::{Rich, number};
+use crate::expr::Estimate;
 use crate::frame::Frame;
 use crate::words::plots as say;
 
@@ -64,9 +65,27 @@ impl Datum {
         Datum { x, y, interval: None }
     }
 
+    pub fn of_estimate(x: f64, estimate: &Estimate) -> Datum {
+        Datum { x, y: estimate.value, interval: estimate.inference().ok().map(|found| [found.low, found.high]) }
+    }
+
     /// Its interval, if it has one that can be drawn.
     fn ends(&self) -> Option<[f64; 2]> {
         self.interval.filter(|ends| self.y.is_finite() && ends.iter().all(|end| end.abs() < 1e150))
+    }
+}
+
+impl Shape {
+    /// How it shows in a legend.
+    pub fn geom(self) -> Geom {
+        match self {
+            Shape::Dots => Geom::Dots,
+            Shape::Estimates | Shape::Spikes => Geom::Estimates,
+            Shape::Line => Geom::Trace,
+            Shape::Curve | Shape::Area => Geom::Curve,
+            Shape::Bars => Geom::Bars,
+            Shape::Reference => Geom::Guide,
+        }
     }
 }
 
@@ -112,18 +131,6 @@ impl Layer {
         Layer { level: Some(level), ..self }
     }
 
-    /// How it shows in a legend.
-    pub fn geom(&self) -> Geom {
-        match self.shape {
-            Shape::Dots => Geom::Dots,
-            Shape::Estimates | Shape::Spikes => Geom::Estimates,
-            Shape::Line => Geom::Trace,
-            Shape::Curve | Shape::Area => Geom::Curve,
-            Shape::Bars => Geom::Bars,
-            Shape::Reference => Geom::Guide,
-        }
-    }
-
     fn is_discrete(&self) -> bool {
         matches!(self.shape, Shape::Dots | Shape::Estimates | Shape::Bars | Shape::Spikes)
     }
@@ -148,7 +155,7 @@ impl Layer {
             _ if self.is_discrete() => self.known().map(|datum| [middle(datum), datum.y]).collect(),
             _ => self.data.iter().map(|datum| [datum.x, datum.y]).collect(),
         };
-        let mut marks = vec![Mark::new(self.geom(), style, points)];
+        let mut marks = vec![Mark::new(self.shape.geom(), style, points)];
         match self.shape {
             Shape::Spikes => {
                 let stems = self.known().flat_map(|datum| upright(datum, [0.0, datum.y]));
@@ -252,7 +259,7 @@ impl FigureBuilder<'_> {
     pub(super) fn layer_marks(&mut self, layers: &[Layer], across: &Scale) -> Result<Vec<Mark>> {
         for layer in layers {
             if let Some(name) = layer.name.clone() {
-                self.series(name, layer.geom())?;
+                self.series(name, layer.shape.geom())?;
             }
         }
         let mut marks = Vec::new();
@@ -280,7 +287,7 @@ impl FigureBuilder<'_> {
         xs.dedup();
         let gap = if across.has_levels() { across.level_gap() } else { least_gap(&xs).unwrap_or(1.0) };
         let whole = Slot { gap, ..Slot::WHOLE };
-        let rivals = || self.colors.entries.iter().filter(|entry| entry.geoms.contains(&layer.geom()));
+        let rivals = || self.colors.entries.iter().filter(|entry| entry.geoms.contains(&layer.shape.geom()));
         match rivals().position(|entry| Some(&entry.label) == layer.name.as_ref()) {
             Some(index) if xs.len() < count => Slot { index, count: rivals().count(), ..whole },
             _ => whole,

@@ -1,51 +1,29 @@
 //! Lines through data, from left to right.
 
-use std::sync::Arc;
-
 use super::alt;
 use super::builder::FigureBuilder;
 use super::data::PlotData;
 use super::keys;
-use super::quantity::{Quantity, Split};
-use super::scatter::{self, FacetMarks};
+use super::quantity::Split;
+use super::xy::{self, FacetMarks};
 use crate::diagnostic::{Code, Result};
 use crate::exhibit::figure::{BREAK, Color, Geom, Mark, Point};
+use crate::frame::MISSING_CODE;
 use crate::words::plots as say;
-
-use crate::exhibit::Rich;
-use crate::frame::{Frame, MISSING_CODE};
 
 const MOST_GROUPS: usize = 500;
 
 pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
     let models = builder.models()?;
     let frame = builder.rows(&models)?;
-    let plots = match keys::X.is_in(builder.body) || !models.is_empty() {
-        true => scatter::plot_data(builder, &frame, &models, &Rich::default())?,
-        false => by_row(builder, &frame)?,
-    };
-    scatter::set_subject(builder, say::LINE_CHART, &plots);
-    scatter::draw(builder, &plots, &models, traces)?;
+    let plots = xy::series_data(builder, &frame, &models)?;
+    xy::set_subject(builder, say::LINE_CHART, &plots);
+    xy::draw(builder, &plots, &models, traces)?;
     if keys::OVERLAY.value(builder.body)? {
         plots.iter().try_for_each(|plot| plot.y.require_numbers("`overlay`"))?;
         builder.overlay(1)?;
     }
     Ok(())
-}
-
-pub fn by_row(builder: &FigureBuilder, frame: &Arc<Frame>) -> Result<Vec<PlotData>> {
-    let noun = frame.observation.as_ref().map_or(builder.words.get(say::ROW), |noun| &noun.singular);
-    let x =
-        Quantity::computed(builder, 0, noun.into(), Arc::new((1..=frame.row_count()).map(|row| row as f64).collect()))?;
-    let plot = |y| {
-        Ok(PlotData {
-            title: Rich::default(),
-            frame: frame.clone(),
-            x: x.clone(),
-            y: Quantity::of(builder, 1, y, frame)?,
-        })
-    };
-    builder.required_exprs(1)?.iter().map(plot).collect()
 }
 
 fn traces(builder: &mut FigureBuilder, plot: &PlotData, color: Color) -> Result<FacetMarks> {

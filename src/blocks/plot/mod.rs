@@ -4,6 +4,7 @@
 mod acf;
 mod alt;
 mod annotations;
+mod binned;
 mod bins;
 mod builder;
 mod coefficients;
@@ -43,8 +44,7 @@ mod stack;
 mod sweep;
 mod trend;
 mod variables;
-
-use std::sync::Arc;
+mod xy;
 
 use self::builder::FigureBuilder;
 pub use self::designs::{balance, discontinuity, synthetic_control};
@@ -58,7 +58,6 @@ pub use self::periods::event_study;
 use super::keys::SELECTION_KEYS;
 use super::{Block, Context, Kind, Shown};
 use crate::diagnostic::Result;
-use crate::exhibit::Exhibit;
 
 pub const KIND: Kind = Kind {
     name: "plot",
@@ -83,15 +82,12 @@ pub const KIND: Kind = Kind {
 };
 
 fn show(block: &Block, context: &Context) -> Result<Shown> {
-    let figure = match LAYERS.field(&block.body) {
-        Some(layers) => stack::figure(block, layers, context)?,
-        None => {
-            let kind = kinds::of(&block.body)?;
-            kinds::report_idle_keys(&block.body, kind, context);
-            let mut builder = FigureBuilder::new(block, context)?;
-            (kind.1.draw)(&mut builder)?;
-            builder.finish()?
-        }
-    };
-    Ok(Shown::of([Exhibit::Figure(Arc::new(figure))]))
+    if let Some(layers) = LAYERS.field(&block.body) {
+        return Ok(Shown::of([stack::figure(block, layers, context)?]));
+    }
+    let (name, kind) = kinds::of(&block.body)?;
+    kinds::report_idle_keys(&block.body, name, context);
+    let mut builder = FigureBuilder::new(block, context)?;
+    (kind.draw)(&mut builder)?;
+    Ok(Shown::of([builder.finish()?]))
 }

@@ -6,7 +6,7 @@ use super::builder::FigureBuilder;
 use super::keys;
 use crate::blocks::keys::DATA;
 use crate::diagnostic::{Code, Result, Span};
-use crate::exhibit::figure::MOST_SERIES;
+use crate::exhibit::figure::{Geom, MOST_SERIES};
 use crate::exhibit::{Rich, Run};
 use crate::model::Model;
 use crate::syntax::Expr;
@@ -90,6 +90,16 @@ impl FigureBuilder<'_> {
             return Err(Code::InvalidValue.error(message).at(name.span).hint("leave `data` out"));
         }
         Ok(models)
+    }
+
+    /// Its [`FigureBuilder::model_title`], if there are others to tell it from.
+    pub fn model_name(&self, model: &Model, models: &[Arc<Model>]) -> Option<Rich> {
+        (models.len() > 1).then(|| self.model_title(model, models))
+    }
+
+    /// Its index in the legend of colours, if there are others to tell it from.
+    pub fn model_series(&mut self, model: &Model, models: &[Arc<Model>], geom: Geom) -> Result<Option<usize>> {
+        self.model_name(model, models).map(|name| self.series(name, geom)).transpose()
     }
 
     /// A model's `title`, with its name as well if another of `models` has the same one.

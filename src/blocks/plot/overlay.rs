@@ -7,7 +7,7 @@ use super::keys;
 use super::names::LONGEST_NAME;
 use crate::diagnostic::{Code, Result};
 use crate::exhibit::Rich;
-use crate::exhibit::figure::{Geom, Style};
+use crate::exhibit::figure::{Geom, Panel, Style};
 
 impl FigureBuilder<'_> {
     /// The variables are those of the axis on that side.
@@ -27,12 +27,8 @@ impl FigureBuilder<'_> {
             let geom = [Geom::Curve, Geom::Trace][side].clone();
             let style = Style::series(self.series(name, geom).map_err(|error| error.at(span))?);
             panel.marks.iter_mut().chain(&mut source.outlines).for_each(|mark| mark.style = style);
-            let other = 1 - side;
-            match self
-                .panels
-                .iter()
-                .position(|under| under.title == panel.title && under.axes[other] == panel.axes[other])
-            {
+            let is_under = |under: &Panel| under.title == panel.title && under.axes[1 - side] == panel.axes[1 - side];
+            match self.panels.iter().position(is_under) {
                 Some(under) => {
                     self.panels[under].marks.append(&mut panel.marks);
                     self.sources[under].outlines.append(&mut source.outlines);

@@ -148,7 +148,7 @@ pub fn event_study(model: &Arc<Model>, block: &Block, context: &Context) -> Resu
     builder.set_subject(designs::EVENT_STUDY, &outcome);
     let up = builder.axis(1, builder.words.fill(designs::DIFFERENCE_IN, &[("y", &outcome)]), Scale::Linear)?;
     draw(&mut builder, std::slice::from_ref(model), &families, &up)?;
-    Ok(Exhibit::Figure(Arc::new(builder.finish()?)))
+    builder.finish()
 }
 
 /// A panel for each family, with a series for each model. `up` is the axis of the estimates.
@@ -178,7 +178,7 @@ pub fn draw(builder: &mut FigureBuilder, models: &[Arc<Model>], families: &Famil
                 } else {
                     layer = layer.at_level(model.spec.level);
                 }
-                layers.push(if models.len() > 1 { layer.named(builder.model_title(model, models)) } else { layer });
+                layers.push(Layer { name: builder.model_name(model, models), ..layer });
             }
         }
         let is_headed = families.len() > 1 || family.axis_title == builder.words.get(say::LAG);
@@ -249,8 +249,7 @@ fn multipliers(model: &Arc<Model>, periods: &[&Period]) -> Result<Vec<Datum>> {
     let [first, last] = extent(periods.iter().map(|period| period.at)).unwrap_or_default();
     let datum = |lag: i32| {
         let estimate = model.clone().cumulative(series, Some(lag)).map_err(Diagnostic::detached)?;
-        let interval = estimate.inference().ok().map(|inference| [inference.low, inference.high]);
-        Ok(Datum { x: lag.into(), y: estimate.value, interval })
+        Ok(Datum::of_estimate(lag.into(), &estimate))
     };
     (first as i32..=last as i32).take(MOST_PERIODS).map(datum).collect()
 }

@@ -7,9 +7,9 @@ use super::data::{PlotData, joined, level_heading};
 use super::fitted::ShownModel;
 use super::keys::{self, MOST_PANELS};
 use super::quantity::{Quantity, is_bare};
-use super::scatter;
 use super::sweep::{Settings, Sweep};
 use super::variables::{detached, implied_variables, value_in_words};
+use super::xy;
 use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::Field;
 use crate::exhibit::figure::{Color, MOST_SERIES, Mark, Panel, Scale};
@@ -39,7 +39,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
         }
     }
     let is_titled = shown.iter().all(|plot| plot.y.given_title.is_some());
-    scatter::set_subject(builder, if is_titled { say::TITLED_PREDICTION_PLOT } else { say::PREDICTION_PLOT }, &shown);
+    xy::set_subject(builder, if is_titled { say::TITLED_PREDICTION_PLOT } else { say::PREDICTION_PLOT }, &shown);
     Ok(())
 }
 
@@ -68,7 +68,7 @@ fn plot_data(builder: &FigureBuilder, model: &Arc<Model>, x: &Expr, y: &Expr) ->
         _ => builder.words.fill(say::PREDICTED, &[("y", &label::with_units(&y.expr, &frame))]),
     };
     y.axis = builder.axis(1, title, Scale::Linear)?;
-    Ok(PlotData { title: Rich::default(), frame, x, y })
+    Ok(PlotData::new(&frame, x, y))
 }
 
 /// The one column that `color` or `facet` sets.

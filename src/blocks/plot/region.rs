@@ -28,11 +28,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
             vec![label::coefficient(model, first.0, builder.words), label::coefficient(model, second.0, builder.words)];
         let level = if keys::LEVEL.is_in(builder.body) { keys::LEVEL.value(builder.body)? } else { model.spec.level };
         let ellipse = Ellipse::of([&first.1, &second.1], level).at(terms[0].span)?;
-        let series = if models.len() > 1 {
-            Some(builder.series(builder.model_title(model, &models), Geom::Curve)?)
-        } else {
-            None
-        };
+        let series = builder.model_series(model, &models, Geom::Curve)?;
         let (style, outline) = (Style::series(series.unwrap_or(0)), ellipse.outline());
         marks.extend([
             Mark::new(Geom::Band, style, outline.clone()),

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::builder::{FigureBuilder, PanelRows};
-use super::entries::{self, Entry};
+use super::entries::{self, LayerEntry};
 use super::ranges::common_scale;
 use super::{curves, guides, keys, kinds};
 use crate::blocks::keys::{DATA, ROW_KEYS, SUBSET};
@@ -11,7 +11,7 @@ use crate::blocks::{Block, Context};
 use crate::diagnostic::{Code, Result, Span};
 use crate::document::body::{AnyKey, Field};
 use crate::exhibit::figure::{Color, Geom, Mark, Panel, Scale, Style};
-use crate::exhibit::{Figure, Rich, label};
+use crate::exhibit::{Exhibit, Rich, label};
 use crate::words::plots as say;
 
 /// What one layer drew.
@@ -21,13 +21,13 @@ struct Drawn<'a> {
     has_series: bool,
 }
 
-pub fn figure(block: &Block, field: &Field, context: &Context) -> Result<Figure> {
+pub fn figure(block: &Block, field: &Field, context: &Context) -> Result<Exhibit> {
     let (whole, entries) = entries::read(block, field, context)?;
     let has_density = entries
         .iter()
         .any(|entry| entry.kind.is_some_and(|(name, _)| name == "density") || curves::has_density(&entry.block.body));
     let mut drawn = Vec::new();
-    for Entry { block, kind, .. } in &entries {
+    for LayerEntry { block, kind, .. } in &entries {
         let Some((_, kind)) = kind else { continue };
         let mut builder = FigureBuilder::new(block, context)?;
         builder.prefers_density = has_density;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::builder::FigureBuilder;
 use super::conversion::{ARGUMENT, as_function_of, evaluate_at, expansions, lone_column, normalize};
 use super::data::PlotData;
-use super::fitted_line::{FittedLine, Prediction};
+use super::fitted_line::FittedLine;
+use super::layer::Datum;
 use super::quantity::{MOST_LEVELS, distinct};
 use super::variables::{column_of, expr_of, value_in_words};
 use crate::control::Control;
@@ -97,8 +98,8 @@ impl Sweep {
         settings.sort_by_key(|(_, cell)| cell.number() == Some(1.0));
         let effect = if self.has_effects() { Some(self.model.mean_effect(&sample_rows)) } else { None };
         let prediction = |x: f64, link: &Estimate| match &effect {
-            Some(effect) => Prediction::from_link(x, &(link + effect), &self.model),
-            None => Prediction::from_link(x, link, &self.model),
+            Some(effect) => Datum::from_link(x, &(link + effect), &self.model),
+            None => Datum::from_link(x, link, &self.model),
         };
         let mut line = match &mut self.driver {
             Driver::Variable { name, x, predictor } => {
@@ -117,7 +118,7 @@ impl Sweep {
                 let predictions = links.iter().enumerate().filter_map(|(step, link)| {
                     Some(match link.as_ref().filter(|_| !is_between(&cells[step])) {
                         Some(link) => prediction(x_at(step)?, link),
-                        None => Prediction { x: x_at(step)?, y: f64::NAN, interval: None },
+                        None => Datum::new(x_at(step)?, f64::NAN),
                     })
                 });
                 FittedLine { predictions: predictions.collect(), is_discrete }
@@ -139,11 +140,10 @@ impl Sweep {
         Ok(line)
     }
 
-    fn convert(&self, predictions: &mut [Prediction]) -> Result<()> {
+    fn convert(&self, predictions: &mut [Datum]) -> Result<()> {
         let Some(conversion) = &self.conversion else { return Ok(()) };
-        let all = |prediction: &Prediction| {
-            [prediction.y].into_iter().chain(prediction.interval.unwrap_or([prediction.y; 2]))
-        };
+        let all =
+            |prediction: &Datum| [prediction.y].into_iter().chain(prediction.interval.unwrap_or([prediction.y; 2]));
         let converted = evaluate_at(conversion, &predictions.iter().flat_map(all).collect::<Vec<_>>())?;
         for (prediction, values) in predictions.iter_mut().zip(converted.chunks_exact(3)) {
             prediction.y = values[0];

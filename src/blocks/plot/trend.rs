@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::builder::FigureBuilder;
 use super::data::{Facet, PlotData};
-use super::fitted_line::{FittedLine, Prediction};
+use super::fitted_line::FittedLine;
 use super::keys::{self, Trend};
+use super::layer::Datum;
 use crate::diagnostic::{Code, Result};
 use crate::estimate::{Loess, Reference};
 use crate::exhibit::figure::{Color, Geom, Mark, Scale, extent};
@@ -68,13 +69,13 @@ fn fit(builder: &FigureBuilder, trend: Trend, plot: &PlotData, rows: &[u32]) -> 
     };
     // On a scale from −1 to 1, the powers of x are far from collinear.
     let xs: Vec<f64> = plot.x.at(rows).map(|x| 2.0 * (across.forward(x) - low) / (high - low) - 1.0).collect();
-    let in_units = |mut prediction: Prediction| {
+    let in_units = |mut prediction: Datum| {
         prediction.x = across.back(low + (high - low) * (prediction.x + 1.0) / 2.0);
         (prediction.y, prediction.interval) =
             (up.back(prediction.y), prediction.interval.map(|ends| ends.map(|end| up.back(end))));
         prediction
     };
-    let line = |predictions: Vec<Prediction>| FittedLine {
+    let line = |predictions: Vec<Datum>| FittedLine {
         predictions: predictions.into_iter().map(in_units).collect(),
         is_discrete: false,
     };
@@ -102,18 +103,18 @@ fn fit(builder: &FigureBuilder, trend: Trend, plot: &PlotData, rows: &[u32]) -> 
         };
     let grid = Scale::Linear.steps([-1.0, 1.0], 81);
     let links = model.predict_link(&design(&grid))?;
-    let predictions = grid.iter().zip(links).map(|(x, link)| Prediction::from_link(*x, &link, &model));
+    let predictions = grid.iter().zip(links).map(|(x, link)| Datum::from_link(*x, &link, &model));
     Ok(Some((line(predictions.collect()), model.spec.level)))
 }
 
 /// For x from −1 to 1.
-fn loess(mut points: Vec<[f64; 2]>, span: f64) -> Option<Vec<Prediction>> {
+fn loess(mut points: Vec<[f64; 2]>, span: f64) -> Option<Vec<Datum>> {
     points.sort_by(|left, right| left[0].total_cmp(&right[0]));
     let fit = Loess::fit(&points, span)?;
     let critical = Reference::Student(fit.df).critical_value(LOESS_LEVEL);
     let prediction = |x: f64| {
         let (y, reach) = (fit.height(x), critical * fit.standard_error(x));
-        Prediction { x, y, interval: Some([y - reach, y + reach]) }
+        Datum { x, y, interval: Some([y - reach, y + reach]) }
     };
     Some(Scale::Linear.steps([-1.0, 1.0], 201).into_iter().map(prediction).collect())
 }

@@ -1,7 +1,5 @@
 //! Each control's gap between the groups before and after, and each group's scores.
 
-use std::sync::Arc;
-
 use crate::blocks::plot::bins::Bins;
 use crate::blocks::plot::builder::{FigureBuilder, PanelRows};
 use crate::blocks::plot::layer::{Datum, Layer, Shape};
@@ -57,5 +55,5 @@ pub fn balance(model: &Model, findings: &MatchFindings, block: &Block, context: 
     let axes = [say::SCORE, say::SHARE_OF_GROUP].map(|title| Axis::new(text(title), Scale::Linear));
     builder.add_layers(text(say::OVERLAP), axes, &[shares(0, say::UNTREATED), shares(1, say::TREATED)])?;
     builder.add_rule(0, 0.0);
-    Ok(Exhibit::Figure(Arc::new(builder.finish()?)))
+    builder.finish()
 }

@@ -1,7 +1,5 @@
 //! Binned means with each side's fit, and the number of rows in each bin.
 
-use std::sync::Arc;
-
 use crate::blocks::plot::bins::lattice_step;
 use crate::blocks::plot::builder::FigureBuilder;
 use crate::blocks::plot::layer::{Datum, Layer, Shape};
@@ -84,5 +82,5 @@ pub fn discontinuity(model: &Model, findings: &RdFindings, block: &Block, contex
     if let far @ 1.. = outcome.len() - near.len() {
         builder.note_for_count(say::FAR_ROWS, far, &[("count", &number::count(far))]);
     }
-    Ok(Exhibit::Figure(Arc::new(builder.finish()?)))
+    builder.finish()
 }

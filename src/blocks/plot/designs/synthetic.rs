@@ -1,7 +1,5 @@
 //! The treated unit's path beside its synthetic control's, and its gap among those of the placebos.
 
-use std::sync::Arc;
-
 use crate::blocks::plot::builder::FigureBuilder;
 use crate::blocks::plot::layer::{Datum, Layer, Shape};
 use crate::blocks::plot::quantity::Quantity;
@@ -35,5 +33,5 @@ pub fn synthetic_control(model: &Model, findings: &SynthFindings, block: &Block,
     builder.panels[1].marks.insert(0, Mark::new(Geom::Backdrop, Style::plain(Color::Muted), placebos.collect()));
     builder.add_rule(0, times[findings.fit.earlier]);
     builder.note(say::PLACEBO_LINES, &[]);
-    Ok(Exhibit::Figure(Arc::new(builder.finish()?)))
+    builder.finish()
 }
