@@ -61,6 +61,11 @@ pub fn tabular(value: f64, decimals: usize) -> String {
     if decimals > 14 && value.abs() < 1e-12 { significant(value, 3) } else { fixed(value, decimals) }
 }
 
+/// A share that an author typed, such as a confidence level, with all its digits: "95%" or "99.99%".
+pub fn percent(share: f64) -> String {
+    format!("{}%", (1e8 * share).round() / 1e6)
+}
+
 /// Whether numbers look like calendar years, which take no comma.
 pub fn are_years(values: impl IntoIterator<Item = f64>) -> bool {
     values.into_iter().all(|value| value.is_nan() || value.fract() == 0.0 && (1800.0..=2100.0).contains(&value))

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::keys::{DIGITS, RENAME, SHOW, names};
 use crate::blocks::keys::{CAPTION, LABEL};
-use crate::blocks::table::{describe_errors, describe_level, plain_cell, source_of};
+use crate::blocks::table::{describe_errors, plain_cell, source_of};
 use crate::blocks::{Block, Context, Shown};
 use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::Field;
@@ -66,7 +66,7 @@ impl Notes {
         };
         let kind = describe_errors(&model, words);
         self.sources.insert(words.fill(phrase::ERRORS_FROM, &[("model", &model.name), ("kind", &kind)]));
-        self.levels.insert(describe_level(&model));
+        self.levels.insert(number::percent(model.spec.level));
         self.is_any_transformed |= estimate.is_transformed();
         if estimate.gradient().is_ok_and(|gradient| model.future_variance(gradient) > 0.0) {
             self.methods.insert(words.get(series::INCLUDES_NOISE).into());
@@ -80,7 +80,7 @@ impl Notes {
     fn add_test(&mut self, test: &Test, words: &Words) {
         let sentence = match &test.kind {
             TestKind::AndersonRubin(Some((_, level))) => {
-                self.levels.insert(number::plain(100.0 * level) + "%");
+                self.levels.insert(number::percent(*level));
                 words.get(series::ANDERSON_RUBIN).into()
             }
             TestKind::DickeyFuller { lags, terms } => {

@@ -65,7 +65,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
         names.push(x.name);
     }
     builder.add_rule(1, 0.0);
-    builder.note(say::NO_AUTOCORRELATION, &[("level", &(number::plain(100.0 * level) + "%"))]);
+    builder.note(say::NO_AUTOCORRELATION, &[("level", &number::percent(level))]);
     builder.subject = builder.words.fill(say::BY_LAG, &[("noun", &noun), ("what", &builder.words.list(&names))]);
     Ok(())
 }

@@ -88,7 +88,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
         let style = Style::series(series.unwrap_or(0));
         marks.extend([Mark::new(Geom::Whiskers, style, whiskers), Mark::new(Geom::Estimates, style, points)]);
     }
-    let levels: IndexSet<String> = models.iter().map(|model| number::plain(100.0 * model.spec.level) + "%").collect();
+    let levels: IndexSet<String> = models.iter().map(|model| number::percent(model.spec.level)).collect();
     builder.note(say::WHISKERS, &[("level", &builder.words.list(levels))]);
     builder.add_rule(0, 0.0);
     note_references(builder, &models, &rows);

@@ -81,8 +81,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
     builder.add_panel(Rich::default(), axes, [marks, inner_bands].concat(), rows);
     levels.sort_by(f64::total_cmp);
     levels.dedup();
-    let levels: Vec<String> = levels.iter().map(|level| number::plain(100.0 * level) + "%").collect();
-    builder.note(say::FAN, &[("levels", &builder.words.list(&levels))]);
+    builder.note(say::FAN, &[("levels", &builder.words.list(levels.into_iter().map(number::percent)))]);
     Ok(())
 }
 

@@ -197,7 +197,7 @@ impl Layer {
             _ if self.is_discrete() => say::WHISKERS,
             _ => say::SHADING,
         };
-        builder.note(phrase, &[("level", &(number::plain(100.0 * level) + "%"))]);
+        builder.note(phrase, &[("level", &number::percent(level))]);
     }
 
     /// Adds a sentence to the description: its values if it has few, or else its extremes or its shape.

@@ -174,7 +174,7 @@ pub fn draw(builder: &mut FigureBuilder, models: &[Arc<Model>], families: &Famil
                 let reach = if is_simultaneous { model.simultaneous_reach(&indices) } else { None };
                 let mut layer = Layer::new(Shape::Estimates, estimates(builder, model, family, &own, reach)?);
                 if reach.is_some() {
-                    builder.note(designs::SIMULTANEOUS, &[("level", &(number::plain(100.0 * model.spec.level) + "%"))]);
+                    builder.note(designs::SIMULTANEOUS, &[("level", &number::percent(model.spec.level))]);
                 } else {
                     layer = layer.at_level(model.spec.level);
                 }

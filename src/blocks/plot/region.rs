@@ -35,7 +35,7 @@ pub fn draw(builder: &mut FigureBuilder) -> Result<()> {
             Mark::new(Geom::Curve, style, outline),
             Mark::new(Geom::Estimates, style, vec![ellipse.middle]),
         ]);
-        builder.note(say::JOINT_REGION, &[("level", &(number::plain(100.0 * level) + "%"))]);
+        builder.note(say::JOINT_REGION, &[("level", &number::percent(level))]);
         let subject = builder.for_group(builder.words.get(say::THE_ELLIPSE), &Rich::default(), series);
         let [x, y] = ellipse.middle.map(number::plain);
         let phrase = if ellipse.holds_origin() { say::HOLDS_ORIGIN } else { say::EXCLUDES_ORIGIN };

@@ -27,7 +27,7 @@ pub fn add_trends(builder: &mut FigureBuilder, plot: &PlotData, facet: &Facet, m
     let Some(trend) = trend else { return Ok(()) };
     [&plot.x, &plot.y].into_iter().try_for_each(|quantity| quantity.require_numbers("`fit`"))?;
     let has_band = builder.flag(&keys::BAND, !builder.is_sequence)?;
-    let share = number::plain(100.0 * keys::SPAN.value(builder.body)?) + "%";
+    let share = number::percent(keys::SPAN.value(builder.body)?);
     let shape = match trend {
         Trend::Polynomial(1) => say::STRAIGHT_LINE,
         Trend::Polynomial(2) => say::QUADRATIC,

@@ -37,7 +37,7 @@ use self::slopes::Slopes;
 pub(super) use self::statistics::statistic_label;
 use self::style::Style;
 pub(super) use self::style::{DIGITS, STARS, stars_for};
-pub(super) use self::uncertainty::{describe_level, source_of};
+pub(super) use self::uncertainty::source_of;
 use super::keys::{DROP, KEEP, RENAME};
 use super::setting::Setting;
 use super::{Block, Context, Kind, Shown};

@@ -10,17 +10,13 @@ use super::estimator::{describe_errors, describe_errors_among};
 use super::facts::{ModelColumns, some_of};
 use super::style::Style;
 use crate::estimate::Unsupported;
+use crate::exhibit::number;
 use crate::expr::{Estimate, Value};
 use crate::model::Model;
 use crate::words::{Phrase, Words, comparisons, resampling, tables as phrase};
 
 /// A note tells no more kinds of error apart by their counts of clusters, and names no more models with one kind.
 const MOST_SPELT_OUT: usize = 3;
-
-/// "95%".
-pub fn describe_level(model: &Model) -> String {
-    format!("{}%", (1e8 * model.spec.level).round() / 1e6)
-}
 
 /// The model whose covariance gives the estimate its standard error, or else a sentence on why `subject` has none.
 pub fn source_of(estimate: &Estimate, subject: &str, words: &Words) -> Result<Arc<Model>, String> {
@@ -165,7 +161,7 @@ fn beneath(
     (below, brackets): (Below, Brackets),
     style: &Style,
 ) -> Option<String> {
-    let (words, level) = (columns.words, describe_level(models.first()?));
+    let (words, level) = (columns.words, number::percent(models.first()?.spec.level));
     let hold = |what: &str| words.fill(brackets.hold, &[("what", &what)]);
     Some(match below {
         Below::Se => return None,
@@ -175,10 +171,10 @@ fn beneath(
         }
         Below::P => hold(words.get(phrase::P_VALUES)),
         Below::AdjustedP => hold(&style.adjusted.as_ref()?.describe(words)),
-        Below::Interval if models.iter().all(|model| describe_level(model) == level) => {
+        Below::Interval if models.iter().all(|model| number::percent(model.spec.level) == level) => {
             words.fill(phrase::INTERVALS_BENEATH, &[("level", &level)])
         }
-        Below::Interval => match columns.list(columns.facts(|model| Some(describe_level(model)))) {
+        Below::Interval => match columns.list(columns.facts(|model| Some(number::percent(model.spec.level)))) {
             Some(levels) => words.fill(phrase::INTERVALS_BY_COLUMN, &[("levels", &levels)]),
             None => words.get(phrase::INTERVALS_BY_MODEL).into(),
         },

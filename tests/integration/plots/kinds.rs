@@ -120,3 +120,10 @@ fn titles_ticks_notes_and_descriptions_are_in_the_documents_language() {
     assert!(page.contains("Die Linien sind unterbrochen, wo y fehlt"), "{page}");
     assert!(plot(&source, "x: y").0.texts().contains(&"Anzahl"));
 }
+
+#[test]
+fn a_note_gives_the_confidence_level_in_full() {
+    let (_, text) =
+        plot(&format!("{WORKERS}{}", model("m", "wage ~ age\nlevel: 0.9999")), "kind: coefficients\nmodels: m");
+    assert!(text.contains("99.99% confidence intervals"), "{text}");
+}
