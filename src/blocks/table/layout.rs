@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::panel::{Columns, Panel};
-use super::style::Stack;
+use super::style::{Stack, free_line};
 use crate::blocks::Context;
 use crate::diagnostic::{Code, Result, Span, Spanned};
 use crate::document::body::{Binding, Key, Map, takes};
@@ -100,7 +100,7 @@ pub fn as_rows(mut panels: Vec<Turned>, head: &mut Vec<Row<Rich>>, width: usize)
         panels.iter_mut().for_each(|panel| panel.specification.clear());
     }
     // Each new column: its label, and for each panel its cell and those beneath that.
-    type NewColumns = IndexMap<String, (Cell<Rich>, Vec<Stack>)>;
+    type NewColumns = IndexMap<(String, usize), (Cell<Rich>, Vec<Stack>)>;
     let mut groups: Vec<NewColumns> = vec![IndexMap::new(); width];
     type Part = fn(&Turned) -> &[Row<Rich>];
     let parts: [Part; 3] = [|it| &it.estimates, |it| &it.specification, |it| &it.fit];
@@ -110,12 +110,13 @@ pub fn as_rows(mut panels: Vec<Turned>, head: &mut Vec<Row<Rich>>, width: usize)
             for (column, group) in groups.iter_mut().enumerate().filter(|(it, _)| !stack[0].cells[it + 1].is_empty()) {
                 let new = || (label.clone(), vec![Vec::new(); panels.len()]);
                 let cells = stack.iter().map(|row| row.cells[column + 1].clone());
-                group.entry(label.plain()).or_insert_with(new).1[index] = cells.collect();
+                let key = free_line(group, label.plain(), |(_, stacks)| stacks[index].is_empty());
+                group.entry(key).or_insert_with(new).1[index] = cells.collect();
             }
         }
     }
     for group in groups.iter_mut().filter(|group| group.is_empty()) {
-        group.insert(String::new(), (Cell::empty(), vec![Vec::new(); panels.len()]));
+        group.insert((String::new(), 0), (Cell::empty(), vec![Vec::new(); panels.len()]));
     }
     for row in head.iter_mut().chain(&mut foot) {
         let mut covered = groups.iter();

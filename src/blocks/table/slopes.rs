@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::head::is_regressand;
 use super::panel::{Columns, Panel, distinct_models, kept_rows};
-use super::style::{Style, stacked};
+use super::style::{Stack, Style, free_line, stacked};
 use crate::blocks::keys::RENAME;
 use crate::blocks::{Context, Role};
 use crate::diagnostic::{At, Code, Result, Spanned};
@@ -83,12 +83,13 @@ impl Slopes {
     pub fn rows(&self, columns: &Columns, panel: usize, style: &Style, words: &Words) -> Vec<Row<Rich>> {
         let mut rows = Vec::new();
         for variable in &self.shown[panel] {
-            let mut by_level = IndexMap::new();
+            let mut by_level: IndexMap<_, (Rich, Vec<Stack>)> = IndexMap::new();
             for (column, model) in columns.iter().enumerate() {
                 let Some(model) = model else { continue };
                 for slope in self.by_model[&model.name].iter().filter(|slope| slope.variable == *variable) {
                     let new = || (self.label(slope, model), vec![Vec::new(); columns.len()]);
-                    by_level.entry(&slope.level).or_insert_with(new).1[column] = style.estimate(&slope.estimate, words);
+                    let key = free_line(&by_level, &slope.level, |(_, stacks)| stacks[column].is_empty());
+                    by_level.entry(key).or_insert_with(new).1[column] = style.estimate(&slope.estimate, words);
                 }
             }
             rows.extend(by_level.into_values().flat_map(|(label, stacks)| stacked(label, stacks)));

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::beneath::SQUARE;
 use super::estimator::method_name;
 use super::panel::Columns;
-use super::style::{Stack, Style, stacked};
+use super::style::{Stack, Style, free_line, stacked};
 use crate::diagnostic::Result;
 use crate::document::body::{Field, Key, Takes};
 use crate::exhibit::table::{Cell, Row};
@@ -159,17 +159,18 @@ fn centred_row(label: Rich, values: Vec<Option<f64>>, format: impl Fn(f64) -> St
 
 /// With several endogenous regressors, each has an F that is conditional on the others.
 fn first_stages(columns: &Columns, statistic: Statistic, words: &Words) -> Vec<Row<Rich>> {
-    let mut by_regressor: IndexMap<(String, bool), Vec<Option<f64>>> = IndexMap::new();
+    let mut by_regressor: IndexMap<_, Vec<Option<f64>>> = IndexMap::new();
     for (column, model) in columns.iter().enumerate() {
         let Some(model) = model else { continue };
         let fs = Vec::from_iter(model.first_stage_fs());
         for (index, f) in &fs {
-            let key = (label::coefficient(model, *index, words), fs.len() > 1);
+            let label = (label::coefficient(model, *index, words), fs.len() > 1);
+            let key = free_line(&by_regressor, label, |values| values[column].is_none());
             by_regressor.entry(key).or_insert_with(|| vec![None; columns.len()])[column] = Some(*f);
         }
     }
     let are_several = by_regressor.len() > 1;
-    let row = |((regressor, is_conditional), values)| {
+    let row = |(((regressor, is_conditional), _), values)| {
         let name = if is_conditional { Statistic { label: phrase::CONDITIONAL_F, ..statistic } } else { statistic }
             .label(words);
         let label = if are_several { name.then(Run::Text(format!(", {regressor}"))) } else { name };

@@ -1,6 +1,9 @@
 //! How an estimate is set: its digits, its stars, and what stands beneath it.
 
+use std::hash::Hash;
 use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 use super::beneath::{self, AdjustedTests, Below, Brackets};
 use super::scale::Scale;
@@ -51,6 +54,19 @@ pub fn stacked(label: Rich, stacks: Vec<Stack>) -> Vec<Row<Rich>> {
         .into_iter()
         .chain(depths.map(|depth| Row::beneath(line(depth))))
         .collect()
+}
+
+/// The key of the first of `lines` with this label that `is_free`, since two terms of a model may have one label.
+pub fn free_line<K: Eq + Hash, V>(
+    lines: &IndexMap<(K, usize), V>,
+    label: K,
+    is_free: impl Fn(&V) -> bool,
+) -> (K, usize) {
+    let mut key = (label, 0);
+    while lines.get(&key).is_some_and(|line| !is_free(line)) {
+        key.1 += 1;
+    }
+    key
 }
 
 pub fn stars_for(p: f64, limits: &[f64]) -> String {

@@ -276,3 +276,18 @@ fn the_note_says_where_a_computed_interval_comes_from_and_why_an_error_is_missin
         &["[0.764, 0.935]", "takes its interval and p-value from", "mixes the estimates of different"],
     );
 }
+
+#[test]
+fn terms_that_share_a_label_each_keep_their_numbers() {
+    let project = |keys: &str| {
+        let data = "```{data d}\ncsv: |\n  y,a,b,g,u,v\n  1,0,0,0,1,0\n  4,1,0,1,2,1\n  6,0,1,2,0,3\n  9,1,1,1,4,2\n  12,2,1,2,3,5\n  \
+               14,1,2,0,1,4\nvariables:\n  a: years\n  b: years\n  g: { levels: { 0: low, 1: high, 2: high } }\n```\n";
+        Project::chapter(&format!("{data}```{{regress m}}\nshow: table\nbelow: none\ndigits: 1\n{keys}\n```\n"))
+    };
+    // In every row, y = 1 + 3a + 5b.
+    assert_shows(&project("formula: z ~ a + b\neach: { z: [y] }\nlayout: rows"), &["years years", "1.0 3.0 5.0"]);
+    // The groups' means are 7.5, 6.5 and 9.
+    assert_shows(&project("formula: y ~ factor(g)\nscale: slopes"), &["g: high −1.0 g: high 1.5"]);
+    let text = assert_shows(&project("formula: y ~ 1 | a + b ~ u + v"), &[]);
+    assert_eq!(text.matches("Conditional").count(), 2, "{text}");
+}
