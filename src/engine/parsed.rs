@@ -94,9 +94,9 @@ impl ParsedBlock {
             self.runnable = Some((kind, block));
             return Ok(());
         }
-        let keys = body::spellings(&kind.keys());
+
         let list_of_values = kind.bare_key.filter(|_| self.role == Role::Value);
-        self.errors.extend(block.body.unknown_keys(&keys).map(|error| match list_of_values {
+        self.errors.extend(block.body.faults(&kind.keys()).into_iter().map(|error| match list_of_values {
             Some(key) => error.hint(format!("names and their expressions are indented under `{key}:`")),
             None => error,
         }));

@@ -74,3 +74,8 @@ fn many_rows_make_a_small_figure_that_keeps_its_outlier() {
     assert!(line.svg.len() < 60_000 && page.contains("thinned"), "{page}");
     assert_reaches(&line.lines()[0], [54.321, 9.0], [0.1; 2]);
 }
+
+#[test]
+fn a_key_in_two_spellings_is_refused() {
+    refusal(WORKERS, "x: age\ny: wage\ncolor: gender\ncolour: union").says("`color` and `colour` are the same key");
+}
