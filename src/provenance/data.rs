@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::writer::{Writer, markdown};
-use crate::blocks::Role;
 use crate::blocks::keys::MODELS;
+use crate::blocks::{Role, data};
 use crate::book::AppendixPart;
 use crate::diagnostic::{Span, Spanned};
 use crate::engine::Defined;
@@ -27,7 +27,7 @@ impl Writer<'_> {
         let mut parts = Vec::new();
         for defined in self.defined.clone().iter().filter(|defined| defined.role == Role::Data) {
             let Value::Frame(frame) = defined.value else { continue };
-            let parent = defined.block.body.get("from").and_then(|from| from.text().ok());
+            let parent = data::parent(defined.block);
             parts.push(AppendixPart::Paragraph(self.origin(frame, defined, parent.as_ref())));
             if parent.is_none() {
                 parts.extend(self.credit(frame, defined.body_span));

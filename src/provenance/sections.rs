@@ -1,6 +1,7 @@
 //! The opening, and the sections on parameters, samples, seeds, exhibits and what is missing.
 
 use super::writer::{Writer, markdown};
+use crate::blocks::data::SEED;
 use crate::blocks::simulate::Simulation;
 use crate::book::{AppendixPart, Listed};
 use crate::engine::Defined;
@@ -96,7 +97,7 @@ impl Writer<'_> {
     fn seed_and_size(&self, defined: &Defined) -> Option<(String, Rich)> {
         let Value::Frame(frame) = defined.value else { return None };
         let Some(simulation) = Simulation::of(frame).filter(|simulation| *simulation.name == *defined.name) else {
-            let seed = defined.block.body.get("seed")?.text().ok()?;
+            let seed = SEED.field(&defined.block.body)?.text().ok()?;
             return Some((seed.value, self.counted(words::ROWS, frame.row_count())));
         };
         let (count, sizes) =

@@ -11,11 +11,12 @@ mod steps;
 
 use std::sync::Arc;
 
+pub use keys::SEED;
 pub use spec::{Spec, Start, VariableSpec};
 pub use steps::{Across, Aggregate, Join, Longer, NewColumn, SortKey, Step, StepRecord, Wider, chosen};
 
 use super::{Block, Context, Definer, Kind, Role, Shown};
-use crate::diagnostic::{At, Result};
+use crate::diagnostic::{At, Result, Spanned};
 use crate::exhibit::{Exhibit, Rich};
 use crate::expr::{Random, Value};
 use crate::frame::Frame;
@@ -40,6 +41,11 @@ pub const KIND: Kind = Kind {
 pub struct StartRecord {
     pub spec: Spec,
     pub frame: Arc<Frame>,
+}
+
+/// The data set that a block starts from, if it does.
+pub fn parent(block: &Block) -> Option<Spanned<String>> {
+    if let Ok(Start::From(name)) = spec::start(&block.body) { Some(name) } else { None }
 }
 
 fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {

@@ -90,7 +90,7 @@ fn name_before<'a>(steps: &'a [Spanned<Step>], mut name: &'a str) -> &'a str {
     name
 }
 
-fn start(body: &Map) -> Result<Start> {
+pub fn start(body: &Map) -> Result<Start> {
     let names = [FILE.name(), CSV.name(), FROM.name(), DATA.name(), N.name(), MODELS.name()];
     if let Some(record) = RECORD.field(body).filter(|_| !MODELS.is_in(body)) {
         return Err(Code::MissingKey.error("`record` needs `models`, to say what it describes").at(record.span));

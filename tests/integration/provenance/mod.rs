@@ -70,3 +70,13 @@ fn a_complete_project_has_nothing_left_to_supply() {
         assert!(text.contains(expected), "no `{expected}` in: {text}");
     }
 }
+
+#[test]
+fn a_data_set_names_its_parent_under_either_key() {
+    for key in ["from", "data"] {
+        let project = report("");
+        let text = project.read("report.md").replace("formula:", "data: d\nformula:");
+        project.write("report.md", format!("{text}\n```{{data e}}\n{key}: d\n```\n"));
+        assert!(appendix(&project).contains("made from d"), "{key}");
+    }
+}
