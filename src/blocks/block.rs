@@ -68,7 +68,7 @@ impl Block {
         self.name.clone().ok_or_else(error)
     }
 
-    /// Its own keys, if it is an entry of `models`. A whole body has no span.
+    /// Its own keys, if it is an entry of `models`. Only an entry's keys have a span; a block's whole body has none.
     pub fn entry(&self) -> Option<&Map> {
         self.layers.first().filter(|keys| keys.span != Span::NOWHERE)
     }

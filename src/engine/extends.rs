@@ -9,7 +9,7 @@ use crate::blocks::{Block, Context, Kind, Role, model_name};
 use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Binding, Map};
 
-/// Each model that is extended adds one or two.
+/// Each model in a chain adds up to two layers of keys: its own, and those of its block.
 const MOST_LAYERS: usize = 200;
 
 /// A definition, and its name where it is written.
@@ -21,7 +21,7 @@ impl Catalog<'_> {
     pub fn extended<'c>(&'c self, id: usize, context: &Context) -> Result<Cow<'c, Block>> {
         let (_, block) = self.runnable(id)?;
         let parent = self.parent(id).inspect_err(|_| {
-            // So that the failure is tried again when the names change, or what this one means.
+            // These look-ups record dependencies, so that the failure is tried again when a name or the parent changes.
             context.host.names_of(&[Role::Model]);
             _ = EXTENDS.value(&block.body).and_then(|name| context.value(&name));
         });

@@ -87,7 +87,7 @@ impl ParsedBlock {
         if self.role == Role::Model {
             self.wanted_lists = names_of_lists(&block.body);
         }
-        // Its keys are the author's own names.
+        // The keys of `{terms}` are the author's own names, so none is unknown.
         if self.role == Role::Terms {
             self.framing.echo = ECHO.value(&block.body)?;
             self.parts = parts(kind, &block)?;

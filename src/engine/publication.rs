@@ -22,7 +22,7 @@ pub struct OnPage<'a> {
 
 impl Results<'_> {
     /// Settles what is published, given each chapter's page. Until then nothing is.
-    /// A key's sheet of answers uses every computed value, and is hidden content to a student.
+    /// An answer sheet lists every computed value, and students do not get it, so it counts as hidden content.
     pub fn publish(&self, pages: &[OnPage], has_answer_sheet: bool) {
         self.publication.get_or_init(|| self.publication(pages, has_answer_sheet));
     }

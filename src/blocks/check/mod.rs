@@ -73,7 +73,7 @@ fn show(block: &Block, context: &Context) -> Result<Shown> {
     Ok(Shown { exhibits: shown.map(|table| Exhibit::Table(table.map(with_math))).collect(), tally, ..Shown::default() })
 }
 
-/// These fail the build, but leave the block its table. The last of them shows it.
+/// These errors fail the build. Since no page is then written, the last one prints the whole comparison.
 fn report(Faults { unexplained, stale }: Faults, comparison: Option<&Table<Rich>>, setting: Setting) {
     let hints = alternatives::hints(&Vec::from_iter(unexplained.iter().map(|(cell, _)| cell)), setting);
     let mut errors = stale;

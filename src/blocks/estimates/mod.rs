@@ -88,7 +88,7 @@ fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
     Ok(Value::Model(Model::import(name, reported, data, context.scope())?))
 }
 
-/// It is named for its file, so that messages name that.
+/// The table takes its file's path as its name, which messages then show.
 fn read_table(path: &Text, context: &Context) -> Result<Arc<Frame>> {
     let (file, mut options) = (context.data_file(path)?, Options::default());
     // A term may be named `total`, and its estimate may be the sum of the others.

@@ -61,7 +61,7 @@ fn undo(outer: &Expr, value: Expr) -> Option<(&Expr, Expr)> {
                 ("log2", [_]) => binary(Power, number(2.0), value),
                 ("log1p", [_]) => binary(Subtract, Expr::call("exp", [value]), number(1.0)),
                 ("exp", [_]) => Expr::call("log", [value]),
-                // The root of the value is undefined where it is negative, as no square root is.
+                // The square, written so that it is undefined for a negative value, which no square root is.
                 ("sqrt", [_]) => binary(Power, Expr::call("sqrt", [value]), number(4.0)),
                 ("scale", [_, center, scale])
                     if center.name.as_deref() == Some("center")

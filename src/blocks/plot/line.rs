@@ -81,7 +81,7 @@ fn traces(builder: &mut FigureBuilder, plot: &PlotData, color: Color) -> Result<
     Ok(panels)
 }
 
-/// A line that goes up and down at one `x` is nearly always several lines.
+/// Several values at one `x` nearly always mean that the rows of several lines were joined.
 pub fn warn_of_repeats(builder: &mut FigureBuilder, plot: &PlotData, points: &[Point]) {
     let Some(pair) = points.windows(2).find(|pair| pair[0][0] == pair[1][0] && pair[0][1] != pair[1][1]) else {
         return;

@@ -196,7 +196,7 @@ pub struct Split {
 }
 
 impl Split {
-    /// A measurement with more than `most` values is split at its quartiles. Whole numbers count as one only for colours.
+    /// Numbers with more than `most` values are split at their quartiles. Whole numbers are split only for colours.
     pub fn of(builder: &FigureBuilder, expr: &Expr, frame: &Frame, most: usize, purpose: &str) -> Result<Split> {
         let column = builder.column(expr, frame)?;
         let (name, title) = (label::variable(expr, frame), label::with_units(expr, frame));

@@ -20,7 +20,7 @@ const REASONS: [(&Phrase, Reason); 5] = [
     (phrase::PREDICTED_PERFECTLY, Reason::Separated),
 ];
 
-/// One column a model.
+/// It has a column for each model.
 pub fn table(models: &[Arc<Model>], block: &Block, context: &Context) -> Result<Exhibit> {
     let words = context.words();
     let row = |label: &str, count: &dyn Fn(&Model) -> usize| {

@@ -15,7 +15,8 @@ use crate::syntax::{Expr, ExprKind};
 pub struct Snapshot(IndexMap<Arc<str>, Result<Option<Value>>>);
 
 impl Snapshot {
-    /// Looks up no name that `is_own`, lest a value computed from the results seem to be part of a cycle.
+    /// A name that `is_own` is not looked up: an outside value of that name may come from the results, and look like
+    /// a cycle.
     pub fn add(
         &mut self,
         expr: &Expr,

@@ -20,8 +20,8 @@ struct Outcome {
 }
 
 impl Simulation {
-    /// Reports the models and records that fail through a slip of the author's, before the long run. One that works in
-    /// any of the first replications has none.
+    /// Finds the author's mistakes before the long run. A model or record has one only if it fails in all of the first
+    /// replications, and not through an unlucky sample.
     pub(super) fn rehearse(&self, context: &Context) -> Result<()> {
         let size = self.largest_size();
         let tries = ((1e6 / self.work(size)) as usize).clamp(1, 200).min(self.reps);

@@ -184,7 +184,7 @@ fn joint_test(
 ) -> Option<(Test, usize)> {
     let is_member =
         grouping.ids.iter().map(|&id| if id == 0 || id == group { f64::from(id == group) } else { MISSING });
-    // As for the means, these names hide none of the data's.
+    // The space at the end keeps these names from hiding a column that `se` may read.
     let columns = [is_member.collect()].into_iter().chain(of.iter().map(|series| series.values().to_vec()));
     let columns: Vec<Variable> = columns
         .enumerate()

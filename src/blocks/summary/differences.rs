@@ -50,7 +50,7 @@ impl<'a> Means<'a> {
         errors: &Arc<dyn CovarianceKind>,
         decimals: usize,
     ) -> Result<Self> {
-        // The regression's own columns need names that hide none of those that `se` may read.
+        // The space at the end keeps these names from hiding a column that `se` may read.
         let (outcome, group) = (format!("{} ", series.name), "the groups of by ");
         let levels = Arc::new((0..grouping.levels.len()).map(|id| frame::Cell::Number(id as f64)).collect::<Vec<_>>());
         let groups =

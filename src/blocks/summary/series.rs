@@ -22,7 +22,7 @@ pub struct Series {
     pub label: String,
     pub column: Column,
     pub codebook: Arc<Codebook>,
-    /// Whether its labels are in doubt, and so must not be counted one by one.
+    /// Whether the column could not be read, and holds the file's raw text. Its labels are then not listed.
     pub is_as_typed: bool,
 }
 

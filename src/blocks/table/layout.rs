@@ -82,7 +82,7 @@ pub fn headings(columns: &Columns, body: &Map, context: &Context) -> Vec<Vec<Opt
     columns.iter().map(|model| model.as_ref().map_or_else(Vec::new, of_model)).collect()
 }
 
-/// What a panel would have shown.
+/// The rows of a panel that `layout: rows` turns into one row.
 pub struct Turned {
     pub heading: Rich,
     pub estimates: Vec<Row<Rich>>,

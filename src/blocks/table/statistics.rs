@@ -74,7 +74,7 @@ pub fn usual() -> Vec<Statistic> {
     ["nobs", "r2", "within_r2", "pseudo_r2", "first_stage_f"].into_iter().filter_map(Statistic::named).collect()
 }
 
-/// Where each statistic takes a column.
+/// The default under `layout: rows`, where each statistic takes a column.
 pub fn fewest() -> Vec<Statistic> {
     Statistic::named("nobs").into_iter().collect()
 }

@@ -15,7 +15,7 @@ use crate::expr::{Estimate, Value};
 use crate::model::Model;
 use crate::words::{Phrase, Words, comparisons, resampling, tables as phrase};
 
-/// A note tells no more kinds of error apart by their counts of clusters, and names no more models with one kind.
+/// Past this many, a note gives a range of cluster counts and not each one, and counts models instead of naming them.
 const MOST_SPELT_OUT: usize = 3;
 
 /// The model whose covariance gives the estimate its standard error, or else a sentence on why `subject` has none.
