@@ -139,6 +139,10 @@ impl<'a> FigureBuilder<'a> {
         Err(error.at(cause.map_or(self.body.span, |field| field.span)).hint("make several figures, with `subset`"))
     }
 
+    pub fn require_panels(&self) -> Result<()> {
+        if self.panels.is_empty() { Err(Code::Plot.error("there is nothing to plot")) } else { Ok(()) }
+    }
+
     pub fn add_panel(&mut self, title: Rich, axes: [Axis; 2], marks: Vec<Mark>, source: PanelRows) {
         self.panels.push(Panel { title, axes, marks, annotations: Vec::new() });
         self.sources.push(source);

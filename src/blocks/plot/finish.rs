@@ -18,9 +18,7 @@ impl FigureBuilder<'_> {
             height: keys::HEIGHT.get(self.body)?,
             columns: keys::NCOL.get(self.body)?,
         };
-        if self.panels.is_empty() {
-            return Err(Code::Plot.error("there is nothing to plot"));
-        }
+        self.require_panels()?;
         [0, 1].into_iter().for_each(|side| self.align_levels(side));
         self.add_markings(&size)?;
         for side in [0, 1] {

@@ -32,6 +32,7 @@ pub fn figure(block: &Block, field: &Field, context: &Context) -> Result<Exhibit
         let mut builder = FigureBuilder::new(block, context)?;
         builder.prefers_density = has_density;
         (kind.draw)(&mut builder)?;
+        builder.require_panels()?;
         drawn.push(Drawn { has_series: !builder.colors.entries.is_empty(), builder });
     }
     let mut builder = FigureBuilder::new(&whole, context)?;

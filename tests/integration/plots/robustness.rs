@@ -79,3 +79,12 @@ fn many_rows_make_a_small_figure_that_keeps_its_outlier() {
 fn a_key_in_two_spellings_is_refused() {
     refusal(WORKERS, "x: age\ny: wage\ncolor: gender\ncolour: union").says("`color` and `colour` are the same key");
 }
+
+#[test]
+fn a_layer_with_no_panel_is_refused() {
+    // No replication can fit a logit to a constant.
+    let simulation = "```{simulate s}\nn: 2\nreps: 3\ndraw:\n  x: normal(0, 1)\n  y: 1\n\
+                      models:\n  f: { formula: y ~ x, method: logit }\n```\n";
+    refusal(simulation, "data: s\nlayers:\n  - kind: frames\n  - kind: frames\n    subset: rep > 1")
+        .says("nothing to plot");
+}
