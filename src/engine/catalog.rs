@@ -36,6 +36,7 @@ pub(super) struct Definition {
     pub span: Span,
 }
 
+#[derive(Default)]
 pub(super) struct Catalog<'a> {
     pub documents: &'a [Arc<Document>],
     pub sites: Vec<Site<'a>>,
@@ -76,17 +77,7 @@ impl<'a> Catalog<'a> {
         documents: &'a [Arc<Document>],
         mut parse: impl FnMut(usize, usize, &Fence) -> Arc<ParsedBlock>,
     ) -> Catalog<'a> {
-        let mut catalog = Catalog {
-            documents,
-            sites: Vec::new(),
-            chapters: Vec::new(),
-            definitions: Vec::new(),
-            by_name: FxHashMap::default(),
-            data_sets: Vec::new(),
-            guessed_names: FxHashSet::default(),
-            guessed_stems: FxHashSet::default(),
-            diagnostics: Vec::new(),
-        };
+        let mut catalog = Catalog { documents, ..Catalog::default() };
         for (chapter, document) in documents.iter().enumerate() {
             let first = catalog.sites.len();
             for fence in &document.fences {

@@ -246,6 +246,14 @@ pub fn yes_or_no(holds: bool, words: &Words) -> &str {
     words.get(if holds { common::YES } else { common::NO })
 }
 
+/// "a, b and 3 more", if there are more than `most`.
+pub fn first_names(names: &[&str], most: usize, words: &Words) -> String {
+    match names.split_at(most.min(names.len())) {
+        (all, []) => all.join(", "),
+        (first, rest) => words.fill(common::AND_MORE, &[("names", &first.join(", ")), ("count", &rest.len())]),
+    }
+}
+
 /// "463 courses".
 pub fn counted(count: usize, frame: &Frame, words: &Words) -> String {
     let noun = match &frame.observation {

@@ -10,7 +10,7 @@ use crate::book::AppendixPart;
 use crate::diagnostic::{Span, Spanned};
 use crate::engine::Defined;
 use crate::exhibit::table::Cell;
-use crate::exhibit::{Rich, Run};
+use crate::exhibit::{Rich, Run, label};
 use crate::expr::Value;
 use crate::frame::{Codebook, Frame, Variable};
 use crate::model::Model;
@@ -122,11 +122,8 @@ impl Writer<'_> {
     }
 
     fn names(&self, variables: &[&Variable]) -> Rich {
-        let named: Vec<&str> = variables.iter().take(MOST_NAMED).map(|variable| &*variable.name).collect();
-        Rich::text(match variables.len() - named.len() {
-            0 => named.join(", "),
-            more => self.words.fill(words::AND_MORE, &[("names", &named.join(", ")), ("count", &more)]),
-        })
+        let names = Vec::from_iter(variables.iter().map(|variable| &*variable.name));
+        Rich::text(label::first_names(&names, MOST_NAMED, self.words))
     }
 }
 

@@ -80,8 +80,6 @@ super::phrase::phrases! {
     OTHER_COLUMNS ["Other columns: {names}.", "Weitere Spalten: {names}.", "Autres colonnes\u{a0}: {names}.",
         "Otras columnas: {names}.", "Altre colonne: {names}.", "Outras colunas: {names}.",
         "Overige kolommen: {names}."],
-    AND_MORE ["{names} and {count} more", "{names} und {count} weitere", "{names} et {count} de plus",
-        "{names} y {count} más", "{names} e altre {count}", "{names} e mais {count}", "{names} en nog {count}"],
     SAMPLES ["Samples", "Stichproben", "Échantillons", "Muestras", "Campioni", "Amostras", "Steekproeven"],
     MODEL ["Model", "Modell", "Modèle", "Modelo", "Modello", "Modelo", "Model"],
     MODEL_AT ["{name} at {line}", "{name} in {line}", "{name} dans {line}", "{name} en {line}", "{name} in {line}",

@@ -29,13 +29,4 @@ super::phrase::phrases! {
         "As linhas acrescentadas de {data} não têm valores de {names}.",
         "De rijen die uit {data} zijn toegevoegd, hebben geen waarden voor {names}.",
     ],
-    NAMES_AND_MORE [
-        "{names} and {count} more",
-        "{names} und {count} weitere",
-        "{names} et {count} de plus",
-        "{names} y {count} más",
-        "{names} e {count} in più",
-        "{names} e mais {count}",
-        "{names} en nog {count}",
-    ],
 }

@@ -10,8 +10,9 @@ use super::stack::{refuse_other_cases, stack};
 use crate::blocks::Context;
 use crate::diagnostic::{Result, Spanned};
 use crate::document::body::Field;
+use crate::exhibit::label;
 use crate::frame::{Codebook, Column, Frame, MISSING, Rows, Variable};
-use crate::words::steps::{APPENDED_LACK, FIRST_ROWS_LACK, NAMES_AND_MORE};
+use crate::words::steps::{APPENDED_LACK, FIRST_ROWS_LACK};
 
 /// How many of the columns that a data set lacks are named in the remark.
 const MOST_NAMED: usize = 8;
@@ -49,10 +50,7 @@ pub fn run(first: &Frame, others: &[Arc<Frame>], context: &Context) -> Result<Fr
             columns.iter().filter(|(_, parts)| parts[at].is_none()).map(|(name, _)| &**name).collect();
         if !lacking.is_empty() {
             let words = context.words();
-            let mut names = lacking[..lacking.len().min(MOST_NAMED)].join(", ");
-            if lacking.len() > MOST_NAMED {
-                names = words.fill(NAMES_AND_MORE, &[("names", &names), ("count", &(lacking.len() - MOST_NAMED))]);
-            }
+            let names = label::first_names(&lacking, MOST_NAMED, words);
             appended.remarks.push(match at {
                 0 => words.fill_for_count(
                     FIRST_ROWS_LACK,
