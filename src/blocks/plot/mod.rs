@@ -46,7 +46,7 @@ mod trend;
 mod variables;
 mod xy;
 
-use self::builder::FigureBuilder;
+pub use self::builder::FigureBuilder;
 pub use self::designs::{balance, discontinuity, synthetic_control};
 use self::keys::{
     ACF, AT, BANDWIDTH, CUMULATIVE, DOTS, ENDS, FACET, FITS, FORECAST, FRAMES, HISTOGRAM, LAYERS, LEVEL, LINE, REGION,
@@ -54,6 +54,7 @@ use self::keys::{
 };
 pub use self::keys::{ALT, FIGURE, SIMULTANEOUS};
 
+pub use self::layer::{Datum, Layer, Shape};
 pub use self::periods::event_study;
 use super::keys::SELECTION_KEYS;
 use super::{Block, Context, Kind, Shown};
