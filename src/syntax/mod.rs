@@ -4,6 +4,7 @@ mod accents;
 mod deparse;
 mod lexer;
 mod parser;
+pub mod r;
 mod tree;
 
 pub use accents::composed;

@@ -1,11 +1,10 @@
 //! Calls of the functions of columns, as R code.
 
-use super::code;
 use super::expression::Translator;
 use super::script::Attempt;
 use crate::expr::{Arguments, Calendar, FunctionKind, TimeUnit, Value, arguments_of, columns_in_row, takes_model};
 use crate::frame::Column;
-use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
+use crate::syntax::{Argument, BinaryOp, Expr, ExprKind, r};
 
 /// Smooth functions that R has under the same name, with the same arguments.
 const SMOOTH: &str = "log log10 log2 log1p exp expm1 sqrt abs sin cos tan atan tanh asinh dlogis plogis qlogis dnorm pnorm qnorm \
@@ -162,7 +161,7 @@ impl Translator<'_> {
                     columns_in_row(&self.env(), call).ok().flatten().ok_or_else(|| untranslatable(function))?;
                 let columns = columns.iter().map(|column| self.code(column)).collect::<Attempt<Vec<_>>>()?;
                 let skips = call.optional("na.rm").map_or(Ok("FALSE".into()), |flag| self.code(flag))?;
-                format!("along_rows({function}, {}, na.rm = {skips})", code::call("cbind", columns))
+                format!("along_rows({function}, {}, na.rm = {skips})", r::call("cbind", columns))
             }
             "ntile" => format!("equal_groups({})", all()?),
             "as.yearmon" => format!("as_period({}, 12)", all()?),
@@ -209,7 +208,7 @@ impl Translator<'_> {
             }
             _ => Ok(format!(".default = {}", self.code(&argument.value)?)),
         };
-        Ok(code::call("first_case", arguments.iter().map(case).collect::<Attempt<Vec<_>>>()?))
+        Ok(r::call("first_case", arguments.iter().map(case).collect::<Attempt<Vec<_>>>()?))
     }
 
     fn summary(&self, written: Written) -> Attempt<String> {
@@ -259,9 +258,9 @@ fn time_arguments(time: String, calendar: Calendar) -> Vec<String> {
         TimeUnit::Day => format!("time = as_day({time})"),
         TimeUnit::OpenDay { closed } => {
             let days = (1..=7).zip(closed).filter(|(_, is_closed)| *is_closed).map(|(day, _)| day.to_string());
-            format!("time = open_days({time}, closed = {})", code::call("c", days))
+            format!("time = open_days({time}, closed = {})", r::call("c", days))
         }
-        TimeUnit::Spell { days } => format!("time = {time}, spell = {}", code::number(days)),
+        TimeUnit::Spell { days } => format!("time = {time}, spell = {}", r::number(days)),
         TimeUnit::Observed => format!("time = match({time}, sort(unique({time})))"),
     }];
     if calendar.step != 1.0 {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::code::{self, call, text, texts};
 use super::expression::{DataFrame, Translator};
 use super::reader;
 use super::script::{Attempt, RObject, Site};
@@ -13,6 +12,7 @@ use crate::blocks::data::{
 use crate::diagnostic::Spanned;
 use crate::expr::Value;
 use crate::frame::{Column, Frame};
+use crate::syntax::r::{self, call, text, texts};
 
 pub fn write(site: Site) -> Attempt<(String, RObject)> {
     let (Some(start), Value::Frame(frame)) = (site.defined.recorded::<StartRecord>().next(), site.defined.value) else {
@@ -85,7 +85,7 @@ impl Writer<'_> {
 
     fn without_codes(&mut self, frame: &Frame, column: &str, codes: &[String]) {
         if let Some(variable) = frame.get_in_any_case(column).filter(|_| !codes.is_empty()) {
-            let column = format!("{}${}", self.site.name, code::name(&variable.name));
+            let column = format!("{}${}", self.site.name, r::name(&variable.name));
             self.code += &format!("{column} <- without_codes({column}, {})\n", texts(codes));
         }
     }
@@ -135,7 +135,7 @@ impl Writer<'_> {
         let translator = self.translator();
         match translator.column(expr) {
             Ok(value) => {
-                self.code += &format!("{}${} <- {value}\n", self.site.name, code::name(&name.value));
+                self.code += &format!("{}${} <- {value}\n", self.site.name, r::name(&name.value));
                 self.table.object.skipped_columns.remove(name.value.as_str());
             }
             Err(reason) => self.skip_column(&name.value, &reason),
@@ -145,7 +145,7 @@ impl Writer<'_> {
     fn across(&self, across: &Across) -> Attempt<String> {
         let columns = across.new_columns(&self.table.frame).map_err(|error| error.message)?;
         let value =
-            |(name, expr): &NewColumn| Ok(format!("{} = {}", code::name(&name.value), self.translator().column(expr)?));
+            |(name, expr): &NewColumn| Ok(format!("{} = {}", r::name(&name.value), self.translator().column(expr)?));
         Ok(self.call("with_columns", [call("list", columns.iter().map(value).collect::<Attempt<Vec<_>>>()?)]))
     }
 
@@ -219,7 +219,7 @@ impl Writer<'_> {
 
     fn aggregate(&mut self, aggregate: &Aggregate) -> Attempt<String> {
         let value = |(name, expr): &NewColumn| {
-            Ok(format!("{} = {}", code::name(&name.value), self.translator().in_groups().code(expr)?))
+            Ok(format!("{} = {}", r::name(&name.value), self.translator().in_groups().code(expr)?))
         };
         let values = call("values = alist", aggregate.values.iter().map(value).collect::<Attempt<Vec<_>>>()?);
         let by = format!("by = {}", texts(self.columns(&aggregate.by)?));
@@ -229,7 +229,7 @@ impl Writer<'_> {
 }
 
 fn pair(name: &str, value: &str) -> String {
-    format!("{} = {}", code::name(name), text(value))
+    format!("{} = {}", r::name(name), text(value))
 }
 
 fn prefix(prefix: &str) -> Option<String> {

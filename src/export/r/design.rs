@@ -1,6 +1,5 @@
 //! The R calls that fit a research design to `rows`.
 
-use super::code::{call, number, text};
 use super::fit::Fit;
 use super::script::Attempt;
 use crate::estimate::designs::Estimand;
@@ -10,6 +9,7 @@ use crate::model::designs::did::{Did, DidFindings, DidMethod};
 use crate::model::designs::matching::{Match, MatchFindings, MatchMethod};
 use crate::model::designs::rd::{Rd, RdFindings};
 use crate::model::designs::synth::SynthFindings;
+use crate::syntax::r::{call, number, text};
 
 impl Fit<'_> {
     pub fn design(&self, name: &str) -> Attempt<String> {

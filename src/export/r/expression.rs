@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::code;
 use super::script::{Attempt, RObject, Site};
 use crate::expr::{Env, Periods, Value, as_other_tail, is_typed_day, literal};
 use crate::frame::period::MONTHS;
 use crate::frame::{Column, Frame, Variable, as_written};
-use crate::syntax::{BinaryOp, Expr, ExprKind};
+use crate::syntax::{BinaryOp, Expr, ExprKind, r};
 
 /// A data set as repgen has it, and as the script does.
 #[derive(Clone)]
@@ -145,8 +144,8 @@ impl<'a> Translator<'a> {
             return Ok(column.clone());
         }
         Ok(match &expr.kind {
-            ExprKind::Number(value) => code::number(*value),
-            ExprKind::Text(text) => code::text(text),
+            ExprKind::Number(value) => r::number(*value),
+            ExprKind::Text(text) => r::text(text),
             ExprKind::Logical(_) | ExprKind::Missing => expr.to_string(),
             ExprKind::Name(name) => self.name(expr, name)?,
             ExprKind::Parens(inner) => format!("({})", self.code(inner)?),
@@ -188,7 +187,7 @@ impl<'a> Translator<'a> {
 
     fn name(&self, expr: &Expr, name: &str) -> Attempt<String> {
         if let (Some(table), Some(variable)) = (self.table, self.variable(name)) {
-            return table.usable(&variable.name).map(|()| code::name(&variable.name));
+            return table.usable(&variable.name).map(|()| r::name(&variable.name));
         }
         Ok(match name {
             // A parameter, which no block defines.
@@ -202,7 +201,7 @@ impl<'a> Translator<'a> {
             _ if self.outside(name).is_some() => self.in_group(expr, self.unhidden(&self.site.need(name)?.name)),
             "T" | "true" | "True" => "TRUE".into(),
             "F" | "false" | "False" => "FALSE".into(),
-            _ => code::name(name),
+            _ => r::name(name),
         })
     }
 
@@ -267,7 +266,7 @@ impl<'a> Translator<'a> {
         let table = DataFrame { frame, object: self.site.need(&data)? };
         let column = table.frame.get_in_any_case(name).map_or(name, |variable| &variable.name);
         table.usable(column)?;
-        Ok(format!("{}${}", self.unhidden(&table.object.name), code::name(column)))
+        Ok(format!("{}${}", self.unhidden(&table.object.name), r::name(column)))
     }
 
     fn indexed(&self, expr: &Expr, target: &Expr, index: &Expr) -> Attempt<String> {

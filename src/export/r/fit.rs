@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::code::{call, number, texts};
 use super::script::Attempt;
 use crate::estimate::Reference;
 use crate::model::{Correction, Formula, GroupSlope, Grouping, Model, RFit, Rescaling, Spec, Term};
+use crate::syntax::r::{call, number, texts};
 use crate::syntax::{BinaryOp, Expr};
 
 pub fn uses_fixest(spec: &Spec) -> bool {

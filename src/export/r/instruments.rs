@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::calls::{required, untranslatable};
-use super::code::{self, texts};
 use super::expression::Translator;
 use super::script::{Attempt, RObject};
 use crate::expr::{Arguments, TestKind, Value};
 use crate::model::{Grouping, Model};
 use crate::syntax::Expr;
+use crate::syntax::r::{self, texts};
 
 impl Translator<'_> {
     /// For a test that fits other regressions. R's would lack the small-sample factor that `like` gives each.
@@ -26,7 +26,7 @@ impl Translator<'_> {
             let names = way.variables.iter().map(|variable| object.variables[&variable.to_string()].to_string());
             format!("{}$rows[{}]", object.name, texts(names))
         };
-        let ways = code::call("ways = list", model.spec.errors.clusters().iter().map(columns));
+        let ways = r::call("ways = list", model.spec.errors.clusters().iter().map(columns));
         Ok(format!("overidentification({}, is_sargan = FALSE, {ways})", object.name))
     }
 
@@ -35,6 +35,6 @@ impl Translator<'_> {
         let null = call.optional("null").map(|null| self.code(null)).transpose()?;
         let is_normal = matches!(self.value(expr), Some(Value::Test(test)) if test.df.is_none());
         let reference = is_normal.then(|| "df = Inf".to_owned());
-        Ok(code::call("anderson_rubin", [object.name].into_iter().chain(null).chain(reference)))
+        Ok(r::call("anderson_rubin", [object.name].into_iter().chain(null).chain(reference)))
     }
 }

@@ -1,7 +1,6 @@
 //! R scripts that redo each chapter's data steps, models and values, and compare their answers with ours.
 
 mod calls;
-mod code;
 mod data;
 mod design;
 mod expression;
@@ -22,6 +21,7 @@ use crate::engine::Results;
 use crate::model::Model;
 use crate::project::Sources;
 use crate::render::OutputFile;
+use crate::syntax::r;
 
 const PACKAGES: [&str; 11] = [
     "sandwich",
@@ -62,11 +62,11 @@ fn whole(stem: &str, project: &str, body: &str) -> String {
     let body = format!("{body}conclude()\n");
     let helpers = helpers::used_by(&body);
     let is_used = |package: &&str| [&body, &helpers].iter().any(|code| code.contains(&format!("{package}::")));
-    let packages: Vec<String> = PACKAGES.into_iter().filter(is_used).map(code::text).collect();
+    let packages: Vec<String> = PACKAGES.into_iter().filter(is_used).map(r::text).collect();
     let needs = if packages.is_empty() { String::new() } else { format!("need_packages({})\n\n", packages.join(", ")) };
     let body = needs + &body;
-    let title = code::comment(&format!("Recomputes the chapter {stem} in R, from the original data files."));
-    let (version, project, helpers) = (env!("CARGO_PKG_VERSION"), code::text(project), helpers::used_by(&body));
+    let title = r::comment(&format!("Recomputes the chapter {stem} in R, from the original data files."));
+    let (version, project, helpers) = (env!("CARGO_PKG_VERSION"), r::text(project), helpers::used_by(&body));
     format!(
         "{title}# Written by repgen {version}. Run it with Rscript or source(), from any folder.\n\
          #\n\

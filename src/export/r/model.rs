@@ -5,7 +5,6 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::calls::grouping;
-use super::code::{self, call, number};
 use super::expression::{DataFrame, Translator};
 use super::fit::{self, Fit};
 use super::script::{Attempt, RObject, Site};
@@ -14,6 +13,7 @@ use crate::frame::Column;
 use crate::model::designs::did::DidFindings;
 use crate::model::designs::synth::SynthFindings;
 use crate::model::{Coding, Dropped, Grouping, Model, Piece, Reason, Term, joined};
+use crate::syntax::r::{self, call, number};
 use crate::syntax::{Expr, ExprKind};
 
 /// The functions that fixest's formulas are trusted with.
@@ -57,11 +57,11 @@ fn check(site: Site, model: &Arc<Model>, names: &[String]) -> String {
     let terms = names.iter().enumerate().filter_map(|(index, name)| {
         let estimate = model.estimate(index)?;
         let se = number(estimate.se().unwrap_or(f64::NAN));
-        Some(format!("\n  {} = c({}, {se})", code::text(name), number(estimate.value)))
+        Some(format!("\n  {} = c({}, {se})", r::text(name), number(estimate.value)))
     });
     let separated = names.iter().enumerate().filter(|(index, _)| model.dropped(*index) == Some(Dropped::Separated));
     let infinite: Vec<&String> = separated.map(|(_, name)| name).collect();
-    let infinite = if infinite.is_empty() { String::new() } else { format!(", infinite = {}", code::texts(infinite)) };
+    let infinite = if infinite.is_empty() { String::new() } else { format!(", infinite = {}", r::texts(infinite)) };
     let (label, name, rows, terms) = (site.label, site.name, model.nobs(), joined(terms, ","));
     format!("check_model({label}, {name}, rows = {rows}, terms = list({terms}\n){infinite})\n")
 }
@@ -75,7 +75,7 @@ fn check_tests(site: Site, model: &Arc<Model>, names: &[String]) -> String {
             Some(p) => vec![p],
             None => estimate.inference().ok().filter(|_| is_resampled).map(|it| vec![it.p, it.low, it.high])?,
         };
-        Some(format!("\n  {} = {}", code::text(name), call("c", numbers.into_iter().map(number))))
+        Some(format!("\n  {} = {}", r::text(name), call("c", numbers.into_iter().map(number))))
     };
     match joined(names.iter().enumerate().filter_map(test), ",") {
         tests if tests.is_empty() => tests,
@@ -104,7 +104,7 @@ impl<'a> Writer<'a> {
         let is_taken = |name: &str| {
             self.table.frame.get(name).is_some() || self.site.is_taken(name) || self.added.iter().any(|it| it == name)
         };
-        let name = code::fresh_name(&expr.to_string(), is_taken);
+        let name = r::fresh_name(&expr.to_string(), is_taken);
         self.code += &format!("rows${name} <- {value}\n");
         self.added.push(name.clone());
         name
@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
         needed().try_for_each(|variable| self.take_from_whole(variable))?;
         for variable in design {
             let code = self.translator().code(variable)?;
-            let is_column = code::is_plain(&code) && self.translator().fills_rows(variable);
+            let is_column = r::is_plain(&code) && self.translator().fills_rows(variable);
             let column = if is_column { code } else { self.add_column(variable, &self.translator().column(variable)?) };
             self.variables.insert(variable.to_string(), Expr::name(column));
         }
@@ -233,23 +233,23 @@ impl<'a> Writer<'a> {
         }
         if let Some(value) = self.recoded(variable)? {
             // Text that only changes its order of levels keeps its name.
-            if value.starts_with("with_reference") && code::is_plain(&code) && translator.is_text(variable) {
+            if value.starts_with("with_reference") && r::is_plain(&code) && translator.is_text(variable) {
                 self.code += &format!("rows${code} <- {value}\n");
                 return Ok(Expr::name(code));
             }
             return Ok(Expr::name(self.add_column(variable, &value)));
         }
-        if code::is_plain(&code) && translator.fills_rows(variable) {
+        if r::is_plain(&code) && translator.fills_rows(variable) {
             return Ok(Expr::name(code));
         }
         let written = variable.to_string();
         // The sample's text is already factors, and a formula takes the matrix that `scale` gives.
         let is_same = code == written
             || code == format!("as.vector({written})")
-            || factor_of(variable).is_some_and(|name| code == format!("as_factor({name})") && code::is_plain(name));
+            || factor_of(variable).is_some_and(|name| code == format!("as_factor({name})") && r::is_plain(name));
         let suits_fixest = variable.parts().all(|part| match &part.kind {
             ExprKind::Call(function, _) => PLAIN_FUNCTIONS.contains(&&**function),
-            ExprKind::Name(name) => code::is_plain(name) && self.table.frame.get(name).is_some(),
+            ExprKind::Name(name) => r::is_plain(name) && self.table.frame.get(name).is_some(),
             ExprKind::Text(_) => false,
             _ => true,
         }) && matches!(variable.kind, ExprKind::Call(..));
@@ -275,7 +275,7 @@ impl<'a> Writer<'a> {
         }
         let column = factor_of(variable).and_then(|name| translator.variable(name));
         let Some(reference) = column.and_then(|column| column.codebook.reference.as_ref()) else { return Ok(None) };
-        Ok(Some(format!("with_reference({}, {})", translator.column(variable)?, code::text(&reference.to_string()))))
+        Ok(Some(format!("with_reference({}, {})", translator.column(variable)?, r::text(&reference.to_string()))))
     }
 
     fn coefficient_name(&self, index: usize) -> String {

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::code::{self, call, texts};
 use super::script::Attempt;
 use crate::frame::{Cell, Column, Format, Frame, Layout, Packing, Variable};
 use crate::model::joined;
 use crate::read::{DateOrder, Options};
 use crate::syntax::is_long_id;
+use crate::syntax::r::{self, call, texts};
 
 /// `typed` is the table of a block that has no file.
 pub fn read(frame: &Frame, options: &Options, typed: &str) -> Attempt<String> {
@@ -19,7 +19,7 @@ pub fn read(frame: &Frame, options: &Options, typed: &str) -> Attempt<String> {
     let mut arguments = Vec::new();
     let function = match &settings.format {
         Format::Delimited { delimiter, layout } => {
-            let lines = || format!("lines = c(\n  {}\n)", joined(typed.lines().map(code::text), ",\n  "));
+            let lines = || format!("lines = c(\n  {}\n)", joined(typed.lines().map(r::text), ",\n  "));
             arguments.push(file.clone().unwrap_or_else(lines));
             arguments.extend((*delimiter != ',').then(|| mark("delimiter", *delimiter)));
             arguments.extend((!layout.has_quotes).then(|| "quote = \"\"".to_owned()));
@@ -27,7 +27,7 @@ pub fn read(frame: &Frame, options: &Options, typed: &str) -> Attempt<String> {
             "read_text"
         }
         Format::Sheet { sheet, merged, is_ods, .. } => {
-            arguments.extend(file.clone().into_iter().chain([format!("sheet = {}", code::text(sheet))]));
+            arguments.extend(file.clone().into_iter().chain([format!("sheet = {}", r::text(sheet))]));
             if !merged.is_empty() {
                 let corners = |corners: &[u32; 4]| call("c", corners.map(|index| (index + 1).to_string()));
                 arguments.push(call("merged = list", merged.iter().map(corners)));
@@ -39,7 +39,7 @@ pub fn read(frame: &Frame, options: &Options, typed: &str) -> Attempt<String> {
             "plain_table"
         }
         Format::R { object, has_row_names } => {
-            let object = object.as_deref().map(|name| format!("object = {}", code::text(name)));
+            let object = object.as_deref().map(|name| format!("object = {}", r::text(name)));
             let row_names = has_row_names.then(|| "row_names = TRUE".to_owned());
             arguments.push(call("read_r", [in_project()].into_iter().chain(object).chain(row_names).chain(encoding)));
             "plain_table"
@@ -51,7 +51,7 @@ pub fn read(frame: &Frame, options: &Options, typed: &str) -> Attempt<String> {
         Format::Parquet { zones } => {
             arguments.push(call("nanoparquet::read_parquet", [in_project()]));
             if !zones.is_empty() {
-                let zone = |(name, zone): &(String, String)| format!("{} = {}", code::name(name), code::text(zone));
+                let zone = |(name, zone): &(String, String)| format!("{} = {}", r::name(name), r::text(zone));
                 arguments.push(call("zones = list", zones.iter().map(zone)));
             }
             "plain_table"
@@ -75,9 +75,9 @@ pub fn read(frame: &Frame, options: &Options, typed: &str) -> Attempt<String> {
 }
 
 fn unpacked(path: &str, packing: &Packing) -> String {
-    let mut file = code::text(path);
+    let mut file = r::text(path);
     if let Some(member) = &packing.member {
-        file = call("unzipped", [file, code::text(member)]);
+        file = call("unzipped", [file, r::text(member)]);
     }
     if packing.is_gzipped { call("gunzipped", [file]) } else { file }
 }
@@ -97,7 +97,7 @@ pub fn long_ids(frame: &Frame) -> Vec<Arc<str>> {
 }
 
 fn mark(key: &str, mark: char) -> String {
-    format!("{key} = {}", code::text(&mark.to_string()))
+    format!("{key} = {}", r::text(&mark.to_string()))
 }
 
 fn list<'a>(key: &str, items: impl IntoIterator<Item = &'a str>) -> Option<String> {
@@ -111,9 +111,9 @@ fn layout_arguments(layout: &Layout) -> Vec<String> {
         let is_numbered = name.rsplit_once('_').is_some_and(|(stem, count)| {
             count.parse::<u32>().is_ok() && columns.iter().any(|(other, _)| other == stem)
         });
-        index == *position && code::is_plain(name) && *name != format!("column{}", position + 1) && !is_numbered
+        index == *position && r::is_plain(name) && *name != format!("column{}", position + 1) && !is_numbered
     };
-    let positions = columns.iter().map(|(name, position)| format!("{} = {}", code::name(name), position + 1));
+    let positions = columns.iter().map(|(name, position)| format!("{} = {}", r::name(name), position + 1));
     let (tail, dropped): (Vec<_>, Vec<_>) = dropped_lines.iter().partition(|lines| *lines.end() == usize::MAX);
     let arguments = [
         (*header_line > 1).then(|| format!("header = {header_line}")),
@@ -152,7 +152,7 @@ fn type_arguments(frame: &Frame, options: &Options) -> Vec<String> {
 fn stored_type_arguments(frame: &Frame) -> Option<String> {
     let levels = frame.variables().iter().filter_map(|variable| match variable.column() {
         Ok(Column::Factor(factor)) if !factor.has_sorted_levels() => {
-            Some(format!("{} = {}", code::name(&variable.name), texts(factor.levels.iter().map(Cell::to_string))))
+            Some(format!("{} = {}", r::name(&variable.name), texts(factor.levels.iter().map(Cell::to_string))))
         }
         _ => None,
     });

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::calls::{required, untranslatable};
 use super::expression::Translator;
 use super::script::{Attempt, RObject};
-use super::{code, fit, model};
+use super::{fit, model};
 use crate::expr::{Arguments, Value, event_time, parameters_of, parameters_of_several};
 use crate::model::Model;
-use crate::syntax::{BinaryOp, Expr, ExprKind};
+use crate::syntax::{BinaryOp, Expr, ExprKind, r};
 
 impl Translator<'_> {
     /// The model, and what the script calls it here.
@@ -42,7 +42,7 @@ impl Translator<'_> {
         let x = || self.code(required(call, "x")?);
         let interval = || {
             let level = call.optional("level").map(|level| self.code(level)).transpose()?;
-            Attempt::Ok(code::call("interval", [x()?].into_iter().chain(level)))
+            Attempt::Ok(r::call("interval", [x()?].into_iter().chain(level)))
         };
         Ok(match (function, call.optional("term")) {
             ("test", _) => self.test(call)?,
@@ -62,7 +62,7 @@ impl Translator<'_> {
     fn test_of(&self, x: &Expr) -> Attempt<String> {
         let against = match self.value(x) {
             Some(Value::Estimate(it)) if it.null_value() != 0.0 => {
-                format!(", against = {}", code::number(it.null_value()))
+                format!(", against = {}", r::number(it.null_value()))
             }
             _ => String::new(),
         };
@@ -93,7 +93,7 @@ impl Translator<'_> {
                 let is_lead = |index: &usize| event_time(model.parameter_name(*index)).is_some_and(|time| time < 0);
                 let has_error = |index: &usize| model.estimate(*index).is_some_and(|estimate| estimate.se().is_ok());
                 let leads = (0..model.parameter_count()).filter(is_lead).filter(has_error);
-                code::call("wald_test", leads.map(|lead| coefficient(&name, &coefficient_names[lead])))
+                r::call("wald_test", leads.map(|lead| coefficient(&name, &coefficient_names[lead])))
             }
             _ if spec.estimator.design().is_some() => return Err(untranslatable(function)),
             "pseudo_r2" | "log_likelihood" if spec.estimator.r_function().is_some() => format!("{name}${function}"),
@@ -126,8 +126,8 @@ impl Translator<'_> {
             }
             "first_stage_f" => {
                 let index = term.and_then(|term| parameters_of(&*model, term).pop());
-                let named = index.map(|index| code::text(&coefficient_names[index]));
-                code::call("first_stage_f", [name].into_iter().chain(named))
+                let named = index.map(|index| r::text(&coefficient_names[index]));
+                r::call("first_stage_f", [name].into_iter().chain(named))
             }
             _ => return Err(untranslatable(function)),
         })
@@ -153,7 +153,7 @@ impl Translator<'_> {
                 _ => zeros.extend(side(restriction)?),
             }
         }
-        Ok(code::call("wald_test", zeros))
+        Ok(r::call("wald_test", zeros))
     }
 
     fn prediction(&self, call: &Arguments) -> Attempt<String> {
@@ -163,14 +163,14 @@ impl Translator<'_> {
         }
         let inputs = model.inputs().into_iter().map(|input| {
             let value = stated(&model, &input, call).ok_or_else(|| untranslatable("predict"))?;
-            Ok(format!("{} = {}", code::name(&input), self.code(&value)?))
+            Ok(format!("{} = {}", r::name(&input), self.code(&value)?))
         });
         Ok(format!("prediction({}, list({}))", object.name, inputs.collect::<Attempt<Vec<_>>>()?.join(", ")))
     }
 }
 
 fn coefficient(model: &str, name: &str) -> String {
-    format!("coefficient({model}, {})", code::text(name))
+    format!("coefficient({model}, {})", r::text(name))
 }
 
 /// A column's value in a prediction: as given, or as it is derived from those that are.

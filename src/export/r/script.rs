@@ -7,13 +7,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{code, helpers};
+use super::helpers;
 use crate::blocks::Role;
 use crate::engine::{Defined, Results};
 use crate::expr::{Scope, Value};
 use crate::frame::Frame;
 use crate::project::Sources;
-use crate::syntax::Expr;
+use crate::syntax::{Expr, r};
 
 /// R code, or why there can be none, in words that can follow "it".
 pub type Attempt<T> = Result<T, String>;
@@ -115,18 +115,18 @@ impl<'a> Script<'a> {
     }
 
     fn add(&self, chapter: usize, defined: &Defined, called: &str, write: &Write) -> Attempt<RObject> {
-        let name = code::fresh_name(called, |name| self.taken.borrow().contains(name));
+        let name = r::fresh_name(called, |name| self.taken.borrow().contains(name));
         self.taken.borrow_mut().insert(name.clone());
         let (stem, scope) = (self.book.chapters[chapter].0, &*self.book.chapters[chapter].1);
         let label = if chapter == self.chapter { called.to_owned() } else { format!("{called} (from {stem})") };
-        let label = code::text(&label);
+        let label = r::text(&label);
         let written = write(Site { script: self, chapter, defined, scope, name: &name, label: &label });
         let line = self.book.sources.position(defined.span).map(|at| format!(", at {}:{}", at.path, at.line));
         let mut script = self.code.borrow_mut();
-        script.push_str(&code::comment(&format!("{called}{}", line.unwrap_or_default())));
+        script.push_str(&r::comment(&format!("{called}{}", line.unwrap_or_default())));
         script.push_str(&match &written {
             Ok((section, _)) => format!("{section}\n"),
-            Err(reason) => format!("skip({label}, {})\n\n", code::text(&format!("it {reason}"))),
+            Err(reason) => format!("skip({label}, {})\n\n", r::text(&format!("it {reason}"))),
         });
         written.map(|(_, object)| RObject { name, ..object })
     }

@@ -1,13 +1,12 @@
 //! The functions of time series, as R code.
 
 use super::calls::{required, untranslatable};
-use super::code;
 use super::expression::{DataFrame, Translator};
 use super::script::{Attempt, RObject};
 use crate::expr::{Arguments, Env, Estimate, Fitted, ForecastRequest, Timing};
 use crate::frame::Column;
 use crate::model::{Feedback, Model, Outlook, lag_of};
-use crate::syntax::{BinaryOp, Expr};
+use crate::syntax::{BinaryOp, Expr, r};
 
 impl Translator<'_> {
     /// `None` for any other function.
@@ -28,13 +27,13 @@ impl Translator<'_> {
         for (name, value) in call.bound.iter().filter(|(name, _)| names.contains(name)) {
             arguments.push(format!("{name} = {}", self.code(value)?));
         }
-        Ok(code::call(function, arguments))
+        Ok(r::call(function, arguments))
     }
 
     fn autocorrelation(&self, expr: &Expr, call: &Arguments) -> Attempt<String> {
         let lag = call.optional("k").map(|lag| self.code(lag)).transpose()?;
         let pair = [self.code(required(call, "x")?)?, self.shifted(expr, call)?];
-        Ok(code::call("autocorrelation", pair.into_iter().chain(lag)))
+        Ok(r::call("autocorrelation", pair.into_iter().chain(lag)))
     }
 
     /// An expression of a model's data, in the rows of its sample.
@@ -50,7 +49,7 @@ impl Translator<'_> {
         let Some(at) = call.optional("at") else {
             let trim = call.optional("trim").map_or(Ok("0.15".into()), |trim| self.code(trim))?;
             let time = time.map(|time| self.in_sample(&model, &name, |rows| rows.code(time))).transpose()?;
-            return Ok(code::call("largest_break", [name, trim].into_iter().chain(time)));
+            return Ok(r::call("largest_break", [name, trim].into_iter().chain(time)));
         };
         let is_condition = matches!(Env::new(self.site.scope, Some(&model.frame)).column(at), Ok(Column::Logical(_)));
         let after = match time {
@@ -73,26 +72,25 @@ impl Translator<'_> {
         let mut parts = ["ahead = list", "lags = c", "changes = c", "levels = c"].map(|start| (start, Vec::new()));
         for index in (0..model.coefficients().len()).filter(|index| model.dropped(*index).is_none()) {
             let (part, value) = match outlook.feedback(index) {
-                None => (0, code::call("c", rows.iter().map(|row| code::number(row[index])))),
+                None => (0, r::call("c", rows.iter().map(|row| r::number(row[index])))),
                 Some(Feedback::Lag(lag)) => (1, lag.to_string()),
                 Some(Feedback::Change(lag)) => (2, lag.to_string()),
                 Some(Feedback::Level(lag)) => (3, lag.to_string()),
             };
-            parts[part].1.push(format!("{} = {value}", code::text(&object.coefficient_names[index])));
+            parts[part].1.push(format!("{} = {value}", r::text(&object.coefficient_names[index])));
         }
         let mut arguments = vec![object.name.clone(), horizon.to_string()];
-        arguments
-            .extend(parts.into_iter().filter(|(_, all)| !all.is_empty()).map(|(start, all)| code::call(start, all)));
+        arguments.extend(parts.into_iter().filter(|(_, all)| !all.is_empty()).map(|(start, all)| r::call(start, all)));
         if !model.spec.formula.offsets.is_empty() {
             let offset = |(link, row): (&Estimate, &&[f64])| {
                 link.value - row.iter().zip(model.estimates()).map(|(value, slope)| value * slope).sum::<f64>()
             };
-            arguments.push(code::call("offset = c", outlook.links.iter().zip(&rows).map(offset).map(code::number)));
+            arguments.push(r::call("offset = c", outlook.links.iter().zip(&rows).map(offset).map(r::number)));
         }
         if let Some(time) = model.timing(request.timing).time {
             arguments.push(format!("time = {}", self.in_sample(&model, &object.name, |rows| rows.dates(time))?));
         }
-        Ok(code::call("forecast_of", arguments))
+        Ok(r::call("forecast_of", arguments))
     }
 
     fn multiplier(&self, call: &Arguments) -> Attempt<String> {
@@ -106,11 +104,11 @@ impl Translator<'_> {
                     terms.push(format!("`{}` = {}", lag - start, self.coefficients(owner, &regressor.expr)?.remove(0)));
                 }
             }
-            Attempt::Ok(code::call("list", terms))
+            Attempt::Ok(r::call("list", terms))
         };
         let last = call.optional("k").map(|last| self.code(last)).transpose()?;
         let lags = [lags_of(required(call, "x")?)?, lags_of(&model.spec.formula.regressand)?];
-        Ok(code::call("multiplier", lags.into_iter().chain(last)))
+        Ok(r::call("multiplier", lags.into_iter().chain(last)))
     }
 }
 

@@ -1,13 +1,12 @@
 //! Average slopes and differences, as R code.
 
 use super::calls::{required, untranslatable};
-use super::code;
 use super::expression::{DataFrame, Translator};
 use super::script::Attempt;
 use crate::diagnostic::Spanned;
 use crate::expr::{Arguments, literal};
 use crate::interpret::variation;
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::{Expr, ExprKind, r};
 
 impl Translator<'_> {
     pub fn slope(&self, call: &Arguments) -> Attempt<String> {
@@ -39,8 +38,8 @@ impl Translator<'_> {
         let levels = varied.levels.iter().flatten().map(|level| self.code(&literal(level.clone())));
         let levels = levels.collect::<Attempt<Vec<_>>>()?;
         let function = if levels.is_empty() { "average_slope" } else { "average_difference" };
-        let follow = (!follow.is_empty()).then(|| code::call("follow = alist", follow));
-        let arguments = [object.name.clone(), object.regressors.clone(), code::text(&varied.variable)];
-        Ok(code::call(function, arguments.into_iter().chain(levels).chain(follow)))
+        let follow = (!follow.is_empty()).then(|| r::call("follow = alist", follow));
+        let arguments = [object.name.clone(), object.regressors.clone(), r::text(&varied.variable)];
+        Ok(r::call(function, arguments.into_iter().chain(levels).chain(follow)))
     }
 }

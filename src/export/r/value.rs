@@ -1,11 +1,11 @@
 //! A `{compute}` value in R.
 
-use super::code::{self, call, number};
 use super::expression::{DataFrame, Translator};
 use super::script::{Attempt, RObject, Site};
 use crate::blocks::{SubsetRecord, ValueRecord};
 use crate::expr::Value;
 use crate::frame::Column;
+use crate::syntax::r::{self, call, number};
 
 /// How many of a column's values are compared one by one.
 const LONGEST_LISTED: usize = 100;
@@ -58,7 +58,7 @@ fn check_column(label: &str, name: &str, column: &Column) -> String {
     let cell = |row: usize| match column.numbers() {
         Some(numbers) => number(numbers[row]),
         None if column.is_missing(row) => "NA_character_".into(),
-        None => code::text(&column.cell(row).to_string()),
+        None => r::text(&column.cell(row).to_string()),
     };
     let first = (0..column.len().min(LONGEST_LISTED)).map(cell);
     match column.numbers() {

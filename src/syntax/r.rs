@@ -52,7 +52,7 @@ pub fn fresh_name(text: &str, is_taken: impl Fn(&str) -> bool) -> String {
 
 /// With every digit that it has.
 pub fn number(value: f64) -> String {
-    let short = crate::syntax::deparse_number(value);
+    let short = super::deparse_number(value);
     match value {
         _ if value.is_nan() => "NA".into(),
         _ if short.parse() == Ok(value) => short,
