@@ -7,12 +7,21 @@ use std::sync::Arc;
 use crate::control::Control;
 use crate::estimate::{self, Covariance, Failure, LinearDependency, Linearised, MeatOf, Problem, QuantileFit};
 use crate::expr::Measure;
+use crate::frame::Cell;
 use crate::words::Words;
 
 /// What a research design has learned besides its estimates.
 pub trait Findings: Any + Debug + Send + Sync {
     /// Clauses for a table's note.
     fn notes(&self, words: &Words) -> Vec<String>;
+
+    /// The R export's function for it, and the arguments that follow its data. An error is a clause that follows "it".
+    fn in_r(&self) -> Result<(&'static str, Vec<String>), &'static str>;
+
+    /// A panel's periods, each with its position on the axis that event times count along.
+    fn calendar(&self) -> Option<&[(Cell, i32)]> {
+        None
+    }
 
     fn measure(&self, _measure: Measure) -> Option<f64> {
         None

@@ -111,6 +111,15 @@ impl Fit<'_> {
         self.variables[&variable.to_string()].clone()
     }
 
+    pub fn column(&self, variable: &Expr) -> String {
+        format!("rows${}", self.variable(variable))
+    }
+
+    /// The argument that gives them to a function of the export's own.
+    pub fn weights(&self) -> Option<String> {
+        Some(format!("weights = {}", self.column(self.model.spec.weights.as_ref()?)))
+    }
+
     /// Whether R's formula reads the errors' first variable wherever ours does.
     fn follows_treatment(&self) -> bool {
         let Some(name) = self.model.spec.errors.variables().first().and_then(Expr::as_name) else { return false };
@@ -151,11 +160,9 @@ impl Fit<'_> {
 
     /// For an estimator that has a function of the export's own.
     fn own_call(&self) -> Option<String> {
-        let spec = &*self.model.spec;
-        let function = spec.estimator.r_function()?;
-        let weights = spec.weights.iter().map(|weights| format!("weights = rows${}", self.variable(weights)));
+        let function = self.model.spec.estimator.r_function()?;
         let arguments = [self.formula().to_string(), "data = rows".into()].into_iter().chain(function.setting);
-        Some(call(function.name, arguments.chain(weights)))
+        Some(call(function.name, arguments.chain(self.weights())))
     }
 
     pub fn call(&self) -> Attempt<String> {

@@ -10,8 +10,6 @@ use super::fit::{self, Fit};
 use super::script::{Attempt, RObject, Site};
 use crate::expr::{arguments_of, follows_rows};
 use crate::frame::Column;
-use crate::model::designs::did::DidFindings;
-use crate::model::designs::synth::SynthFindings;
 use crate::model::{Coding, Dropped, Grouping, Model, Piece, Reason, Term, joined};
 use crate::syntax::r::{self, call, number};
 use crate::syntax::{Expr, ExprKind};
@@ -31,8 +29,11 @@ pub fn write(site: Site, model: &Arc<Model>) -> Attempt<(String, RObject)> {
     writer.sample()?;
     let constant = writer.constant_instrument()?;
     let fit = Fit { model, variables: &writer.variables, constant: constant.as_deref() };
-    let is_design = model.spec.estimator.design().is_some();
-    let (regressors, fit) = (fit.regressors(), if is_design { fit.design(site.name)? } else { fit.code(site.name)? });
+    let regressors = fit.regressors();
+    let fit = match model.findings() {
+        Some(findings) => fit.design(site.name, findings)?,
+        None => fit.code(site.name)?,
+    };
     let coefficients = (0..model.coefficients().len()).map(|index| writer.coefficient_name(index));
     let named =
         (model.coefficients().len()..model.parameter_count()).map(|index| model.parameter_name(index).to_string());
@@ -132,7 +133,7 @@ impl<'a> Writer<'a> {
         if let Some(subset) = &spec.subset {
             self.narrow("keep_rows", [self.translator().code(subset)?]);
         }
-        if model.findings_of::<DidFindings>().is_some() || model.findings_of::<SynthFindings>().is_some() {
+        if model.findings().is_some_and(|findings| findings.calendar().is_some()) {
             self.code += "eligible <- rows\n";
         }
         let (mut early, mut incomplete) = (IndexMap::new(), IndexSet::new());

@@ -10,7 +10,7 @@ use crate::model::estimators::logit::LOGIT;
 use crate::model::fit::Findings;
 use crate::model::research_design::{DesignFit, ResearchDesign, Study, Verdict};
 use crate::model::sample::Reason;
-use crate::syntax::Expr;
+use crate::syntax::{Expr, r};
 use crate::words::{Phrase, Words, comparisons as phrase};
 
 const TRIMMED: Reason = Reason::Design { cause: phrase::LOST_TO_TRIMMING, groups: 0 };
@@ -220,5 +220,17 @@ impl Findings for MatchFindings {
         let [before, after] = self.largest_imbalance().map(|size| digits::fixed(size, 2));
         notes.push(words.fill(phrase::BALANCE_NOTE, &[("before", &before), ("after", &after)]));
         notes
+    }
+
+    fn in_r(&self) -> Result<(&'static str, Vec<String>), &'static str> {
+        let Match { method, estimand, trim, .. } = self.settings;
+        let mut arguments =
+            vec![r::text(Match::METHODS[method as usize].0), r::text(Match::ESTIMANDS[estimand as usize].0)];
+        arguments.extend(trim.map(|trim| format!("trim = {}", r::number(trim))));
+        if method == MatchMethod::Nearest {
+            let matches = if estimand == Estimand::Treated { "nearest_pairs" } else { "nearest_rows" };
+            arguments.push(format!("matches = {matches}"));
+        }
+        Ok(("propensity_difference", arguments))
     }
 }

@@ -9,7 +9,7 @@ use crate::expr::{Measure, digits};
 use crate::frame::Cell;
 use crate::model::fit::Findings;
 use crate::model::research_design::{DesignFit, ResearchDesign, Study, Verdict};
-use crate::syntax::Expr;
+use crate::syntax::{Expr, r};
 use crate::words::{Phrase, Words, comparisons as phrase};
 
 const TERMS: [(&str, &Phrase); 3] =
@@ -172,6 +172,24 @@ impl Findings for RdFindings {
             .density_p()
             .map(|p| words.fill(phrase::DENSITY_NOTE, &[("p", &format!("p {}", digits::p_relation(p)))]));
         [words.fill(phrase::BANDWIDTH_NOTE, &values)].into_iter().chain(density).collect()
+    }
+
+    fn in_r(&self) -> Result<(&'static str, Vec<String>), &'static str> {
+        let settings = &self.settings;
+        let errors = match settings.noise {
+            _ if self.jump.clusters.is_some() => "cluster",
+            Noise::Neighbours => "neighbours",
+            Noise::Residuals => "hc0",
+            Noise::CorrectedResiduals => "hc1",
+        };
+        let mut arguments = vec![
+            format!("cutoff = {}", r::number(settings.cutoff_value())),
+            format!("kernel = {}", r::text(Rd::KERNELS[settings.kernel as usize].0)),
+            format!("degree = {}", settings.degree),
+            format!("errors = {}", r::text(errors)),
+        ];
+        arguments.extend(settings.bandwidths.map(|widths| r::call("bandwidths = c", widths.map(r::number))));
+        Ok(("discontinuity", arguments))
     }
 
     fn measure(&self, measure: Measure) -> Option<f64> {

@@ -34,7 +34,6 @@ pub struct SynthFindings {
     /// The treated one, and then the donors.
     pub units: Vec<String>,
     pub periods: Vec<Cell>,
-    /// Each period of the data, with its place on the axis that event times count along.
     pub calendar: Vec<(Cell, i32)>,
     /// The treated unit's.
     pub outcomes: Vec<f64>,
@@ -202,6 +201,14 @@ impl Findings for SynthFindings {
             words.fill(phrase::DONOR_WEIGHTS, &[("weights", &weights)]),
             words.fill(phrase::EARLIER_MISFIT, &[("size", &misfit)]),
         ]
+    }
+
+    fn in_r(&self) -> Result<(&'static str, Vec<String>), &'static str> {
+        Ok(("synthetic_control", Vec::new()))
+    }
+
+    fn calendar(&self) -> Option<&[(Cell, i32)]> {
+        Some(&self.calendar)
     }
 
     fn placebo_p(&self, gradient: &[f64]) -> Option<f64> {

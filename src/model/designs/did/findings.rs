@@ -9,6 +9,7 @@ use crate::expr::digits;
 use crate::frame::Cell;
 use crate::model::designs::history::History;
 use crate::model::fit::Findings;
+use crate::syntax::r;
 use crate::words::{Words, designs as phrase};
 
 #[derive(Debug)]
@@ -22,15 +23,14 @@ pub struct DidFindings {
     pub are_treated_later: bool,
     /// The periods in which units are first treated, in order.
     pub cohorts: Vec<Cell>,
-    /// Each period of the data, with its place on the axis that event times count along.
     pub calendar: Vec<(Cell, i32)>,
     /// Those of the controls, and the constant.
-    pub columns: usize,
+    columns: usize,
     pub is_balanced: bool,
     /// For two-way effects with several cohorts: the weight on comparisons with units already treated.
     pub weight_on_treated: Option<f64>,
     /// Whether that weight is exact, or only that of a plain panel with such cohorts.
-    pub is_weight_exact: bool,
+    is_weight_exact: bool,
     /// The units with no row just before their first treated one, which may have been treated sooner.
     pub uncertain_units: usize,
     /// The first of those, such as "state = Ohio".
@@ -90,5 +90,21 @@ impl Findings for DidFindings {
             notes.push(words.get(phrase::UNBALANCED).into());
         }
         notes
+    }
+
+    fn in_r(&self) -> Result<(&'static str, Vec<String>), &'static str> {
+        let (Did { method, window, .. }, comparison) = (&self.settings, self.settings.compares_with());
+        let is_never = *method == DidMethod::CallawaySantanna && comparison == Some(Comparison::Never);
+        if is_never && self.untreated_units < 4 + self.columns {
+            return Err("has fewer units that are never treated than R's did accepts");
+        }
+        let mut arguments = vec![method.name().to_owned()];
+        arguments.extend(comparison.map(|it| format!("comparison = {}", r::text(Did::COMPARISONS[it as usize].0))));
+        arguments.extend(window.as_ref().map(|window| format!("window = c({}, {})", window.start(), window.end())));
+        Ok(("difference_in_differences", arguments))
+    }
+
+    fn calendar(&self) -> Option<&[(Cell, i32)]> {
+        Some(&self.calendar)
     }
 }
