@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use super::keys::{SUBSET, TITLE, showings};
-use super::regress::{LEVEL, WEIGHTS, is_none, unless_none, warn};
-use super::{Block, Context, Shown, compute, interpret, table};
+use super::regress::{self, LEVEL, WEIGHTS, is_none, unless_none};
+use super::{Block, Context, Definer, Kind, Role, Shown, compute, interpret, plot, table};
 use crate::diagnostic::{Code, Result, Spanned};
 use crate::document::body::{Field, Key, Keys, Map, Takes, takes};
 use crate::exhibit::Exhibit;
+use crate::expr::Value;
 use crate::frame::Frame;
-use crate::model::{CovarianceKind, Estimator, Formula, Model, Plan, Spec, parse_covariance_kind};
+use crate::model::{
+    Correction, CovarianceKind, Estimator, Findings, Formula, Model, Plan, Spec, parse_covariance_kind,
+};
 use crate::syntax::{BinaryOp, Expr};
 
 pub const Y: Key<Expr> = Key::new("y", takes::EXPRESSION, "the outcome");
@@ -18,6 +21,9 @@ pub const CONTROLS: Key<Vec<Expr>> = Key::new(
     Takes::Value("terms", |field| field.list()?.iter().map(Field::expr).collect()),
     "what the comparison adjusts for, as on the right of a formula",
 );
+pub const UNIT: Key<Expr> = Key::new("unit", takes::EXPRESSION, "what is followed over time, such as a state");
+pub const TIME: Key<Expr> = Key::new("time", takes::EXPRESSION, "the period, as a number or a date");
+pub const TREATED: Key<Expr> = Key::new("treated", takes::EXPRESSION, "true, or 1, once a row is treated");
 const SHOW: Key<Vec<Showing>> = Key::new(
     "show",
     Takes::Value("any of `figure`, `table` and `interpretation`; or `none`", |field| showings(field, &SHOWINGS)),
@@ -41,17 +47,24 @@ const SHOWINGS: [(&str, Showing); 3] =
     [("figure", Showing::Figure), ("table", Showing::Table), ("interpretation", Showing::Interpretation)];
 
 /// The block's own name.
-pub fn names(block: &Block) -> Result<Vec<Spanned<String>>> {
+fn names(block: &Block) -> Result<Vec<Spanned<String>>> {
     let unnamed =
         || Code::MissingKey.error("this model has no name").hint("name it in the opening line, as in `{did NAME}`");
     Ok(vec![block.name.clone().ok_or_else(unnamed)?])
+}
+
+/// A panel's unit, time and treatment. Each that is wrong is reported.
+pub fn panel_variables(body: &Map, context: &Context) -> Result<[Expr; 3]> {
+    let [unit, time, treated] = [UNIT, TIME, TREATED].map(|key| context.noting(key.value(body)));
+    Ok([unit?, time?, treated?])
 }
 
 /// The kind that `se` names, which must be clustered one way or be one of `others`.
 pub fn errors(written: &Expr, others: &[&str], context: &Context) -> Result<Arc<dyn CovarianceKind>> {
     let errors = parse_covariance_kind(written, context.scope())?;
     let name = errors.to_string();
-    if others.contains(&name.as_str()) || (name.starts_with("cluster(") && errors.clusters().len() == 1) {
+    let is_one_way = errors.correction() == Some(Correction::Clustered) && errors.clusters().len() == 1;
+    if is_one_way || others.contains(&name.as_str()) {
         return Ok(errors);
     }
     let others: String = others.iter().map(|other| format!("`{other}`, ")).collect();
@@ -77,7 +90,7 @@ impl Design {
         let (estimator, errors) = (self.read)(body, context)?;
         let controls = CONTROLS.get(body)?.into_iter().flatten().filter(|expr| !is_none(expr, frame));
         let right = controls.reduce(|sum, term| Expr::binary(BinaryOp::Add, sum, term)).unwrap_or(Expr::number(1.0));
-        let formula = Formula::extending(&[], &Expr::binary(BinaryOp::Tilde, Y.value(body)?, right), frame, scope)?;
+        let formula = Formula::new(&Expr::binary(BinaryOp::Tilde, Y.value(body)?, right), frame, scope)?;
         let is_plain = formula.absorbed.is_empty() && formula.endogenous.is_empty() && formula.offsets.is_empty();
         if let Some(field) = CONTROLS.field(body).filter(|_| !is_plain) {
             let error = Code::Formula.error("controls are plain terms, with no `|` part or offset");
@@ -94,33 +107,56 @@ impl Design {
         };
         Plan::new(names(block)?[0].value.as_str(), spec)
     }
+}
 
-    /// Fits the block's model, and warns of too few clusters.
-    pub fn fit(&self, block: &Block, context: &Context) -> Result<Arc<Model>> {
-        let frame = context.data(block, &[])?;
-        let model = self.plan(block, SUBSET.field(&block.body), &frame, context)?.fit(frame, context.scope())?;
-        warn(&model, context)?;
-        Ok(model)
+/// What a design's block makes of that design's findings.
+pub trait DesignBlock: Findings {
+    const DESIGN: Design;
+    const SHOW_KEYS: &'static [Keys] = &[SHOW_KEYS, table::KEYS, plot::FIGURE];
+
+    /// Besides the warnings that any model can draw.
+    fn warn(&self, _model: &Model, _context: &Context) {}
+
+    fn figure(&self, model: &Arc<Model>, block: &Block, context: &Context) -> Result<Option<Exhibit>>;
+}
+
+pub const fn kind<F: DesignBlock>() -> Kind {
+    let keys = const { &[KEYS, F::DESIGN.keys] };
+    Kind {
+        name: F::DESIGN.name,
+        bare_key: None,
+        definer: Some(Definer { role: Role::Model, keys, names, define: define::<F> }),
+        show_keys: F::SHOW_KEYS,
+        show: show::<F>,
     }
 }
 
-/// `figure` draws the design's own, if the model has one.
-pub fn show(
-    block: &Block,
-    context: &Context,
-    figure: impl Fn(&Arc<Model>) -> Result<Option<Exhibit>>,
-) -> Result<Shown> {
+fn define<F: DesignBlock>(block: &Block, _: &str, context: &Context) -> Result<Value> {
+    let frame = context.data(block, &[])?;
+    let model = F::DESIGN.plan(block, SUBSET.field(&block.body), &frame, context)?.fit(frame, context.scope())?;
+    regress::warn(&model, context)?;
+    if let Some(findings) = model.findings_of::<F>() {
+        findings.warn(&model, context);
+    }
+    Ok(Value::Model(model))
+}
+
+fn show<F: DesignBlock>(block: &Block, context: &Context) -> Result<Shown> {
     let showings = SHOW.get(&block.body)?.unwrap_or_else(|| SHOWINGS.map(|(_, showing)| showing).into());
     let (model, mut shown) = (context.model(&names(block)?[0])?, Shown::default());
     for showing in &showings {
         match showing {
-            Showing::Figure => shown.exhibits.extend(figure(&model)?),
+            Showing::Figure => {
+                if let Some(findings) = model.findings_of::<F>() {
+                    shown.exhibits.extend(findings.figure(&model, block, context)?);
+                }
+            }
             Showing::Table => shown.exhibits.push(table::of_models(std::slice::from_ref(&model), block, context)?),
             Showing::Interpretation => interpret::show_interpretation(&model, context, &mut shown)?,
         }
     }
     if !showings.is_empty() && !showings.contains(&Showing::Table) {
-        shown.exhibits.extend(super::regress::sample_note(&model, false, context.words()));
+        shown.exhibits.extend(regress::sample_note(&model, false, context.words()));
     }
     Ok(shown)
 }

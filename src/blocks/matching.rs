@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::design::{self, Design, Settings};
+use super::design::{self, Design, DesignBlock, Settings};
 use super::regress::WEIGHTS;
-use super::{Block, Context, Definer, Kind, Role, Shown, plot, table};
+use super::{Block, Context, Kind, plot};
 use crate::diagnostic::{Code, Result};
 use crate::document::body::{Field, Key, Map, Takes, takes};
 use crate::estimate::designs::Estimand;
-use crate::expr::Value;
+use crate::exhibit::Exhibit;
 use crate::model::designs::matching::{Match, MatchFindings, MatchMethod};
-use crate::model::{CovarianceKind, HC1};
+use crate::model::{CovarianceKind, HC1, Model};
 use crate::syntax::Expr;
 
 /// With fewer in a group, normal intervals are too short.
@@ -38,13 +38,7 @@ const SE: Key<Expr> =
 
 pub const DESIGN: Design = Design { name: "match", keys: &[&TREATED, &METHOD, &ESTIMAND, &TRIM, &SE], read };
 
-pub const KIND: Kind = Kind {
-    name: DESIGN.name,
-    bare_key: None,
-    definer: Some(Definer { role: Role::Model, keys: &[design::KEYS, DESIGN.keys], names: design::names, define }),
-    show_keys: &[design::SHOW_KEYS, table::KEYS, plot::FIGURE],
-    show,
-};
+pub const KIND: Kind = design::kind::<MatchFindings>();
 
 fn trim(field: &Field) -> Result<f64> {
     let error = || Code::InvalidValue.error("`trim` must lie between 0 and 0.5").at(field.span);
@@ -73,47 +67,42 @@ fn read(body: &Map, context: &Context) -> Result<Settings> {
     Ok((Arc::new(settings), errors))
 }
 
-fn define(block: &Block, name: &str, context: &Context) -> Result<Value> {
-    let model = DESIGN.fit(block, context)?;
-    if let Some(findings) = model.findings_of::<MatchFindings>() {
-        warn(name, findings, context);
-    }
-    Ok(Value::Model(model))
-}
+impl DesignBlock for MatchFindings {
+    const DESIGN: Design = DESIGN;
 
-fn warn(name: &str, findings: &MatchFindings, context: &Context) {
-    let report = |message: String, hint: &str| {
-        context.report(Code::ThinComparison.warning(message).at(findings.settings.treated[0].span).hint(hint));
-    };
-    let fewest = findings.effective_rows[0].min(findings.effective_rows[1]);
-    let [_, imbalance] = findings.largest_imbalance();
-    let poor_overlap =
-        "the groups may barely overlap; `trim: 0.1` keeps the rows that have their like in the other group";
-    if fewest < ENOUGH_ROWS {
-        report(
-            format!("in `{name}`, one group is worth only {fewest:.1} rows, so the interval is likely too short"),
-            poor_overlap,
-        );
-    } else if imbalance > MOST_IMBALANCE {
-        report(
-            format!("in `{name}`, the groups still differ by {imbalance:.2} standard deviations in a control"),
-            poor_overlap,
-        );
+    fn warn(&self, model: &Model, context: &Context) {
+        let name = &model.name;
+        let report = |message: String, hint: &str| {
+            context.report(Code::ThinComparison.warning(message).at(self.settings.treated[0].span).hint(hint));
+        };
+        let fewest = self.effective_rows[0].min(self.effective_rows[1]);
+        let [_, imbalance] = self.largest_imbalance();
+        let poor_overlap =
+            "the groups may barely overlap; `trim: 0.1` keeps the rows that have their like in the other group";
+        if fewest < ENOUGH_ROWS {
+            report(
+                format!("in `{name}`, one group is worth only {fewest:.1} rows, so the interval is likely too short"),
+                poor_overlap,
+            );
+        } else if imbalance > MOST_IMBALANCE {
+            report(
+                format!("in `{name}`, the groups still differ by {imbalance:.2} standard deviations in a control"),
+                poor_overlap,
+            );
+        }
+        if let Some(count @ 2..ENOUGH_CLUSTERS) = self.fewest_clusters {
+            report(
+                format!("in `{name}`, one group has only {count} clusters"),
+                "its standard error is then likely to be far too small",
+            );
+        }
+        if let Some(pairs) = self.pairs.filter(|pairs| *pairs < self.rows[1]) {
+            let message = format!("in `{name}`, {} treated rows have no partner", self.rows[1] - pairs);
+            report(message, "the untreated rows ran out; `method: aipw` uses every row");
+        }
     }
-    if let Some(count @ 2..ENOUGH_CLUSTERS) = findings.fewest_clusters {
-        report(
-            format!("in `{name}`, one group has only {count} clusters"),
-            "its standard error is then likely to be far too small",
-        );
-    }
-    if let Some(pairs) = findings.pairs.filter(|pairs| *pairs < findings.rows[1]) {
-        let message = format!("in `{name}`, {} treated rows have no partner", findings.rows[1] - pairs);
-        report(message, "the untreated rows ran out; `method: aipw` uses every row");
-    }
-}
 
-fn show(block: &Block, context: &Context) -> Result<Shown> {
-    design::show(block, context, |model| {
-        model.findings_of().map(|findings| plot::balance(model, findings, block, context)).transpose()
-    })
+    fn figure(&self, model: &Arc<Model>, block: &Block, context: &Context) -> Result<Option<Exhibit>> {
+        plot::balance(model, self, block, context).map(Some)
+    }
 }

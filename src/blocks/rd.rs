@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::design::{self, Design, Settings};
-use super::{Block, Context, Definer, Kind, Role, Shown, plot, table};
+use super::design::{self, Design, DesignBlock, Settings};
+use super::{Block, Context, Kind, plot};
 use crate::diagnostic::{At, Code, Result};
 use crate::document::body::{Field, Key, Map, Takes, takes};
 use crate::estimate::designs::discontinuity::{Kernel, Noise};
-use crate::expr::{Env, Value};
+use crate::exhibit::Exhibit;
+use crate::expr::Env;
 use crate::frame::{Cell, date};
 use crate::model::designs::own_errors::NEIGHBOURS;
 use crate::model::designs::rd::{Rd, RdFindings};
@@ -36,13 +37,7 @@ const SE: Key<Expr> =
 pub const DESIGN: Design =
     Design { name: "rd", keys: &[&RUNNING, &CUTOFF, &TREATED, &BANDWIDTH, &KERNEL, &DEGREE, &SE], read };
 
-pub const KIND: Kind = Kind {
-    name: DESIGN.name,
-    bare_key: None,
-    definer: Some(Definer { role: Role::Model, keys: &[design::KEYS, DESIGN.keys], names: design::names, define }),
-    show_keys: &[design::SHOW_KEYS, table::KEYS, plot::FIGURE],
-    show,
-};
+pub const KIND: Kind = design::kind::<RdFindings>();
 
 fn degree(field: &Field) -> Result<usize> {
     let error = || Code::Limit.error(format!("`degree` can be at most {MOST_DEGREE}")).at(field.span);
@@ -73,14 +68,6 @@ fn read(body: &Map, context: &Context) -> Result<Settings> {
     Ok((Arc::new(settings), errors))
 }
 
-fn define(block: &Block, _: &str, context: &Context) -> Result<Value> {
-    let model = DESIGN.fit(block, context)?;
-    if let Some(findings) = model.findings_of::<RdFindings>() {
-        warn(&model, findings, context);
-    }
-    Ok(Value::Model(model))
-}
-
 /// One finite number or date, which may be computed from other blocks' values.
 fn constant(field: &Field, context: &Context) -> Result<Cell> {
     let column = Env::new(context.scope(), None).column(&field.expr()?).at(field.span)?;
@@ -101,24 +88,28 @@ fn bandwidths(body: &Map, context: &Context) -> Result<Option<[f64; 2]>> {
     }
 }
 
-fn warn(model: &Arc<Model>, findings: &RdFindings, context: &Context) {
-    let (name, variables, jump) = (&model.name, &findings.settings.variables, &findings.jump);
-    let (counts, noun) = jump.clusters.map_or((jump.near, "rows"), |clusters| (clusters, "clusters"));
-    if let fewest @ ..ENOUGH_ROWS = counts[0].min(counts[1]) {
-        let message = format!("in `{name}`, one side has only {fewest} {noun} within the bandwidth");
-        let hint = "its standard errors are then likely to be too small; try a wider `bandwidth`";
-        context.report(Code::ThinComparison.warning(message).at(variables[0].span).hint(hint));
-    }
-    let first_stage = (jump.estimates.len() > 2).then(|| jump.estimates[2].powi(2) / jump.covariance[2][2]);
-    if let Some(f) = first_stage.filter(|f| *f < 10.0) {
-        let message = format!("in `{name}`, `{}` barely jumps at the cutoff: its F statistic is {f:.1}", variables[1]);
-        let hint = "a ratio with so noisy a divisor has no trustworthy interval; without `treated`, the jump has one";
-        context.report(Code::ThinComparison.warning(message).at(variables[1].span).hint(hint));
-    }
-}
+impl DesignBlock for RdFindings {
+    const DESIGN: Design = DESIGN;
 
-fn show(block: &Block, context: &Context) -> Result<Shown> {
-    design::show(block, context, |model| {
-        model.findings_of().map(|findings| plot::discontinuity(model, findings, block, context)).transpose()
-    })
+    fn warn(&self, model: &Model, context: &Context) {
+        let (name, variables, jump) = (&model.name, &self.settings.variables, &self.jump);
+        let (counts, noun) = jump.clusters.map_or((jump.near, "rows"), |clusters| (clusters, "clusters"));
+        if let fewest @ ..ENOUGH_ROWS = counts[0].min(counts[1]) {
+            let message = format!("in `{name}`, one side has only {fewest} {noun} within the bandwidth");
+            let hint = "its standard errors are then likely to be too small; try a wider `bandwidth`";
+            context.report(Code::ThinComparison.warning(message).at(variables[0].span).hint(hint));
+        }
+        let first_stage = (jump.estimates.len() > 2).then(|| jump.estimates[2].powi(2) / jump.covariance[2][2]);
+        if let Some(f) = first_stage.filter(|f| *f < 10.0) {
+            let message =
+                format!("in `{name}`, `{}` barely jumps at the cutoff: its F statistic is {f:.1}", variables[1]);
+            let hint =
+                "a ratio with so noisy a divisor has no trustworthy interval; without `treated`, the jump has one";
+            context.report(Code::ThinComparison.warning(message).at(variables[1].span).hint(hint));
+        }
+    }
+
+    fn figure(&self, model: &Arc<Model>, block: &Block, context: &Context) -> Result<Option<Exhibit>> {
+        plot::discontinuity(model, self, block, context).map(Some)
+    }
 }

@@ -9,7 +9,6 @@ use super::algebra::{Algebra, MOST_TERMS, identity, too_many_terms};
 use super::parts::{Parts, has_dot};
 use super::shorthand::{Shorthand, WrittenList};
 use super::term::{GroupSlope, Grouping, Term, joined};
-use crate::control::Control;
 use crate::diagnostic::{At, Code, Result};
 use crate::expr::Scope;
 use crate::frame::Frame;
@@ -47,9 +46,9 @@ pub struct NamedTerms {
 }
 
 impl Formula {
-    /// Expands a parsed `y ~ …`. The frame gives `.` and the pickers their meaning. It knows no `{terms}`.
-    pub fn new(written: &Expr, frame: &Frame) -> Result<Formula> {
-        Formula::extending(&[], written, frame, &Control::default())
+    /// Expands a parsed `y ~ …`. The frame gives `.` and the pickers their meaning, and the scope has the `{terms}`.
+    pub fn new(written: &Expr, frame: &Frame, scope: &dyn Scope) -> Result<Formula> {
+        Formula::from_parts(Parts::of(written)?, frame, scope)
     }
 
     /// Like R's `update`: each `.` of `written` is that part of the first of `bases`, which may extend the next. A

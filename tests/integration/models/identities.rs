@@ -29,7 +29,7 @@ fn try_fit(formula: &str, rows: &[Row]) -> Result<Arc<Model>> {
             |(number, values): &Row| values.get(place).copied().unwrap_or_else(|| (number % (place - 1)) as f64);
         frame.insert(Variable::new(name, Column::from_numbers(rows.iter().map(value).collect())));
     }
-    let formula = Formula::new(&syntax::parse(formula, Span::NOWHERE)?, &frame)?;
+    let formula = Formula::new(&syntax::parse(formula, Span::NOWHERE)?, &frame, &Control::default())?;
     let spec = Spec { weights: Some(syntax::Expr::name("w")), ..Spec::new(formula) };
     Model::fit("m", spec, Arc::new(frame), &Control::default())
 }
