@@ -36,7 +36,9 @@ pub trait CovarianceKind: Debug + Display + Send + Sync {
     fn describe(&self, words: &Words, labels: &CovarianceLabels) -> String;
 
     /// R code for the matrix, in terms of the fitted `model` and its `rows`. `None` if R has no call for it.
-    fn in_r(&self, fit: &RFit) -> Option<String>;
+    fn in_r(&self, _fit: &RFit) -> Option<String> {
+        None
+    }
 
     /// `None` if `like` leaves it as it is.
     fn correction(&self) -> Option<Correction> {
@@ -153,12 +155,4 @@ impl RFit<'_> {
     pub fn counted_rows(&self) -> &'static str {
         if self.has_singletons { "sum(is_counted(model))" } else { "nobs(model)" }
     }
-}
-
-/// For a kind that is only a name.
-pub fn refuse_arguments(name: &str, arguments: &[Argument]) -> Result<()> {
-    if arguments.is_empty() {
-        return Ok(());
-    }
-    Err(Code::InvalidValue.error(format!("`{name}` takes no arguments")).hint("for clusters, write `cluster(firm)`"))
 }

@@ -42,6 +42,14 @@ impl<const N: usize> Signature<N> {
     }
 }
 
+/// For a kind that is only a name.
+pub fn refuse_arguments(name: &str, arguments: &[Argument]) -> Result<()> {
+    if arguments.is_empty() {
+        return Ok(());
+    }
+    Err(Code::InvalidValue.error(format!("`{name}` takes no arguments")).hint("for clusters, write `cluster(firm)`"))
+}
+
 pub fn number(written: &Expr, scope: &dyn Scope) -> Result<f64> {
     Env::new(scope, None).evaluate(written).and_then(|value| value.to_number()).at(written.span)
 }
@@ -54,9 +62,28 @@ fn whole_number(written: &Expr, scope: &dyn Scope, range: RangeInclusive<f64>, r
     Err(Code::InvalidValue.error(rule).at(written.span))
 }
 
-pub fn read_lag(written: Option<&Expr>, scope: &dyn Scope) -> Result<Option<usize>> {
-    let rule = "the lag must be a whole number, 0 or more";
-    written.map(|lag| Ok(whole_number(lag, scope, 0.0..=f64::MAX, rule)? as usize)).transpose()
+/// The arguments of a kind that sums over time.
+#[derive(Debug)]
+pub struct TimeAndLag {
+    pub time: Expr,
+    /// `None` leaves it to the kind's own rule.
+    pub lag: Option<usize>,
+}
+
+impl TimeAndLag {
+    pub fn read(kind: &str, example: &'static str, arguments: &[Argument], scope: &dyn Scope) -> Result<TimeAndLag> {
+        let signature =
+            Signature { names: ["time", "lag"], unnamed: 2, takes: "a time column, and perhaps a lag", example };
+        let [Some(time), lag] = signature.bind(kind, arguments)? else { return Err(signature.misuse(kind)) };
+        let rule = "the lag must be a whole number, 0 or more";
+        let lag = lag.map(|lag| whole_number(lag, scope, 0.0..=f64::MAX, rule)).transpose()?;
+        Ok(TimeAndLag { time: time.clone(), lag: lag.map(|lag| lag as usize) })
+    }
+
+    /// What follows the time, both in `se` and in R.
+    pub fn lag_argument(&self) -> String {
+        self.lag.map(|lag| format!(", lag = {lag}")).unwrap_or_default()
+    }
 }
 
 /// The `reps` and `seed` of a kind that resamples.

@@ -29,12 +29,10 @@ impl Assignments {
 
     /// Whether swapping two arms gives another assignment, whose estimate is then as large.
     pub fn is_balanced(&self) -> bool {
-        let is_even = |units: &[u32]| matches!(self.tally(units)[..], [] | [_]) || self.is_halved(units);
-        self.blocks.iter().all(is_even)
-    }
-
-    fn is_halved(&self, units: &[u32]) -> bool {
-        matches!(self.tally(units)[..], [(_, first), (_, second)] if first == second)
+        self.blocks.iter().all(|units| match self.tally(units)[..] {
+            [(_, first), (_, second)] => first == second,
+            ref arms => arms.len() < 2,
+        })
     }
 
     /// Each unit's arm in the assignment of this number, which is below [`Self::count`].

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::arguments::refuse_arguments;
 use crate::estimate::Meat;
 use crate::model::covariance_kind::{
-    Computed, Correction, CovarianceKind, CovarianceLabels, CovarianceSyntax, Estimation, RFit, refuse_arguments,
+    Computed, Correction, CovarianceKind, CovarianceLabels, CovarianceSyntax, Estimation, RFit,
 };
 use crate::words::{Words, models};
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::arguments::{Signature, read_lag};
+use super::arguments::TimeAndLag;
 use crate::diagnostic::{Code, Result};
 use crate::estimate::{Factor, Meat};
 use crate::expr::Scope;
@@ -15,48 +15,36 @@ use crate::words::{Words, resampling};
 
 pub const SYNTAX: CovarianceSyntax = CovarianceSyntax { names: &["driscoll_kraay"], read };
 
-const SIGNATURE: Signature<2> = Signature {
-    names: ["time", "lag"],
-    unnamed: 2,
-    takes: "a time column, and perhaps a lag",
-    example: "`driscoll_kraay(year)` or `driscoll_kraay(year, lag = 2)`",
-};
-
 #[derive(Debug)]
-struct DriscollKraay {
-    time: Expr,
-    lag: Option<usize>,
-}
+struct DriscollKraay(TimeAndLag);
 
 fn read(name: &str, arguments: &[Argument], scope: &dyn Scope) -> Result<Arc<dyn CovarianceKind>> {
-    let [Some(time), lag] = SIGNATURE.bind(name, arguments)? else { return Err(SIGNATURE.misuse(name)) };
-    Ok(Arc::new(DriscollKraay { time: time.clone(), lag: read_lag(lag, scope)? }))
+    let example = "`driscoll_kraay(year)` or `driscoll_kraay(year, lag = 2)`";
+    Ok(Arc::new(DriscollKraay(TimeAndLag::read(name, example, arguments, scope)?)))
 }
 
 impl DriscollKraay {
     fn lag_for(&self, periods: usize) -> usize {
-        self.lag.unwrap_or(periods.isqrt().isqrt())
+        self.0.lag.unwrap_or(periods.isqrt().isqrt())
     }
 }
 
 impl fmt::Display for DriscollKraay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lag = self.lag.map(|lag| format!(", lag = {lag}"));
-        write!(f, "driscoll_kraay({}{})", self.time, lag.unwrap_or_default())
+        write!(f, "driscoll_kraay({}{})", self.0.time, self.0.lag_argument())
     }
 }
 
 impl CovarianceKind for DriscollKraay {
     fn compute(&self, estimation: &Estimation) -> Computed {
-        let (time, Estimation { fit, problem, control, .. }) = (&self.time, estimation);
+        let (time, Estimation { fit, problem, control, .. }) = (&self.0.time, estimation);
         let times = Column::Number(estimation.numbers(0, time, "the time")?.clone()).to_factor();
-        let (numbers, levels) =
+        let (numbers, count) =
             problem.singletons.renumbered(Factor { codes: &times.codes, levels: times.levels.len() });
         let codes: Vec<u32> = times.codes.iter().map(|&code| numbers[code as usize]).collect();
-        let periods = Factor { codes: &codes, levels };
-        let (count, lag) = (periods.levels, self.lag_for(periods.levels));
+        let (periods, lag) = (Factor { codes: &codes, levels: count }, self.lag_for(count));
         if count < 3 || lag >= count {
-            let message = match self.lag {
+            let message = match self.0.lag {
                 Some(lag) if count >= 3 => format!("a lag of {lag} is too long for {count} periods of `{time}`"),
                 _ => format!("Driscoll–Kraay errors need at least 3 periods, but `{time}` has {count}"),
             };
@@ -77,11 +65,10 @@ impl CovarianceKind for DriscollKraay {
     }
 
     fn in_r(&self, fit: &RFit) -> Option<String> {
-        let lag = self.lag.map(|lag| format!(", lag = {lag}"));
-        Some(format!("driscoll_kraay(model, rows${}{})", fit.variables.first()?, lag.unwrap_or_default()))
+        Some(format!("driscoll_kraay(model, rows${}{})", fit.variables.first()?, self.0.lag_argument()))
     }
 
     fn variables(&self) -> &[Expr] {
-        std::slice::from_ref(&self.time)
+        std::slice::from_ref(&self.0.time)
     }
 }

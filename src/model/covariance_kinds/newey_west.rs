@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::arguments::{Signature, read_lag};
+use super::arguments::TimeAndLag;
 use crate::diagnostic::{At, Code, Result};
 use crate::estimate::Meat;
 use crate::expr::Scope;
@@ -15,33 +15,23 @@ use crate::words::{Words, models, resampling};
 
 pub const SYNTAX: CovarianceSyntax = CovarianceSyntax { names: &["newey_west"], read };
 
-const SIGNATURE: Signature<2> = Signature {
-    names: ["time", "lag"],
-    unnamed: 2,
-    takes: "a time column, and perhaps a lag",
-    example: "`newey_west(year)` or `newey_west(year, lag = 4)`",
-};
-
 #[derive(Debug)]
-struct NeweyWest {
-    time: Expr,
-    lag: Option<usize>,
-}
+struct NeweyWest(TimeAndLag);
 
 fn read(name: &str, arguments: &[Argument], scope: &dyn Scope) -> Result<Arc<dyn CovarianceKind>> {
-    let [Some(time), lag] = SIGNATURE.bind(name, arguments)? else { return Err(SIGNATURE.misuse(name)) };
-    Ok(Arc::new(NeweyWest { time: time.clone(), lag: read_lag(lag, scope)? }))
+    let example = "`newey_west(year)` or `newey_west(year, lag = 4)`";
+    Ok(Arc::new(NeweyWest(TimeAndLag::read(name, example, arguments, scope)?)))
 }
 
 impl NeweyWest {
     /// Stock and Watson's truncation parameter is 0.75 T^(1/3), rounded up. It is the first lag that has no weight.
     fn lag_for(&self, rows: usize) -> usize {
-        self.lag.unwrap_or_else(|| (1..).take_while(|lag: &usize| 64 * lag.pow(3) < 27 * rows).count())
+        self.0.lag.unwrap_or_else(|| (1..).take_while(|lag: &usize| 64 * lag.pow(3) < 27 * rows).count())
     }
 
     /// The sample's rows from earliest to latest.
     fn time_order(&self, estimation: &Estimation, lag: usize) -> Result<Vec<u32>> {
-        let (time, column, rows) = (&self.time, &estimation.columns[0], estimation.rows);
+        let (time, column, rows) = (&self.0.time, &estimation.columns[0], estimation.rows);
         let times = estimation.numbers(0, time, "the time")?;
         let singletons = estimation.problem.singletons;
         let mut order: Vec<u32> = (0..times.len() as u32).filter(|&row| !singletons.contains(row as usize)).collect();
@@ -64,15 +54,14 @@ impl NeweyWest {
 
 impl fmt::Display for NeweyWest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lag = self.lag.map(|lag| format!(", lag = {lag}"));
-        write!(f, "newey_west({}{})", self.time, lag.unwrap_or_default())
+        write!(f, "newey_west({}{})", self.0.time, self.0.lag_argument())
     }
 }
 
 impl CovarianceKind for NeweyWest {
     fn compute(&self, estimation: &Estimation) -> Computed {
         let lag = self.lag_for(estimation.problem.counted_rows());
-        let order = self.time_order(estimation, lag).at(self.time.span)?;
+        let order = self.time_order(estimation, lag).at(self.0.time.span)?;
         estimation.sandwich(&|scores| Meat::newey_west(scores, &order, lag))
     }
 
@@ -83,12 +72,12 @@ impl CovarianceKind for NeweyWest {
     fn describe(&self, words: &Words, labels: &CovarianceLabels) -> String {
         let lag = self.lag_for(labels.rows);
         let errors = words.fill_for_count(models::NEWEY_WEST, lag, &[("lag", &lag), ("time", &labels.variables[0])]);
-        if self.lag.is_some() { errors } else { words.fill(resampling::NEWEY_WEST_BY_RULE, &[("errors", &errors)]) }
+        if self.0.lag.is_some() { errors } else { words.fill(resampling::NEWEY_WEST_BY_RULE, &[("errors", &errors)]) }
     }
 
     fn in_r(&self, fit: &RFit) -> Option<String> {
         let (rows, mut time) = (fit.counted_rows(), format!("rows${}", fit.variables.first()?));
-        let lag = self.lag.map_or(format!("ceiling(0.75 * {rows}^(1/3)) - 1"), |lag| lag.to_string());
+        let lag = self.0.lag.map_or(format!("ceiling(0.75 * {rows}^(1/3)) - 1"), |lag| lag.to_string());
         if fit.has_singletons {
             time = format!("ifelse(is_counted(model), {time}, Inf)");
         }
@@ -98,6 +87,6 @@ impl CovarianceKind for NeweyWest {
     }
 
     fn variables(&self) -> &[Expr] {
-        std::slice::from_ref(&self.time)
+        std::slice::from_ref(&self.0.time)
     }
 }

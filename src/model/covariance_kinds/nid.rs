@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::arguments::refuse_arguments;
 use crate::diagnostic::Code;
 use crate::estimate::Failure;
-use crate::model::covariance_kind::{
-    Computed, CovarianceKind, CovarianceLabels, CovarianceSyntax, Estimation, RFit, refuse_arguments,
-};
+use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, CovarianceSyntax, Estimation, RFit};
 use crate::words::{Words, models};
 
 pub const SYNTAX: CovarianceSyntax = CovarianceSyntax {

@@ -10,13 +10,13 @@ use super::permuted::Permuted;
 use super::reassignments::Reassignments;
 use super::robust::HC1;
 use crate::diagnostic::{At, Code, Diagnostic, Result};
-use crate::estimate::{Factor, Meat, Scores, unit};
+use crate::estimate::{Factor, unit};
 use crate::expr::{Groups, Scope};
 use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, CovarianceSyntax, Estimation, RFit};
 use crate::model::formula::{Grouping, joined};
 use crate::model::uncertainty::Extent;
 use crate::syntax::{Argument, Expr};
-use crate::words::{Words, models, resampling};
+use crate::words::{Words, resampling};
 
 pub const SYNTAX: CovarianceSyntax = CovarianceSyntax { names: &["permute"], read };
 
@@ -64,6 +64,14 @@ impl fmt::Display for Permute {
 }
 
 impl Permute {
+    /// It gives the standard errors. The permutations give only tests and intervals.
+    fn sandwich(&self) -> Box<dyn CovarianceKind> {
+        match &self.cluster {
+            Some(cluster) => Box::new(Cluster(vec![cluster.clone()])),
+            None => Box::new(HC1),
+        }
+    }
+
     fn error(&self, message: String) -> Diagnostic {
         Code::Estimation.error(message).at(self.variables[0].span)
     }
@@ -112,19 +120,13 @@ impl Permute {
 
 impl CovarianceKind for Permute {
     fn compute(&self, estimation: &Estimation) -> Computed {
-        let Estimation { fit, problem, control, redesign, columns, .. } = *estimation;
+        let Estimation { fit, problem, redesign, columns, .. } = *estimation;
         let (name, span, Draws { reps, seed }) = (&self.name, self.variables[0].span, self.draws);
         let moved = redesign.columns_reading(name).at(span)?;
         let kept = self.estimated(estimation, &moved)?;
         let arms = Groups::of(&columns[..1], problem.rows());
         let (units, assignments) = self.assignments(estimation, &arms)?;
-        let covariance = match self.cluster {
-            Some(_) => fit.covariance(problem, &|scores| Meat::clustered(scores, &estimation.clusters), control)?,
-            None => {
-                let meat = |scores: &Scores| Ok(Meat::by_row(scores, 0)?.for_degrees_of_freedom(scores));
-                fit.covariance(problem, &meat, control)?
-            }
-        };
+        let covariance = self.sandwich().compute(estimation)?.covariance().clone();
         let is_exhaustive = assignments.count() <= reps as f64;
         let count = if is_exhaustive { assignments.count() as usize } else { reps + 1 };
         let examples = arms.first_rows();
@@ -151,10 +153,7 @@ impl CovarianceKind for Permute {
     }
 
     fn describe(&self, words: &Words, labels: &CovarianceLabels) -> String {
-        let errors = match labels.clusters.first() {
-            Some(clusters) => words.fill(models::CLUSTERED, &[("clusters", clusters)]),
-            None => words.fill(models::ROBUST, &[("kind", &"HC1")]),
-        };
+        let errors = self.sandwich().describe(words, labels);
         let phrase = match (labels.extent.is_exhaustive, self.variables.len() > 1) {
             (true, false) => resampling::PERMUTED_ALL,
             (true, true) => resampling::PERMUTED_ALL_IN_BLOCKS,
@@ -169,10 +168,7 @@ impl CovarianceKind for Permute {
     }
 
     fn in_r(&self, fit: &RFit) -> Option<String> {
-        let sandwich = match &self.cluster {
-            Some(cluster) => Cluster(vec![cluster.clone()]).in_r(fit)?,
-            None => HC1.in_r(fit)?,
-        };
+        let sandwich = self.sandwich().in_r(fit)?;
         let (regressors, treatment, draws) = (fit.regressors?, &fit.variables[0], self.draws);
         let blocks = fit.variables[1..].iter().map(|block| format!("rows${block}"));
         let (blocks, units) = (joined(blocks, ", "), fit.units(self.cluster.is_some()));

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::estimate::Meat;
-use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, Estimation, RFit};
+use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, Estimation};
 use crate::words::{Phrase, Words, comparisons as phrase};
 
 pub const NEIGHBOURS: OwnErrors = OwnErrors("neighbours", phrase::FROM_NEIGHBOURS);
@@ -25,9 +25,5 @@ impl CovarianceKind for OwnErrors {
 
     fn describe(&self, words: &Words, _: &CovarianceLabels) -> String {
         words.get(self.1).into()
-    }
-
-    fn in_r(&self, _: &RFit) -> Option<String> {
-        None
     }
 }

@@ -7,7 +7,7 @@ use crate::control::Control;
 use crate::estimate::{Covariance, Failure, MeatOf, Problem, Reference, Unsupported};
 use crate::expr::{Inference, Measure};
 use crate::frame::is_missing;
-use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, Estimation, RFit};
+use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, Estimation};
 use crate::model::estimator::{Estimator, Link, OutcomeRange, RCall};
 use crate::model::fit::Fit;
 use crate::model::uncertainty::Uncertainty;
@@ -180,9 +180,5 @@ impl CovarianceKind for Described {
 
     fn describe(&self, words: &Words, _: &CovarianceLabels) -> String {
         self.0.errors.clone().unwrap_or_else(|| words.fill(models::AS_IN_FILE, &[("file", &self.0.file)]))
-    }
-
-    fn in_r(&self, _: &RFit) -> Option<String> {
-        None
     }
 }

@@ -10,7 +10,7 @@ use repgen::expr::{Estimate, Fitted, Inference, Measure, parameters_of};
 use repgen::frame::{Column, Frame, Variable};
 use repgen::model::{
     Computed, CovarianceKind, CovarianceLabels, Estimation, Estimator, Fit, Formula, Link, Model, OutcomeRange, RCall,
-    RFit, Spec, Uncertainty,
+    Spec, Uncertainty,
 };
 use repgen::syntax::{Expr, parse};
 use repgen::words::Words;
@@ -103,10 +103,6 @@ impl CovarianceKind for LeaveOneOut {
 
     fn describe(&self, _: &Words, _: &CovarianceLabels) -> String {
         self.to_string()
-    }
-
-    fn in_r(&self, _: &RFit) -> Option<String> {
-        None
     }
 }
 
