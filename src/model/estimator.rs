@@ -33,10 +33,14 @@ pub trait Estimator: Debug + Display + Send + Sync {
     fn outcome_range(&self) -> Option<OutcomeRange>;
 
     /// How x′b becomes a prediction. `None` if it makes no predictions.
-    fn link(&self) -> Option<Link>;
+    fn link(&self) -> Option<Link> {
+        None
+    }
 
-    /// `None` if R has no call for it.
-    fn in_r(&self) -> Option<RCall>;
+    /// `None` unless `lm`, `glm` or fixest can fit it.
+    fn in_r(&self) -> Option<RCall> {
+        None
+    }
 
     /// The export's own function for it, where `lm`, `glm` and fixest will not do.
     fn r_function(&self) -> Option<RFunction> {
@@ -96,14 +100,6 @@ impl<D: ResearchDesign> Estimator for D {
         None
     }
 
-    fn link(&self) -> Option<Link> {
-        None
-    }
-
-    fn in_r(&self) -> Option<RCall> {
-        None
-    }
-
     fn design(&self) -> Option<&dyn ResearchDesign> {
         Some(self)
     }
@@ -144,12 +140,14 @@ pub enum Scale {
 }
 
 /// How the R export fits it, with `lm`, `glm` or fixest.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct RCall {
     /// Such as `binomial("logit")`; `None` for least squares.
     pub family: Option<&'static str>,
     /// The outcomes that a separated row can have, as an R vector.
     pub edges: &'static str,
+    /// The export's function that gives `glm`'s covariance the observed information, where the expected one differs.
+    pub observed_information: Option<&'static str>,
 }
 
 /// A function of `templates/r/outcomes.R`, which takes a formula, the rows and their weights.

@@ -88,18 +88,20 @@ impl Fit<'_> {
         ))
     }
 
-    /// R's covariances invert the expected information, which only a probit's observed information differs from.
+    /// R's covariances invert the expected information, which is the observed one only under a canonical link.
     fn with_observed_information(&self, covariance: String) -> Attempt<String> {
         let spec = &self.model.spec;
         let is_canonical = spec.estimator.family().is_none_or(|family| family.is_canonical());
         if is_canonical || !spec.like.is_some_and(|like| like.has_observed_information) {
             return Ok(covariance);
         }
-        let is_probit = spec.method().as_deref() == Some("probit");
-        match spec.errors.correction().filter(|_| is_probit && !uses_fixest(spec)) {
-            None | Some(Correction::Named) => Err("inverts the observed information, which R has no call for".into()),
-            Some(Correction::Classical) => Ok(format!("observed_probit(model, {covariance}, sandwich = FALSE)")),
-            Some(_) => Ok(format!("observed_probit(model, {covariance}, sandwich = TRUE)")),
+        let function = spec.estimator.in_r().and_then(|call| call.observed_information).filter(|_| !uses_fixest(spec));
+        match function.zip(spec.errors.correction()) {
+            None | Some((_, Correction::Named)) => {
+                Err("inverts the observed information, which R has no call for".into())
+            }
+            Some((function, Correction::Classical)) => Ok(format!("{function}(model, {covariance}, sandwich = FALSE)")),
+            Some((function, _)) => Ok(format!("{function}(model, {covariance}, sandwich = TRUE)")),
         }
     }
 

@@ -15,7 +15,7 @@ pub struct Binary {
     /// As in [`Link`].
     pub tex: (&'static str, usize),
     pub index: &'static str,
-    pub r_family: &'static str,
+    pub in_r: RCall,
     pub cdf_and_density: fn(f64) -> (f64, f64),
     pub quantile: fn(f64) -> f64,
     /// A predictor beyond this would make the information underflow.
@@ -49,7 +49,7 @@ impl Estimator for Binary {
     }
 
     fn in_r(&self) -> Option<RCall> {
-        Some(RCall { family: Some(self.r_family), edges: "0:1" })
+        Some(self.in_r)
     }
 
     fn family(&self) -> Option<&dyn Family> {

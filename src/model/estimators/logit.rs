@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::binary::Binary;
-use crate::model::estimator::Method;
+use crate::model::estimator::{Method, RCall};
 use crate::words::models;
 
 pub const METHOD: Method = Method { name: LOGIT.name, keys: &[], read: |_| Ok(Arc::new(LOGIT)) };
@@ -14,7 +14,7 @@ pub const LOGIT: Binary = Binary {
     note: models::LOGIT_NOTE,
     tex: (r"\operatorname{logit}", 5),
     index: "log odds",
-    r_family: "binomial(\"logit\")",
+    in_r: RCall { family: Some("binomial(\"logit\")"), edges: "0:1", observed_information: None },
     cdf_and_density: logistic,
     quantile: |mean| libm::log(mean / (1.0 - mean)),
     farthest: 300.0,

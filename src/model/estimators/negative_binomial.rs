@@ -16,7 +16,7 @@ use crate::words::{Words, models};
 pub const METHOD: Method = Method { name: "negbin", keys: &[], read: |_| Ok(Arc::new(NegativeBinomial)) };
 
 #[derive(Debug)]
-pub struct NegativeBinomial;
+struct NegativeBinomial;
 
 impl fmt::Display for NegativeBinomial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

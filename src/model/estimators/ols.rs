@@ -35,7 +35,7 @@ impl Estimator for Ols {
     }
 
     fn in_r(&self) -> Option<RCall> {
-        Some(RCall { family: None, edges: "NULL" })
+        Some(RCall { family: None, edges: "NULL", observed_information: None })
     }
 
     fn is_projection(&self) -> bool {

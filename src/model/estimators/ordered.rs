@@ -9,7 +9,7 @@ use super::probit::PROBIT;
 use crate::control::Control;
 use crate::estimate::{Covariance, Failure, Latent, LinearDependency, MeatOf, OrderedFit, Problem};
 use crate::expr::Measure;
-use crate::model::estimator::{Estimator, Link, Method, OutcomeRange, RCall, RFunction};
+use crate::model::estimator::{Estimator, Link, Method, OutcomeRange, RFunction};
 use crate::model::fit::Fit;
 use crate::words::{Phrase, Words, models};
 
@@ -68,10 +68,6 @@ impl Estimator for Ordered {
 
     fn link(&self) -> Option<Link> {
         self.binary.link()
-    }
-
-    fn in_r(&self) -> Option<RCall> {
-        None
     }
 
     fn r_function(&self) -> Option<RFunction> {

@@ -37,7 +37,7 @@ impl Estimator for Poisson {
     }
 
     fn in_r(&self) -> Option<RCall> {
-        Some(RCall { family: Some("poisson()"), edges: "0" })
+        Some(RCall { family: Some("poisson()"), edges: "0", observed_information: None })
     }
 
     fn family(&self) -> Option<&dyn Family> {

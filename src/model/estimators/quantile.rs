@@ -9,7 +9,7 @@ use crate::diagnostic::Code;
 use crate::document::body::{Field, Key, Takes};
 use crate::estimate::{Covariance, Failure, LinearDependency, MeatOf, Problem, QuantileFit};
 use crate::expr::Measure;
-use crate::model::estimator::{Estimator, Link, Method, OutcomeRange, RCall, RFunction};
+use crate::model::estimator::{Estimator, Link, Method, OutcomeRange, RFunction};
 use crate::model::fit::Fit;
 use crate::words::{Words, models};
 
@@ -54,10 +54,6 @@ impl Estimator for Quantile {
 
     fn link(&self) -> Option<Link> {
         Some(Link { index: "quantile", ..Ols.link()? })
-    }
-
-    fn in_r(&self) -> Option<RCall> {
-        None
     }
 
     fn r_function(&self) -> Option<RFunction> {

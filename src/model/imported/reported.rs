@@ -8,7 +8,7 @@ use crate::estimate::{Covariance, Failure, MeatOf, Problem, Reference, Unsupport
 use crate::expr::{Inference, Measure};
 use crate::frame::is_missing;
 use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, Estimation};
-use crate::model::estimator::{Estimator, Link, OutcomeRange, RCall};
+use crate::model::estimator::{Estimator, OutcomeRange};
 use crate::model::fit::Fit;
 use crate::model::uncertainty::Uncertainty;
 use crate::syntax::Expr;
@@ -161,14 +161,6 @@ impl Estimator for Described {
     }
 
     fn outcome_range(&self) -> Option<OutcomeRange> {
-        None
-    }
-
-    fn link(&self) -> Option<Link> {
-        None
-    }
-
-    fn in_r(&self) -> Option<RCall> {
         None
     }
 }

@@ -9,8 +9,8 @@ use repgen::estimate::{Covariance, Failure, MeatOf, Problem, Reference, Source};
 use repgen::expr::{Estimate, Fitted, Inference, Measure, parameters_of};
 use repgen::frame::{Column, Frame, Variable};
 use repgen::model::{
-    Computed, CovarianceKind, CovarianceLabels, Estimation, Estimator, Fit, Formula, Link, Model, OutcomeRange, RCall,
-    Spec, Uncertainty,
+    Computed, CovarianceKind, CovarianceLabels, Estimation, Estimator, Fit, Formula, Model, OutcomeRange, Spec,
+    Uncertainty,
 };
 use repgen::syntax::{Expr, parse};
 use repgen::words::Words;
@@ -38,14 +38,6 @@ impl Estimator for Extent {
     }
 
     fn outcome_range(&self) -> Option<OutcomeRange> {
-        None
-    }
-
-    fn link(&self) -> Option<Link> {
-        None
-    }
-
-    fn in_r(&self) -> Option<RCall> {
         None
     }
 
