@@ -4,7 +4,8 @@
 use std::borrow::Cow;
 
 use super::absorb::absorb;
-use super::dense::{Matrix, add_scaled};
+use super::covariance::Clustering;
+use super::dense::{Matrix, add_scaled, dot};
 use super::failure::Result;
 use super::fitted::Fit;
 use super::groups::Factor;
@@ -52,16 +53,11 @@ impl Linearised<'_> {
             let weighted = multipliers.iter().zip(weights).map(|(multiplier, weight)| multiplier * weight);
             let Some(clusters) = clusters else { return weighted.zip(multipliers).map(|(a, b)| a * b).sum() };
             let errors: Vec<f64> = weighted.zip(residuals).map(|(a, b)| a * b).collect();
-            let squares = |values: &[f64]| values.iter().map(|value| value * value).sum::<f64>();
-            let by = |way: Factor| squares(&way.sums(&errors));
-            match *clusters {
-                [] => squares(&errors),
-                [only] => by(only),
-                [first, second, ..] => {
-                    let (codes, levels) = first.crossed(second);
-                    by(first) + by(second) - by(Factor { codes: &codes, levels })
-                }
+            let squares = |values: &[f64]| dot(values, values);
+            if clusters.is_empty() {
+                return squares(&errors);
             }
+            Clustering::new(clusters).terms().map(|(grouping, sign)| sign * squares(&grouping.sums(&errors))).sum()
         };
         let of_coefficients: f64 = variance(&multipliers);
         let column: Vec<f64> = slopes.iter().zip(weights).map(|(slope, weight)| slope / weight).collect();

@@ -19,6 +19,7 @@ mod distribution;
 mod distribution_families;
 mod failure;
 mod family;
+mod first_stage;
 mod fitted;
 mod fitting;
 mod groups;
@@ -52,10 +53,9 @@ mod working;
 pub use adjust::Adjustment;
 pub use anderson_rubin::{AndersonRubin, anderson_rubin_test};
 pub use covariance::{
-    Covariance, EffectCount, EstimatingEquations, Meat, MeatOf, Scores, Unsupported, Wald, counted_parameters,
-    first_stage_f,
+    Covariance, EffectCount, EstimatingEquations, Meat, MeatOf, Replicate, Reweighting, Scores, Signs, Unsupported,
+    Wald, WildBootstrap, counted_parameters,
 };
-pub use covariance::{Replicate, Reweighting, Signs, WildBootstrap};
 pub use dense::{dot, unit};
 pub use distribution::{
     Reference, chi_squared_tail, chi_squared_tails, f_tail, f_tails, normal_cdf, normal_density, normal_quantile,
@@ -63,6 +63,7 @@ pub use distribution::{
 pub use distribution_families::Distribution;
 pub use failure::Failure;
 pub use family::{Contribution, Family, times_log};
+pub use first_stage::first_stage_f;
 pub use fitted::Fit;
 pub use fitting::fit;
 pub use groups::{Factor, Members};

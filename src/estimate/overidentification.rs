@@ -1,5 +1,6 @@
 //! Whether the instruments agree with each other.
 
+use super::covariance::Clustering;
 use super::dense::{add_scaled, dot};
 use super::failure::Result;
 use super::fitted::Fit;
@@ -62,8 +63,8 @@ impl Overidentification {
         self.free_rows as f64 * dot(&moments, &moments) / dot(&self.residuals, &self.residuals)
     }
 
-    /// Hansen's J of two-step GMM, computed as the score test to which it is equal. With two ways of clustering, the
-    /// variance of each less that of their intersection. `None` if the moments' variance is singular.
+    /// Hansen's J of two-step GMM, computed as the score test to which it is equal. `None` if the moments' variance is
+    /// singular.
     pub fn hansen(&self, clusters: &[Factor]) -> Option<f64> {
         let size = self.restrictions();
         let mut variance = vec![0.0; size * size];
@@ -78,9 +79,7 @@ impl Overidentification {
                 add_square(&mut variance, 1.0, &scores);
             }
         }
-        let crossed = if let [first, second] = clusters { Some(first.crossed(*second)) } else { None };
-        let both = crossed.iter().map(|(codes, levels)| (Factor { codes, levels: *levels }, -1.0));
-        for (grouping, sign) in clusters.iter().map(|way| (*way, 1.0)).chain(both) {
+        for (grouping, sign) in Clustering::new(clusters).terms() {
             let (mut sums, mut part) = (vec![0.0; size * grouping.levels], vec![0.0; size * size]);
             for (row, &code) in grouping.codes.iter().enumerate() {
                 add_scores(&mut sums[code as usize * size..][..size], row);

@@ -1,5 +1,6 @@
 //! The middle of the sandwich for each kind of standard error, with its small-sample factor.
 
+use super::clustering::Clustering;
 use super::effective_clusters::is_concentrated;
 use super::lone_clusters::lone_clusters;
 use super::matrix::Unsupported;
@@ -35,56 +36,52 @@ impl Meat {
         Ok(Meat { uses_leverage: power > 0, ..Meat::new(by_row, exact_rows) })
     }
 
-    /// With two dimensions, the meat of each less that of their intersection.
-    pub fn clustered(scores: &Scores, dimensions: &[Factor]) -> Result<Meat> {
-        Meat::clustered_with(scores, dimensions, false)
+    /// In one way or two.
+    pub fn clustered(scores: &Scores, ways: &[Factor]) -> Result<Meat> {
+        Meat::clustered_with(scores, ways, false)
     }
 
     /// Like [`Meat::clustered`], but each of the three terms has its own G/(G − 1).
-    pub fn clustered_each_way(scores: &Scores, dimensions: &[Factor]) -> Result<Meat> {
-        Meat::clustered_with(scores, dimensions, true)
+    pub fn clustered_each_way(scores: &Scores, ways: &[Factor]) -> Result<Meat> {
+        Meat::clustered_with(scores, ways, true)
     }
 
-    fn clustered_with(scores: &Scores, dimensions: &[Factor], corrects_each_way: bool) -> Result<Meat> {
+    fn clustered_with(scores: &Scores, ways: &[Factor], corrects_each_way: bool) -> Result<Meat> {
         let (fit, singletons) = (scores.fit, scores.design.problem.singletons);
-        let counts = dimensions.iter().map(|dimension| singletons.counted_levels(*dimension).len());
+        let counts = ways.iter().map(|way| singletons.counted_levels(*way).len());
         let fewest = counts.min().filter(|fewest| *fewest > 1).ok_or(Failure::OneCluster)?;
-        let crossed = if let [first, second] = dimensions { Some(first.crossed(*second)) } else { None };
-        let (mut groupings, mut by_row) = (dimensions.to_vec(), None);
-        match &crossed {
-            Some((_, levels)) if *levels == fit.rows => by_row = Some(0),
-            Some((codes, levels)) => groupings.push(Factor { codes, levels: *levels }),
-            None => {}
-        }
+        let clustering = Clustering::new(ways);
+        let (mut groupings, signs): (Vec<Factor>, Vec<f64>) = clustering.terms().unzip();
+        // An intersection with a group for each row is summed by row, which takes no memory.
+        let by_row = groupings.pop_if(|last| signs.contains(&-1.0) && last.levels == fit.rows).map(|_| 0);
         let Sums { by_row: mut matrix, by_group, leverages, exact_rows } =
-            scores.sum(by_row, &groupings, dimensions.len())?;
+            scores.sum(by_row, &groupings, ways.len())?;
         let for_clusters = |count: usize| count as f64 / (count - 1) as f64;
         let weight = |count: usize| for_clusters(count) / for_clusters(fewest);
         matrix.scale(-weight(if corrects_each_way { fit.rows } else { fewest }));
-        for (index, sums) in by_group.iter().enumerate() {
-            let sign = if index < dimensions.len() { 1.0 } else { -1.0 };
-            let count = if corrects_each_way { groupings[index].levels_in_use() } else { fewest };
+        for ((grouping, sign), sums) in groupings.iter().zip(signs).zip(&by_group) {
+            let count = if corrects_each_way { grouping.levels_in_use() } else { fewest };
             matrix.add(sign * weight(count), &sums.outer());
         }
-        Meat::new(matrix, exact_rows).for_clusters(scores, dimensions, &leverages, fewest)
+        Meat::new(matrix, exact_rows).for_clusters(scores, ways, &leverages, fewest)
     }
 
-    /// With the lone clusters found, and times G / (G − 1) · (n − 1) / (n − k) for the `fewest` clusters of a dimension.
+    /// With the lone clusters found, and times G / (G − 1) · (n − 1) / (n − k) for the `fewest` clusters of a way.
     pub(super) fn for_clusters(
         self,
         scores: &Scores,
-        dimensions: &[Factor],
+        ways: &[Factor],
         leverages: &[Matrix],
         fewest: usize,
     ) -> Result<Meat> {
         let (mut meat, fit) = (self, scores.fit);
-        for (way, (dimension, leverages)) in dimensions.iter().zip(leverages).enumerate() {
-            let lone = lone_clusters(scores, *dimension, leverages)?;
+        for (way, (clusters, leverages)) in ways.iter().zip(leverages).enumerate() {
+            let lone = lone_clusters(scores, *clusters, leverages)?;
             meat.unseen.extend(lone.into_iter().map(|(row, direction)| (Unsupported::Cluster { way, row }, direction)));
             meat.is_concentrated.push(is_concentrated(leverages));
         }
         meat.fewest_clusters = Some(fewest);
-        meat.uncounted_parameters = nested_parameters(scores, dimensions)?;
+        meat.uncounted_parameters = nested_parameters(scores, ways)?;
         let df = fit.residual_df() + meat.uncounted_parameters;
         let rows = scores.design.problem.counted_rows();
         Ok(meat.times(fewest as f64 / (fewest - 1) as f64 * (rows - 1) as f64 / df as f64))
@@ -142,13 +139,13 @@ pub(super) fn bartlett_sum(series: &Matrix, lag: usize) -> Matrix {
 }
 
 /// Those of the effects that are nested in a cluster, besides the constant. They cost a clustered error nothing.
-fn nested_parameters(scores: &Scores, dimensions: &[Factor]) -> Result<usize> {
+fn nested_parameters(scores: &Scores, ways: &[Factor]) -> Result<usize> {
     let problem = scores.design.problem;
-    let all = || dimensions.iter().chain(&problem.absorbed).chain(&problem.dummies);
+    let all = || ways.iter().chain(&problem.absorbed).chain(&problem.dummies);
     let codes: Vec<_> = all().map(|factor| problem.singletons.others(factor.codes)).collect();
     let counted: Vec<Factor> = all().zip(&codes).map(|(factor, codes)| Factor { codes, ..*factor }).collect();
-    let (dimensions, effects) = counted.split_at(dimensions.len());
-    let is_nested = |effect: &Factor| dimensions.iter().any(|it| effect.is_nested_in(*it));
+    let (ways, effects) = counted.split_at(ways.len());
+    let is_nested = |effect: &Factor| ways.iter().any(|it| effect.is_nested_in(*it));
     let nested: Vec<Factor> = effects.iter().copied().filter(is_nested).collect();
     let parameters = scores.fit.parameters().saturating_sub(problem.singletons.count());
     Ok(rank(&nested, scores.design.control)?.min(parameters).saturating_sub(1))

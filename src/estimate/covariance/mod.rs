@@ -4,11 +4,11 @@
 //! have M = σ²I, a leverage is a row's sum of squares, and no step squares the design's condition number.
 
 mod cluster_products;
+mod clustering;
 mod correlated;
 mod effect_count;
 mod effective_clusters;
 mod equations;
-mod first_stage;
 mod lone_clusters;
 mod matrix;
 mod meat;
@@ -21,9 +21,9 @@ mod suspect_clusters;
 mod wald;
 mod wild;
 
+pub(super) use clustering::Clustering;
 pub use effect_count::{EffectCount, counted_parameters};
 pub use equations::EstimatingEquations;
-pub use first_stage::first_stage_f;
 pub use matrix::{Covariance, Unsupported};
 pub use meat::Meat;
 pub use replicates::Replicate;
