@@ -1,7 +1,6 @@
-//! The pieces of the regressions that a test runs beside a model's own.
+//! The pieces of the regressions that a test or a measure runs beside a model's own.
 
-use super::covariance::Covariance;
-use super::covariance::Wald;
+use super::covariance::{Covariance, Wald};
 use super::dense::{add_scaled, unit};
 use super::failure::Result;
 use super::fitted::Fit;
@@ -19,6 +18,16 @@ impl<'a> Problem<'a> {
         other.regressors.drain(self.endogenous.clone());
         other.regressors.extend(&self.instruments);
         other
+    }
+
+    /// With only a constant and the offset.
+    pub(super) fn null_model(&self) -> Problem<'a> {
+        Problem { regressors: vec![Source::Ones], absorbed: Vec::new(), slopes: Vec::new(), ..self.clone() }
+    }
+
+    /// The outcome less the offset.
+    pub(super) fn response(&self, row: usize) -> f64 {
+        self.outcome[row] - self.offset_at(row)
     }
 
     pub(super) fn values_of(&self, source: &Source) -> Vec<f64> {

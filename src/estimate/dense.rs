@@ -175,6 +175,20 @@ pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
+pub fn norm(values: &[f64]) -> f64 {
+    dot(values, values).sqrt()
+}
+
+/// The largest absolute value, or 0.
+pub fn largest_size(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |largest, value| value.abs().max(largest))
+}
+
+/// The lowest power's coefficient comes first.
+pub fn polynomial(coefficients: &[f64], at: f64) -> f64 {
+    coefficients.iter().rev().fold(0.0, |sum, coefficient| sum * at + coefficient)
+}
+
 /// A vector that is 1 at `index` and 0 elsewhere.
 pub fn unit(size: usize, index: usize) -> Vec<f64> {
     (0..size).map(|other| f64::from(other == index)).collect()

@@ -18,7 +18,7 @@ impl Fit {
     pub fn r_squared(&self, problem: &Problem) -> Option<f64> {
         self.residual_squares()?;
         let is_centred = problem.has_constant();
-        let response = |row: usize| problem.outcome[row] - problem.offset_at(row);
+        let response = |row: usize| problem.response(row);
         let centre = if is_centred { problem.weighted_mean(response) } else { 0.0 };
         let total = problem.weighted_sum(|row| (response(row) - centre) * (response(row) - centre));
         self.share_explained(total, self.parameters().saturating_sub(usize::from(is_centred)))
@@ -65,9 +65,7 @@ fn saturated_log_likelihood(problem: &Problem, family: &dyn Family) -> f64 {
 /// Of the model with only a constant and the offset, if that has a maximum.
 fn null_deviance(problem: &Problem, family: &dyn Family) -> Option<f64> {
     if problem.offset.is_some() {
-        let null =
-            Problem { regressors: vec![Source::Ones], absorbed: Vec::new(), slopes: Vec::new(), ..problem.clone() };
-        return Some(maximise(&null, family, &Control::default()).ok()?.deviance);
+        return Some(maximise(&problem.null_model(), family, &Control::default()).ok()?.deviance);
     }
     let predictor = family.predictor_for(problem.weighted_mean(|row| problem.outcome[row]));
     let deviance = tabulated(problem.rows(), |outcome| family.contribution(outcome, predictor).deviance);

@@ -56,7 +56,7 @@ pub use covariance::{
     Covariance, EffectCount, EstimatingEquations, Meat, MeatOf, Replicate, Reweighting, Scores, Signs, Unsupported,
     Wald, WildBootstrap, counted_parameters,
 };
-pub use dense::{dot, unit};
+pub use dense::{dot, largest_size, unit};
 pub use distribution::{
     Reference, chi_squared_tail, chi_squared_tails, f_tail, f_tails, normal_cdf, normal_density, normal_quantile,
 };

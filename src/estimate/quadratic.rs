@@ -1,6 +1,6 @@
 //! The algebra that tests on a few columns share.
 
-use super::dense::{add_scaled, dot};
+use super::dense::{add_scaled, dot, norm};
 
 /// v′M⁻¹v for a symmetric matrix, or `None` unless it is positive definite. Both are overwritten.
 pub fn inverse_form(matrix: &mut [f64], vector: &mut [f64]) -> Option<f64> {
@@ -35,7 +35,7 @@ pub fn add_square(matrix: &mut [f64], factor: f64, vector: &[f64]) {
 pub fn orthonormal(mut columns: Vec<Vec<f64>>, rank: usize) -> Vec<Vec<f64>> {
     let mut basis = Vec::new();
     while basis.len() < rank {
-        let lengths = columns.iter().map(|column| dot(column, column).sqrt()).enumerate();
+        let lengths = columns.iter().map(|column| norm(column)).enumerate();
         let Some((index, length)) = lengths.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
         let mut longest = columns.swap_remove(index);
         longest.iter_mut().for_each(|value| *value /= length);

@@ -1,7 +1,7 @@
 //! The augmented Dickey–Fuller test.
 
 use super::covariance::Meat;
-use super::dense::unit;
+use super::dense::{polynomial, unit};
 use super::distribution::normal_cdf;
 use super::failure::Result;
 use super::fitting::fit;
@@ -54,7 +54,6 @@ impl Deterministic {
         if statistic > most {
             return 1.0;
         }
-        let polynomial: &[f64] = if statistic <= switch { &lower } else { &upper };
-        normal_cdf(polynomial.iter().rev().fold(0.0, |sum, term| sum * statistic.max(least) + term))
+        normal_cdf(polynomial(if statistic <= switch { &lower[..] } else { &upper }, statistic.max(least)))
     }
 }

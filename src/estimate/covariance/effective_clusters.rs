@@ -6,7 +6,7 @@
 use super::matrix::Covariance;
 use super::scores::Scores;
 use crate::control::Control;
-use crate::estimate::dense::Matrix;
+use crate::estimate::dense::{Matrix, norm};
 use crate::estimate::failure::Result;
 use crate::estimate::fitted::Fit;
 use crate::estimate::groups::Factor;
@@ -53,8 +53,8 @@ impl Fit {
         // Each coefficient's weights get a norm of 1, so that no fourth power overflows.
         let mut root = covariance.root.to_transposed();
         for column in root.values.chunks_mut(scores.rank) {
-            let norm = column.iter().map(|value| value * value).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
-            column.iter_mut().for_each(|value| *value /= norm);
+            let length = norm(column).max(f64::MIN_POSITIVE);
+            column.iter_mut().for_each(|value| *value /= length);
         }
         let to_weights = Matrix::product(root.transposed(), scores.orthonormal().transpose());
         let begin = || (Matrix::zeros(to_weights.rows, clusters.levels), Matrix::default(), SparseRows::default());

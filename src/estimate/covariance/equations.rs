@@ -87,8 +87,8 @@ impl EstimatingEquations<'_> {
 impl Covariance {
     /// `bread` times `middle` times its transpose. The middle may be far better conditioned than the whole.
     pub(in crate::estimate) fn around(middle: Matrix, bread: &Matrix, reference: Reference) -> Covariance {
-        let inner = Covariance::from_rows(&middle.to_rows(), reference);
-        let (matrix, root) = (middle.between(bread.view()), Matrix::product(bread.view(), inner.root.view()));
+        let inner = Covariance::from_matrix(middle, reference);
+        let (matrix, root) = (inner.matrix.between(bread.view()), Matrix::product(bread.view(), inner.root.view()));
         Covariance { matrix, root, influences: Matrix::zeros(bread.rows, 0), ..inner }
     }
 

@@ -44,10 +44,13 @@ pub struct Covariance {
 }
 
 impl Covariance {
-    /// From a symmetric matrix with a row for each parameter, however it was estimated.
-    pub fn from_rows(rows: &[Vec<f64>], reference: Reference) -> Covariance {
-        let size = rows.len();
-        let matrix = Matrix { rows: size, columns: size, values: rows.concat() };
+    /// From each entry of a symmetric matrix with a row for each parameter, however it was estimated.
+    pub fn from_entries(size: usize, reference: Reference, entry: impl Fn(usize, usize) -> f64) -> Covariance {
+        Covariance::from_matrix(Matrix::from_entries(size, size, entry), reference)
+    }
+
+    pub(in crate::estimate) fn from_matrix(matrix: Matrix, reference: Reference) -> Covariance {
+        let size = matrix.rows;
         // With correlations for meat, no test of rounding depends on the parameters' units.
         let (mut root, mut inverse_root) = (Matrix::zeros(size, size), Matrix::zeros(size, size));
         for (index, variance) in matrix.diagonal().into_iter().enumerate() {

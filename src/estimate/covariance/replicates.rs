@@ -1,7 +1,7 @@
 //! A covariance from estimates on resampled data.
 
 use super::matrix::{Covariance, Unsupported};
-use crate::estimate::dense::{Matrix, add_scaled, dot, unit};
+use crate::estimate::dense::{Matrix, add_scaled, dot, norm, unit};
 use crate::estimate::null_space::LinearDependency;
 
 /// The estimates from one resample, in the orthonormal columns of the whole sample's covariance.
@@ -22,7 +22,7 @@ impl Replicate {
 }
 
 pub(super) fn normalised(mut vector: Vec<f64>) -> Vec<f64> {
-    let length = dot(&vector, &vector).sqrt();
+    let length = norm(&vector);
     vector.iter_mut().for_each(|entry| *entry /= length);
     vector
 }
@@ -68,7 +68,7 @@ impl Covariance {
                     let overlap = dot(earlier, &rest);
                     add_scaled(&mut rest, -overlap, earlier);
                 }
-                if dot(&rest, &rest).sqrt() > negligible {
+                if norm(&rest) > negligible {
                     directions.push_column(normalised(rest));
                     unseen.push(blame(index));
                 }

@@ -2,7 +2,7 @@
 
 use super::matrix::Covariance;
 use crate::estimate::basis::Basis;
-use crate::estimate::dense::{Matrix, add_scaled, dot};
+use crate::estimate::dense::{Matrix, add_scaled, dot, norm};
 use crate::estimate::distribution::{Reference, chi_squared_tail, f_tail};
 
 #[derive(Clone, Copy, Debug)]
@@ -48,18 +48,17 @@ impl Covariance {
     /// root, and then the value.
     pub(super) fn independent(&self, values: &[f64], gradients: &[Vec<f64>]) -> Option<Matrix> {
         let rank = self.root.columns;
-        let norm = |column: &[f64]| dot(&column[..rank], &column[..rank]).sqrt();
         let mut independent = Matrix::zeros(rank + 1, 0);
         for (&value, gradient) in values.iter().zip(gradients) {
             let mut column = [self.root.dots(gradient), vec![value]].concat();
             let mut gross = value.abs() + self.variance(gradient).ok()?.sqrt();
-            let whole = norm(&column);
+            let whole = norm(&column[..rank]);
             for earlier in (0..independent.columns).map(|index| independent.column(index)) {
                 let overlap = dot(&earlier[..rank], &column[..rank]);
                 add_scaled(&mut column, -overlap, earlier);
                 gross += (overlap * earlier[rank]).abs();
             }
-            let rest = norm(&column);
+            let rest = norm(&column[..rank]);
             if rest > 1e-11 * whole {
                 independent.push_column(column.iter().map(|entry| entry / rest));
             } else if column[rank].is_nan() || column[rank].abs() > 1e-7 * gross {

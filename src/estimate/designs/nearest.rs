@@ -14,13 +14,13 @@ pub struct Matches {
 
 impl Matches {
     /// Treated rows choose from the highest score down, as those are the hardest to match, and use each other row once.
-    /// With all rows in the order of score and then of the data, a tie goes to the nearer place, and then to the earlier.
+    /// With all rows in the order of score and then of the data, a tie goes to the nearer rank, and then to the earlier.
     pub fn in_pairs(treated: &[f64], scores: &[f64]) -> Matches {
         let (mut matches, mut order) = (Matches::none(scores.len()), Vec::from_iter(0..scores.len()));
         order.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]));
         let (mut choosers, free): (Vec<usize>, Vec<usize>) =
-            (0..order.len()).partition(|&place| treated[order[place]] == 1.0);
-        let (mut free, score) = (BTreeSet::from_iter(free), |place: usize| scores[order[place]]);
+            (0..order.len()).partition(|&rank| treated[order[rank]] == 1.0);
+        let (mut free, score) = (BTreeSet::from_iter(free), |rank: usize| scores[order[rank]]);
         choosers.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
         for own in choosers {
             let neighbours = free.range(..own).next_back().into_iter().chain(free.range(own..).next());

@@ -3,7 +3,7 @@
 //! With a 1 added to each point, that is least squares with no negative coefficient, up to scale.
 
 use crate::estimate::basis::Basis;
-use crate::estimate::dense::{Matrix, add_scaled, dot, unit};
+use crate::estimate::dense::{Matrix, add_scaled, dot, norm, unit};
 
 /// A column whose cosine with the residual is below this cannot improve the fit.
 const FLAT: f64 = 1e-11;
@@ -121,8 +121,4 @@ fn cosines(columns: &Matrix, residual: &[f64]) -> Vec<f64> {
 fn chosen(columns: &Matrix, indices: &[usize]) -> Matrix {
     let values = indices.iter().flat_map(|&index| columns.column(index)).copied().collect();
     Matrix { rows: columns.rows, columns: indices.len(), values }
-}
-
-fn norm(values: &[f64]) -> f64 {
-    dot(values, values).sqrt()
 }

@@ -2,7 +2,7 @@
 
 use super::panel::{Cell, Comparison, Panel};
 use crate::estimate::covariance::{Covariance, Unsupported};
-use crate::estimate::dense::Matrix;
+use crate::estimate::dense::{Matrix, largest_size};
 use crate::estimate::distribution::Reference;
 use crate::estimate::failure::Failure;
 
@@ -97,14 +97,12 @@ pub fn covariance(panel: &Panel, effects: &[Effect], reference: Reference) -> Co
             cluster.iter().for_each(|&cluster| column[cluster] += influence);
         }
     }
-    let matrix = Matrix::product(sums.transposed(), sums.view());
-    let rows: Vec<Vec<f64>> = (0..effects.len()).map(|index| matrix.column(index).to_vec()).collect();
-    let mut covariance = Covariance::from_rows(&rows, reference);
-    let rounding = 1e-13 * panel.problem.outcome.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+    let mut covariance = Covariance::from_matrix(Matrix::product(sums.transposed(), sums.view()), reference);
+    let rounding = 1e-13 * largest_size(panel.problem.outcome);
     for (index, effect) in effects.iter().enumerate() {
         if let Some(row) = effect.lone_row {
             covariance.withhold(index, Unsupported::Cluster { way: 0, row });
-        } else if rows[index][index].sqrt() <= rounding {
+        } else if covariance.at(index, index).sqrt() <= rounding {
             covariance.withhold(index, Unsupported::Rounding);
         }
     }

@@ -50,25 +50,6 @@ fn no_overdispersion() -> Failure {
 }
 
 impl NegativeBinomialFit {
-    /// A regressor less what the fixed effects explain of it, under the observed information.
-    pub fn within(&self, problem: &Problem, column: usize) -> Result<Vec<f64>> {
-        let (coefficients, theta) = (&self.estimates[..self.kept.len()], self.estimates[self.kept.len()]);
-        let mut weights = means_at(&problem.predictors(coefficients, &self.effects));
-        for (row, mean) in weights.iter_mut().enumerate() {
-            *mean *= problem.weight(row) * (theta + problem.outcome[row]) / (theta + *mean).powi(2);
-        }
-        let (values, regressors) = (problem.values_of(&problem.regressors[column]), Vec::new());
-        let on_effects = Problem {
-            outcome: &values,
-            regressors,
-            weights: Some(&weights),
-            offset: None,
-            family: None,
-            ..problem.clone()
-        };
-        Ok(on_effects.residuals(&fit(&on_effects, &Control::default())?))
-    }
-
     /// The problem's family is the Poisson. That fit is the start, and is separated just when this one would be.
     pub fn new(problem: &Problem, control: &Control) -> Result<NegativeBinomialFit> {
         let poisson = fit(problem, control)?;
@@ -111,13 +92,30 @@ impl NegativeBinomialFit {
     pub fn null_log_likelihood(problem: &Problem) -> Option<f64> {
         let problem = &Problem { singletons: Singletons::default(), ..problem.clone() };
         if problem.offset.is_some() {
-            let null =
-                Problem { regressors: vec![Source::Ones], absorbed: Vec::new(), slopes: Vec::new(), ..problem.clone() };
-            return Some(NegativeBinomialFit::new(&null, &Control::default()).ok()?.log_likelihood);
+            return Some(NegativeBinomialFit::new(&problem.null_model(), &Control::default()).ok()?.log_likelihood);
         }
         let means = vec![problem.weighted_mean(|row| problem.outcome[row]); problem.rows()];
         let theta = best_theta(problem, &means, first_theta(problem, &means)?, 1e-3).ok()?;
         Some(log_likelihood(problem, &means, theta))
+    }
+
+    /// A regressor less what the fixed effects explain of it, under the observed information.
+    pub fn within(&self, problem: &Problem, column: usize) -> Result<Vec<f64>> {
+        let (coefficients, theta) = (&self.estimates[..self.kept.len()], self.estimates[self.kept.len()]);
+        let mut weights = means_at(&problem.predictors(coefficients, &self.effects));
+        for (row, mean) in weights.iter_mut().enumerate() {
+            *mean *= problem.weight(row) * (theta + problem.outcome[row]) / (theta + *mean).powi(2);
+        }
+        let (values, regressors) = (problem.values_of(&problem.regressors[column]), Vec::new());
+        let on_effects = Problem {
+            outcome: &values,
+            regressors,
+            weights: Some(&weights),
+            offset: None,
+            family: None,
+            ..problem.clone()
+        };
+        Ok(on_effects.residuals(&fit(&on_effects, &Control::default())?))
     }
 
     /// With θ held at its estimate.

@@ -4,7 +4,7 @@ use super::likelihood::{Derivatives, Latent, Likelihood, Reached};
 use crate::control::Control;
 use crate::diagnostic::Code;
 use crate::estimate::covariance::{Covariance, EstimatingEquations, MeatOf};
-use crate::estimate::dense::{Matrix, dot};
+use crate::estimate::dense::{Matrix, norm};
 use crate::estimate::distribution::Reference;
 use crate::estimate::failure::{Failure, Result};
 use crate::estimate::family::times_log;
@@ -66,7 +66,7 @@ impl OrderedFit {
             Reached::Ridge { direction } => {
                 let (changes, slopes) = (back.combined(&direction), &direction[..columns.columns]);
                 let size = |column: usize| changes[column].abs() * regression.solution.sizes[column + 1].squares.sqrt();
-                let columns = (0..count).filter(|&column| size(column) > 1e-4 * dot(slopes, slopes).sqrt()).collect();
+                let columns = (0..count).filter(|&column| size(column) > 1e-4 * norm(slopes)).collect();
                 return Err(Failure::Separated { rows: Vec::new(), columns });
             }
         };

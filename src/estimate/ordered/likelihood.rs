@@ -1,7 +1,7 @@
 //! The likelihood and its maximum, by Newton's method. The parameters are the columns' coefficients, and then the cuts.
 
 use crate::control::Control;
-use crate::estimate::dense::{Matrix, add_scaled, dot};
+use crate::estimate::dense::{Matrix, add_scaled, largest_size, norm};
 use crate::estimate::failure::{Failure, Result, proceed};
 use crate::estimate::parallel::{TASK_ROWS, map_parts};
 use crate::estimate::problem::Problem;
@@ -135,14 +135,13 @@ impl Likelihood<'_> {
             below += weight;
             parameters.push(shift + (self.latent.quantile)(below / total));
         }
-        let longest_row = self.columns.row_norms().into_iter().fold(0.0, f64::max);
+        let longest_row = largest_size(&self.columns.row_norms());
         let mut here = self.at(&parameters);
         for round in 0..MOST_STEPS {
             proceed(control)?;
             let step = here.information.inverse().ok_or(Failure::LikelihoodDiverged)?.dots(&here.gradient);
-            let cut_change = step[width..].iter().fold(0.0_f64, |most, change| most.max(change.abs()));
             // No row's distance from a cut changes by more than this, and the next step would be about its square.
-            if longest_row * dot(&step[..width], &step[..width]).sqrt() + cut_change < 1e-6 {
+            if longest_row * norm(&step[..width]) + largest_size(&step[width..]) < 1e-6 {
                 add_scaled(&mut parameters, 1.0, &step);
                 return Ok(Reached::Maximum { parameters, value: here.value });
             }

@@ -1,6 +1,6 @@
 //! A fitted quantile regression, and its covariance.
 
-use super::programme::{Programme, check_slope, mean_size};
+use super::programme::{Programme, check_slope, mean_size, weighted_quantile};
 use super::reduce::minimise;
 use crate::control::Control;
 use crate::diagnostic::Code;
@@ -35,14 +35,14 @@ fn prepare(problem: &Problem, control: &Control) -> Result<(Programme, Matrix, F
             column.iter_mut().zip(weights).for_each(|(value, weight)| *value *= weight);
         }
     }
-    let outcome = (0..problem.rows()).map(|row| problem.weight(row) * (problem.outcome[row] - problem.offset_at(row)));
+    let outcome = (0..problem.rows()).map(|row| problem.weight(row) * problem.response(row));
     Ok((Programme::new(columns, outcome.collect()), back, regression))
 }
 
 impl QuantileFit {
     pub fn new(problem: &Problem, tau: f64, control: &Control) -> Result<QuantileFit> {
         let (programme, back, regression) = prepare(problem, control)?;
-        let response: Vec<f64> = (0..problem.rows()).map(|row| problem.outcome[row] - problem.offset_at(row)).collect();
+        let response: Vec<f64> = (0..problem.rows()).map(|row| problem.response(row)).collect();
         let turned = minimise(&programme, tau, &programme.columns.weighted_sums(&response), control)?;
         let loss = programme.residuals(&turned).iter().map(|residual| residual * check_slope(tau, *residual)).sum();
         let (mut coefficients, size) = (back.combined(&turned), programme.size(&turned));
@@ -58,18 +58,12 @@ impl QuantileFit {
 
     /// Koenker and Machado's: the share of the loss about the outcome's own quantile that the regressors remove.
     pub fn pseudo_r_squared(&self, problem: &Problem) -> f64 {
-        let response = |row: usize| (problem.outcome[row] - problem.offset_at(row), problem.weight(row));
-        let mut rows: Vec<(f64, f64)> = (0..problem.rows()).map(response).collect();
-        let (mut rest, mut wanted) = (&mut rows[..], self.tau * problem.weighted_sum(|_| 1.0));
-        while rest.len() > 1 {
-            let middle = rest.len() / 2;
-            rest.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0));
-            let (low, high) = rest.split_at_mut(middle);
-            let passed: f64 = low.iter().map(|(_, weight)| weight).sum();
-            (rest, wanted) = if passed >= wanted { (low, wanted) } else { (high, wanted - passed) };
-        }
-        let quantile = rest[0].0;
-        let loss = |row: usize| (response(row).0 - quantile) * check_slope(self.tau, response(row).0 - quantile);
+        let mut rows = Vec::from_iter((0..problem.rows()).map(|row| (problem.response(row), problem.weight(row))));
+        let wanted = self.tau * problem.weighted_sum(|_| 1.0);
+        let quantile = weighted_quantile(&mut rows, wanted, |a, b| a.0.total_cmp(&b.0), |row| row.1);
+        let quantile = quantile.map_or(0.0, |row| row.0);
+        let loss =
+            |row: usize| (problem.response(row) - quantile) * check_slope(self.tau, problem.response(row) - quantile);
         (1.0 - self.loss / problem.weighted_sum(loss)).max(0.0)
     }
 

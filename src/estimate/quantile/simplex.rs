@@ -1,8 +1,8 @@
 //! Simplex steps from any point to an optimal vertex. Each step passes as many rows as still lowers the loss.
 
-use super::programme::{Programme, check_slope, mean_size};
+use super::programme::{Programme, check_slope, mean_size, weighted_quantile};
 use crate::control::Control;
-use crate::estimate::dense::{Matrix, add_scaled, dot, pseudo_random};
+use crate::estimate::dense::{Matrix, add_scaled, dot, norm, pseudo_random};
 use crate::estimate::failure::{Result, proceed};
 
 /// `None` if the rows do not determine every coefficient, or the steps run out.
@@ -27,7 +27,7 @@ pub fn vertex(programme: &Programme, tau: f64, start: &[f64], control: &Control)
             (residuals[row], slopes[row]) = (0.0, 0.0);
         }
         let gains = edges.dots(&columns.weighted_sums(&slopes));
-        let length = |edge: usize| dot(edges.column(edge), edges.column(edge)).sqrt();
+        let length = |edge: usize| norm(edges.column(edge));
         // How fast the loss falls along an edge, in its better direction.
         let descent = |edge: usize| match basis[edge] {
             Some(_) => (gains[edge] - (1.0 - tau)).max(-gains[edge] - tau),
@@ -51,7 +51,9 @@ pub fn vertex(programme: &Programme, tau: f64, start: &[f64], control: &Control)
                 crossings.push(Crossing { distance: residuals[row] / *change, size: change.abs(), row });
             }
         }
-        let Some(Crossing { distance, row, .. }) = stopping_point(&mut crossings, descent(edge)) else { break };
+        let nearer = |a: &Crossing, b: &Crossing| a.distance.total_cmp(&b.distance).then(a.row.cmp(&b.row));
+        let stop = weighted_quantile(&mut crossings, descent(edge), nearer, |crossing| crossing.size);
+        let Some(Crossing { distance, row, .. }) = stop else { break };
         add_scaled(&mut coefficients, distance, &direction);
         add_scaled(&mut residuals, -distance, &moves);
         exchange(&mut edges, edge, &row_of(columns, row));
@@ -70,18 +72,6 @@ struct Crossing {
     distance: f64,
     size: f64,
     row: usize,
-}
-
-/// The first crossing at which the sizes so far reach `descent`: a weighted quantile, found in linear time.
-fn stopping_point(mut crossings: &mut [Crossing], mut descent: f64) -> Option<Crossing> {
-    while crossings.len() > 1 {
-        let middle = crossings.len() / 2;
-        crossings.select_nth_unstable_by(middle, |a, b| a.distance.total_cmp(&b.distance).then(a.row.cmp(&b.row)));
-        let (near, far) = crossings.split_at_mut(middle);
-        let passed: f64 = near.iter().map(|crossing| crossing.size).sum();
-        (crossings, descent) = if passed >= descent { (near, descent) } else { (far, descent - passed) };
-    }
-    crossings.first().copied()
 }
 
 /// Makes `edge` that of the row with these `values`.

@@ -65,10 +65,9 @@ impl Uncertainty for Permuted {
             let se = self.covariance.variance(&gradients[0]).ok()?.sqrt();
             return Some(Wald { p: self.distribution(&own[0], se).p_value(values[0] / se), ..wald });
         }
-        let (count, columns) = (self.estimates.len() as f64, 0..self.columns.len());
+        let count = self.estimates.len() as f64;
         let moment = |a: usize, b: usize| self.estimates.iter().map(|it| it[a] * it[b]).sum::<f64>() / count;
-        let rows: Vec<Vec<f64>> = columns.clone().map(|a| columns.clone().map(|b| moment(a, b)).collect()).collect();
-        let moments = Covariance::from_rows(&rows, Reference::Normal);
+        let moments = Covariance::from_entries(self.columns.len(), Reference::Normal, moment);
         let (observed, mut extreme) = (moments.wald(values, &own)?.statistic, 0_usize);
         for estimates in &self.estimates {
             let values: Vec<f64> = own.iter().map(|gradient| dot(gradient, estimates)).collect();

@@ -3,7 +3,7 @@
 use crate::diagnostic::Code;
 use crate::estimate::{
     Covariance, Factor, Failure, LinearDependency, Meat, Members, Problem, Reference, Replicate, Reweighting, fit_rows,
-    map_tasks, unit,
+    map_tasks,
 };
 use crate::model::covariance_kind::Estimation;
 use crate::model::fit::Fit;
@@ -104,11 +104,8 @@ pub fn fit_again(estimation: &Estimation, problem: &Problem) -> Result<Box<dyn F
 
 /// Each parameter's mean squared change, on the diagonal.
 fn mean_squares(refits: &[(Vec<f64>, Vec<LinearDependency>)], size: usize) -> Covariance {
-    let row = |index: usize| -> Vec<f64> {
-        let mean = refits.iter().map(|(shift, _)| shift[index].powi(2)).sum::<f64>() / refits.len() as f64;
-        unit(size, index).iter().map(|entry| entry * mean).collect()
-    };
-    Covariance::from_rows(&(0..size).map(row).collect::<Vec<_>>(), Reference::Normal)
+    let mean = |index: usize| refits.iter().map(|(shift, _)| shift[index].powi(2)).sum::<f64>() / refits.len() as f64;
+    Covariance::from_entries(size, Reference::Normal, |row, column| if row == column { mean(row) } else { 0.0 })
 }
 
 /// `count` pieces of work that read so many `values` each. If one fails, all do: those that succeed are no fair sample.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::estimate::designs::{Balance, Estimand, Matches, Weighting};
-use crate::estimate::{self, Covariance, Failure, Problem, Reference, Source, Unsupported};
+use crate::estimate::{self, Covariance, Failure, Problem, Reference, Source, Unsupported, largest_size};
 use crate::expr::digits;
 use crate::model::estimators::logit::LOGIT;
 use crate::model::fit::Findings;
@@ -150,7 +150,7 @@ impl ResearchDesign for Match {
         if !(variance + difference.estimate).is_finite() {
             return Err(Failure::OutOfRange);
         }
-        let mut covariance = Covariance::from_rows(&[vec![variance]], Reference::Normal);
+        let mut covariance = Covariance::from_entries(1, Reference::Normal, |_, _| variance);
         let count = |rows: &Vec<usize>| clusters.map(|all| all.levels_among(rows));
         let used =
             members.each_ref().map(|rows| Vec::from_iter(rows.iter().copied().filter(|&row| weights[row] > 0.0)));
@@ -158,7 +158,7 @@ impl ResearchDesign for Match {
             covariance.withhold(0, Unsupported::Row(rows[0]));
         } else if let Some(rows) = used.iter().find(|rows| count(rows) == Some(1)) {
             covariance.withhold(0, Unsupported::Cluster { way: 0, row: rows[0] });
-        } else if variance.sqrt() <= 1e-12 * problem.outcome.iter().fold(0.0, |most, value| value.abs().max(most)) {
+        } else if variance.sqrt() <= 1e-12 * largest_size(problem.outcome) {
             covariance.withhold(0, Unsupported::Rounding);
         }
         let effective = |rows: &Vec<usize>| {

@@ -144,7 +144,7 @@ impl ResearchDesign for Rd {
         Ok(Verdict::Fitted(Box::new(DesignFit {
             names: TERMS[..jump.estimates.len()].iter().map(|(name, _)| (*name).into()).collect(),
             estimates: jump.estimates.clone(),
-            covariance: Covariance::from_rows(&jump.covariance, Reference::Normal),
+            covariance: Covariance::from_entries(jump.estimates.len(), Reference::Normal, |a, b| jump.covariance[a][b]),
             residual_df: jump.near[0] + jump.near[1] - 2 * (self.degree + 1),
             findings: RdFindings { settings: self.clone(), jump, is_binary },
         })))

@@ -7,7 +7,7 @@ use super::history::History;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::estimate::designs::{Path, Synthetic};
 use crate::estimate::did::NEVER;
-use crate::estimate::{Covariance, Failure, Reference, Unsupported, dot, unit};
+use crate::estimate::{Covariance, Failure, Reference, Unsupported, dot};
 use crate::expr::{OVERALL, digits, event_name};
 use crate::frame::Cell;
 use crate::model::fit::Findings;
@@ -142,8 +142,7 @@ impl ResearchDesign for Synth {
         let estimates = [&[fit.later_mean(&fit.gaps[0])][..], &fit.gaps[0][earlier..]].concat();
         let since =
             |period: &u32| timing.positions[*period as usize] - timing.positions[timing.cohorts[target] as usize];
-        let rows = Vec::from_iter((0..estimates.len()).map(|index| unit(estimates.len(), index)));
-        let mut covariance = Covariance::from_rows(&rows, Reference::Normal);
+        let mut covariance = Covariance::from_entries(estimates.len(), Reference::Normal, |a, b| f64::from(a == b));
         (0..estimates.len()).for_each(|index| covariance.withhold(index, Unsupported::OneUnit));
         Ok(Verdict::Fitted(Box::new(DesignFit {
             names: [OVERALL.into()].into_iter().chain(periods[earlier..].iter().map(since).map(event_name)).collect(),

@@ -50,13 +50,10 @@ impl Reported {
 
     fn covariance(&self) -> Covariance {
         let se = |index: usize| Some(self.terms[index].se).filter(|se| !is_missing(*se)).unwrap_or(0.0);
-        let entry = |row: usize, column: usize| {
-            let correlation = self.correlations.as_ref().map_or(f64::from(row == column), |all| all[row][column]);
-            correlation * se(row) * se(column)
-        };
-        let indices = || 0..self.terms.len();
-        let rows: Vec<Vec<f64>> = indices().map(|row| indices().map(|column| entry(row, column)).collect()).collect();
-        Covariance::from_rows(&rows, self.reference)
+        Covariance::from_entries(self.terms.len(), self.reference, |row, column| {
+            let correlation = self.correlations.as_ref().map_or(f64::from(row == column), |all| all[column][row]);
+            correlation * se(column) * se(row)
+        })
     }
 }
 

@@ -87,10 +87,10 @@ impl CovarianceKind for LeaveOneOut {
             let again = estimator.fit(&Problem::new(&outcome, vec![Source::Ones]), control)?;
             shifts.push(again.estimates().iter().zip(fit.estimates()).map(|(new, old)| new - old).collect());
         }
-        let (factor, all) = (1.0 - 1.0 / problem.rows() as f64, 0..fit.estimates().len());
+        let factor = 1.0 - 1.0 / problem.rows() as f64;
         let entry = |a: usize, b: usize| factor * shifts.iter().map(|shift| shift[a] * shift[b]).sum::<f64>();
-        let rows: Vec<Vec<f64>> = all.clone().map(|a| all.clone().map(|b| entry(a, b)).collect()).collect();
-        Ok(Box::new(Replicates(shifts, Covariance::from_rows(&rows, Reference::Normal))))
+        let covariance = Covariance::from_entries(fit.estimates().len(), Reference::Normal, entry);
+        Ok(Box::new(Replicates(shifts, covariance)))
     }
 
     fn describe(&self, _: &Words, _: &CovarianceLabels) -> String {

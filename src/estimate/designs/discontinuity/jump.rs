@@ -2,9 +2,9 @@
 
 use super::bandwidth::Selector;
 use super::density::DensityTest;
-use super::local_fit::{Kernel, LocalFit, Noise, Unfit, adjustments, linearised, polynomial};
+use super::local_fit::{Kernel, LocalFit, Noise, Unfit, adjustments, linearised};
 use super::side::Side;
-use crate::estimate::dense::{add_scaled, dot};
+use crate::estimate::dense::{add_scaled, dot, largest_size, polynomial};
 use crate::estimate::groups::Factor;
 
 pub struct Discontinuity<'a> {
@@ -96,8 +96,8 @@ impl Discontinuity<'_> {
             }
         }
         // An outcome that the polynomials fit exactly leaves only rounding error.
-        let size = sides.iter().zip(&fits).flat_map(|(side, fit)| &side.columns[0][..fit.rows]);
-        if covariance[0][0].sqrt() <= 1e-12 * size.fold(0.0, |most, value| value.abs().max(most)) {
+        let sizes = [0, 1].map(|side| largest_size(&sides[side].columns[0][..fits[side].rows]));
+        if covariance[0][0].sqrt() <= 1e-12 * largest_size(&sizes) {
             return Err(Unfit::NoNoise);
         }
         let polynomials = [0, 1].map(|side| {

@@ -2,7 +2,7 @@
 
 use super::side::Side;
 use crate::estimate::basis::Basis;
-use crate::estimate::dense::{Matrix, dot};
+use crate::estimate::dense::{Matrix, dot, polynomial};
 use crate::estimate::groups::Factor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,11 +155,6 @@ impl<'a> LocalFit<'a> {
     pub fn variance(&self, power: usize, mix: &[f64], noise: Noise) -> Result<f64, Unfit> {
         self.errors(&self.loadings(power, self.rows), mix, noise).map(|errors| dot(&errors, &errors))
     }
-}
-
-/// The lowest power's coefficient comes first.
-pub fn polynomial(coefficients: &[f64], at: f64) -> f64 {
-    coefficients.iter().rev().fold(0.0, |sum, coefficient| sum * at + coefficient)
 }
 
 /// For each of the first `responses` columns, the mix of all that takes the controls out of it. The fits share the
