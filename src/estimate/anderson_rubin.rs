@@ -8,7 +8,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use super::auxiliary::{CovarianceOf, test_last};
 use super::covariance::Wald;
 use super::dense::add_scaled;
-use super::distribution::{Reference, f_tail};
+use super::distribution::f_tail;
 use super::failure::Result;
 use super::fitted::Fit;
 use super::fitting::fit;
@@ -45,12 +45,13 @@ pub struct AndersonRubin {
 }
 
 impl AndersonRubin {
-    /// For a problem with one endogenous regressor. `None` if the instruments' covariance is singular.
+    /// For a problem with one endogenous regressor. `df` is infinite for a χ² test. `None` if the instruments' covariance
+    /// is singular.
     pub fn new(
         problem: &Problem,
         two_stage: &Fit,
         covariance: &CovarianceOf,
-        reference: Reference,
+        df: f64,
         control: &Control,
     ) -> Result<Option<AndersonRubin>> {
         let regress = |outcome: &[f64]| -> Result<(Vec<f64>, Vec<f64>)> {
@@ -88,7 +89,7 @@ impl AndersonRubin {
             scale: strength.sqrt().recip(),
             coefficients: [of_residuals, of_regressor],
             covariances: [first, between, second],
-            df: if let Reference::Student(df) = reference { df } else { f64::INFINITY },
+            df,
         }))
     }
 

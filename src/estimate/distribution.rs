@@ -11,6 +11,11 @@ pub enum Reference {
 }
 
 impl Reference {
+    /// `None` for the normal.
+    pub fn df(self) -> Option<f64> {
+        if let Reference::Student(df) = self { Some(df) } else { None }
+    }
+
     /// The two-sided p-value.
     pub fn p_value(self, statistic: f64) -> f64 {
         match self {

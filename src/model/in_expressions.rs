@@ -73,7 +73,7 @@ impl Fitted for Model {
     }
 
     fn placebo_p(&self, gradient: &[f64]) -> Option<f64> {
-        self.findings()?.placebo_p(self.slopes(gradient))
+        self.findings()?.placebo_p(self.parameter_part(gradient))
     }
 
     fn wald(&self, values: &[f64], gradients: &[&[f64]]) -> Result<Test> {

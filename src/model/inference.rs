@@ -1,30 +1,16 @@
-//! A model's standard errors and tests, and the reasons that it withholds some.
+//! A model's standard errors and tests.
 
 use super::conventions::{Convention, Rescaling};
 use super::covariance_kind::{Computed, Correction, Estimation};
 use super::design::Design;
 use super::fit::Fit;
 use super::fitted::Model;
-use super::formula::joined;
 use super::matrix::factor_of;
-use super::uncertainty::{Extent, Uncertainty};
+use super::uncertainty::{Extent, Uncertainty, as_test};
 use crate::control::Control;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::estimate::{self, Covariance, Failure, Problem, Reference, Unsupported};
-use crate::expr::{Env, Inference, Measure, Test, TestKind};
-
-/// What a table's note must say of the standard errors, besides their kind.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ErrorFacts {
-    /// For each way of clustering.
-    pub clusters: Vec<usize>,
-    /// The parameters that the small-sample factor counts: all but the effects that are nested in a cluster.
-    pub counted_parameters: usize,
-    /// Indices in the model's data of the rows with a leverage of 1, for `frame.rows().describe`.
-    pub unit_leverage: Vec<usize>,
-    /// Whether some coefficient rests on a single cluster.
-    pub has_lone_cluster: bool,
-}
+use crate::estimate::{self, Covariance, Failure, Problem, Unsupported};
+use crate::expr::{Inference, Measure, Test};
 
 impl Model {
     fn estimation<'a>(
@@ -83,7 +69,7 @@ impl Model {
         known.as_deref().map_err(Failure::clone)
     }
 
-    fn uncertainty(&self) -> Result<&dyn Uncertainty> {
+    pub(super) fn uncertainty(&self) -> Result<&dyn Uncertainty> {
         self.uncertainty_under(&Control::default()).map_err(|failure| self.explain(&failure))
     }
 
@@ -97,9 +83,8 @@ impl Model {
 
     /// The degrees of freedom of t; `None` where the model uses the normal.
     pub fn df(&self) -> Option<f64> {
-        match self.covariance().map(|covariance| covariance.reference) {
-            Ok(Reference::Student(df)) => Some(df),
-            Ok(Reference::Normal) => None,
+        match self.covariance() {
+            Ok(covariance) => covariance.reference.df(),
             Err(_) => self.spec.estimator.is_projection().then_some(0.0),
         }
     }
@@ -108,98 +93,12 @@ impl Model {
         self.uncertainty().map(|uncertainty| uncertainty.extent()).unwrap_or_default()
     }
 
-    pub fn error_facts(&self) -> ErrorFacts {
-        let clusters = self.cluster_counts();
-        let Ok(covariance) = self.covariance() else { return ErrorFacts { clusters, ..Default::default() } };
-        let kept = (0..self.parameter_count()).filter(|&index| !self.lacks(index));
-        let (mut unit_leverage, mut has_lone_cluster) = (Vec::new(), false);
-        for reason in kept.filter_map(|index| self.unsupported(&self.unit(index))) {
-            match reason {
-                Unsupported::Row(row) => unit_leverage.push(self.sample.row(row)),
-                Unsupported::Cluster { .. } => has_lone_cluster = true,
-                Unsupported::Rounding
-                | Unsupported::Negative
-                | Unsupported::Unreported
-                | Unsupported::Resamples
-                | Unsupported::OneUnit => {}
-            }
-        }
-        unit_leverage.sort_unstable();
-        unit_leverage.dedup();
-        ErrorFacts { clusters, counted_parameters: covariance.counted_parameters, unit_leverage, has_lone_cluster }
-    }
-
-    /// Why the model's covariance cannot speak for this combination of coefficients.
-    pub fn unsupported(&self, gradient: &[f64]) -> Option<Unsupported> {
-        self.uncertainty().ok()?.variance(self.slopes(gradient)).err()
-    }
-
-    /// Such as "state = Ohio", for the cluster that holds this row of the sample. Errors that have no clusters
-    /// group the rows by their variables: a period, or a place.
-    pub fn describe_cluster(&self, way: usize, row: usize) -> String {
-        let (control, row) = (Control::default(), self.sample_frame.take(vec![row as u32]));
-        let variables = self.plan.clusters.get(way).unwrap_or(&self.plan.covariance_variables);
-        let keys = variables.iter().filter_map(|&variable| {
-            let value = Env::new(&control, Some(&row)).column(&self.frozen_at(variable)).ok()?.cell(0);
-            Some(format!("{} = {value}", self.plan.variable(variable).0))
-        });
-        joined(keys, ", ")
-    }
-
-    fn variance(&self, gradient: &[f64]) -> Result<f64> {
-        self.uncertainty()?.variance(self.slopes(gradient)).map_err(|reason| self.refusal(reason))
-    }
-
-    fn refusal(&self, reason: Unsupported) -> Diagnostic {
-        let (message, hint) = match reason {
-            Unsupported::Row(row) => (
-                format!(
-                    "this has no robust standard error, since it rests on {}, whose leverage is 1",
-                    self.sample_frame.rows().describe(row)
-                ),
-                "that row is fitted exactly, so its noise cannot be seen; leave it out, or use `se: classical`",
-            ),
-            Unsupported::Cluster { way, row } => (
-                format!(
-                    "this has no clustered standard error, since it rests on a single cluster ({})",
-                    self.describe_cluster(way, row)
-                ),
-                "the fit takes in that cluster's noise, so the residuals cannot show it; it takes more such clusters",
-            ),
-            Unsupported::Rounding => (
-                "this has no standard error, since the residuals behind it are zero or cancel exactly".into(),
-                "what is left is rounding error; the outcome may be an exact function of the regressors",
-            ),
-            Unsupported::Unreported => (
-                format!("this has no standard error, since the files of `{}` do not give it", self.name),
-                "a term needs its `std.error`, and several terms together need the block's `covariance`",
-            ),
-            Unsupported::Resamples => (
-                "this has no bootstrap standard error, since some of the resamples cannot determine it".into(),
-                "it rests on so few rows or clusters that a resample can miss them all; try `wild(…)` or `jackknife(…)`",
-            ),
-            Unsupported::Negative if self.spec.errors.clusters().is_empty() => (
-                "this has no standard error, since its variance comes out negative".into(),
-                "that can happen when many rows lie within the distance of each other; use a shorter one",
-            ),
-            Unsupported::OneUnit => (
-                "this has no standard error, since it rests on one treated unit".into(),
-                "`pvalue()` of a term, or of a weighted sum of terms, compares it with the placebo units",
-            ),
-            Unsupported::Negative => (
-                "this has no standard error, since its two-way clustered variance is negative".into(),
-                "that can happen with few clusters; cluster one way, by the variable that has fewer",
-            ),
-        };
-        Code::NoStandardError.error(message).hint(hint)
-    }
-
     pub(super) fn standard_error_of(&self, gradient: &[f64]) -> Result<f64> {
         Ok((self.variance(gradient)? * self.effect_noise_ratio(gradient)? + self.future_variance(gradient)).sqrt())
     }
 
     pub(super) fn rounding_error_of(&self, gradient: &[f64]) -> f64 {
-        self.covariance().map_or(0.0, |covariance| covariance.rounding_error(self.slopes(gradient)))
+        self.covariance().map_or(0.0, |covariance| covariance.rounding_error(self.parameter_part(gradient)))
     }
 
     pub(super) fn inference(&self, value: f64, gradient: &[f64], se: f64, level: Option<f64>) -> Result<Inference> {
@@ -208,7 +107,7 @@ impl Model {
             return Ok(Uncertainty::infer(uncertainty.covariance(), value, gradient, se, level));
         }
         uncertainty.require_level(level).map_err(Diagnostic::detached)?;
-        let mut inference = uncertainty.infer(value, self.slopes(gradient), se, level);
+        let mut inference = uncertainty.infer(value, self.parameter_part(gradient), se, level);
         let is_alone = |&index: &usize| (0..gradient.len()).all(|other| (gradient[other] != 0.0) == (other == index));
         if let Some(index) = self.fit.positive_parameter().filter(is_alone) {
             let part = gradient[index] * self.fit.estimates()[index];
@@ -225,7 +124,7 @@ impl Model {
         gradients.iter().try_for_each(|gradient| self.variance(gradient).map(drop))?;
         let widened = |gradient: &&[f64]| {
             let factor = self.effect_noise_ratio(gradient)?.sqrt();
-            Ok(self.slopes(gradient).iter().map(|slope| slope * factor).collect())
+            Ok(self.parameter_part(gradient).iter().map(|slope| slope * factor).collect())
         };
         let gradients: Vec<Vec<f64>> = gradients.iter().map(widened).collect::<Result<_>>()?;
         let is_used = |index: usize| f64::from(gradients.iter().any(|gradient| gradient[index] != 0.0));
@@ -241,18 +140,7 @@ impl Model {
             };
             Code::NoStandardError.error("these restrictions cannot be tested together").hint(hint)
         })?;
-        Ok(Test {
-            statistic: wald.statistic,
-            p: wald.p,
-            restrictions: wald.restrictions,
-            df: self.df(),
-            kind: TestKind::Joint,
-        })
-    }
-
-    /// The first-stage F of each endogenous coefficient that has one, by its index.
-    pub fn first_stage_fs(&self) -> Vec<(usize, f64)> {
-        self.layout.endogenous.clone().filter_map(|index| Some((index, self.first_stage(index).ok()?))).collect()
+        Ok(as_test(wald))
     }
 
     /// The model's kind of standard errors, for another regression on its rows.
@@ -288,17 +176,5 @@ impl Model {
     /// Whether its residuals are more than rounding error.
     pub(super) fn has_noise(&self) -> bool {
         self.residual_df() > 0.0 && self.measure(Measure::R2).is_some_and(|r2| r2 < 1.0)
-    }
-
-    pub(super) fn first_stage(&self, index: usize) -> Result<f64> {
-        let control = Control::default();
-        let covariance = self.auxiliary_covariance(&control);
-        let f = estimate::first_stage_f(&self.design().problem(&self.spec), index, &covariance, &control);
-        let name = &self.coefficients()[index].name;
-        f.map_err(|failure| self.explain(&failure))?.ok_or_else(|| {
-            Code::NoStandardError
-                .error(format!("the first stage of `{name}` has no F statistic"))
-                .hint("it may fit exactly, rest on a single row or cluster, or have more instruments than clusters")
-        })
     }
 }

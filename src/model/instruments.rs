@@ -10,8 +10,11 @@ use super::layout::{Part, Piece};
 use super::matrix::factor_of;
 use super::plan::Plan;
 use super::spec::Spec;
+use crate::control::Control;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::estimate::{AndersonRubin, Overidentification, Reference, anderson_rubin_test, chi_squared_tail, f_tail};
+use crate::estimate::{
+    AndersonRubin, Overidentification, anderson_rubin_test, chi_squared_tail, f_tail, first_stage_f,
+};
 use crate::expr::{Fitted, Instrumented, Scope, Test, TestKind, literal, parameters_of};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
@@ -37,6 +40,23 @@ impl Model {
                     .hint(format!("choose from {}", joined(names, ", "))))
             }
         }
+    }
+
+    /// The first-stage F of each endogenous coefficient that has one, by its index.
+    pub fn first_stage_fs(&self) -> Vec<(usize, f64)> {
+        self.layout.endogenous.clone().filter_map(|index| Some((index, self.first_stage(index).ok()?))).collect()
+    }
+
+    pub(super) fn first_stage(&self, index: usize) -> Result<f64> {
+        let control = Control::default();
+        let covariance = self.auxiliary_covariance(&control);
+        let f = first_stage_f(&self.design().problem(&self.spec), index, &covariance, &control);
+        let name = &self.coefficients()[index].name;
+        f.map_err(|failure| self.explain(&failure))?.ok_or_else(|| {
+            Code::NoStandardError
+                .error(format!("the first stage of `{name}` has no F statistic"))
+                .hint("it may fit exactly, rest on a single row or cluster, or have more instruments than clusters")
+        })
     }
 
     /// An expression for a coefficient's column.
@@ -130,16 +150,12 @@ impl Instrumented for Model {
         let covariance = self.auxiliary_covariance(control);
         let wald = anderson_rubin_test(&problem, null, &covariance, control).map_err(|it| self.explain(&it))?;
         let wald = wald.ok_or_else(|| self.untestable())?;
-        let df = match wald.reference {
-            Reference::Student(df) if !self.has_classical_errors() => Some(df),
-            _ => None,
-        };
+        let df = wald.reference.df().filter(|_| !self.has_classical_errors());
         let count = wald.restrictions as f64;
         let statistic = wald.sum_of_squares() / count;
         let inversion = match self.fit.regression().filter(|_| problem.endogenous.len() == 1) {
             Some(fit) => {
-                let reference = df.map_or(Reference::Normal, Reference::Student);
-                let test = AndersonRubin::new(&problem, fit, &covariance, reference, control);
+                let test = AndersonRubin::new(&problem, fit, &covariance, df.unwrap_or(f64::INFINITY), control);
                 let test = test.map_err(|it| self.explain(&it))?.filter(|_| self.has_noise());
                 Some((Arc::new(test.ok_or_else(|| self.untestable())?), self.spec.level))
             }

@@ -22,8 +22,8 @@ pub enum Dropped {
 }
 
 impl Model {
-    /// A gradient without the entry that a prediction adds for an intercept hidden in fixed effects.
-    pub(super) fn slopes<'a>(&self, gradient: &'a [f64]) -> &'a [f64] {
+    /// A gradient without the entries that a prediction adds for fixed effects, or a forecast for future noise.
+    pub(super) fn parameter_part<'a>(&self, gradient: &'a [f64]) -> &'a [f64] {
         &gradient[..self.parameter_count()]
     }
 
@@ -48,7 +48,7 @@ impl Model {
 
     pub(super) fn can_estimate(&self, gradient: &[f64]) -> bool {
         const ROUNDING: f64 = 1e-9;
-        let slopes = self.slopes(gradient);
+        let slopes = self.parameter_part(gradient);
         let needs_level = gradient.get(slopes.len()).is_some_and(|level| {
             let size = slopes.iter().zip(self.fit.estimates()).map(|(slope, value)| (slope * value).abs()).sum::<f64>();
             level.abs() > ROUNDING * size.max(1e-3)

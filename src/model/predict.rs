@@ -137,7 +137,7 @@ impl Model {
             if let Some(sample_row) = group_effects.get(row).and_then(|groups| groups.as_ref()?.sample_row) {
                 own.iter_mut().zip(self.design_row(&of_sample, sample_row)).for_each(|(own, other)| *own -= other);
             }
-            !links[row].is_nan() && !self.fit.is_estimable(self.slopes(&own))
+            !links[row].is_nan() && !self.fit.is_estimable(self.parameter_part(&own))
         };
         if !self.fit.dropped().is_empty() && (0..links.len()).any(is_arbitrary) {
             return Err(Code::Prediction

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::estimate::{Covariance, NullDistribution, Reference, Unsupported, Wald};
-use crate::expr::Inference;
+use crate::expr::{Inference, Test, TestKind};
 
 /// A covariance matrix alone gives symmetric t or z inference. One that has replicates overrides the other methods.
 pub trait Uncertainty: Debug + Send + Sync {
@@ -18,9 +18,7 @@ pub trait Uncertainty: Debug + Send + Sync {
 
     /// The test that a combination of the parameters is zero, and its interval.
     fn infer(&self, value: f64, _gradient: &[f64], se: f64, level: f64) -> Inference {
-        let reference = self.covariance().reference;
-        let (statistic, reach) = (value / se, se * critical_value(reference, level));
-        Inference { se, statistic, p: reference.p_value(statistic), low: value - reach, high: value + reach }
+        symmetric(self.covariance().reference, value, se, level)
     }
 
     /// The test that several are all zero, if there is one.
@@ -58,6 +56,16 @@ impl Uncertainty for Counted {
     fn extent(&self) -> Extent {
         Extent { count: self.1, is_exhaustive: false }
     }
+}
+
+/// The t or z test of zero, and its interval.
+pub fn symmetric(reference: Reference, value: f64, se: f64, level: f64) -> Inference {
+    let (statistic, reach) = (value / se, se * critical_value(reference, level));
+    Inference { se, statistic, p: reference.p_value(statistic), low: value - reach, high: value + reach }
+}
+
+pub fn as_test(Wald { statistic, restrictions, p, reference }: Wald) -> Test {
+    Test { statistic, p, restrictions, df: reference.df(), kind: TestKind::Joint }
 }
 
 /// A resampling test of zero, and the interval of all the values that the same test does not reject.

@@ -3,7 +3,6 @@
 use indexmap::IndexMap;
 
 use super::script::Attempt;
-use crate::estimate::Reference;
 use crate::model::{Correction, Formula, GroupSlope, Grouping, Model, RFit, Rescaling, Spec, Term};
 use crate::syntax::r::{call, number, texts};
 use crate::syntax::{BinaryOp, Expr};
@@ -39,7 +38,7 @@ impl Fit<'_> {
             uses_fixest: uses_fixest(spec) && own.is_none(),
             is_glm: is_glm(spec) && own.is_none(),
             regressors: self.follows_treatment().then_some(&regressors),
-            has_unit_leverage: !facts.unit_leverage.is_empty(),
+            has_unit_leverage: facts.has_unit_leverage,
             has_singletons: model.counted_rows() < model.nobs(),
             clusters: &clusters,
             nested_parameters: parameters.saturating_sub(facts.counted_parameters),
@@ -75,7 +74,7 @@ impl Fit<'_> {
             }
         }
         if let Some(Rescaling { ratio, reference, .. }) = rescaling {
-            let df = if let Reference::Student(df) = reference { number(df) } else { "Inf".into() };
+            let df = reference.df().map_or("Inf".into(), number);
             arguments.push(format!("like = list(ratio = {}, df = {df})", number(ratio)));
         }
         if spec.level != 0.95 {

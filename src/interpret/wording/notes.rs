@@ -86,7 +86,7 @@ impl Viewer<'_> {
             Note::Unbounded => ("unbounded", counted(0)),
             Note::NoInterval => {
                 let facts = model.error_facts();
-                let (has_lone_rows, has_lone_cluster) = (!facts.unit_leverage.is_empty(), facts.has_lone_cluster);
+                let (has_lone_rows, has_lone_cluster) = (facts.has_unit_leverage, facts.has_lone_cluster);
                 ("no_interval", NoteView { has_lone_rows, has_lone_cluster, ..counted(0) })
             }
         }

@@ -10,7 +10,7 @@ use crate::frame::is_missing;
 use crate::model::covariance_kind::{Computed, CovarianceKind, CovarianceLabels, Estimation};
 use crate::model::estimator::{Estimator, OutcomeRange};
 use crate::model::fit::Fit;
-use crate::model::uncertainty::Uncertainty;
+use crate::model::uncertainty::{Uncertainty, symmetric};
 use crate::syntax::Expr;
 use crate::words::{Words, models};
 
@@ -122,9 +122,7 @@ impl Uncertainty for ReportedErrors {
             return self.covariance.infer(value, gradient, se, level);
         };
         let reference = if is_missing(term.df) { self.reported.reference } else { Reference::Student(term.df) };
-        let (statistic, reach) = (value / se, se * reference.critical_value(level));
-        let mut found =
-            Inference { se, statistic, p: reference.p_value(statistic), low: value - reach, high: value + reach };
+        let mut found = symmetric(reference, value, se, level);
         if (value - weight * term.estimate).abs() <= 1e-12 * value.abs() {
             if !is_missing(term.p) {
                 found.p = term.p;

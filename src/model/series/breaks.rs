@@ -1,10 +1,11 @@
 //! Chow's test of a break at a known date, and the largest such test over all dates.
 
 use crate::diagnostic::{At, Code, Diagnostic, Result};
-use crate::estimate::{Reference, Wald, chow, classical_breaks, sup_wald_tail};
+use crate::estimate::{Wald, chow, classical_breaks, sup_wald_tail};
 use crate::expr::{Env, Scope, Test, TestKind, Timing};
 use crate::frame::{Cell, Column};
 use crate::model::fitted::Model;
+use crate::model::uncertainty::as_test;
 use crate::syntax::{BinaryOp, Expr};
 
 /// With other than classical errors the search refits the model at each date.
@@ -21,9 +22,7 @@ pub fn test(model: &Model, at: Option<&Expr>, trim: f64, timing: Timing, scope: 
     let is_after = rows_after(model, at, time, scope).at(at.span)?;
     let after = is_after.iter().sum::<f64>() as usize;
     require_rows(model, after.min(model.nobs() - after)).at(at.span)?;
-    let wald = chow_test(model, &is_after, scope)?.ok_or_else(untestable)?;
-    let df = if let Reference::Student(df) = wald.reference { Some(df) } else { None };
-    Ok(Test { statistic: wald.statistic, p: wald.p, restrictions: wald.restrictions, df, kind: TestKind::Joint })
+    chow_test(model, &is_after, scope)?.map(as_test).ok_or_else(untestable)
 }
 
 /// `at` is a condition, or else the last period before the break.
