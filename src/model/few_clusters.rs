@@ -18,9 +18,9 @@ pub struct FewClusters {
 impl Model {
     /// The values of `se` that would serve this model better with `count` clusters of one way.
     pub fn cures_for_few_clusters(&self, way: &Grouping, count: usize) -> Vec<String> {
-        let is_least_squares = self.spec.estimator.is_projection() && !self.spec.has_instruments();
         let has_enough_signs = rejects((1.0 - count as f64).exp2(), self.spec.level);
-        let kinds = if is_least_squares && has_enough_signs { &["wild", "jackknife"][..] } else { &["jackknife"] };
+        let kinds =
+            if self.spec.is_least_squares() && has_enough_signs { &["wild", "jackknife"][..] } else { &["jackknife"] };
         kinds.iter().map(|kind| format!("{kind}({way})")).collect()
     }
 

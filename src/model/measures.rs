@@ -57,7 +57,7 @@ impl Model {
     }
 
     /// For each row of the sample: x′b, with offsets and fixed effects.
-    pub fn sample_links(&self) -> Vec<f64> {
+    fn sample_links(&self) -> Vec<f64> {
         let mut links = self
             .design()
             .problem(&self.spec)

@@ -35,6 +35,11 @@ impl Model {
         Estimate::new(self.clone(), 0.0, gradient)
     }
 
+    /// A number with no uncertainty.
+    pub(super) fn known(self: &Arc<Self>, value: f64) -> Estimate {
+        Estimate::new(self.clone(), value, vec![0.0; self.parameter_count()])
+    }
+
     /// What the noise of future periods adds to the variance of a forecast. Any other estimate has none.
     pub fn future_variance(&self, gradient: &[f64]) -> f64 {
         // A model with absorbed effects makes no forecasts, and has its rows there.

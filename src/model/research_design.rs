@@ -1,4 +1,4 @@
-//! What a research design provides. Each is a folder in `designs/`.
+//! What a research design provides. Each is a file or a folder in `designs/`.
 
 use std::fmt::{Debug, Display};
 use std::sync::Arc;
@@ -49,9 +49,9 @@ impl<'a> Study<'a> {
     pub fn flags(&self, index: usize, written: &Expr) -> diagnostic::Result<&'a [f64]> {
         let column = &self.columns[index];
         let refusal = |row: usize| {
-            let (value, place) = (column.cell(row), self.data.rows().describe(row));
+            let (value, row) = (column.cell(row), self.data.rows().describe(row));
             Code::Estimation
-                .error(format!("`{written}` must be true or false, or 1 or 0, but is {value} in {place}"))
+                .error(format!("`{written}` must be true or false, or 1 or 0, but is {value} in {row}"))
                 .at(written.span)
                 .hint("write a condition that is true for a treated row, such as `law == \"yes\"` or `year >= start`")
         };
@@ -81,7 +81,7 @@ impl<'a> Study<'a> {
     }
 
     /// Where a row of the sample is in its file.
-    pub fn place(&self, row: usize) -> String {
+    pub fn describe_row(&self, row: usize) -> String {
         self.data.rows().describe(self.sample.row(row))
     }
 }

@@ -69,6 +69,11 @@ impl Spec {
         !self.formula.endogenous.is_empty()
     }
 
+    /// In one stage.
+    pub fn is_least_squares(&self) -> bool {
+        self.estimator.is_projection() && !self.has_instruments()
+    }
+
     /// The regressand, the variables of the terms and instruments, and the offsets. Some may repeat.
     pub fn formula_variables(&self) -> impl Iterator<Item = &Expr> {
         let terms = self.formula.regressor_terms().chain(&self.formula.instruments).flat_map(|term| &term.variables);

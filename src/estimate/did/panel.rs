@@ -25,7 +25,7 @@ pub struct Timing {
     pub periods: Vec<u32>,
     /// For each unit, the period in which it is first treated.
     pub cohorts: Vec<u32>,
-    /// For each period, its place on the axis that event times count along.
+    /// For each period, its position on the axis that event times count along.
     pub positions: Vec<i32>,
 }
 

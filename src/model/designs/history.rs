@@ -2,7 +2,7 @@
 //!
 //! Rows that lack only an outcome or a control count here. Otherwise a gap in the outcome would delay the treatment.
 
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::estimate::did::{NEVER, Timing};
 use crate::expr::period_numbers;
 use crate::frame::{Cell, Column, Factor, MISSING_CODE};
@@ -76,9 +76,18 @@ impl<'a> History<'a> {
         &self.periods.levels[period as usize]
     }
 
-    /// Each period, with its place on the axis that event times count along.
+    /// Each period, with its position on the axis that event times count along.
     pub fn calendar(&self) -> Vec<(Cell, i32)> {
         self.periods.levels.iter().cloned().zip(self.positions.iter().copied()).collect()
+    }
+
+    /// It points at the treatment.
+    pub fn refusal(&self, message: impl Into<String>, hint: &str) -> Diagnostic {
+        Code::Estimation.error(message).at(self.variables[2].span).hint(hint)
+    }
+
+    pub fn nothing_treated(&self) -> Diagnostic {
+        self.refusal("no row of the sample is treated", "`treated` must be true once a row is treated")
     }
 
     fn refuse_repeats(&self, rows: &[usize]) -> Result<()> {
@@ -103,14 +112,14 @@ impl<'a> History<'a> {
             let (unit, period) = (self.units.codes[row], self.periods.codes[row]);
             let adoption = self.adoptions[unit as usize];
             if treated[row] == 0.0 && period > adoption {
-                let (which, place) = (self.unit(unit), self.study.data.rows().describe(row));
+                let (which, row) = (self.unit(unit), self.study.data.rows().describe(row));
                 let (start, end) = (self.period(adoption), self.period(period));
                 let message = format!(
-                    "the treatment switches off: {which} is treated where {time} = {start}, but not at {end} ({place})"
+                    "the treatment switches off: {which} is treated where {time} = {start}, but not at {end} ({row})"
                 );
                 let hint = "`treated` must stay true from a unit's first treated period on; leave out the later rows, \
                             or the unit, with `subset`";
-                return Err(Code::Estimation.error(message).at(expr.span).hint(hint));
+                return Err(self.refusal(message, hint));
             }
             if adoption == NEVER && self.last_untreated[unit as usize].is_none() {
                 let hint = format!(
@@ -118,7 +127,7 @@ impl<'a> History<'a> {
                      with `subset`"
                 );
                 let message = format!("`{expr}` is missing in every row of {}", self.unit(unit));
-                return Err(Code::Estimation.error(message).at(expr.span).hint(hint));
+                return Err(self.refusal(message, &hint));
             }
         }
         Ok(())

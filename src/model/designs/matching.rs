@@ -90,7 +90,7 @@ impl Match {
     fn no_overlap(&self, study: &Study, treated: &[f64], row: usize) -> Diagnostic {
         let (own, other) = if treated[row] == 1.0 { ("treated", "untreated") } else { ("untreated", "treated") };
         let message =
-            format!("there is no overlap: no {other} row is like some {own} ones, such as {}", study.place(row));
+            format!("there is no overlap: no {other} row is like some {own} ones, such as {}", study.describe_row(row));
         self.refusal(message, "use coarser controls, or leave out such rows with `trim: 0.05`")
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::events::event_label;
 use super::history::History;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Code;
 use crate::estimate::designs::{Path, Synthetic};
 use crate::estimate::did::NEVER;
 use crate::estimate::{Covariance, Failure, Reference, Unsupported, dot};
@@ -40,13 +40,6 @@ pub struct SynthFindings {
     pub fit: Synthetic,
 }
 
-impl Synth {
-    fn refusal(&self, message: impl Into<String>, hint: &str) -> Failure {
-        let error: Diagnostic = Code::Estimation.error(message);
-        error.at(self.variables[2].span).hint(hint).into()
-    }
-}
-
 impl fmt::Display for Synth {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [unit, time, treated] = &self.variables;
@@ -77,15 +70,13 @@ impl ResearchDesign for Synth {
         let (treated, donors): (Vec<usize>, Vec<usize>) = present.partition(|&unit| timing.cohorts[unit] != NEVER);
         let target = match treated[..] {
             [only] => only,
-            [] => {
-                return Err(
-                    self.refusal("no row of the sample is treated", "`treated` must be true once a row is treated")
-                );
-            }
+            [] => return Err(history.nothing_treated().into()),
             [first, second, ..] => {
                 let [first, second] = [first, second].map(|unit| history.unit(unit as u32));
                 let message = format!("{} units are treated, such as {first} and {second}", treated.len());
-                return Err(self.refusal(message, "a synthetic control is for one: leave out the rest, or use `{did}`"));
+                return Err(history
+                    .refusal(message, "a synthetic control is for one: leave out the rest, or use `{did}`")
+                    .into());
             }
         };
         let periods = Vec::from_iter(rows_of[target].iter().map(|&row| timing.periods[row]));
@@ -94,7 +85,7 @@ impl ResearchDesign for Synth {
             let (which, later) = (history.unit(target as u32), periods.len() - earlier);
             let message = format!("{which} has {earlier} complete rows before the treatment and {later} from then on");
             let hint = "it takes two and one; `treated` marks rows, as in `state == \"Texas\" & year >= 1993`";
-            return Err(self.refusal(message, hint));
+            return Err(history.refusal(message, hint).into());
         }
         let leave =
             |cause, groups: usize, rows: Vec<usize>| Ok(Verdict::LeaveOut(Reason::Design { cause, groups }, rows));
@@ -108,7 +99,7 @@ impl ResearchDesign for Synth {
         if donors.len() < 2 {
             let message =
                 format!("there is no comparison group: {} other units have a row in every period", donors.len());
-            return Err(self.refusal(message, "it takes at least two; `subset` can shorten the panel"));
+            return Err(history.refusal(message, "it takes at least two; `subset` can shorten the panel").into());
         }
         if !partial.is_empty() {
             return leave(

@@ -58,7 +58,7 @@ impl Outlook {
             Some(OwnLag {
                 coefficient,
                 feedback: Feedback::of(&column, &history)?,
-                latest: known(model, *column.last()?),
+                latest: model.known(*column.last()?),
             })
         };
         let own_lags: Vec<OwnLag> = (0..model.coefficients().len()).filter_map(own_lag).collect();
@@ -69,10 +69,6 @@ impl Outlook {
     pub fn feedback(&self, coefficient: usize) -> Option<Feedback> {
         self.own_lags.iter().find(|own| own.coefficient == coefficient).map(|own| own.feedback)
     }
-}
-
-fn known(model: &Arc<Model>, value: f64) -> Estimate {
-    Estimate::new(model.clone(), value, vec![0.0; model.parameter_count()])
 }
 
 pub fn forecast(model: &Arc<Model>, request: &ForecastRequest, scope: &dyn Scope) -> Result<Forecast> {
@@ -86,14 +82,13 @@ pub fn forecast(model: &Arc<Model>, request: &ForecastRequest, scope: &dyn Scope
     let sigma = model.measure(Measure::Sigma).filter(|_| model.nobs() > 3).ok_or_else(too_short)?;
     let timing = model.timing(request.timing);
     let Outlook { order, history, mut own_lags, links } = Outlook::new(model, request, scope)?;
-    let known = |value: f64| known(model, value);
 
     let mut steps: Vec<Estimate> = Vec::new();
     for (ahead, link) in links.into_iter().enumerate() {
         scope.control().proceed()?;
         let earlier = |lag: usize| match ahead.checked_sub(lag) {
             Some(index) => steps[index].clone(),
-            None => known(history[history.len() + ahead - lag]),
+            None => model.known(history[history.len() + ahead - lag]),
         };
         let mut step = link.clone();
         for own in &mut own_lags {

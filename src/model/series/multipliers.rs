@@ -74,9 +74,8 @@ pub fn cumulative(model: &Arc<Model>, x: &Expr, periods: Option<i32>) -> Result<
     if !own.is_empty() && (own[0].0 < 1 || !model.spec.estimator.is_projection()) {
         return Err(Code::InvalidValue.error("multipliers can follow only earlier values of a linear regressand"));
     }
-    let zero = Estimate::new(model.clone(), 0.0, vec![0.0; model.parameter_count()]);
     let sum = |terms: &[(i32, Estimate)], last: i32| {
-        terms.iter().filter(|(lag, _)| *lag <= last).fold(zero.clone(), |sum, (_, term)| &sum + term)
+        terms.iter().filter(|(lag, _)| *lag <= last).fold(model.known(0.0), |sum, (_, term)| &sum + term)
     };
     let Some(last) = periods else {
         let (total, carried) = (sum(&direct, i32::MAX), sum(&own, i32::MAX));

@@ -49,7 +49,7 @@ impl Model {
     }
 
     pub(super) fn require_least_squares(&self, function: &str) -> Result<()> {
-        if self.spec.estimator.is_projection() && !self.spec.has_instruments() && self.fit.regression().is_some() {
+        if self.spec.is_least_squares() {
             return Ok(());
         }
         Err(Code::InvalidValue.error(format!("`{function}` needs least squares, with no instruments")))

@@ -2,7 +2,7 @@
 
 use super::findings::DidFindings;
 use super::settings::{Did, DidMethod};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Code;
 use crate::estimate::did::{self, Comparison, Obstacle, Panel, Timing};
 use crate::estimate::{Factor, Failure, Reference};
 use crate::expr::{OVERALL, event_name};
@@ -99,21 +99,21 @@ impl Did {
                 history.unit(example as u32)
             )
         };
-        let diagnostic: Diagnostic = match obstacle {
+        let diagnostic = match obstacle {
             Obstacle::Failed(failure) => return failure,
-            Obstacle::NoComparison { cohort, period } => self.refusal(
-                &format!("there is no comparison group for {}, at {}", cohort_of(cohort), history.period(period)),
+            Obstacle::NoComparison { cohort, period } => history.refusal(
+                format!("there is no comparison group for {}, at {}", cohort_of(cohort), history.period(period)),
                 "some units must be untreated then, with rows then and just before the treatment; `subset` can end the panel sooner",
             ),
-            Obstacle::NoOverlap { cohort, period } => self.refusal(
-                &format!(
+            Obstacle::NoOverlap { cohort, period } => history.refusal(
+                format!(
                     "there is no overlap: at {}, the controls cannot match {}, with any comparison",
                     history.period(period),
                     cohort_of(cohort)
                 ),
                 "use fewer controls, leave those units out with `subset`, or try `method: imputation`",
             ),
-            Obstacle::Unidentified => self.refusal(
+            Obstacle::Unidentified => history.refusal(
                 "the treatment cannot be told from the effects of the units, the periods and the controls",
                 "a control may stand for the treatment, or too few units may have rows both before and after it",
             ),

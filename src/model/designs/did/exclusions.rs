@@ -1,7 +1,7 @@
 //! The rows that a method cannot use, and the panels that leave it nothing to compare.
 
 use super::settings::{Did, DidMethod};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::estimate::Factor;
 use crate::estimate::did::{Comparison, NEVER, Timing};
 use crate::model::designs::history::History;
@@ -21,12 +21,12 @@ impl Did {
             (!lost.is_empty()).then_some((Reason::Design { cause, groups: units }, lost))
         };
         if !rows.clone().any(|row| timing.is_treated(row)) {
-            return Err(self.refusal("no row of the sample is treated", "`treated` must be true once a row is treated"));
+            return Err(history.nothing_treated());
         }
         let base_of = |unit: usize| bases.get(timing.cohorts[unit] as usize).copied();
         let is_always = |unit: usize| history.last_untreated[unit].is_none() || base_of(unit) == Some(None);
         if rows.clone().all(|row| !timing.is_treated(row) || is_always(timing.units[row] as usize)) {
-            return Err(self.refusal(
+            return Err(history.refusal(
                 "every treated unit is treated from its first row, so none has a period before to compare with",
                 "`treated` marks rows, and not units: for a group and a date, write `group == 1 & year >= 2006`",
             ));
@@ -58,14 +58,14 @@ impl Did {
         let has_never = rows.clone().any(|row| timing.cohort_of(row) == NEVER);
         if !has_never && rows.clone().all(|row| timing.cohort_of(row) == timing.cohort_of(0)) {
             let when = history.period(timing.cohort_of(0));
-            return Err(self.refusal(
-                &format!("there is no comparison group: every unit is treated from {} = {when} on", self.variables[1]),
+            return Err(history.refusal(
+                format!("there is no comparison group: every unit is treated from {} = {when} on", self.variables[1]),
                 "it takes some units that are treated later, or never",
             ));
         }
         if !has_never && self.comparison == Some(Comparison::Never) {
             let hint = "leave `comparison` out, to compare with units that are treated later";
-            return Err(self.refusal("there is no comparison group: every unit is treated in the end", hint));
+            return Err(history.refusal("there is no comparison group: every unit is treated in the end", hint));
         }
         let Some(comparison) = self.compares_with() else { return Ok(None) };
         let is_compared = |row: &usize| match comparison {
@@ -77,14 +77,10 @@ impl Did {
         let is_lost = |row: &usize| !has_comparison[timing.periods[*row] as usize];
         if rows.clone().all(|row| is_lost(&row) || !timing.is_treated(row)) {
             let message = "there is no comparison group: no untreated unit has a row in a period with a treated one";
-            return Err(self.refusal(message, "it takes some units that are treated later, or never"));
+            return Err(history.refusal(message, "it takes some units that are treated later, or never"));
         }
         let lost: Vec<usize> = rows.filter(is_lost).collect();
         let groups = Factor { codes: &timing.periods, levels: has_comparison.len() }.levels_among(&lost);
         Ok((!lost.is_empty()).then_some((Reason::Design { cause: phrase::LOST_WITHOUT_COMPARISON, groups }, lost)))
-    }
-
-    pub(super) fn refusal(&self, message: &str, hint: &str) -> Diagnostic {
-        Code::Estimation.error(message).at(self.variables[2].span).hint(hint)
     }
 }
