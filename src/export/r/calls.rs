@@ -75,7 +75,7 @@ impl Translator<'_> {
 
     fn keys(&self, by: &Expr) -> Attempt<String> {
         let keys = by.elements().into_iter().flat_map(|key| key.operands(BinaryOp::Colon));
-        Ok(format!("list({})", keys.map(|key| self.code(key)).collect::<Attempt<Vec<_>>>()?.join(", ")))
+        Ok(format!("list({})", self.each(keys)?.join(", ")))
     }
 
     /// All but the groups, under R's names for them. R's names for `x` vary, so it goes first and has none.
@@ -99,7 +99,7 @@ impl Translator<'_> {
         arguments.extend(match (function, call.optional("k")) {
             ("lead", Some(periods)) => Some(format!("-{}", self.operand(periods)?)),
             ("lead", None) => Some("-1".into()),
-            (_, periods) => periods.map(|periods| self.code(periods)).transpose()?,
+            _ => self.optional(call, "k")?,
         });
         if let Some(time) = call.optional("time") {
             let calendar = self.env().calendar(expr).ok_or_else(|| untranslatable(function))?;
@@ -159,8 +159,8 @@ impl Translator<'_> {
             "rowSums" | "rowMeans" => {
                 let columns =
                     columns_in_row(&self.env(), call).ok().flatten().ok_or_else(|| untranslatable(function))?;
-                let columns = columns.iter().map(|column| self.code(column)).collect::<Attempt<Vec<_>>>()?;
-                let skips = call.optional("na.rm").map_or(Ok("FALSE".into()), |flag| self.code(flag))?;
+                let columns = self.each(&columns)?;
+                let skips = self.optional(call, "na.rm")?.unwrap_or_else(|| "FALSE".into());
                 format!("along_rows({function}, {}, na.rm = {skips})", r::call("cbind", columns))
             }
             "ntile" => format!("equal_groups({})", all()?),

@@ -19,7 +19,7 @@ pub fn write(site: Site) -> Attempt<(String, RObject)> {
         return Err("is no data set".into());
     };
     let object = RObject { name: site.name.to_owned(), ..RObject::default() };
-    let mut writer = Writer { site, table: DataFrame { frame: start.frame.clone(), object }, code: String::new() };
+    let mut writer = StepWriter { site, table: DataFrame { frame: start.frame.clone(), object }, code: String::new() };
     writer.start(start)?;
     for record in site.defined.recorded::<StepRecord>() {
         writer.table.frame = record.before.clone();
@@ -41,13 +41,13 @@ pub fn write(site: Site) -> Attempt<(String, RObject)> {
     Ok((writer.code + &check, writer.table.object))
 }
 
-struct Writer<'a> {
+struct StepWriter<'a> {
     site: Site<'a>,
     table: DataFrame,
     code: String,
 }
 
-impl Writer<'_> {
+impl StepWriter<'_> {
     fn assign(&mut self, value: &str) {
         self.code += &format!("{} <- {value}\n", self.site.name);
     }

@@ -1,12 +1,12 @@
 //! The R call that fits a research design to `rows`.
 
-use super::fit::Fit;
+use super::fit::FitWriter;
 use super::script::Attempt;
 use crate::frame::Cell;
 use crate::model::Findings;
 use crate::syntax::r::{call, number, text};
 
-impl Fit<'_> {
+impl FitWriter<'_> {
     pub fn design(&self, name: &str, findings: &dyn Findings) -> Attempt<String> {
         let (spec, (function, settings)) = (&self.model.spec, findings.in_r()?);
         let columns = spec.design_variables().iter().map(|variable| self.column(variable));

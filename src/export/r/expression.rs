@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::script::{Attempt, RObject, Site};
-use crate::expr::{Env, Periods, Value, as_other_tail, is_typed_day, literal};
+use crate::expr::{Arguments, Env, Periods, Value, as_other_tail, is_typed_day, literal};
 use crate::frame::period::MONTHS;
 use crate::frame::{Column, Frame, Variable, as_written};
 use crate::syntax::{BinaryOp, Expr, ExprKind, r};
@@ -16,6 +16,11 @@ pub struct DataFrame {
 }
 
 impl DataFrame {
+    /// Writes the code for it, if that is not yet in the script.
+    pub fn needed(frame: &Arc<Frame>, site: Site) -> Attempt<DataFrame> {
+        Ok(DataFrame { frame: frame.clone(), object: site.need_data(frame)? })
+    }
+
     pub fn usable(&self, column: &str) -> Attempt<()> {
         if self.object.skipped_columns.contains(column) {
             return Err(format!("depends on the column {column}, which is skipped"));
@@ -155,6 +160,15 @@ impl<'a> Translator<'a> {
             ExprKind::Index(target, index) => self.indexed(expr, target, index)?,
             ExprKind::Member(target, name) => self.in_group(expr, self.member(target, name)?),
         })
+    }
+
+    /// For an argument that may be left out.
+    pub fn optional(&self, call: &Arguments, parameter: &str) -> Attempt<Option<String>> {
+        call.optional(parameter).map(|value| self.code(value)).transpose()
+    }
+
+    pub fn each<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Attempt<Vec<String>> {
+        exprs.into_iter().map(|expr| self.code(expr)).collect()
     }
 
     /// Code that can stand beside any operator.

@@ -15,7 +15,13 @@ pub fn is_glm(spec: &Spec) -> bool {
     spec.estimator.in_r().is_some_and(|call| call.family.is_some())
 }
 
-pub struct Fit<'a> {
+/// For each way of clustering, its columns of the data frame `rows`.
+pub fn cluster_keys(spec: &Spec, rows: &str, variables: &IndexMap<String, Expr>) -> Vec<String> {
+    let names = |way: &Grouping| texts(way.variables.iter().map(|key| variables[&key.to_string()].to_string()));
+    spec.errors.clusters().iter().map(|way| format!("{rows}[{}]", names(way))).collect()
+}
+
+pub struct FitWriter<'a> {
     pub model: &'a Model,
     /// What stands for each variable in R's formula, by its name in ours.
     pub variables: &'a IndexMap<String, Expr>,
@@ -23,16 +29,14 @@ pub struct Fit<'a> {
     pub constant: Option<&'a str>,
 }
 
-impl Fit<'_> {
+impl FitWriter<'_> {
     /// Fits the model, and keeps its covariance with it.
     pub fn code(&self, name: &str) -> Attempt<String> {
         let (model, spec) = (self.model, &self.model.spec);
         let (facts, own) = (model.error_facts(), self.own_call());
         let parameters = model.nobs() - model.residual_df() as usize;
         let estimated = (0..model.coefficients().len()).filter(|index| self.is_estimated(*index)).count();
-        let columns =
-            |way: &Grouping| format!("rows[{}]", texts(way.variables.iter().map(|it| self.variable(it).to_string())));
-        let clusters = call("list", spec.errors.clusters().iter().map(columns));
+        let clusters = call("list", cluster_keys(spec, "rows", self.variables));
         let regressors = self.regressors();
         let fit = RFit {
             uses_fixest: uses_fixest(spec) && own.is_none(),

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::calls::{required, untranslatable};
 use super::expression::Translator;
+use super::fit::cluster_keys;
 use super::script::{Attempt, RObject};
 use crate::expr::{Arguments, TestKind, Value};
-use crate::model::{Grouping, Model};
-use crate::syntax::Expr;
-use crate::syntax::r::{self, texts};
+use crate::model::Model;
+use crate::syntax::{Expr, r};
 
 impl Translator<'_> {
     /// For a test that fits other regressions. R's would lack the small-sample factor that `like` gives each.
@@ -22,17 +22,14 @@ impl Translator<'_> {
         if matches!(self.value(expr), Some(Value::Test(test)) if matches!(test.kind, TestKind::Sargan)) {
             return Ok(format!("overidentification({}, is_sargan = TRUE)", object.name));
         }
-        let columns = |way: &Grouping| {
-            let names = way.variables.iter().map(|variable| object.variables[&variable.to_string()].to_string());
-            format!("{}$rows[{}]", object.name, texts(names))
-        };
-        let ways = r::call("ways = list", model.spec.errors.clusters().iter().map(columns));
+        let ways =
+            r::call("ways = list", cluster_keys(&model.spec, &format!("{}$rows", object.name), &object.variables));
         Ok(format!("overidentification({}, is_sargan = FALSE, {ways})", object.name))
     }
 
     pub fn anderson_rubin(&self, expr: &Expr, call: &Arguments) -> Attempt<String> {
         let (_, object) = self.model_to_test(call)?;
-        let null = call.optional("null").map(|null| self.code(null)).transpose()?;
+        let null = self.optional(call, "null")?;
         let is_normal = matches!(self.value(expr), Some(Value::Test(test)) if test.df.is_none());
         let reference = is_normal.then(|| "df = Inf".to_owned());
         Ok(r::call("anderson_rubin", [object.name].into_iter().chain(null).chain(reference)))

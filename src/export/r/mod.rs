@@ -10,6 +10,7 @@ mod instruments;
 mod model;
 mod reader;
 mod results;
+mod sample;
 mod script;
 mod series;
 mod slope;

@@ -41,7 +41,7 @@ impl Translator<'_> {
         let function = call.function.name;
         let x = || self.code(required(call, "x")?);
         let interval = || {
-            let level = call.optional("level").map(|level| self.code(level)).transpose()?;
+            let level = self.optional(call, "level")?;
             Attempt::Ok(r::call("interval", [x()?].into_iter().chain(level)))
         };
         Ok(match (function, call.optional("term")) {

@@ -31,14 +31,14 @@ impl Translator<'_> {
     }
 
     fn autocorrelation(&self, expr: &Expr, call: &Arguments) -> Attempt<String> {
-        let lag = call.optional("k").map(|lag| self.code(lag)).transpose()?;
+        let lag = self.optional(call, "k")?;
         let pair = [self.code(required(call, "x")?)?, self.shifted(expr, call)?];
         Ok(r::call("autocorrelation", pair.into_iter().chain(lag)))
     }
 
     /// An expression of a model's data, in the rows of its sample.
     fn in_sample(&self, model: &Model, name: &str, code: impl Fn(&Translator) -> Attempt<String>) -> Attempt<String> {
-        let table = DataFrame { frame: model.frame.clone(), object: self.site.need_data(&model.frame)? };
+        let table = DataFrame::needed(&model.frame, self.site)?;
         let values = code(&Translator::new(self.site, Some(&table)))?;
         Ok(format!("in_sample({name}, {}, {values})", self.unhidden(&table.object.name)))
     }
@@ -47,7 +47,7 @@ impl Translator<'_> {
         let (model, RObject { name, .. }) = self.model_to_test(call)?;
         let time = model.timing(timing_of(call)).time;
         let Some(at) = call.optional("at") else {
-            let trim = call.optional("trim").map_or(Ok("0.15".into()), |trim| self.code(trim))?;
+            let trim = self.optional(call, "trim")?.unwrap_or_else(|| "0.15".into());
             let time = time.map(|time| self.in_sample(&model, &name, |rows| rows.code(time))).transpose()?;
             return Ok(r::call("largest_break", [name, trim].into_iter().chain(time)));
         };
@@ -106,7 +106,7 @@ impl Translator<'_> {
             }
             Attempt::Ok(r::call("list", terms))
         };
-        let last = call.optional("k").map(|last| self.code(last)).transpose()?;
+        let last = self.optional(call, "k")?;
         let lags = [lags_of(required(call, "x")?)?, lags_of(&model.spec.formula.regressand)?];
         Ok(r::call("multiplier", lags.into_iter().chain(last)))
     }

@@ -16,7 +16,7 @@ impl Translator<'_> {
         let varied = variation(&model, &Spanned::new(name.to_string(), x.span), level.as_deref());
         let varied = varied.ok().filter(|it| model.frame.get(&it.variable).is_some());
         let varied = varied.ok_or_else(|| untranslatable("slope"))?;
-        let table = DataFrame { frame: model.frame.clone(), object: self.site.need_data(&model.frame)? };
+        let table = DataFrame::needed(&model.frame, self.site)?;
         table.usable(&varied.variable)?;
         let in_rows = Translator::new(self.site, Some(&table));
 
@@ -35,8 +35,7 @@ impl Translator<'_> {
                 _ => return Err(untranslatable("slope")),
             }
         }
-        let levels = varied.levels.iter().flatten().map(|level| self.code(&literal(level.clone())));
-        let levels = levels.collect::<Attempt<Vec<_>>>()?;
+        let levels = self.each(&Vec::from_iter(varied.levels.iter().flatten().cloned().map(literal)))?;
         let function = if levels.is_empty() { "average_slope" } else { "average_difference" };
         let follow = (!follow.is_empty()).then(|| r::call("follow = alist", follow));
         let arguments = [object.name.clone(), object.regressors.clone(), r::text(&varied.variable)];
