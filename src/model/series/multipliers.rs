@@ -4,35 +4,40 @@ use std::sync::Arc;
 
 use super::patterns::lag_between;
 use crate::diagnostic::{Code, Result};
-use crate::expr::Estimate;
+use crate::expr::{Estimate, arguments_of};
 use crate::frame::Cell;
 use crate::model::fitted::Model;
 use crate::model::formula::identity;
 use crate::model::layout::{Part, Piece};
 use crate::syntax::{Expr, ExprKind, UnaryOp};
 
-/// The series that an expression shifts, and by how many periods into the past.
+/// A call of `lag` or `lead`: its series, 1 for a lag or −1 for a lead, and its number of periods if it names one.
+fn as_shift(expr: &Expr) -> Option<(&Expr, f64, Option<&Expr>)> {
+    let call = arguments_of(expr.without_parens())?.ok()?;
+    let sign = match call.function.name {
+        "lag" => 1.0,
+        "lead" => -1.0,
+        _ => return None,
+    };
+    Some((call.optional("x")?, sign, call.optional("k")))
+}
+
+/// The series that an expression shifts, and by how many periods into the past. A computed number is not followed.
 pub fn lag_of(expr: &Expr) -> (&Expr, f64) {
-    let ExprKind::Call(function, arguments) = &expr.without_parens().kind else { return (expr, 0.0) };
-    let (sign, [series, rest @ ..]) = (if &**function == "lead" { -1.0 } else { 1.0 }, &arguments[..]) else {
-        return (expr, 0.0);
+    let Some((series, sign, periods)) = as_shift(expr) else { return (expr, 0.0) };
+    let periods = match periods.map(|periods| &periods.kind) {
+        None => 1.0,
+        Some(ExprKind::Number(periods)) => *periods,
+        Some(ExprKind::Unary(UnaryOp::Minus, inner)) if let ExprKind::Number(periods) = inner.kind => -periods,
+        Some(_) => return (expr, 0.0),
     };
-    let periods = rest.iter().find(|argument| matches!(argument.name.as_deref(), None | Some("k" | "n" | "lag")));
-    let periods = match periods.map(|argument| &argument.value.kind) {
-        _ if !matches!(&**function, "lag" | "lead") => None,
-        None => Some(1.0),
-        Some(ExprKind::Number(periods)) => Some(*periods),
-        Some(ExprKind::Unary(UnaryOp::Minus, inner)) => {
-            if let ExprKind::Number(periods) = inner.kind {
-                Some(-periods)
-            } else {
-                None
-            }
-        }
-        Some(_) => None,
-    };
-    let (inner, earlier) = lag_of(&series.value);
-    periods.map_or((expr, 0.0), |periods| (inner, sign * periods + earlier))
+    let (inner, earlier) = lag_of(series);
+    (inner, sign * periods + earlier)
+}
+
+/// With each `lag` and `lead` in it replaced by its series.
+fn unshifted(expr: &Expr) -> Expr {
+    expr.rewrite(&mut |part| Some(unshifted(as_shift(part)?.0)))
 }
 
 /// The coefficient of each lag of a series, from the shortest. Lags count from `series` itself.
@@ -99,7 +104,8 @@ pub fn cumulative(model: &Arc<Model>, x: &Expr, periods: Option<i32>) -> Result<
     path.pop().ok_or_else(|| Code::InvalidValue.error(format!("the lags of `{x}` start at {first}")))
 }
 
-/// A lag that was made in a step or in the file would be left out of the sum. `shortest` is the first lag of `x`.
+/// A lag that was made in a step or in the file, or is written as in `log(lag(x))`, would be left out of the sum.
+/// `shortest` is the first lag of `x`.
 fn refuse_hidden_lags(model: &Model, x: &Expr, shortest: &Estimate) -> Result<()> {
     let values = |index: usize| model.design_column(index).numbers().cloned().unwrap_or_default();
     let shortest = shortest.gradient()?.iter().position(|entry| *entry != 0.0).map(values).unwrap_or_default();
@@ -107,15 +113,20 @@ fn refuse_hidden_lags(model: &Model, x: &Expr, shortest: &Estimate) -> Result<()
     let spelling = |expr: &Expr| identity(lag_of(expr).0, &model.frame);
     for (index, coefficient) in model.coefficients().iter().enumerate() {
         let [Part { regressor, piece: Piece::Whole, .. }] = &coefficient.parts[..] else { continue };
-        let own = spelling(&model.regressors()[*regressor].expr);
-        if sources.iter().any(|(source, _)| spelling(source) == own) {
+        let own = &model.regressors()[*regressor].expr;
+        if sources.iter().any(|(source, _)| spelling(source) == spelling(own)) {
             continue;
         }
         let column = values(index);
-        if let Some((source, _)) = sources.iter().find(|(_, series)| lag_between(series, &column).is_some()) {
+        // In a panel the rows' order hides a lag, and only its spelling shows it.
+        let is_lag = |(source, series): &&(&Expr, Arc<Vec<f64>>)| {
+            spelling(unshifted(source).unfactored()) == spelling(unshifted(own).unfactored())
+                || lag_between(series, &column).is_some()
+        };
+        if let Some((source, _)) = sources.iter().find(is_lag) {
             return Err(Code::InvalidValue
                 .error(format!("`{}` repeats earlier values of `{source}`, but is not its `lag()`", coefficient.name))
-                .hint(format!("so that the multipliers count it, write it in the formula as `lag({source}, k)`")));
+                .hint(format!("so that the multipliers count it, write it in the formula as `lag({source}, 2)`")));
         }
     }
     Ok(())

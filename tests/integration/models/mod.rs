@@ -25,18 +25,18 @@ use serde_json::Value;
 
 use crate::harness::Project;
 
-fn fence(opening: &str, body: &str) -> String {
+pub fn fence(opening: &str, body: &str) -> String {
     format!("```{{{opening}}}\n{body}\n```\n\n")
 }
 
 /// One model `m`, shown as nothing unless `keys` say otherwise.
-fn regress(keys: &str) -> String {
+pub fn regress(keys: &str) -> String {
     let show = if keys.contains("show:") { "" } else { "\nshow: none" };
     fence(if keys.contains("models:") { "regress" } else { "regress m" }, &format!("{keys}{show}"))
 }
 
 /// A chapter on a file of `tests/data`, as the data set `d`.
-fn on_file(file: &str, blocks: &str) -> Project {
+pub fn on_file(file: &str, blocks: &str) -> Project {
     Project::chapter(&(fence("data d", &format!("file: {file}")) + blocks)).data(file)
 }
 
@@ -45,13 +45,13 @@ fn on_rows(rows: &str, blocks: &str) -> Project {
     Project::chapter(&(fence("data d", "file: d.csv") + blocks)).file("d.csv", rows.replace(' ', "\n") + "\n")
 }
 
-fn compute(values: &[(&str, &str)]) -> String {
+pub fn compute(values: &[(&str, &str)]) -> String {
     let lines: String = values.iter().map(|(name, expression)| format!("\n  {name}: {expression}")).collect();
     fence("compute", &format!("values:{lines}"))
 }
 
 #[track_caller]
-fn term<'a>(model: &'a Value, name: &str) -> &'a Value {
+pub fn term<'a>(model: &'a Value, name: &str) -> &'a Value {
     let found = model["terms"].as_array().unwrap().iter().find(|term| term["name"] == name);
     found.unwrap_or_else(|| panic!("no `{name}` among {:?}", names(model)))
 }

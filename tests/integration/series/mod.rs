@@ -4,6 +4,7 @@ mod refusals;
 mod sizes;
 
 use crate::harness::{Project, assert_close, repository, text_of};
+use crate::models::{compute, on_file, regress};
 
 fn fixture(name: &str) -> String {
     std::fs::read_to_string(repository().join("tests/fixtures/series").join(name)).unwrap()
@@ -157,5 +158,21 @@ fn a_forecast_takes_future_values_of_a_lag_of_zero_and_absorbed_trends_are_as_ty
     let values = &Project::chapter(chapter).data("Grunfeld.csv").results()["values"];
     for [short, long] in [["a", "b"], ["c", "d2"], ["e", "f"], ["g", "h"]] {
         assert_close(&values[short]["value"], values[long]["value"].as_f64().unwrap(), 1e-6);
+    }
+}
+
+#[test]
+fn a_panels_multiplier_counts_a_lag_however_it_is_written_or_refuses_it() {
+    let project = |lag: &str| {
+        let model = regress(&format!("formula: invest ~ log(value) + {}", lag.replace('…', "time = year, by = firm")));
+        on_file("Grunfeld.csv", &(model + &compute(&[("sum", "cumulative(m, log(value))")])))
+    };
+    for lag in ["lag(log(value), 2, …)", "lag(k = 2, x = log(value), …)"] {
+        let results = project(lag).results();
+        let slope = |index: usize| results["models"]["m"]["terms"][index]["estimate"].as_f64().unwrap();
+        assert_close(&results["values"]["sum"]["value"], slope(1) + slope(2), 1e-12);
+    }
+    for lag in ["log(lag(value, …))", "lag(log(value), 1 + 1, …)", "I(lag(log(value), …))"] {
+        project(lag).errors().says("repeats earlier values of `log(value)`");
     }
 }
