@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Result};
 use crate::estimate::Source;
 use crate::expr::Env;
 use crate::frame::{Column, Frame, Variable};
+use crate::syntax::Expr;
 
 impl Redesign for Model {
     fn columns_reading(&self, name: &Arc<str>) -> Result<Vec<usize>> {
@@ -21,15 +22,19 @@ impl Redesign for Model {
             return error(format!("`{}` has instruments, so `{name}` cannot be permuted", self.name), hint);
         }
         let reads = |variable: &usize| plan.variable(*variable).1.names().contains(name);
-        let others = plan.absorbed.iter().flatten().chain(&plan.offsets).chain(&plan.weights);
+        let others = plan.absorbed.iter().flatten().chain(&plan.slopes).chain(&plan.offsets).chain(&plan.weights);
         if let Some(other) = others.chain([&plan.regressand]).copied().find(reads) {
             let message = format!("`{name}` cannot be permuted, since `{}` reads it", plan.variable(other).0);
             return error(message, "only regressors may read it: not the outcome, weights, offsets or fixed effects");
         }
         let reading: Vec<usize> = (0..plan.regressor_count).filter(reads).collect();
         // A lag or a group's mean has become a column of the sample, which would keep its old values.
-        let is_stored = |read: &Arc<str>| self.frame.get(read).is_none() && read.contains(&**name);
-        if let Some(&stale) = reading.iter().find(|&&variable| self.frozen_at(variable).names().iter().any(is_stored)) {
+        let is_stored = |part: &Expr| {
+            part.as_name().is_none()
+                && part.names().contains(name)
+                && self.sample_frame.get(&part.to_string()).is_some()
+        };
+        if let Some(&stale) = reading.iter().find(|&&variable| plan.variable(variable).1.parts().any(is_stored)) {
             let message =
                 format!("`{name}` cannot be permuted, since `{}` reads other rows of it", plan.variable(stale).0);
             return error(message, "a term may read only its own row's treatment");

@@ -8,6 +8,7 @@ use crate::harness::{Project, Run, assert_close, text_of};
 /// Grunfeld's firms, as if five of them had been drawn for a treatment.
 const TRIAL: &str = "file: Grunfeld.csv\nsteps:\n  - derive:
       large: firm %in% c('IBM', 'Chrysler', 'Goodyear', 'US Steel', 'Union Oil')
+      larger: value + 1
       early: firm < 'H'
       late: year > 1952";
 

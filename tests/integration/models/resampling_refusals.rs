@@ -80,6 +80,8 @@ fn what_cannot_be_estimated_is_an_error() {
     }
     let permuted = |formula: &str| on_trial(&regress(&format!("formula: {formula}\nse: permute(large, reps = 30)")));
     permuted("invest ~ large + mean(large, by = firm):value").errors().says("reads other rows of it");
+    permuted("invest ~ large:value | year[large]").errors().says("only regressors may read it");
+    permuted("invest ~ I(large * lag(larger))").build("json").succeeds();
     permuted("invest ~ large | firm").errors().says("has no estimate to compare");
     permuted("invest ~ large * late | firm").errors().says("must say how it was assigned");
     let narrow = regress("formula: invest ~ value\nse: wild(firm)") + &compute(&[("end", "low(m[value], 0.9999)")]);
