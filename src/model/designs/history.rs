@@ -147,10 +147,14 @@ fn periods(study: &Study, time: &Expr) -> Result<(Factor, Vec<i32>)> {
     }
     let distinct: Vec<Cell> = used.iter().map(|&level| all.levels[level].clone()).collect();
     let numbers = period_numbers(&Column::from_cells(&distinct)).ok_or_else(|| {
+        let hint = match distinct[0].to_string().parse::<f64>() {
+            Ok(_) => format!("if it holds only numerals, write `time: as.numeric({time})`"),
+            Err(_) => "give a number or a date; a step of the `{data}` block can make one from the text".into(),
+        };
         Code::Estimation
             .error(format!("`{time}` holds text, such as \"{}\", which does not say what comes first", distinct[0]))
             .at(time.span)
-            .hint("give a number or a date; a step of the `{data}` block can make one from the text")
+            .hint(hint)
     })?;
     let mut order: Vec<(i32, usize)> = numbers.into_iter().zip(used).collect();
     order.sort_unstable();

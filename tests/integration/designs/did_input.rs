@@ -41,6 +41,7 @@ fn a_faulty_panel_is_refused_by_its_unit_or_row() {
         ("controls: I(year >= start)\nmethod: twfe", "cannot be told from"),
         ("controls: x | year", "controls are plain terms"),
         ("se: cluster(year)", "the rows of id = u0 lie in more than one cluster"),
+        ("time: as.character(year)", "write `time: as.numeric(as.character(year))`"),
         ("se: hc1", "clustered one way"),
         ("method: imputation\ncomparison: never", "cannot take `comparison: never`"),
         ("window: [2, 4]", "a window runs"),
