@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{fence, on_table, term, terms};
 use crate::harness::{Project, assert_close, text_of};
+use crate::models::keys_in;
 
 const ANSWERS: &str = include_str!("../../fixtures/designs/did.json");
 const PANEL: &str = include_str!("../../fixtures/designs/panel.csv");
@@ -23,9 +24,7 @@ fn assert_agrees(data: &str, project: impl Fn(&str) -> Project, roles: &str, lac
     let answers: Value = serde_json::from_str(ANSWERS).unwrap();
     let cases: Vec<&Value> = answers["cases"].as_array().unwrap().iter().filter(|case| case["data"] == data).collect();
     let block = |(index, case): (usize, &&Value)| {
-        let keys =
-            case["keys"].as_object().unwrap().iter().map(|(key, it)| format!("\n{key}: {}", it.as_str().unwrap()));
-        fence(&format!("did m{index}"), &format!("{roles}\nshow: none{}", keys.collect::<String>()))
+        fence(&format!("did m{index}"), &format!("{roles}\nshow: none\n{}", keys_in(&case["keys"])))
     };
     let (results, mut faults) =
         (project(&cases.iter().enumerate().map(block).collect::<String>()).results(), Vec::new());

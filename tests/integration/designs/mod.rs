@@ -12,10 +12,7 @@ mod synth;
 use serde_json::Value;
 
 use crate::harness::Project;
-
-fn fence(opening: &str, body: &str) -> String {
-    format!("```{{{opening}}}\n{body}\n```\n\n")
-}
+use crate::models::{fence, term};
 
 /// A chapter on a table, as the data set `d`.
 fn on_table(csv: &str, blocks: &str) -> Project {
@@ -24,9 +21,4 @@ fn on_table(csv: &str, blocks: &str) -> Project {
 
 fn terms(model: &Value) -> &[Value] {
     model["terms"].as_array().unwrap()
-}
-
-#[track_caller]
-fn term<'a>(model: &'a Value, name: &str) -> &'a Value {
-    terms(model).iter().find(|term| term["name"] == name).unwrap_or_else(|| panic!("no `{name}` in {model}"))
 }

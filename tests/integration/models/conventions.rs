@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{compute, fence, on_file, regress, term};
+use super::{compute, fence, keys_in, on_file, regress, term};
 use crate::harness::{Project, assert_close, repository, text_of};
 
 const STEPS: &str = "file: Fatalities.csv
@@ -18,12 +18,7 @@ fn each_command_gives_its_own_errors_tests_and_sample() {
     let cases: Vec<Value> = serde_json::from_slice(&answers).unwrap();
     let mut chapter = fence("data d", STEPS);
     for (index, case) in cases.iter().enumerate() {
-        let keys = case["keys"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .map(|(key, value)| format!("{key}: {}\n", value.as_str().unwrap()));
-        chapter += &fence(&format!("regress m{index}"), &format!("{}show: none", keys.collect::<String>()));
+        chapter += &fence(&format!("regress m{index}"), &(keys_in(&case["keys"]) + "\nshow: none"));
     }
     let results = Project::chapter(&chapter).data("Fatalities.csv").results();
     for (index, case) in cases.iter().enumerate() {

@@ -25,8 +25,7 @@ fn assert_same(models: &Value, one: &str, other: &str) {
 
 #[track_caller]
 fn assert_one_error(blocks: &str, message: &str) {
-    let run = workers(blocks).errors().says(message);
-    assert_eq!(run.stderr.lines().filter(|line| line.starts_with("error")).count(), 1, "{}", run.stderr);
+    super::assert_one_error(workers(blocks), message);
 }
 
 #[track_caller]

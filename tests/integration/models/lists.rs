@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{compute, estimate, fence, names, on_file, on_rows, regress};
+use super::{assert_one_error, compute, estimate, fence, names, on_file, on_rows, regress};
 use crate::harness::{Project, assert_close, text_of};
 
 const LISTS: &str = "people: age + gender\nplaces: [region, sector]\ncontrols: people + log(education + 1) + places";
@@ -22,12 +22,6 @@ fn assert_same(pairs: &[(&str, &str)]) {
         assert!(!names(&models[format!("s{at}")]).is_empty());
         assert_eq!(models[format!("s{at}")]["terms"], models[format!("f{at}")]["terms"], "{pair:?}");
     }
-}
-
-#[track_caller]
-fn assert_one_error(project: Project, message: &str) {
-    let run = project.errors().says(message);
-    assert_eq!(run.stderr.lines().filter(|line| line.starts_with("error")).count(), 1, "{}", run.stderr);
 }
 
 #[test]

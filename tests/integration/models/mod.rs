@@ -64,3 +64,15 @@ fn names(model: &Value) -> Vec<&str> {
 fn estimate(model: &Value, name: &str) -> f64 {
     term(model, name)["estimate"].as_f64().unwrap()
 }
+
+/// A block's keys, from an object of a file of answers.
+pub fn keys_in(object: &Value) -> String {
+    let lines = object.as_object().unwrap().iter().map(|(key, value)| format!("{key}: {}", value.as_str().unwrap()));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+#[track_caller]
+fn assert_one_error(project: Project, message: &str) {
+    let run = project.errors().says(message);
+    assert_eq!(run.stderr.lines().filter(|line| line.starts_with("error")).count(), 1, "{}", run.stderr);
+}

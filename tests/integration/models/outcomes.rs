@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::{compute, estimate, fence, names, on_file, on_rows, regress, term};
+use super::{compute, estimate, fence, keys_in, names, on_file, on_rows, regress, term};
 use crate::harness::{Project, assert_close, repository, text_of};
 
 #[test]
@@ -13,12 +13,11 @@ fn estimates_and_errors_match_r() {
     let cases: Vec<Value> = serde_json::from_slice(&answers).unwrap();
     let mut faults = Vec::new();
     for case in &cases {
-        let keys = case["block"].as_object().unwrap().iter();
-        let keys: Vec<String> = keys.map(|(key, value)| format!("{key}: {}", value.as_str().unwrap())).collect();
+        let keys = keys_in(&case["block"]);
         let measures: Vec<_> = case["measures"].as_object().into_iter().flatten().collect();
         let values: String =
             measures.iter().map(|(name, _)| compute(&[(&format!("its_{name}"), &format!("{name}(m)"))])).collect();
-        let results = on_file(case["data"].as_str().unwrap(), &(regress(&keys.join("\n")) + &values)).results();
+        let results = on_file(case["data"].as_str().unwrap(), &(regress(&keys) + &values)).results();
         let (model, tolerance) = (&results["models"]["m"], case["tolerance"].as_f64().unwrap());
         assert_eq!(names(model), names(case), "{keys:?}");
         let mut compare = |what: &str, ours: &Value, theirs: &Value, floor: f64| {

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::{fence, names};
+use super::{fence, keys_in, names};
 use crate::harness::{Project, repository};
 
 #[test]
@@ -40,12 +40,11 @@ fn stem(file: &str) -> &str {
 }
 
 fn block(number: usize, case: &Value) -> String {
-    let keys = case["block"].as_object().unwrap().iter();
-    let own: String = keys.map(|(key, value)| format!("\n    {key}: {}", value.as_str().unwrap())).collect();
+    let own = keys_in(&case["block"]).replace('\n', "\n    ");
     let base = case["base"].as_str().map_or(String::new(), |base| format!("formula: {base}\n"));
     fence(
         "regress",
-        &format!("data: {}\nshow: none\n{base}models:\n  m{number}:{own}", stem(case["data"].as_str().unwrap())),
+        &format!("data: {}\nshow: none\n{base}models:\n  m{number}:\n    {own}", stem(case["data"].as_str().unwrap())),
     )
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{compute, fence, on_file, regress, term};
+use super::{compute, fence, keys_in, on_file, regress, term};
 use crate::harness::{Project, Run, assert_close, text_of};
 
 /// Grunfeld's firms, as if five of them had been drawn for a treatment.
@@ -24,9 +24,7 @@ fn answers() -> Value {
 fn agree(cases: &Value) {
     assert!(cases.as_array().unwrap().len() >= 3);
     for case in cases.as_array().unwrap() {
-        let keys =
-            case["keys"].as_object().unwrap().iter().map(|(key, text)| format!("{key}: {}", text.as_str().unwrap()));
-        let block = regress(&keys.collect::<Vec<_>>().join("\n"));
+        let block = regress(&keys_in(&case["keys"]));
         let project = match case["file"].as_str().unwrap() {
             "trial" => on_trial(&block),
             file => on_file(file, &block),

@@ -68,7 +68,7 @@ fn t_and_p(
     errors: &str,
 ) -> Option<[f64; 2]> {
     let control = Control::default();
-    let plain = Spec::new(Formula::new(&parse(formula), frame, &Control::default()).unwrap());
+    let plain = Spec::new(Formula::new(&parse(formula), frame, &control).unwrap());
     let errors = parse_covariance_kind(&parse(errors), &control).unwrap();
     let spec = Spec { weights: Some(parse(weights)), estimator: method.clone(), errors, ..plain };
     let model = Model::fit("m", spec, frame.clone(), &control).unwrap_or_else(|it| panic!("{formula}: {}", it.message));
