@@ -10,7 +10,7 @@ use crate::control::Control;
 use crate::diagnostic::{Code, Result};
 use crate::document::body::{Keys, Map};
 use crate::estimate::{self, Failure, Family, Problem};
-use crate::words::Words;
+use crate::words::{Phrase, Words};
 
 /// A value of the `method` key.
 pub struct Method {
@@ -126,6 +126,8 @@ pub struct Link {
     pub tex: (&'static str, usize),
     /// What interpretations call x′b when they cannot speak of the prediction, such as "log odds".
     pub index: &'static str,
+    /// What a table's note calls exponentiated coefficients. `None` if they are no ratios.
+    pub ratios: Option<&'static Phrase>,
 }
 
 /// What x′b measures, which decides how differences are worded and drawn.

@@ -6,7 +6,7 @@ use super::estimator::method_name;
 use crate::diagnostic::{Code, Result};
 use crate::document::body::{Key, Map, takes};
 use crate::expr::Estimate;
-use crate::model::Model;
+use crate::model::{Link, Model};
 use crate::words::{Words, tables as phrase};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -27,7 +27,7 @@ pub const SCALE: Key<Scale> = Key::new(
 impl Scale {
     pub fn read(body: &Map, models: &[&Arc<Model>]) -> Result<Scale> {
         let scale = SCALE.value(body)?;
-        let probit = models.iter().find(|model| model.spec.estimator.to_string().contains("probit"));
+        let probit = models.iter().find(|model| model.link().is_ok_and(|link| link.ratios.is_none()));
         match SCALE.field(body).zip(probit).filter(|_| scale == Scale::Exp) {
             Some((field, model)) => Err(Code::ConflictingKeys
                 .error(format!("`{}` is a probit, whose exponentiated coefficients are no ratios", model.name))
@@ -51,7 +51,7 @@ impl Scale {
     pub fn describe(self, model: &Model, names_method: bool, words: &Words) -> Option<String> {
         let clause = match self {
             Scale::Coefficients => return None,
-            Scale::Exp if model.spec.estimator.to_string().contains("logit") => phrase::AS_ODDS_RATIOS,
+            Scale::Exp if let Ok(Link { ratios: Some(clause), .. }) = model.link() => clause,
             Scale::Exp => phrase::AS_RATIOS,
             Scale::Slopes if !names_method => phrase::AS_SLOPES,
             Scale::Slopes => return Some(format!("{} ({})", words.get(phrase::AS_SLOPES), method_name(model, words))),

@@ -12,9 +12,10 @@ pub struct Binary {
     pub name: &'static str,
     pub label: &'static Phrase,
     pub note: &'static Phrase,
-    /// As in [`Link`].
+    /// These three are as in [`Link`].
     pub tex: (&'static str, usize),
     pub index: &'static str,
+    pub ratios: Option<&'static Phrase>,
     pub in_r: RCall,
     pub cdf_and_density: fn(f64) -> (f64, f64),
     pub quantile: fn(f64) -> f64,
@@ -45,7 +46,8 @@ impl Estimator for Binary {
     }
 
     fn link(&self) -> Option<Link> {
-        Some(Link { scale: Scale::Probability, inverse: self.cdf_and_density, tex: self.tex, index: self.index })
+        let Binary { cdf_and_density, tex, index, ratios, .. } = *self;
+        Some(Link { scale: Scale::Probability, inverse: cdf_and_density, tex, index, ratios })
     }
 
     fn in_r(&self) -> Option<RCall> {

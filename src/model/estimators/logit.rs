@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::binary::Binary;
 use crate::model::estimator::{Method, RCall};
-use crate::words::models;
+use crate::words::{models, tables};
 
 pub const METHOD: Method = Method { name: LOGIT.name, keys: &[], read: |_| Ok(Arc::new(LOGIT)) };
 
@@ -14,6 +14,7 @@ pub const LOGIT: Binary = Binary {
     note: models::LOGIT_NOTE,
     tex: (r"\operatorname{logit}", 5),
     index: "log odds",
+    ratios: Some(tables::AS_ODDS_RATIOS),
     in_r: RCall { family: Some("binomial(\"logit\")"), edges: "0:1", observed_information: None },
     cdf_and_density: logistic,
     quantile: |mean| libm::log(mean / (1.0 - mean)),

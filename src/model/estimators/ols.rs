@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::model::estimator::{Estimator, Link, Method, OutcomeRange, RCall, Scale};
-use crate::words::{Words, models};
+use crate::words::{Words, models, tables};
 
 pub const METHOD: Method = Method { name: "ols", keys: &[], read: |_| Ok(Arc::new(Ols)) };
 
@@ -31,7 +31,8 @@ impl Estimator for Ols {
     }
 
     fn link(&self) -> Option<Link> {
-        Some(Link { scale: Scale::Outcome, inverse: |predictor| (predictor, 1.0), tex: ("", 0), index: "mean" })
+        let inverse = |predictor| (predictor, 1.0);
+        Some(Link { scale: Scale::Outcome, inverse, tex: ("", 0), index: "mean", ratios: Some(tables::AS_RATIOS) })
     }
 
     fn in_r(&self) -> Option<RCall> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::estimate::{Contribution, Family, times_log};
 use crate::model::estimator::{Estimator, Link, Method, OutcomeRange, RCall, Scale};
-use crate::words::{Words, models};
+use crate::words::{Words, models, tables};
 
 pub const METHOD: Method = Method { name: "poisson", keys: &[], read: |_| Ok(Arc::new(Poisson)) };
 
@@ -33,7 +33,7 @@ impl Estimator for Poisson {
 
     fn link(&self) -> Option<Link> {
         let inverse = |predictor| (libm::exp(predictor), libm::exp(predictor));
-        Some(Link { scale: Scale::Log, inverse, tex: (r"\log", 3), index: "log mean" })
+        Some(Link { scale: Scale::Log, inverse, tex: (r"\log", 3), index: "log mean", ratios: Some(tables::AS_RATIOS) })
     }
 
     fn in_r(&self) -> Option<RCall> {

@@ -15,6 +15,7 @@ pub const PROBIT: Binary = Binary {
     note: models::PROBIT_NOTE,
     tex: (r"\Phi^{-1}", 3),
     index: "probit index",
+    ratios: None,
     in_r: RCall { family: Some("binomial(\"probit\")"), edges: "0:1", observed_information: Some("observed_probit") },
     cdf_and_density: |predictor| (normal_cdf(predictor), normal_density(predictor)),
     quantile: normal_quantile,

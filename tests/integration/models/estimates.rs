@@ -115,6 +115,19 @@ fn files_that_would_mislead_are_refused() {
 }
 
 #[test]
+fn a_files_name_does_not_say_which_estimator_made_it() {
+    let block = fence("estimates e", "file: logit_or_probit.csv\nscale: exp\ndigits: 2");
+    let project = Project::chapter(&block).file("logit_or_probit.csv", "term,estimate,std.error\nx,1,0.5\nz,2,0.25\n");
+    let text = text_of(&project.page());
+    assert!(text.contains("2.72") && !text.contains("odds ratios"), "{text}");
+    project.write(
+        "chapter.md",
+        fence("data d", "n: 9") + &regress("formula: I(row() %% 2) ~ 1\nmethod: probit\nscale: exp\nshow: table"),
+    );
+    project.errors().says("is a probit");
+}
+
+#[test]
 fn the_lock_and_the_appendix_have_the_file() {
     let project = typed("term,estimate,std.error\nx,1,0.5\nz,2,0.25\n", "", "")
         .file("repgen.toml", "chapters = [\"chapter.md\"]\nprovenance = true");
