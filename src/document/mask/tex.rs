@@ -11,7 +11,7 @@ use crate::document::ast::{Inline, Inlines, Math, ReferenceForm};
 #[rustfmt::skip]
 const MATH_ENVIRONMENTS: &[&str] = &[
     "align", "alignat", "aligned", "alignedat", "array", "Bmatrix", "bmatrix", "cases", "CD", "dcases", "displaymath",
-    "eqnarray", "equation", "flalign", "gather", "chapter", "matrix", "multline", "pmatrix", "smallmatrix", "split",
+    "eqnarray", "equation", "flalign", "gather", "gathered", "matrix", "multline", "pmatrix", "smallmatrix", "split",
     "subequations", "Vmatrix", "vmatrix",
 ];
 

@@ -14,6 +14,14 @@ fn dollars_follow_pandocs_rules() {
 }
 
 #[test]
+fn a_math_environment_needs_no_dollars() {
+    for name in ["aligned", "gathered", "pmatrix"] {
+        let tex = format!("\\begin{{{name}}}a\\end{{{name}}}");
+        spells(&[(&tex, &format!("Display({tex})"))]);
+    }
+}
+
+#[test]
 fn money_is_not_math() {
     for money in [
         "35$, or 40$.",
