@@ -34,14 +34,17 @@ impl Masker<'_> {
         }
         self.late_front_matter();
         self.in_list |= self.line.has_marker || self.line.opens_definition(self.text);
-        let block_end = self.fence().or_else(|| self.div_fence()).or_else(|| self.include()).or_else(|| self.caption());
+        let block_end = self.block().or_else(|| self.caption());
         let table_end = if block_end.is_none() { self.positional_table() } else { None };
         let block_end = block_end.or(table_end);
         let heads_table = block_end.is_none() && !self.in_table && self.line.starts_table(self.text);
         self.in_table = block_end.is_none() && self.in_table || heads_table;
         self.after_table = self.in_table || table_end.is_some();
+        let marker_end = if block_end.is_none() { self.lettered_marker() } else { None };
+        let block_end =
+            block_end.or_else(|| self.block_after(marker_end.or(self.line.definition_marker_end(self.text))?));
         let end = block_end.unwrap_or_else(|| {
-            let start = self.lettered_marker().or_else(|| self.example_marker()).or_else(|| self.line_block());
+            let start = marker_end.or_else(|| self.example_marker()).or_else(|| self.line_block());
             let start = start.unwrap_or(self.line.content);
             self.prose(start)
         });
@@ -55,6 +58,19 @@ impl Masker<'_> {
             let quotes = self.line.quotes.max(paragraph.map_or(0, |paragraph| paragraph.quotes));
             self.paragraph = Some(Paragraph { quotes, last: self.line });
         }
+        end
+    }
+
+    fn block(&mut self) -> Option<usize> {
+        self.fence().or_else(|| self.div_fence()).or_else(|| self.include())
+    }
+
+    /// A footnote, a definition or a lettered item may open a block on the line of its marker.
+    fn block_after(&mut self, marker_end: usize) -> Option<usize> {
+        let whole = self.line;
+        self.line.content = whole.end - self.text[marker_end..whole.end].trim_start().len();
+        let end = self.block();
+        self.line = whole;
         end
     }
 

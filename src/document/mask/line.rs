@@ -73,6 +73,13 @@ impl SourceLine {
         content.starts_with(": ") || content.starts_with(":\t") || content.starts_with("[^")
     }
 
+    /// Where the `[^name]:` of a footnote ends, or the `:` below a term.
+    pub fn definition_marker_end(self, text: &str) -> Option<usize> {
+        let (before, _) = self.content(text).split_once(':').filter(|_| self.opens_definition(text))?;
+        let is_marker = before.is_empty() || before.ends_with(']') && !before.contains(' ');
+        is_marker.then_some(self.content + before.len() + 1)
+    }
+
     /// The backticks or tildes with which it opens a listing.
     pub fn fence(self, text: &str) -> Option<&str> {
         let content = self.content(text);

@@ -40,6 +40,18 @@ fn footnotes_are_numbered_in_reading_order() {
 }
 
 #[test]
+fn a_block_may_open_on_the_line_of_any_marker() {
+    spells(&[
+        ("a[^n] $x$\n\n[^n]: ```r\n    d$a+d$b @k\n    ```\n\n$y$", "aNote1(Listing(r: d$a+d$b @k)) Math(x) / Math(y)"),
+        ("a\n:   ```r\n    d$a+d$b\n    ```\n\n$y$", "Term(a: Listing(r: d$a+d$b)) / Math(y)"),
+        ("a. ```r\n   d$a+d$b\n   ```\nb. $y$", "LowerAlpha1(Listing(r: d$a+d$b); Math(y))"),
+        ("a[^n]\n\n[^n]: ::: box\n    b\n    :::", "aNote1(Div.box(b))"),
+        ("a\n:   ::: box\n    b\n    :::", "Term(a: Div.box(b))"),
+        ("a. ::: box\n   b\n   :::\nb. c", "LowerAlpha1(Div.box(b); c)"),
+    ]);
+}
+
+#[test]
 fn code_is_only_code() {
     spells(&[
         ("`{{{< meta a >}}}`", "Code({{< meta a >}})"),
