@@ -26,7 +26,7 @@ pub struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Write a small book to start from. It overwrites nothing
+    /// Write a small book, paper, deck or problem set to start from. It overwrites nothing
     New {
         /// The folder to make
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -54,7 +54,7 @@ pub enum Command {
     Watch(WatchArguments),
     /// Show how a data file is read, and a {data} block to start from
     Inspect {
-        /// A CSV, TSV, Stata, Excel or Parquet file
+        /// A CSV, TSV, spreadsheet, Stata, SPSS, R or Parquet file, which may be in a .gz or a .zip
         #[arg(value_hint = ValueHint::FilePath)]
         file: PathBuf,
         #[command(flatten)]
@@ -91,7 +91,7 @@ pub struct ProjectArguments {
     /// Read files only below DIR [default: the git repository, else the project's folder]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub root: Option<PathBuf>,
-    /// Refuse a design, join, reshape or simulation larger than this [default: 4GB]
+    /// Stop a build that would take more memory than this [default: 4GB]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     pub memory: Option<u64>,
 }
@@ -102,7 +102,7 @@ pub struct OutputArguments {
     #[arg(long, value_name = "FORMATS", value_delimiter = ',', default_value = "html,pdf,json", ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(FORMATS.iter().map(|format| format.spec.name)))]
     to: Vec<String>,
-    /// Where to write [default: _build in the project's folder]
+    /// Where to write [default: _build in the project's folder, or _build-NAME for a profile]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,
     #[command(flatten)]
@@ -111,7 +111,7 @@ pub struct OutputArguments {
 
 #[derive(Debug, Args)]
 pub struct EditionArguments {
-    /// Use this profile's content and settings, and write to _build-NAME. `speaker` shows the notes of slides
+    /// Use this profile's content and settings. `speaker` shows the notes of slides
     #[arg(long, value_name = "NAME", value_parser = parse_profile)]
     profile: Option<String>,
     /// Set a parameter that `params` declares. It may be given several times
