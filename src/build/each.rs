@@ -7,7 +7,7 @@ use super::output::Rendered;
 use super::parameters::{Student, plain};
 use super::pipeline::{Analysis, Builder, Built};
 use super::roster::Roster;
-use crate::diagnostic::{Code, Diagnostic, Severity, Span};
+use crate::diagnostic::{Code, Diagnostic, Severity, Span, in_backticks};
 use crate::engine::Results;
 use crate::project::{KEY, Origin, Params, fingerprint};
 use crate::render::OutputFile;
@@ -60,7 +60,7 @@ fn uses_roster(results: &Results) -> bool {
 }
 
 fn unused(student: &Student) -> Diagnostic {
-    let headings = Vec::from_iter(student.cells.iter().map(|(name, _)| format!("`{name}`"))).join(", ");
+    let headings = in_backticks(student.cells.iter().map(|(name, _)| name));
     Code::UnusedRoster
         .warning(format!("nothing uses a column of `{}`, so its editions are all the same", student.roster))
         .hint(format!("its first line is read as the names of parameters: {headings}"))

@@ -99,8 +99,9 @@ impl<'a> Writer<'a> {
         for (span, label) in elsewhere {
             group = group.elements(self.snippet(&[(AnnotationKind::Context, *span, label)]));
         }
-        if let Some(place) = &diagnostic.data_place {
-            group = group.element(Origin::path(self.path(&place.file)).line(place.line).char_column(place.column));
+        if let Some(position) = &diagnostic.data_position {
+            let origin = Origin::path(self.path(&position.file));
+            group = group.element(origin.line(position.line).char_column(position.column));
         }
         group = group.elements(diagnostic.hints.iter().map(|hint| Level::HELP.message(printable(hint))));
         Report {

@@ -3,11 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use tempfile::TempPath;
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::control::locked;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// Held while files are written, so that an interrupt waits for a whole output. It lists the outdated files whose
@@ -15,7 +16,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 static WRITING: Mutex<Vec<(PathBuf, String)>> = Mutex::new(Vec::new());
 
 pub(super) fn begin_writing() -> MutexGuard<'static, Vec<(PathBuf, String)>> {
-    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&WRITING)
 }
 
 pub fn finish_writing_and_exit(status: i32) -> ! {

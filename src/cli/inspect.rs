@@ -74,7 +74,7 @@ pub fn report(file: &DataFile, flags: &Options, control: &Control) -> Result<Str
         values.iter().try_for_each(|value| key.set(&mut options, value))?;
     }
     let frame = read::file(file, Request { options: &options, is_wanted: &|_| true, control }).map_err(|error| {
-        let may_name_key = error.code == Code::DataFile && error.data_place.is_some();
+        let may_name_key = error.code == Code::DataFile && error.data_position.is_some();
         if may_name_key { error.hint("here each key is a flag: `skip: 2` is `--skip 2`") } else { error }
     })?;
     let columns: Vec<Result<Column>> = frame.variables().iter().map(Variable::column).collect();

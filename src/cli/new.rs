@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Result, in_backticks};
 use crate::project::Templates;
 
 pub struct Starter {
@@ -29,12 +29,12 @@ pub fn new(folder: &Path, kind: &Starter) -> Result<()> {
         starter.extend(Templates::embedded(kind.folder));
     }
     let files: Vec<(PathBuf, &[u8])> = starter.into_iter().map(|(name, bytes)| (target(name), bytes)).collect();
-    let taken = files.iter().filter(|(path, _)| path.symlink_metadata().is_ok());
-    let taken: Vec<String> = taken.map(|(path, _)| format!("`{}`", path.display())).collect();
+    let taken =
+        Vec::from_iter(files.iter().filter_map(|(path, _)| path.symlink_metadata().ok().map(|_| path.display())));
     if !taken.is_empty() {
         let verb = if taken.len() == 1 { "exists" } else { "exist" };
         return Err(Code::Output
-            .error(format!("{} already {verb}, and `repgen new` overwrites nothing", taken.join(", ")))
+            .error(format!("{} already {verb}, and `repgen new` overwrites nothing", in_backticks(&taken)))
             .hint("choose a new or empty folder; nothing was written"));
     }
     for (path, bytes) in files {

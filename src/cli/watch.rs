@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::arguments::WatchArguments;
 use super::runaway::{self, Handover};
 use super::terminal::{self, counted, duration};
+use crate::control::locked;
 use crate::diagnostic::Result;
 use crate::engine::Work;
 use crate::project::Inputs;
@@ -60,7 +61,7 @@ pub fn watch(arguments: &WatchArguments) -> Result<()> {
 
 /// Whether `value` differs from the last one, which it then replaces.
 fn is_new<T: Clone + PartialEq>(value: &T, last: &Mutex<Option<T>>) -> bool {
-    last.lock().is_ok_and(|mut last| last.replace(value.clone()).as_ref() != Some(value))
+    locked(last).replace(value.clone()).as_ref() != Some(value)
 }
 
 fn describe(work: Work) -> String {

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::DEFAULT_MEMORY_BUDGET;
 use super::memory::{advice, describe_bytes, most_allowed, resident};
-use super::recomputable::{forget_all_but, locked};
+use super::mutex::locked;
+use super::recomputable::forget_all_but;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 
 /// The program and a typeset chapter need about this much. A smaller budget bounds only each operation.

@@ -2,6 +2,7 @@
 
 pub mod guard;
 mod memory;
+mod mutex;
 mod recomputable;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 pub use self::memory::{STACK_SIZE, frugal_environment};
 use self::memory::{advice, describe_bytes};
+pub use self::mutex::locked;
 pub use self::recomputable::Recomputable;
 use crate::diagnostic::{Code, Diagnostic, Result};
 

@@ -3,7 +3,9 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use super::mutex::locked;
 
 /// Up to this size a value is simply held.
 const SMALL: usize = 32_000;
@@ -35,10 +37,6 @@ struct Recent {
 }
 
 static RECENT: Mutex<Recent> = Mutex::new(Recent { entries: BTreeMap::new(), bytes: 0, turns: 0 });
-
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Recent {
     fn remove(&mut self, turn: u64) -> Option<Entry> {

@@ -2,6 +2,7 @@
 
 mod code;
 
+use std::fmt::Display;
 use std::ops::Range;
 
 pub use code::Code;
@@ -79,7 +80,7 @@ pub enum Severity {
 
 /// A place in a data file, which is too large to keep as a source.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct DataPlace {
+pub struct DataPosition {
     /// The path as shown to users, relative to the project.
     pub file: String,
     pub line: usize,
@@ -96,7 +97,7 @@ pub struct Diagnostic {
     pub hints: Vec<String>,
     /// Other places that take part, each with a label.
     pub related: Vec<(Span, String)>,
-    pub data_place: Option<Box<DataPlace>>,
+    pub data_position: Option<Box<DataPosition>>,
     /// The text to point at, if the span holds it.
     pub focus: Option<Box<str>>,
 }
@@ -110,15 +111,20 @@ impl Code {
         Diagnostic::new(Severity::Warning, self, message)
     }
 
-    /// The warning that `allow` means by `name`.
-    pub fn of_warning(name: &str) -> Result<Code> {
+    pub fn note(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Note, self, message)
+    }
+
+    /// The warning that `allow` means by this name.
+    pub fn of_warning(Spanned { value: name, span }: &Spanned<String>) -> Result<Code> {
         if let Some(code) = Code::WARNINGS.iter().find(|code| code.name() == name) {
             return Ok(*code);
         }
         if Code::ERRORS.iter().any(|code| code.name() == name) {
-            return Err(Code::InvalidValue.error(format!("`{name}` is an error, and only warnings can be allowed")));
+            let error = Code::InvalidValue.error(format!("`{name}` is an error, and only warnings can be allowed"));
+            return Err(error.at(*span));
         }
-        let error = Code::InvalidValue.error(format!("no warning has the code `{name}`"));
+        let error = Code::InvalidValue.error(format!("no warning has the code `{name}`")).at(*span);
         Err(error.suggest(name, Code::WARNINGS.iter().map(|code| code.name())))
     }
 }
@@ -132,7 +138,7 @@ impl Diagnostic {
             span: Span::NOWHERE,
             hints: Vec::new(),
             related: Vec::new(),
-            data_place: None,
+            data_position: None,
             focus: None,
         }
     }
@@ -171,7 +177,7 @@ impl Diagnostic {
     }
 
     pub fn in_data(mut self, file: &str, line: usize, column: usize) -> Self {
-        self.data_place = Some(Box::new(DataPlace { file: file.into(), line, column }));
+        self.data_position = Some(Box::new(DataPosition { file: file.into(), line, column }));
         self
     }
 
@@ -187,11 +193,11 @@ impl Diagnostic {
             self.message += &format!("; did you mean `{name}`?");
             return self;
         }
-        let listed: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{}`", name.as_ref())).collect();
+        let listed = in_backticks(known.iter().take(LISTED).map(AsRef::as_ref));
         match known.len() {
             0 => self,
-            1..=LISTED => self.hint(format!("choose from {}", listed.join(", "))),
-            count => self.hint(format!("choose from {} and {} more", listed.join(", "), count - LISTED)),
+            1..=LISTED => self.hint(format!("choose from {listed}")),
+            count => self.hint(format!("choose from {listed} and {} more", count - LISTED)),
         }
     }
 
@@ -223,6 +229,11 @@ impl<T> At<T> for Result<T> {
     fn at(self, span: Span) -> Result<T> {
         self.map_err(|diagnostic| diagnostic.at(span))
     }
+}
+
+/// Each name in backticks, with commas between them.
+pub fn in_backticks(names: impl IntoIterator<Item = impl Display>) -> String {
+    Vec::from_iter(names.into_iter().map(|name| format!("`{name}`"))).join(", ")
 }
 
 /// The candidate that `typed` is most likely a slip for.

@@ -50,9 +50,7 @@ impl Interpreter<'_> {
             if choices.has_all {
                 let message =
                     format!("`variables: all` describes the first {MOST_VARIABLES} variables of `{}`", model.name);
-                (self.report)(
-                    Diagnostic::new(Severity::Note, Code::NoInterpretation, message).hint("name others in `variables`"),
-                );
+                (self.report)(Code::NoInterpretation.note(message).hint("name others in `variables`"));
             }
         }
         let outline =
@@ -164,7 +162,7 @@ fn shared_subject(read: &[(ModelVariables, Choices)], requests: &[Request]) -> R
 }
 
 fn unspoken(model: &str, subject: &str, reason: &str) -> Diagnostic {
-    Diagnostic::new(Severity::Note, Code::NoInterpretation, format!("nothing is said of {subject}`{model}`: {reason}"))
+    Code::NoInterpretation.note(format!("nothing is said of {subject}`{model}`: {reason}"))
 }
 
 fn explained(variables: &ModelVariables, index: usize, silence: Silence) -> Diagnostic {

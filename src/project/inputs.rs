@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
 use indexmap::IndexSet;
@@ -13,6 +13,7 @@ use super::location::{Location, names_in};
 use super::path::InputPath;
 use super::sources::Sources;
 use super::stamp::{DataFile, Stamp, digest, fingerprint, unreadable};
+use crate::control::locked;
 use crate::diagnostic::{Code, FileId, Result, Span, Spanned};
 
 const LARGEST_TEXT: usize = 64_000_000;
@@ -79,12 +80,8 @@ impl Inputs {
         self.is_watching
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn begin_build(&self) {
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         let State { current, previous, .. } = &mut *state;
         // A data file's digest is small to keep and slow to make, so it outlasts builds that stop early.
         previous.retain(|(_, access), _| *access == Access::Streamed);
@@ -100,7 +97,7 @@ impl Inputs {
                 .hint("download the file into the project, and give its path"));
         }
         let folder = &self.location.folder;
-        let file = self.state().ids.get_index(from.0 as usize).map(|path| path.below(folder));
+        let file = locked(&self.state).ids.get_index(from.0 as usize).map(|path| path.below(folder));
         let beside = file.as_deref().and_then(Path::parent).unwrap_or(folder);
         Ok(InputPath::between(folder, &beside.join(written.trim().replace('\\', "/"))))
     }
@@ -119,7 +116,7 @@ impl Inputs {
             return Err(Code::Limit.error(format!("`{path}` is past the limit of 64 MB for a text file")));
         }
         let (text, malformed) = snapshot.decoded.unwrap_or_else(|| decode(&snapshot.bytes));
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         let id = FileId(state.ids.insert_full(path.clone()).0 as u32);
         if let Some(Ok(kept)) = state.current.get_mut(&(path.clone(), Access::Held)) {
             kept.decoded = Some((text.clone(), malformed));
@@ -150,14 +147,14 @@ impl Inputs {
 
     /// The data files of this build, sorted.
     pub fn data_files(&self) -> Vec<DataFile> {
-        let state = self.state();
+        let state = locked(&self.state);
         let streamed = state.current.iter().filter(|((_, access), _)| *access == Access::Streamed);
         streamed.filter_map(|(_, snapshot)| Some(snapshot.as_ref().ok()?.file.clone())).collect()
     }
 
     /// A fingerprint of the files that this build has read so far, the same wherever the project is.
     pub fn fingerprint(&self) -> u64 {
-        let state = self.state();
+        let state = locked(&self.state);
         let files = state.current.iter().filter_map(|((path, access), snapshot)| {
             let file = &snapshot.as_ref().ok()?.file;
             Some((path, file.length, if *access == Access::Held { file.version } else { file.opening_digest() }))
@@ -168,7 +165,7 @@ impl Inputs {
     /// Every file below a folder, sorted; a file gives itself, and a missing path nothing.
     pub fn list(&self, path: &InputPath) -> Result<Vec<InputPath>> {
         let files = self.files_below(path, 0);
-        self.state().listings.insert(path.clone(), files.clone());
+        locked(&self.state).listings.insert(path.clone(), files.clone());
         if path.below(&self.location.folder).exists() {
             self.location.admit(path)?;
         }
@@ -190,7 +187,7 @@ impl Inputs {
 
     /// The text files that this build has read so far.
     pub fn sources(&self) -> Sources {
-        let state = self.state();
+        let state = locked(&self.state);
         let texts = state.current.iter().filter_map(|((path, _), snapshot)| {
             let (text, _) = snapshot.as_ref().ok()?.decoded.clone()?;
             Some((FileId(state.ids.get_index_of(path)? as u32), (path.clone(), text)))
@@ -200,7 +197,7 @@ impl Inputs {
 
     /// Every file that this build read or missed, every folder that it listed, and where links among them lead.
     pub fn followed(&self) -> Vec<PathBuf> {
-        let state = self.state();
+        let state = locked(&self.state);
         let listed = state.listings.iter().flat_map(|(folder, files)| files.iter().chain([folder]));
         let written = state.current.keys().map(|(path, _)| path).chain(listed);
         let real = state.current.values().flatten().map(|snapshot| snapshot.file.on_disk.clone());
@@ -210,13 +207,13 @@ impl Inputs {
     /// The first file whose contents are no longer what this build saw.
     pub fn first_change(&self) -> Option<InputPath> {
         let (seen, listings) = {
-            let state = self.state();
+            let state = locked(&self.state);
             (state.current.clone(), state.listings.clone())
         };
         for (key, before) in seen {
             match (&before, self.read_now(&key.0, key.1, before.as_ref().ok())) {
                 (Ok(before), Ok(now)) if before.file.version == now.file.version => {
-                    if let Some(Ok(kept)) = self.state().current.get_mut(&key) {
+                    if let Some(Ok(kept)) = locked(&self.state).current.get_mut(&key) {
                         kept.is_settled |= now.is_settled && kept.file.version == now.file.version;
                     }
                 }
@@ -230,14 +227,14 @@ impl Inputs {
     fn snapshot(&self, path: &InputPath, access: Access) -> Result<Snapshot> {
         let key = (path.clone(), access);
         let before = {
-            let state = self.state();
+            let state = locked(&self.state);
             if let Some(seen) = state.current.get(&key) {
                 return seen.clone();
             }
             state.previous.get(&key).cloned().and_then(Result::ok)
         };
         let now = self.read_now(path, access, before.as_ref());
-        self.state().current.entry(key).or_insert(now).clone()
+        locked(&self.state).current.entry(key).or_insert(now).clone()
     }
 
     /// The file as it is now, sharing everything with `before` if its contents are the same.

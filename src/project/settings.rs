@@ -235,12 +235,12 @@ impl Reader<'_> {
         }
         contents.extend(paths(settings.slides)?.into_iter().map(ContentsEntry::Deck));
         let memory = settings.memory.map(|text| self.text(text));
-        let allow = self.texts(settings.allow).into_iter().map(|name| Code::of_warning(&name.value).at(name.span));
+
         let values = Yaml::from_toml(&Item::Table(table), self.source.id);
         let get = |key: &str| values.get(&key.replace('-', "_"));
         Ok(Config {
             name,
-            allow: allow.collect::<Result<_>>()?,
+            allow: self.texts(settings.allow).iter().map(Code::of_warning).collect::<Result<_>>()?,
             is_book: is_book(settings.r#type.map(|text| self.text(text)), &contents)?,
             is_lone: false,
             title: settings.title.map(|text| self.text(text)),

@@ -4,13 +4,14 @@ use std::fs::{self, File, Metadata};
 use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::path::InputPath;
+use crate::control::locked;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// What the file system says of a file without reading it.
@@ -94,11 +95,11 @@ impl DataFile {
     }
 
     pub(super) fn has_stamp(&self, stamp: Stamp) -> bool {
-        *self.stamp.lock().unwrap_or_else(PoisonError::into_inner) == stamp
+        *locked(&self.stamp) == stamp
     }
 
     pub(super) fn restamp(&self, stamp: Stamp) {
-        *self.stamp.lock().unwrap_or_else(PoisonError::into_inner) = stamp;
+        *locked(&self.stamp) = stamp;
     }
 
     /// Of the first 16 MB, so that it stays quick for a file of which only a few columns are read.

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::control::Control;
+use crate::control::{Control, locked};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::project::{InputPath, Inputs};
 
@@ -35,14 +35,8 @@ pub(super) struct Monitor {
 struct Shared {
     inputs: Arc<Inputs>,
     control: Control,
-    exclusion: Mutex<()>,
-}
-
-impl Shared {
     /// Held to start a build and to compare files, so that a change found in one build cannot cancel the next.
-    fn lock(&self) -> MutexGuard<'_, ()> {
-        self.exclusion.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    exclusion: Mutex<()>,
 }
 
 impl Monitor {
@@ -66,7 +60,7 @@ impl Monitor {
     /// Runs a build, which a change cancels.
     pub fn during<T>(&self, build: impl FnOnce() -> T) -> T {
         {
-            let _guard = self.shared.lock();
+            let _guard = locked(&self.shared.exclusion);
             self.shared.inputs.begin_build();
             self.shared.control.cancelled.store(false, Ordering::Relaxed);
         }
@@ -183,7 +177,7 @@ impl WatchThread {
     }
 
     fn compare(&self, changed: &Sender<InputPath>) {
-        let _guard = self.shared.lock();
+        let _guard = locked(&self.shared.exclusion);
         if self.shared.control.is_cancelled() {
             return;
         }

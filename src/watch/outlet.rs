@@ -1,12 +1,11 @@
 //! Where the building and the printing threads put what they make.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::preview::Preview;
-use crate::build::{Edition, Output, Rendered, Reports};
-use crate::diagnostic::Result;
+use crate::build::{Output, Reports};
 use crate::engine::Work;
 use crate::project::InputPath;
 
@@ -30,14 +29,4 @@ pub(super) struct Outlet {
     pub project_folder: PathBuf,
     pub tell: Box<dyn Fn(Event) + Send + Sync>,
     pub output: Mutex<Output>,
-}
-
-impl Outlet {
-    pub fn write(&self, rendered: &[Rendered], edition: &Edition) -> Result<()> {
-        self.output.lock().unwrap_or_else(PoisonError::into_inner).write(rendered, edition).map(drop)
-    }
-
-    pub fn write_deferred(&self, rendered: &[Rendered], edition: &Edition) -> Result<()> {
-        self.output.lock().unwrap_or_else(PoisonError::into_inner).write_deferred(rendered, edition)
-    }
 }

@@ -8,6 +8,7 @@ use bytes::Bytes;
 use serde::Serialize;
 
 use crate::build::{Rendered, Reports};
+use crate::control::locked;
 use crate::diagnostic::Severity;
 use crate::render::{FORMATS, html};
 
@@ -130,18 +131,14 @@ impl Preview {
         Preview { state: Mutex::new(State { run, is_building: true, ..State::default() }), changed: Condvar::new() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let outcome = change(&mut self.state());
+        let outcome = change(&mut locked(&self.state));
         self.changed.notify_all();
         outcome
     }
 
     fn wait_while(&self, time: Duration, is_waiting: impl FnMut(&mut State) -> bool) -> MutexGuard<'_, State> {
-        self.changed.wait_timeout_while(self.state(), time, is_waiting).unwrap_or_else(PoisonError::into_inner).0
+        self.changed.wait_timeout_while(locked(&self.state), time, is_waiting).unwrap_or_else(PoisonError::into_inner).0
     }
 
     pub fn begin_build(&self) {

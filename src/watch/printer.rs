@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::outlet::{Event, Outlet};
 use super::panics::caught;
 use crate::build::{Allowed, Edition, Rendered, Renderers, Reports};
-use crate::control::STACK_SIZE;
+use crate::control::{STACK_SIZE, locked};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::project::Sources;
 use crate::render::{Format, RenderContext};
@@ -56,7 +56,7 @@ fn print(job: &Job, formats: &[&'static Format], renderers: &mut Renderers, outl
     // After a failure the old files go too: they may show what the pages now hide.
     let nothing = || formats.iter().map(|format| Rendered { format: format.spec.name, files: Vec::new() }).collect();
     let rendered = rendered.ok().filter(|_| !diagnostics.iter().any(Diagnostic::is_failure)).unwrap_or_else(nothing);
-    diagnostics.extend(outlet.write_deferred(&rendered, &job.edition).err());
+    diagnostics.extend(locked(&outlet.output).write_deferred(&rendered, &job.edition).err());
     job.allowed.remove_from(&mut diagnostics);
     let reports = Reports::new(&diagnostics, &job.sources, &outlet.project_folder);
     outlet.preview.publish_printed(job.version, &rendered, reports.clone());

@@ -12,7 +12,7 @@ use super::printer::{self, Job};
 use super::server::Server;
 use crate::book::tree::Book;
 use crate::build::{Builder, Built, Options, Output, Rendered, Reports};
-use crate::control::Control;
+use crate::control::{Control, locked};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::project::{InputPath, Inputs};
 
@@ -94,7 +94,8 @@ impl Publisher<'_> {
             Some(context) => {
                 let first_page = first_page(&context.book, &built.rendered);
                 let version = preview.publish(&built.rendered, first_page, reports.clone(), self.printer.is_some());
-                if let Err(error) = self.outlet.write(&built.rendered, &built.edition) {
+                let written = locked(&self.outlet.output).write(&built.rendered, &built.edition);
+                if let Err(error) = written {
                     built.diagnostics.push(error);
                     reports = Reports::new(&built.diagnostics, &sources, &self.outlet.project_folder);
                     preview.publish_errors(reports.clone(), false);

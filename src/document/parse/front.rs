@@ -113,7 +113,7 @@ impl Reader<'_, '_> {
     }
 
     fn warning_code(&mut self, name: &Spanned<String>) -> Option<Code> {
-        Code::of_warning(&name.value).map_err(|error| self.chapter.diagnostics.push(error.at(name.span))).ok()
+        Code::of_warning(name).map_err(|error| self.chapter.diagnostics.push(error)).ok()
     }
 
     fn date(&mut self, value: &Yaml) -> Option<String> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::model_arguments::{in_rows, model_in};
-use crate::diagnostic::{At, Code, Diagnostic, Result, Span};
+use crate::diagnostic::{At, Code, Diagnostic, Result, Span, in_backticks};
 use crate::expr::call::Call;
 use crate::expr::compare::dates_of;
 use crate::expr::vector::{common_length, map_levels};
@@ -90,9 +90,8 @@ fn rows(call: &Call, model: &dyn Fitted) -> Result<Option<Frame>> {
         return Err(error.suggest(name, if lacking.is_empty() { &predictors } else { &lacking }).at(*span));
     }
     if let Some(first) = lacking.first() {
-        let names: Vec<String> = lacking.iter().map(|name| format!("`{name}`")).collect();
         return Err(Code::Prediction
-            .error(format!("a prediction of `{}` needs a value for {}", model.name(), names.join(", ")))
+            .error(format!("a prediction of `{}` needs a value for {}", model.name(), in_backticks(&lacking)))
             .hint(if model.absorbs(&Expr::name(first.clone())) {
                 format!("each group has its own level, so name one with `{first} = …`")
             } else {

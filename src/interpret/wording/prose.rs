@@ -1,7 +1,7 @@
 //! The compiled templates, and an outline in their words.
 
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use minijinja::value::Serde;
 use minijinja::{Environment, State, Value, context};
@@ -11,6 +11,7 @@ use super::amounts::Style;
 use super::model::ModelView;
 use super::speech::{Rendered, note, say};
 use super::viewer::{Viewer, emphasis};
+use crate::control::locked;
 use crate::diagnostic::Result;
 use crate::interpret::choose::Repertoire;
 use crate::interpret::claim::{ASIDE, Rank};
@@ -41,7 +42,7 @@ impl Compiled {
     fn shared(templates: &Templates) -> Rendered<Arc<Compiled>> {
         static LATEST: Mutex<Option<Arc<Compiled>>> = Mutex::new(None);
         let fingerprint = templates.fingerprint("prose/");
-        let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = locked(&LATEST);
         if let Some(compiled) = latest.as_ref().filter(|compiled| compiled.fingerprint == fingerprint) {
             return Ok(compiled.clone());
         }

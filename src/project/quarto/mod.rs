@@ -73,8 +73,7 @@ fn read_book(
     config.shared_counter = get("shared-counter").texts();
     config.number_sections = get("number-sections").flag(diagnostics);
     config.provenance = get("provenance").flag(diagnostics).unwrap_or(false);
-    let allow = get("allow").texts().into_iter().map(|name| Code::of_warning(&name.value).at(name.span));
-    config.allow = allow.collect::<Result<_>>()?;
+    config.allow = get("allow").texts().iter().map(Code::of_warning).collect::<Result<_>>()?;
 
     // LaTeX and CSS have many sizes that the PDF here has not, so none of them is a mistake.
     let (mut of_layout, mut of_credits) = (Vec::new(), Vec::new());
