@@ -1,6 +1,6 @@
 //! Markdown with regression blocks in, HTML and PDF reports out.
 //!
-//! `files → document → blocks → values and exhibits → numbered book → HTML, PDF, JSON`
+//! `files → document → blocks → values and exhibits → numbered book → each format`
 //!
 //! A module imports only from those listed after it.
 

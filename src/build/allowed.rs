@@ -18,10 +18,10 @@ impl Allowed {
         let mut allowed = Allowed { everywhere: config.allow.clone(), in_file: Vec::new() };
         for document in documents {
             for &code in &document.front.allow {
-                if !config.is_lone {
-                    allowed.in_file.extend(document.file_ids().map(|file| (code, file)));
-                } else {
+                if config.is_lone {
                     allowed.everywhere.push(code);
+                } else {
+                    allowed.in_file.extend(document.file_ids().map(|file| (code, file)));
                 }
             }
         }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::answers::Answers;
 use super::output::Rendered;
-use super::parameters::{Student, plain};
+use super::parameters::{Student, normalised};
 use super::pipeline::{Analysis, Builder, Built};
 use super::roster::Roster;
 use crate::diagnostic::{Code, Diagnostic, Severity, Span, in_backticks};
@@ -27,8 +27,9 @@ impl Builder {
                 answers.add(student, analysis.tree);
                 let Analysis { results, .. } = analysis;
                 let has_failed = diagnostics.iter().any(|found| found.is_failure() && found.code == Code::UnknownName);
-                let is_declared =
-                    |name: &str| chapters(results).any(|(_, own)| own.names().any(|it| plain(it) == plain(name)));
+                let is_declared = |name: &str| {
+                    chapters(results).any(|(_, own)| own.names().any(|it| normalised(it) == normalised(name)))
+                };
                 let needed = unreadable.iter().filter(|(name, _)| has_failed || is_declared(name));
                 diagnostics.extend(needed.map(|(_, error)| error.clone()));
                 if students.len() > 1 && !diagnostics.iter().any(Diagnostic::is_failure) && !uses_roster(results) {
@@ -71,9 +72,10 @@ fn in_folder(folder: &str, group: Rendered) -> Rendered {
     Rendered { format: group.format, files: files.collect() }
 }
 
-/// Editions word one fault with their own numbers, so a fault is known by its kind, its place and its turn there.
+/// Each edition puts its own numbers in a message. So the same fault is known by its severity, its code, its span, and
+/// how many such came before it.
 #[derive(Default)]
-struct Findings<'s>(IndexMap<(Severity, Code, Span, usize), Finding<'s>>);
+struct Findings<'s>(IndexMap<((Severity, Code, Span), usize), Finding<'s>>);
 
 struct Finding<'s> {
     first: Diagnostic,
@@ -83,11 +85,11 @@ struct Finding<'s> {
 
 impl<'s> Findings<'s> {
     fn add(&mut self, id: &'s str, diagnostics: Vec<Diagnostic>) {
-        let mut turns = IndexMap::new();
+        let mut counts = IndexMap::new();
         for found in diagnostics {
-            let turn =
-                *turns.entry((found.severity, found.code, found.span)).and_modify(|turn| *turn += 1).or_insert(0);
-            let finding = self.0.entry((found.severity, found.code, found.span, turn)).or_insert_with(|| Finding {
+            let kind = (found.severity, found.code, found.span);
+            let earlier = *counts.entry(kind).and_modify(|count| *count += 1).or_insert(0);
+            let finding = self.0.entry((kind, earlier)).or_insert_with(|| Finding {
                 first: found.clone(),
                 ids: Vec::new(),
                 is_same_in_all: true,

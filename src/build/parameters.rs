@@ -46,7 +46,8 @@ impl Choice {
     ) -> Result<Parameters> {
         let fronts = Vec::from_iter(documents.iter().map(|document| document.front.declared(diagnostics)));
         let all = Vec::from_iter([&config.declared].into_iter().chain(&fronts));
-        let given = self.given(&all)?;
+        let (of_command, of_roster) = self.given(&all)?;
+        let given = [(&of_command, Origin::Command), (&of_roster, Origin::Roster)];
         // A lone file's front matter is the project's settings, and so is that of an article's first file.
         let shared = &all[..if config.is_book { 1 } else { all.len().min(2) }];
         let project = Arc::new(self.settled(shared, &given));
@@ -56,16 +57,16 @@ impl Choice {
         };
         let chapters = fronts.iter().map(of_chapter).collect();
         let profiles = Vec::from_iter(all.iter().flat_map(|declared| &declared.profiles));
-        let cells = given[1].0.iter().map(|(name, _)| (name, "the roster's column".to_owned(), &given[1].0));
+        let cells = of_roster.iter().map(|(name, _)| (name, "the roster's column".to_owned(), &of_roster));
         let of_profiles = profiles.iter().flat_map(|(profile, own)| {
             own.iter().map(move |(name, _)| (name, format!("in the profile `{profile}`, the parameter"), own))
         });
-        diagnostics.extend(cells.chain(of_profiles).filter_map(|(name, what, own)| slip(name, &what, own, &all)));
+        diagnostics.extend(cells.chain(of_profiles).filter_map(|(name, what, own)| misspelt(name, &what, own, &all)));
         Ok(Parameters { project, chapters, profiles: profiles.iter().map(|(name, _)| name.clone()).collect() })
     }
 
     /// The values of `--param` and of the roster, each in the type of its default.
-    fn given(&self, all: &[&Declared]) -> Result<[(Assignments, Origin); 2]> {
+    fn given(&self, all: &[&Declared]) -> Result<(Assignments, Assignments)> {
         let of_profiles = all.iter().flat_map(|declared| &declared.profiles).flat_map(|(_, params)| params);
         let known = Vec::from_iter(all.iter().flat_map(|declared| &declared.params).chain(of_profiles));
         let default = |name: &str| known.iter().find(|(known, _)| known == name).map(|(_, value)| value);
@@ -84,7 +85,7 @@ impl Choice {
         });
         let of_roster = cells.iter().enumerate().map(|(column, (name, cell))| {
             // A spreadsheet's heading `ID` is meant for the parameter `id`, which must not keep its default.
-            let alike = known.iter().map(|(known, _)| known).find(|known| plain(known) == plain(name));
+            let alike = known.iter().map(|(known, _)| known).find(|known| normalised(known) == normalised(name));
             let name = alike.filter(|_| default(name).is_none()).unwrap_or(name);
             let value = match default(name) {
                 Some(ParamValue::Number(_)) if column == 0 => cell.clone(),
@@ -93,10 +94,10 @@ impl Choice {
             };
             Ok((name.clone(), value))
         });
-        Ok([(of_command.collect::<Result<_>>()?, Origin::Command), (of_roster.collect::<Result<_>>()?, Origin::Roster)])
+        Ok((of_command.collect::<Result<_>>()?, of_roster.collect::<Result<_>>()?))
     }
 
-    fn settled(&self, declared: &[&Declared], given: &[(Assignments, Origin)]) -> Params {
+    fn settled(&self, declared: &[&Declared], given: &[(&Assignments, Origin)]) -> Params {
         let mut params = Params::default();
         let profiles = || declared.iter().flat_map(|declared| &declared.profiles);
         // A switch that only a profile has is off in the others.
@@ -111,8 +112,8 @@ impl Choice {
     }
 }
 
-/// A name with no default that is like one which `own` leaves at its default.
-fn slip(name: &str, what: &str, own: &Assignments, all: &[&Declared]) -> Option<Diagnostic> {
+/// Warns of a name that has no default, and is spelt like a parameter that `own` does not set.
+fn misspelt(name: &str, what: &str, own: &Assignments, all: &[&Declared]) -> Option<Diagnostic> {
     let defaults = all.iter().flat_map(|declared| &declared.params).map(|(name, _)| name.as_str());
     let unset = defaults.clone().filter(|default| own.iter().all(|(name, _)| name != default));
     let meant = nearest(name, unset).filter(|_| defaults.clone().all(|default| default != name))?;
@@ -120,7 +121,7 @@ fn slip(name: &str, what: &str, own: &Assignments, all: &[&Declared]) -> Option<
     Some(warning.hint(format!("`{meant}` keeps its default. If both are meant, give `{name}` one under `params`")))
 }
 
-/// What a spreadsheet's heading and a parameter's name have in common.
-pub(super) fn plain(name: &str) -> String {
+/// So that the heading `Student ID` matches the parameter `student_id`.
+pub(super) fn normalised(name: &str) -> String {
     name.to_lowercase().replace([' ', '-'], "_")
 }

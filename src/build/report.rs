@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use indexmap::IndexSet;
 
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
@@ -52,9 +52,9 @@ impl Reports {
         Reports { shown, errors, warnings: sorted.len() - errors - notes, notes }
     }
 
-    /// For a failure that belongs to no source.
-    pub fn of(error: Diagnostic) -> Reports {
-        Reports::new(&[error], &Sources::default(), &working_folder())
+    /// For failures that belong to no source.
+    pub fn of(errors: &[Diagnostic]) -> Reports {
+        Reports::new(errors, &Sources::default(), &working_folder())
     }
 
     pub fn styled(&self) -> String {
@@ -104,14 +104,11 @@ impl<'a> Writer<'a> {
             group = group.element(origin.line(position.line).char_column(position.column));
         }
         group = group.elements(diagnostic.hints.iter().map(|hint| Level::HELP.message(printable(hint))));
+        let summary =
+            Vec::from_iter([&diagnostic.message].into_iter().chain(&diagnostic.hints).map(|it| printable(it)));
         Report {
             severity: diagnostic.severity,
-            summary: [&diagnostic.message]
-                .into_iter()
-                .chain(&diagnostic.hints)
-                .map(|text| printable(text))
-                .collect::<Vec<_>>()
-                .join("\n"),
+            summary: summary.join("\n"),
             position: self.sources.position(span),
             styled: Renderer::styled().render(&[group]),
         }
@@ -124,10 +121,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Marks in one file.
-    fn snippet(
-        &self,
-        marks: &[(AnnotationKind, Span, &str)],
-    ) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
+    fn snippet(&self, marks: &[(AnnotationKind, Span, &str)]) -> Option<Snippet<'a, Annotation<'a>>> {
         let (path, text) = self.sources.get(marks.first()?.1.file)?;
         let annotations = marks.iter().map(|(kind, span, label)| {
             let start = text.floor_char_boundary(span.start as usize);

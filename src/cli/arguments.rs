@@ -262,7 +262,8 @@ impl OutputArguments {
 /// A data file that the user names, and not a document, so it may be anywhere.
 pub fn named_file(path: &Path) -> Result<DataFile> {
     let here = working_folder();
-    let inputs = Inputs::new(here.clone(), here.ancestors().last().unwrap_or(&here).to_owned());
+    let root = here.ancestors().last().unwrap_or(&here).to_owned();
+    let inputs = Inputs::of(Location { folder: here, root, lone_file: None }, false);
     inputs.data_file(&inputs.resolve(FileId::NOWHERE, &path.to_string_lossy())?)
 }
 

@@ -12,7 +12,7 @@ use crate::build::{
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock;
-use crate::project::{Inputs, Location, Sources, working_folder};
+use crate::project::{Inputs, Location};
 use crate::render::FORMATS;
 
 /// Runs the project, for each row of the roster if there is one, and shows its diagnostics. `None` when it failed.
@@ -36,7 +36,7 @@ pub(super) fn run_once(
     // The process is about to end, and freeing a large book piece by piece takes a while.
     std::mem::forget((builder, built.context));
     match (reports.errors, reports.warnings) {
-        (errors @ 1.., _) => anstream::eprintln!("Stopped by {}; nothing was written.", counted(errors, "error")),
+        (errors @ 1.., _) => terminal::say_stopped(errors),
         (_, warnings @ 1..) if is_strict => {
             anstream::eprintln!("Stopped by {} under --strict; nothing was written.", counted(warnings, "warning"));
             anstream::eprintln!("To accept a warning, list its [code] under `allow`, in repgen.toml or front matter.");
@@ -107,8 +107,8 @@ fn open_roster(roster: &RosterArguments) -> std::result::Result<Option<Roster>, 
     let Some(path) = &roster.each else { return Ok(None) };
     let file = named_file(path).map_err(|error| vec![error]);
     file.and_then(|file| read_roster(&file, &terminal::control())).map(Some).map_err(|errors| {
-        terminal::show(&Reports::new(&errors, &Sources::default(), &working_folder()), None);
-        anstream::eprintln!("Stopped by {}; nothing was written.", counted(errors.len(), "error"));
+        terminal::show(&Reports::of(&errors), None);
+        terminal::say_stopped(errors.len());
     })
 }
 

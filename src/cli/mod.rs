@@ -28,7 +28,7 @@ pub fn main() -> ExitCode {
     _ = ctrlc::set_handler(|| finish_writing_and_exit(INTERRUPTED));
     let outcome = on_large_stacks(|| run(command));
     outcome.unwrap_or_else(|error| {
-        terminal::show(&Reports::of(error), None);
+        terminal::show(&Reports::of(&[error]), None);
         ExitCode::FAILURE
     })
 }

@@ -40,10 +40,8 @@ pub fn guard_build(inputs: Arc<Inputs>) {
 
 pub fn guard_watcher(inputs: Arc<Inputs>, Handover { port, refused }: Handover) {
     guard::start(refused, move |mut stop| {
-        if let Some(Ok(handover)) =
-            stop.refused.take().map(|refused| serde_json::to_string(&Handover { port, refused }))
-        {
-            restart_with(vec![(HANDOVER, handover)]);
+        if let Some(refused) = stop.refused.take() {
+            restart_with(vec![(HANDOVER, serde_json::json!(Handover { port, refused }).to_string())]);
         }
         fail(stop, &inputs);
     });
@@ -52,6 +50,6 @@ pub fn guard_watcher(inputs: Arc<Inputs>, Handover { port, refused }: Handover) 
 fn fail(stop: Stop, inputs: &Inputs) {
     let location = inputs.location();
     terminal::show(&Reports::new(&[stop.error], &inputs.sources(), &location.folder), Some(location));
-    anstream::eprintln!("Stopped by 1 error; nothing was written.");
+    terminal::say_stopped(1);
     finish_writing_and_exit(1);
 }

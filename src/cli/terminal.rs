@@ -40,6 +40,10 @@ fn annotation(report: &Report, location: Option<&Location>) -> String {
     format!("::{level}{}::{}", properties.unwrap_or_default(), escape(&report.summary))
 }
 
+pub fn say_stopped(errors: usize) {
+    anstream::eprintln!("Stopped by {}; nothing was written.", counted(errors, "error"));
+}
+
 /// Not a warning, since a book may keep drafts beside its chapters.
 pub fn mention_unlisted(sources: &[InputPath]) {
     if !sources.is_empty() {

@@ -18,10 +18,12 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span};
 /// The program and a typeset chapter need about this much. A smaller budget bounds only each operation.
 const LEAST_CEILING: u64 = 150_000_000;
 
-const GLANCE: Duration = Duration::from_millis(5);
+const SAMPLING_INTERVAL: Duration = Duration::from_millis(5);
 
 /// What any template or raw Typst may take.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+
+pub const ENDLESS_HINT: &str = "look for a loop or a recursion that runs on";
 
 /// Some work that can be blamed for a stop.
 #[derive(Clone, Debug)]
@@ -65,8 +67,8 @@ struct State {
     started: u64,
     running: Vec<Started>,
     /// Of the jobs that have ended in this build, the one that took most. It is blamed if no other has a place.
-    hungriest: Option<Started>,
-    /// They hold for the first build.
+    largest_ended: Option<Started>,
+    /// The jobs in which earlier processes were stopped. Only the first build refuses them.
     refused: Vec<Runaway>,
     has_refused: bool,
 }
@@ -76,7 +78,7 @@ static STATE: Mutex<State> = Mutex::new(State {
     builds: 0,
     started: 0,
     running: Vec::new(),
-    hungriest: None,
+    largest_ended: None,
     refused: Vec::new(),
     has_refused: false,
 });
@@ -95,7 +97,7 @@ pub fn start(refused: Vec<Runaway>, end_process: impl Fn(Stop) + Send + Sync + '
 pub fn begin_build(budget: u64) -> u64 {
     let (budget, mut state) = (budget.min(most_allowed()), locked(&STATE));
     (state.budget, state.builds, state.has_refused) = (budget, state.builds + 1, false);
-    state.hungriest = None;
+    state.largest_ended = None;
     if state.builds > 1 {
         state.refused.clear();
     }
@@ -149,8 +151,8 @@ impl Drop for Running {
         let mut state = locked(&STATE);
         let Some(index) = state.running.iter().rposition(|started| started.number == self.0) else { return };
         let ended = state.running.remove(index);
-        if ended.growth > state.hungriest.as_ref().map_or(0, |known| known.growth) {
-            state.hungriest = Some(ended);
+        if ended.growth > state.largest_ended.as_ref().map_or(0, |known| known.growth) {
+            state.largest_ended = Some(ended);
         }
     }
 }
@@ -169,7 +171,7 @@ pub(super) fn make_room(bytes: u64, job: impl FnOnce() -> String) {
     }
 }
 
-/// What the process holds, if that is too much even without what can be computed again.
+/// What the process holds, if that is over `most` even after every recomputable value has been forgotten.
 fn held_past(most: u64) -> Option<u64> {
     let is_past = |latest: &usize| {
         forget_all_but(*latest);
@@ -195,7 +197,7 @@ fn keep_watch() {
         if held > ceiling && held_past(ceiling).is_some() {
             locked(&STATE).stop_for_memory(None);
         }
-        std::thread::sleep(GLANCE);
+        std::thread::sleep(SAMPLING_INTERVAL);
     }
 }
 
@@ -209,12 +211,12 @@ impl State {
         let scale = (self.budget as f64 / DEFAULT_MEMORY_BUDGET as f64).max(1.0);
         for Started { job, clocks, .. } in &self.running {
             let Some(((wall, processor), allowance)) = clocks.zip(job.allowance) else { continue };
-            let limit = (PATIENCE + allowance).as_secs_f64() * scale;
+            let limit = (TIME_LIMIT + allowance).as_secs_f64() * scale;
             if wall.elapsed().as_secs_f64() > limit && processor.try_elapsed().is_ok_and(|it| it.as_secs_f64() > limit)
             {
                 let message = format!("{} was stopped, since it had not ended after {limit:.0} seconds", job.subject);
-                let hint = "look for a loop or a recursion that runs on; the time allowed rises with `--memory`";
-                self.stop(job, Runaway { key: job.key, message, hints: vec![hint.into()] }, true);
+                let hint = format!("{ENDLESS_HINT}; the time allowed rises with `--memory`");
+                self.stop(job, Runaway { key: job.key, message, hints: vec![hint] }, true);
             }
         }
     }
@@ -222,12 +224,12 @@ impl State {
     fn stop_for_memory(&self, cause: Option<String>) {
         let Some(Started { job, .. }) = self.running.iter().max_by_key(|it| it.job.allowance.is_some()) else { return };
         let has_place = job.places.iter().any(|place| *place != Span::NOWHERE);
-        let hungriest = self.hungriest.as_ref().filter(|_| !has_place).map(|hungriest| &hungriest.job);
-        let job = &Job { key: job.key, ..hungriest.unwrap_or(job).clone() };
+        let largest_ended = self.largest_ended.as_ref().filter(|_| !has_place).map(|largest_ended| &largest_ended.job);
+        let job = &Job { key: job.key, ..largest_ended.unwrap_or(job).clone() };
         let budget = describe_bytes(self.ceiling() as f64);
         let message = format!("{} takes the build past the memory budget of {budget}", job.subject);
-        let slip = job.allowance.map(|_| "look for a loop or a recursion that runs on".into());
-        let hints = cause.or(slip).into_iter().chain([advice(self.budget).into()]).collect();
+        let endless = job.allowance.map(|_| ENDLESS_HINT.into());
+        let hints = cause.or(endless).into_iter().chain([advice(self.budget).into()]).collect();
         // A watcher also holds the results of earlier builds, and may do without them.
         self.stop(job, Runaway { key: job.key, message, hints }, self.builds <= 1);
     }

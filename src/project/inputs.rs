@@ -62,11 +62,6 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Paths are shown relative to `folder`, and nothing outside `root` is read.
-    pub fn new(folder: PathBuf, root: PathBuf) -> Inputs {
-        Inputs::of(Location { folder, root, lone_file: None }, false)
-    }
-
     /// Only a watcher pays for digests of data files.
     pub fn of(location: Location, is_watching: bool) -> Inputs {
         Inputs { location, is_watching, state: Mutex::default() }

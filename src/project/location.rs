@@ -9,12 +9,12 @@ use super::stamp::unreadable;
 use super::yaml::Yaml;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, nearest};
 
-pub const CONFIG_FILE: &str = "repgen.toml";
+pub(super) const CONFIG_FILE: &str = "repgen.toml";
 const QUARTO_FILES: [&str; 2] = ["_quarto.yml", "_quarto.yaml"];
 
 #[derive(Clone, Debug)]
 pub struct Location {
-    /// Absolute, as is `root`.
+    /// Paths are shown relative to it. Absolute, as is `root`.
     pub folder: PathBuf,
     /// Nothing outside it is read.
     pub root: PathBuf,
@@ -138,30 +138,35 @@ fn quarto_file_in(folder: &Path) -> Option<PathBuf> {
     QUARTO_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
 }
 
-/// A first look at Quarto's settings, which only tells what kind of project it is. The build reads them again.
-fn glance_at(file: PathBuf) -> Result<Yaml> {
+/// The profiles that have a `_quarto-NAME.yml` in the folder.
+pub(super) fn quarto_profiles_in(folder: &Path) -> Vec<String> {
+    let profile = |name: &String| Some(name.strip_prefix("_quarto-")?.strip_suffix(".yml")?.to_owned());
+    names_in(folder).iter().filter_map(profile).collect()
+}
+
+/// Reads Quarto's settings only to tell what kind of project it is. The build reads them again.
+fn peek_at(file: PathBuf) -> Result<Yaml> {
     Yaml::parse(&encoding_rs::UTF_8.decode(&fs::read(file).unwrap_or_default()).0, Span::NOWHERE)
 }
 
-/// Settings that cannot be read count as a book's, so that the build points at their slip.
+fn has_type(settings: &Yaml, kind: &str) -> bool {
+    settings.get("project").get("type").text().is_some_and(|written| written.value == kind)
+}
+
+/// Settings that cannot be read count as a book's, so that the build points at the mistake in them.
 pub(super) fn is_book(folder: &Path) -> bool {
-    let says_so = |settings: Yaml| {
-        settings.keys().contains(&"book")
-            || settings.get("project").get("type").text().is_some_and(|it| it.value == "book")
-    };
+    let says_so = |settings: Yaml| settings.keys().contains(&"book") || has_type(&settings, "book");
+    let of_profile = |name: String| peek_at(folder.join(format!("_quarto-{name}.yml")));
     folder.join(CONFIG_FILE).exists()
         || quarto_file_in(folder).is_some_and(|file| {
-            // Only a profile may make it a book.
-            let profiles =
-                names_in(folder).into_iter().filter(|name| name.starts_with("_quarto-") && name.ends_with(".yml"));
-            glance_at(file).map_or(true, says_so) || profiles.flat_map(|name| glance_at(folder.join(name))).any(says_so)
+            peek_at(file).map_or(true, says_so)
+                || quarto_profiles_in(folder).into_iter().flat_map(of_profile).any(says_so)
         })
 }
 
 /// The source of a Quarto project of the type `manuscript`.
 fn manuscript(folder: &Path) -> Option<InputPath> {
-    let settings = glance_at(quarto_file_in(folder)?).ok()?;
-    settings.get("project").get("type").text().filter(|kind| kind.value == "manuscript")?;
+    let settings = peek_at(quarto_file_in(folder)?).ok().filter(|settings| has_type(settings, "manuscript"))?;
     let article = settings.get("manuscript").get("article").text().map_or("index.qmd", |article| &article.value);
     Some(InputPath::between(folder, &folder.join(article))).filter(InputPath::is_markdown)
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
@@ -16,11 +15,9 @@ use super::credits::Credits;
 use super::inputs::{Inputs, Source};
 use super::layout::LayoutSettings;
 use super::location::CONFIG_FILE;
-use super::metadata::{Metadata, VARIABLES_FILE, optional_file};
 use super::params::Declared;
 use super::path::InputPath;
 use super::profiles::inserted;
-use super::quarto;
 use super::yaml::Yaml;
 use crate::diagnostic::{At, Code, Diagnostic, FileId, Result, Span, Spanned};
 
@@ -135,31 +132,7 @@ impl Config {
         "profiles",
     ];
 
-    /// Fails when no book can be made of the settings; lesser errors go to `diagnostics`.
-    pub fn load(inputs: &Inputs, profile: Option<&str>, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
-        let location = inputs.location();
-        let name = location.folder.file_name().map_or("book".into(), |name| name.to_string_lossy().into_owned());
-        let mut bare = Config { name, ..Config::default() };
-        if let Some(file) = &location.lone_file {
-            let contents = vec![ContentsEntry::Chapter(Spanned::new(file.clone(), Span::NOWHERE))];
-            bare = Config { name: file.stem().to_owned(), contents, is_lone: true, ..bare };
-        }
-        let mut config = match location.quarto_file() {
-            Some(file) => {
-                // So that a watcher sees it take over.
-                _ = inputs.source(&inputs.resolve(FileId::NOWHERE, CONFIG_FILE)?);
-                let config = quarto::read(&file, bare, profile, inputs, diagnostics)?;
-                return check_sources(&config).map(|()| config);
-            }
-            None if bare.is_lone => bare,
-            None => Config::of_toml(bare.name, inputs, profile, diagnostics)?,
-        };
-        config.metadata =
-            Arc::new(Metadata { variables: optional_file(VARIABLES_FILE, inputs)?, ..Metadata::default() });
-        Ok(config)
-    }
-
-    fn of_toml(
+    pub(super) fn of_toml(
         name: String,
         inputs: &Inputs,
         profile: Option<&str>,
@@ -186,7 +159,7 @@ impl Config {
             let error = Code::MissingKey.error("the book has no chapters").at(Span::new(reader.source.id, 0..0));
             return Err(error.hint("add `chapters = [\"index.md\"]`"));
         }
-        check_sources(&config).map(|()| config)
+        Ok(config)
     }
 }
 
@@ -216,14 +189,13 @@ impl Reader<'_> {
 
     fn config(&self, name: String, table: Table, diagnostics: &mut Vec<Diagnostic>) -> Result<Config> {
         let settings: Settings = self.parse(&table)?;
-        let paths = |texts| self.texts(texts).into_iter().map(|text| self.path(text)).collect::<Result<Vec<_>>>();
+        let text = |written| self.text(written);
+        let paths = |texts| self.texts(texts).into_iter().map(|path| self.path(path)).collect::<Result<Vec<_>>>();
         let mut contents = Vec::new();
         for item in settings.chapters {
             let span = item.span();
             match item.into_inner() {
-                TextOr::Text(path) => {
-                    contents.push(ContentsEntry::Chapter(self.path(self.text(Text::new(span, path)))?))
-                }
+                TextOr::Text(path) => contents.push(ContentsEntry::Chapter(self.path(text(Text::new(span, path)))?)),
                 TextOr::Other(part) => self.add_part(part, &mut contents)?,
             }
         }
@@ -234,37 +206,35 @@ impl Reader<'_> {
             contents.push(ContentsEntry::Appendix(self.path(self.text(path))?));
         }
         contents.extend(paths(settings.slides)?.into_iter().map(ContentsEntry::Deck));
-        let memory = settings.memory.map(|text| self.text(text));
+        let memory = |size: Spanned<String>| {
+            parse_memory(&size.value).map_err(|fault| Code::InvalidValue.error(fault).at(size.span))
+        };
 
         let values = Yaml::from_toml(&Item::Table(table), self.source.id);
         let get = |key: &str| values.get(&key.replace('-', "_"));
         Ok(Config {
             name,
             allow: self.texts(settings.allow).iter().map(Code::of_warning).collect::<Result<_>>()?,
-            is_book: is_book(settings.r#type.map(|text| self.text(text)), &contents)?,
-            is_lone: false,
-            title: settings.title.map(|text| self.text(text)),
-            subtitle: settings.subtitle.map(|text| self.text(text)),
+            is_book: is_book(settings.r#type.map(text), &contents)?,
+
+            title: settings.title.map(text),
+            subtitle: settings.subtitle.map(text),
             credits: Credits::read(get, diagnostics),
-            summary: settings.r#abstract.map(|text| self.text(text)),
+            summary: settings.r#abstract.map(text),
             layout: LayoutSettings::read(get, diagnostics),
             date: settings.date.map(|date| date.as_str().map_or_else(|| date.to_string(), str::to_owned)),
             lang: settings.lang,
-            paper: settings.paper.map(|text| self.text(text)),
+            paper: settings.paper.map(text),
             contents,
             bibliography: paths(settings.bibliography)?,
-            csl: settings.csl.map(|text| self.text(text)),
-            macros: settings.macros.map(|text| self.path(self.text(text))).transpose()?,
+            csl: settings.csl.map(text),
+            macros: settings.macros.map(|path| self.path(text(path))).transpose()?,
             fonts: paths(settings.fonts)?,
-            reference_doc: settings.reference_doc.map(|text| self.text(text)),
+            reference_doc: settings.reference_doc.map(text),
             number_sections: settings.number_sections,
             provenance: settings.provenance,
-            like: settings.like.map(|text| self.text(text)),
-            memory: memory
-                .map(|text| {
-                    parse_memory(&text.value).map_err(|message| Code::InvalidValue.error(message)).at(text.span)
-                })
-                .transpose()?,
+            like: settings.like.map(text),
+            memory: settings.memory.map(text).map(memory).transpose()?,
             shared_counter: self.texts(settings.shared_counter),
             ..Config::default()
         })
@@ -312,27 +282,6 @@ fn is_book(written: Option<Spanned<String>>, contents: &[ContentsEntry]) -> Resu
             .hint("list its files under `chapters`, and part the text with headings")),
         None => Ok(false),
     }
-}
-
-fn check_sources(config: &Config) -> Result<()> {
-    let mut stems: BTreeMap<String, Span> = BTreeMap::new();
-    for Spanned { value: path, span } in &config.sources() {
-        if !path.is_markdown() && path.extension() != "rmd" {
-            return Err(Code::InvalidValue
-                .error(format!("`{path}` is not a source file"))
-                .at(*span)
-                .hint("sources end in `.md`, `.qmd` or `.Rmd`"));
-        }
-        // Some file systems ignore letter case.
-        if let Some(first) = stems.insert(config.stem_of(path).to_lowercase(), *span) {
-            return Err(Code::Duplicate
-                .error(format!("two sources would both become `{}.html`", config.stem_of(path)))
-                .at(*span)
-                .related(first, "the other one")
-                .hint("rename one of them"));
-        }
-    }
-    Ok(())
 }
 
 /// The bytes in a size such as `16GB` or `500 MB`.

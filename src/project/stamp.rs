@@ -114,13 +114,12 @@ impl DataFile {
     }
 
     pub fn sha256(&self) -> Result<String> {
-        self.sha256.get_or_init(|| self.compute_sha256()).clone()
-    }
-
-    fn compute_sha256(&self) -> Result<String> {
-        let mut hasher = Sha256::new();
-        stream(self.open()?, |chunk| hasher.update(chunk)).map_err(|error| unreadable(&self.path, &error))?;
-        Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+        let compute = || {
+            let mut hasher = Sha256::new();
+            stream(self.open()?, |chunk| hasher.update(chunk)).map_err(|error| unreadable(&self.path, &error))?;
+            Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+        };
+        self.sha256.get_or_init(compute).clone()
     }
 }
 

@@ -11,7 +11,7 @@ use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 
 use super::inputs::{Inputs, Source};
 use super::stamp::fingerprint;
-use crate::control::guard::Job;
+use crate::control::guard::{ENDLESS_HINT, Job};
 use crate::diagnostic::{Code, Diagnostic, FileId, Result, Span, nearest};
 use crate::words::Words;
 
@@ -137,7 +137,7 @@ impl Templates {
     }
 
     /// Points at the line of the project's template that failed.
-    pub fn diagnostic(&self, error: &minijinja::Error) -> Diagnostic {
+    fn diagnostic(&self, error: &minijinja::Error) -> Diagnostic {
         let mut error = error;
         while let Some(cause) = std::error::Error::source(error).and_then(|cause| cause.downcast_ref()) {
             error = cause;
@@ -147,7 +147,7 @@ impl Templates {
         let span = self.overrides.get(name).map(|source| Span::new(source.id, error.range().unwrap_or(0..0)));
         if error.kind() == ErrorKind::OutOfFuel {
             let message = format!("the template `{name}` was stopped, since it had not ended after {FUEL} steps");
-            let stopped = Code::Limit.error(message).hint("look for a loop or a recursion that runs on");
+            let stopped = Code::Limit.error(message).hint(ENDLESS_HINT);
             return self.out_of_fuel.get_or_init(|| stopped.at(span.unwrap_or(Span::NOWHERE))).clone();
         }
         Code::Template

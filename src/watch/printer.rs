@@ -15,7 +15,7 @@ use crate::render::{Format, RenderContext};
 /// While saves come faster than this, the processor belongs to the pages.
 const LULL: Duration = Duration::from_millis(300);
 
-pub(super) struct Job {
+pub(super) struct PrintJob {
     pub version: u64,
     pub context: RenderContext,
     pub sources: Sources,
@@ -23,7 +23,7 @@ pub(super) struct Job {
     pub edition: Edition,
 }
 
-pub(super) fn start(formats: Vec<&'static Format>, outlet: Arc<Outlet>) -> Result<Sender<Job>> {
+pub(super) fn start(formats: Vec<&'static Format>, outlet: Arc<Outlet>) -> Result<Sender<PrintJob>> {
     // A pool of its own, or a page's work would queue behind Typst's.
     let threads = rayon::current_num_threads().div_ceil(2);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
@@ -38,7 +38,7 @@ pub(super) fn start(formats: Vec<&'static Format>, outlet: Arc<Outlet>) -> Resul
     Ok(jobs)
 }
 
-fn latest(jobs: &Receiver<Job>) -> Option<Job> {
+fn latest(jobs: &Receiver<PrintJob>) -> Option<PrintJob> {
     let mut job = jobs.recv().ok()?;
     while let Ok(newer) = jobs.recv_timeout(LULL) {
         job = newer;
@@ -46,7 +46,7 @@ fn latest(jobs: &Receiver<Job>) -> Option<Job> {
     Some(job)
 }
 
-fn print(job: &Job, formats: &[&'static Format], renderers: &mut Renderers, outlet: &Outlet) {
+fn print(job: &PrintJob, formats: &[&'static Format], renderers: &mut Renderers, outlet: &Outlet) {
     let started = Instant::now();
     let mut diagnostics = Vec::new();
     let rendered = caught(|| renderers.render(&job.context, &mut diagnostics)).map_err(|panic| {

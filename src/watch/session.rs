@@ -8,7 +8,7 @@ use super::monitor::Monitor;
 use super::outlet::{Event, Outlet};
 use super::panics::caught;
 use super::preview::Preview;
-use super::printer::{self, Job};
+use super::printer::{self, PrintJob};
 use super::server::Server;
 use crate::book::tree::Book;
 use crate::build::{Builder, Built, Options, Output, Rendered, Reports};
@@ -54,7 +54,7 @@ fn run_with(
         outlet.preview.begin_build();
         let built = monitor.during(|| caught(|| build(&mut builder))).unwrap_or_else(|panic| {
             builder = new_builder();
-            Built { diagnostics: vec![panic], ..Built::default() }
+            failed(panic)
         });
         let took = started.elapsed();
         if has_failed(&built)
@@ -64,10 +64,14 @@ fn run_with(
             continue;
         }
         if let Err(panic) = caught(|| publisher.publish(built, cause.clone(), took)) {
-            publisher.publish(Built { diagnostics: vec![panic], ..Built::default() }, cause, took);
+            publisher.publish(failed(panic), cause, took);
         }
         cause = Some(monitor.next_change().ok_or_else(|| Code::System.error("the watch for changes has stopped"))?);
     }
+}
+
+fn failed(error: Diagnostic) -> Built {
+    Built { diagnostics: vec![error], ..Built::default() }
 }
 
 fn has_failed(built: &Built) -> bool {
@@ -76,7 +80,7 @@ fn has_failed(built: &Built) -> bool {
 
 struct Publisher<'a> {
     outlet: &'a Outlet,
-    printer: Option<Sender<Job>>,
+    printer: Option<Sender<PrintJob>>,
     inputs: &'a Inputs,
 }
 
@@ -101,7 +105,13 @@ impl Publisher<'_> {
                     preview.publish_errors(reports.clone(), false);
                 }
                 if let Some(printer) = &self.printer {
-                    _ = printer.send(Job { version, context, sources, allowed: built.allowed, edition: built.edition });
+                    _ = printer.send(PrintJob {
+                        version,
+                        context,
+                        sources,
+                        allowed: built.allowed,
+                        edition: built.edition,
+                    });
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::diagnostic::{At, Result, Span, Spanned};
 use crate::project::inputs::Inputs;
-use crate::project::location::names_in;
+use crate::project::location::quarto_profiles_in;
 use crate::project::metadata::{optional_file, parse_file};
 use crate::project::path::InputPath;
 use crate::project::yaml::Yaml;
@@ -28,10 +28,8 @@ pub fn read(file: &InputPath, profile: Option<&str>, inputs: &Inputs) -> Result<
     // One group, or a list of them.
     let inner = groups.items().iter().filter(|group| group.text().is_none());
     let groups = Vec::from_iter([groups].into_iter().chain(inner).map(names));
-    let beside = names_in(&inputs.location().folder.join(file.folder()));
-    let with_files = beside.iter().filter_map(|name| name.strip_prefix("_quarto-")?.strip_suffix(".yml"));
-    let profiles: BTreeSet<String> =
-        with_files.map(String::from).chain(groups.concat()).chain(default.clone()).collect();
+    let with_files = quarto_profiles_in(&inputs.location().folder.join(file.folder()));
+    let profiles = BTreeSet::from_iter([with_files, groups.concat(), default.clone()].concat());
 
     let asked = profile.filter(|name| profiles.contains(*name));
     let mut in_force = asked.map_or(default, |name| vec![name.to_owned()]);
