@@ -1,7 +1,6 @@
 //! A chapter as its author wrote it: nothing is numbered, looked up or computed yet.
 
-use super::attributes::Attributes;
-use super::conditional::{HtmlTag, html_tag};
+use super::attributes::{Attributes, HtmlTag, html_tag};
 use crate::diagnostic::{Span, Spanned};
 
 pub type Inlines = Vec<Inline>;

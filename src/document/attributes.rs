@@ -1,4 +1,4 @@
-//! Pandoc's `{#id .class key="value"}`.
+//! Pandoc's `{#id .class key="value"}`, and the same in an HTML tag.
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attributes {
@@ -25,31 +25,20 @@ impl Attributes {
         let mut rest = text.strip_prefix('{')?;
         loop {
             rest = rest.trim_start_matches([' ', '\t', '\n', ',']);
-            let (word, after) = match rest.chars().next()? {
+            let (word, mut after) = match rest.chars().next()? {
                 '}' => return Some((attributes, text.len() - rest.len() + 1)),
                 '#' | '.' | '=' | '-' => split_name(&rest[1..]),
                 _ => split_name(rest),
             };
-            rest = match (rest.as_bytes()[0], word) {
-                (b'-', "") => {
-                    attributes.classes.push("unnumbered".into());
-                    after
-                }
+            match (rest.as_bytes()[0], word) {
+                (b'-', "") => attributes.classes.push("unnumbered".into()),
                 (_, "") | (b'-', _) => return None,
-                (b'#', _) => {
-                    attributes.id = Some(word.into());
-                    after
-                }
-                (b'.', _) => {
-                    attributes.classes.push(word.into());
-                    after
-                }
-                (b'=', _) => {
-                    attributes.pairs.push((RAW_FORMAT.into(), word.to_lowercase()));
-                    after
-                }
-                _ => attributes.read_pair(word, after.trim_start_matches(' ').strip_prefix('=')?)?,
-            };
+                (b'#', _) => attributes.id = Some(word.into()),
+                (b'.', _) => attributes.classes.push(word.into()),
+                (b'=', _) => attributes.pairs.push((RAW_FORMAT.into(), word.to_lowercase())),
+                _ => after = attributes.read_pair(word, after.trim_start_matches(' ').strip_prefix('=')?)?,
+            }
+            rest = after;
         }
     }
 
@@ -101,4 +90,23 @@ fn split_value(text: &str) -> Option<(String, &str)> {
     let end = text.match_indices(quote).skip(1).find(|(at, _)| !text[..*at].ends_with('\\'))?.0;
     let value = text[1..end].replace(&format!("\\{quote}"), &quote.to_string()).replace('\n', " ");
     Some((value, &text[end + 1..]))
+}
+
+pub struct HtmlTag {
+    pub name: String,
+    /// +1 for an opening tag, −1 for a closing one, and 0 for a whole element.
+    pub nesting: isize,
+    pub attributes: Attributes,
+}
+
+/// The tag that `html` starts with.
+pub(super) fn html_tag(html: &str) -> Option<HtmlTag> {
+    let named = html.strip_prefix("</").or(html.strip_prefix('<'))?;
+    let (name, rest) = named.split_at(named.find(|c: char| !c.is_ascii_alphanumeric())?);
+    let (attributes, length) = Attributes::parse_html(rest)?;
+    let name = name.to_ascii_lowercase();
+    let is_void = html.ends_with("/>") || matches!(name.as_str(), "img" | "input" | "hr" | "embed" | "source");
+    let is_whole = is_void || length < rest.len();
+    let nesting = if html.starts_with("</") { -1 } else { isize::from(!is_whole) };
+    Some(HtmlTag { name, nesting, attributes })
 }

@@ -49,22 +49,3 @@ impl Attributes {
         rest
     }
 }
-
-pub struct HtmlTag {
-    pub name: String,
-    /// +1 for an opening tag, −1 for a closing one, and 0 for a whole element.
-    pub nesting: isize,
-    pub attributes: Attributes,
-}
-
-/// The tag that `html` starts with.
-pub(super) fn html_tag(html: &str) -> Option<HtmlTag> {
-    let named = html.strip_prefix("</").or(html.strip_prefix('<'))?;
-    let (name, rest) = named.split_at(named.find(|c: char| !c.is_ascii_alphanumeric())?);
-    let (attributes, length) = Attributes::parse_html(rest)?;
-    let name = name.to_ascii_lowercase();
-    let is_void = html.ends_with("/>") || matches!(name.as_str(), "img" | "input" | "hr" | "embed" | "source");
-    let is_whole = is_void || length < rest.len();
-    let nesting = if html.starts_with("</") { -1 } else { isize::from(!is_whole) };
-    Some(HtmlTag { name, nesting, attributes })
-}

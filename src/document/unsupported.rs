@@ -10,12 +10,12 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::project::{Inputs, Metadata, PRINTED, Yaml, boolean};
 
 /// Names, parted by spaces, and what to do instead. One that ends in `*` stands for all that start so.
-type Table = &'static [(&'static str, &'static str)];
+type AdviceTable = &'static [(&'static str, &'static str)];
 
 const TEMPLATES: &str = "the look of the pages and the PDF is set in `templates/`";
 const REMOVE: &str = "remove it, or accept the warning with `allow: [unsupported]`";
 
-const SETTINGS: Table = &[
+const SETTINGS: AdviceTable = &[
     (
         "theme css highlight-style syntax-highlighting template template-partials \
          include-after-body include-before include-after title-block-* page-layout grid max-width brand \
@@ -60,11 +60,11 @@ const DECK_SETTINGS: &str = "incremental smaller";
 /// Those that only a chapter or an article honours.
 const NOT_FOR_DECKS: &str = "toc number-sections provenance abstract thanks keywords jel institute affiliation \
     affiliations";
-/// Those of the printed page, and the formats below which they are read.
+/// Those of the printed page.
 const LAYOUT: &str =
     "fontsize linestretch geometry margin margin-top margin-right margin-bottom margin-left line-numbers floats";
 
-const CLASSES: Table = &[
+const CLASSES: AdviceTable = &[
     ("panel-tabset tabset", "its parts are shown one after another"),
     (DECK_CLASSES, "it is for slides, which `format: revealjs` or a book's `slides` makes"),
     ("scrollable r-fit-text r-stack absolute", "repgen fits what a slide holds by itself"),
@@ -73,7 +73,7 @@ const CLASSES: Table = &[
 ];
 
 /// Of images, tables, listings, callouts and chunks.
-const OPTIONS: Table = &[
+const OPTIONS: AdviceTable = &[
     ("fig-subcap tbl-subcap", "put the parts in a div such as `::: {#fig-x}`, each with its own caption"),
     (
         "fig-align fig-pos fig-env fig-scap fig-link tbl-colwidths tbl-pos cap-location fig-cap-location tbl-cap-location \
@@ -114,7 +114,7 @@ fn is_among(name: &str, names: &str) -> bool {
     names.split(' ').any(|known| known.strip_suffix('*').map_or(known == name, |start| name.starts_with(start)))
 }
 
-fn advice(table: Table, name: &str) -> Option<&'static str> {
+fn advice(table: AdviceTable, name: &str) -> Option<&'static str> {
     table.iter().find(|(names, _)| is_among(name, names)).map(|(_, advice)| *advice)
 }
 
@@ -135,7 +135,8 @@ pub fn in_front_matter(front: &Yaml, is_deck: bool) -> Vec<Diagnostic> {
             for (name, options) in named.into_iter().chain(format.entries()) {
                 let bare = name.value.rsplit("::").next().unwrap_or("");
                 let names_deck = key == "format" && DECK_FORMATS.contains(&bare);
-                if if is_deck { names_deck } else { is_among(bare, known) } {
+                let is_own_kind = if is_deck { names_deck } else { is_among(bare, known) };
+                if is_own_kind {
                     warnings.extend(settings(options, Some(bare), is_deck));
                 } else if names_deck || is_among(bare, known) {
                     let advice = "a source is either a deck or a text: a lone file is what its first format says, \
@@ -199,13 +200,10 @@ fn settings(map: &Yaml, format: Option<&str>, is_deck: bool) -> impl Iterator<It
 
 /// Each warning, with the class or key that it is about.
 pub fn in_attributes(attributes: &Attributes, is_deck: bool, span: Span) -> Vec<(&str, Diagnostic)> {
-    let classes =
-        attributes.classes.iter().filter(|class| !(is_deck && is_among(class, DECK_CLASSES))).filter_map(|class| {
-            Some((&**class, warning(format!("the class `{class}`"), advice(CLASSES, class)?, span)))
-        });
-    classes
-        .chain(attributes.pairs.iter().filter_map(|(key, value)| Some((&**key, in_option(key, value, span)?))))
-        .collect()
+    let classes = attributes.classes.iter().filter(|class| !(is_deck && is_among(class, DECK_CLASSES)));
+    let of_class = |class: &str| Some(warning(format!("the class `{class}`"), advice(CLASSES, class)?, span));
+    let of_options = attributes.pairs.iter().filter_map(|(key, value)| Some((&**key, in_option(key, value, span)?)));
+    classes.filter_map(|class| Some((&**class, of_class(class)?))).chain(of_options).collect()
 }
 
 /// For an attribute or a chunk's option. knitr writes `fig.align` for `fig-align`.

@@ -1,9 +1,8 @@
 //! Splits an expression into tokens.
 
-use super::composed;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{BinaryOp, ExprKind};
+use super::{BinaryOp, ExprKind, composed};
 use crate::diagnostic::{Code, Result, Span, Spanned};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -140,7 +140,7 @@ impl Masker<'_> {
     /// Checks the line of dashes below a pipe table's head, in which Emacs writes `+` for `|`.
     fn table_rule(&mut self) {
         let Some(rule) = self.line.following(self.text).next() else { return };
-        self.masked[rule.content..rule.end].iter_mut().filter(|byte| **byte == b'+').for_each(|byte| *byte = b'|');
+        self.replace(rule.content..rule.end, b'+', b'|');
         let [headings, columns] = [self.line, rule].map(|line| {
             let row = self.masked[line.content..line.end].trim_ascii();
             let inside = row.get(1..row.len().saturating_sub(1)).unwrap_or_default();
@@ -150,7 +150,7 @@ impl Masker<'_> {
             let warning = Code::ExtraCells.warning(format!(
                 "this table has {headings} headings and dashes for {columns}, so it is shown as text"
             ));
-            self.warnings.push(warning.at(self.map.span(rule.content..rule.end)).hint("give each heading its `---`"));
+            self.warn(rule.content..rule.end, warning.hint("give each heading its `---`"));
         }
     }
 
@@ -165,7 +165,7 @@ impl Masker<'_> {
             && lines.take_while(|line| !line.is_empty()).any(|line| matches!(line, "---" | "..."))
         {
             let warning = Code::Unsupported.warning("only the top of a file is front matter, so this is shown as text");
-            self.warnings.push(warning.at(self.map.span(self.line.start..self.line.end)).hint("move these keys there"));
+            self.warn(self.line.start..self.line.end, warning.hint("move these keys there"));
         }
     }
 
@@ -176,16 +176,10 @@ impl Masker<'_> {
         self.in_line_block = words.is_some() && (self.after_blank || self.in_line_block);
         let words = words.filter(|_| self.in_line_block)?;
         let (start, indentation) = (self.line.content, words.len() - words.trim_start_matches(' ').len());
-        self.put(
-            start..start + 1,
-            SIGN,
-            if self.after_blank { TokenKind::Comment } else { TokenKind::Inline(Inline::LineBreak) },
-        );
-        Some(self.put(
-            start + 1..start + 2 + indentation,
-            SIGN,
-            TokenKind::Inline(Inline::Text("\u{a0}".repeat(indentation))),
-        ))
+        let opening = if self.after_blank { TokenKind::Comment } else { TokenKind::Inline(Inline::LineBreak) };
+        self.put(start..start + 1, SIGN, opening);
+        let spaces = Inline::Text("\u{a0}".repeat(indentation));
+        Some(self.put(start + 1..start + 2 + indentation, SIGN, TokenKind::Inline(spaces)))
     }
 
     /// Masks a marker such as `(a)` as a number of the same width.

@@ -58,7 +58,7 @@ impl Masker<'_> {
             };
         let marker = &rest[..=rest.find(')').unwrap_or(0)];
         let warning = Code::Unsupported.warning(format!("bookdown's `{marker}` is shown as typed"));
-        self.warnings.push(warning.at(self.map.span(at..at + marker.len())).hint(hint));
+        self.warn(at..at + marker.len(), warning.hint(hint));
         None
     }
 }

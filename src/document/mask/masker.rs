@@ -81,11 +81,25 @@ impl<'a> Masker<'a> {
         self.put(range, SIGN, TokenKind::Problem(Box::new(diagnostic)))
     }
 
+    pub fn warn(&mut self, range: Range<usize>, warning: Diagnostic) {
+        self.warnings.push(warning.at(self.map.span(range)));
+    }
+
+    /// Changes what pulldown-cmark sees of one sign in `range`.
+    pub fn replace(&mut self, range: Range<usize>, sign: u8, filler: u8) {
+        self.masked[range].iter_mut().filter(|byte| **byte == sign).for_each(|byte| *byte = filler);
+    }
+
+    /// Counts bytes that were scanned in vain.
+    pub fn spend(&mut self, bytes: usize) {
+        self.search_budget = self.search_budget.saturating_sub(bytes);
+    }
+
     /// Runs a search in `text`, and counts its length if it fails.
     pub fn search<T>(&mut self, text: &'a str, search: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
         let found = if self.search_budget > 0 { search(text) } else { None };
         if found.is_none() {
-            self.search_budget = self.search_budget.saturating_sub(text.len());
+            self.spend(text.len());
         }
         found
     }

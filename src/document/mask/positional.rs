@@ -133,7 +133,7 @@ impl Masker<'_> {
         let body: Vec<SourceLine> = std::iter::from_fn(|| lines.next_if(is_row)).collect();
         let foot = lines.next_if(|line| is_dashes(line.content(text)));
         if is_multiline && foot.is_none() {
-            self.search_budget = self.search_budget.saturating_sub(body.last()?.end - first.start);
+            self.spend(body.last()?.end - first.start);
             return None;
         }
         let ends = runs.iter().skip(1).map(|run| run.start).chain([usize::MAX]);

@@ -48,7 +48,7 @@ impl Masker<'_> {
                 || self.content().starts_with('#')
                 || self.in_list && later.take_while(|line| line.start < range.end).any(|line| line.has_marker));
         if overruns {
-            self.search_budget = self.search_budget.saturating_sub(range.len());
+            self.spend(range.len());
         }
         overruns
     }
@@ -210,10 +210,10 @@ impl Masker<'_> {
         });
         if is_file {
             // Pandoc allows spaces in a path, and CommonMark does not.
-            let path = &mut self.masked[at + 2 + inner.len() - inner.trim_start().len()..at + 2 + inner.len()];
-            path.iter_mut().filter(|byte| **byte == b' ').for_each(|byte| *byte = WORD);
+            let end = at + 2 + inner.len();
+            self.replace(end - inner.trim_start().len()..end, b' ', WORD);
         } else if inner.trim_start().contains(' ') && !inner.ends_with(['"', '\'', '>']) {
-            self.search_budget = self.search_budget.saturating_sub(length);
+            self.spend(length);
             return None;
         }
         Some(at + 1 + length)
@@ -231,7 +231,7 @@ impl Masker<'_> {
             };
             at = start + length.unwrap_or(1);
             is_computed |= length.is_some();
-            self.masked[start..at].iter_mut().filter(|byte| **byte == b' ').for_each(|byte| *byte = WORD);
+            self.replace(start..at, b' ', WORD);
         }
         is_computed
     }

@@ -247,7 +247,7 @@ impl Masker<'_> {
                 Inline::TexReference(Spanned::new(source.value[label].trim().into(), source.span), form)
             }
             Command::Unclosed => {
-                self.search_budget = self.search_budget.saturating_sub(self.text.len() - at);
+                self.spend(self.text.len() - at);
                 let error = Code::Unclosed.error(format!("this `{}` is never closed", source.value));
                 return Some(self.problem(range, error.hint("each `{` needs its `}`, and each `\\begin` its `\\end`")));
             }

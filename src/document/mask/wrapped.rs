@@ -85,7 +85,7 @@ impl Masker<'_> {
                         opener.noun()
                     ))
                     .hint(format!("put a blank line above it, or write `{escaped}` for the sign itself"));
-                self.warnings.push(warning.at(self.map.span(marker)));
+                self.warn(marker, warning);
                 None
             }
             Verdict::Text => {

@@ -107,7 +107,7 @@ impl Parser<'_, '_> {
             }
             TokenKind::OpenDiv(attributes) => {
                 self.chapter.descend(span);
-                self.chapter.note_attributes(&attributes, span);
+                self.chapter.record_attributes(&attributes, span);
                 sequence.open_divs.push((Spanned::new(attributes, span), std::mem::take(&mut sequence.blocks)));
             }
             TokenKind::CloseDiv => match sequence.close_div() {

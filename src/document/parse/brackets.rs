@@ -223,10 +223,10 @@ fn add_items(items: &mut Vec<CitationItem>, inlines: Inlines) {
             let rest = split_at_separator(&mut prefix);
             last.suffix.extend(std::mem::replace(&mut prefix, rest));
         }
-        let bare = matches!(prefix.last_mut(), Some(Inline::Text(text)) if text.ends_with('-') );
-        if let (true, Some(Inline::Text(text))) = (bare, prefix.last_mut()) {
-            text.pop();
-        }
+        let bare = match prefix.last_mut() {
+            Some(Inline::Text(text)) if text.ends_with('-') => text.pop().is_some(),
+            _ => false,
+        };
         ast::trim(&mut prefix);
         items.push(CitationItem { prefix, bare, ..item });
     }

@@ -177,7 +177,7 @@ impl Parser<'_, '_> {
                 None => self.chapter.shown_code(&text),
             };
         }
-        self.chapter.note_attributes(attributes, header);
+        self.chapter.record_attributes(attributes, header);
         let caption = attributes.get("lst-cap").or(attributes.get("caption")).unwrap_or("");
         let caption = Caption {
             id: attributes.id.clone().map(|id| Spanned::new(id, header)),

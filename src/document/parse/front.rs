@@ -37,9 +37,9 @@ fn own_values(source: &Source, chapter: &mut ChapterState) -> (Yaml, usize) {
     }
 }
 
-struct Reader<'a, 'g> {
+struct Reader<'a, 'c> {
     source: &'a Source,
-    chapter: &'a mut ChapterState<'g>,
+    chapter: &'a mut ChapterState<'c>,
 }
 
 impl Reader<'_, '_> {
@@ -103,7 +103,7 @@ impl Reader<'_, '_> {
     fn title(&mut self, value: &Yaml) -> Option<Spanned<Heading>> {
         let typed = self.text(value).filter(|typed| !typed.value.trim().is_empty())?;
         let (text, attributes) = Attributes::split_from_end(&typed.value);
-        self.chapter.note_attributes(&attributes, typed.span);
+        self.chapter.record_attributes(&attributes, typed.span);
         let text = self.chapter.phrase(text, self.source_map(typed));
         Some(Spanned::new(Heading { level: 1, attributes, text }, typed.span))
     }

@@ -42,7 +42,7 @@ impl Parser<'_, '_> {
     pub(super) fn inlines_with_attributes(&mut self) -> (Inlines, Option<Spanned<Attributes>>) {
         let mut run = self.run();
         let attributes = run.take_last_attributes();
-        attributes.iter().for_each(|attributes| self.chapter.note_attributes(&attributes.value, attributes.span));
+        attributes.iter().for_each(|attributes| self.chapter.record_attributes(&attributes.value, attributes.span));
         let mut inlines = run.finish();
         ast::trim(&mut inlines);
         (inlines, attributes)
@@ -71,12 +71,12 @@ impl Parser<'_, '_> {
     fn styled(&mut self, tag: Tag, inner: Inlines, range: &Range<usize>) -> Inline {
         let typed = &self.text[range.clone()];
         if let Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } = &tag
-            && let Some(language) = foreign_code_in(&dest_url.replace(char::from(WORD), " "))
+            && let Some(language) = foreign_code_in(&with_spaces(dest_url))
         {
             self.warn_inline_not_run(language, self.span(range));
         }
         let target = |address: &str| {
-            let address = address.replace(char::from(WORD), " ");
+            let address = with_spaces(address);
             let written =
                 typed.rfind(&address).map_or(range.clone(), |at| range.start + at..range.start + at + address.len());
             Spanned::new(address, self.span(&written))
@@ -86,10 +86,8 @@ impl Parser<'_, '_> {
                 Inline::Link(target(&format!("mailto:{dest_url}")), inner)
             }
             Tag::Link { dest_url, title, .. } if !title.is_empty() => {
-                let attributes = Attributes {
-                    pairs: vec![("title".into(), title.replace(char::from(WORD), " "))],
-                    ..Attributes::default()
-                };
+                let attributes =
+                    Attributes { pairs: vec![("title".into(), with_spaces(&title))], ..Attributes::default() };
                 Inline::Span(
                     Box::new(Spanned::new(attributes, self.span(range))),
                     vec![Inline::Link(target(&dest_url), inner)],
@@ -140,26 +138,22 @@ impl Parser<'_, '_> {
             }
         }
         run.text(&self.text[start..range.end]);
-        self.check_depth(run, range.start);
-    }
-
-    fn close_bracket(&mut self, at: usize, run: &mut InlineBuilder) {
-        let follows =
-            self.peek_token(at + 1..at + 2).is_some_and(|token| matches!(token.kind, TokenKind::Attributes(_)));
-        if follows && run.has_open_bracket() {
-            if let Some(Token { kind: TokenKind::Attributes(attributes), range }) = self.take_token(at + 1..at + 2) {
-                let span = self.span(&range);
-                self.chapter.note_attributes(&attributes, span);
-                run.close_span(Spanned::new(attributes, span));
-            }
-        } else {
-            run.close_bracket(|start| self.span(&(start..at + 1)));
+        if run.is_too_deep {
+            self.chapter.refuse_depth(self.span(&(range.start..range.start)));
         }
     }
 
-    fn check_depth(&mut self, run: &InlineBuilder, at: usize) {
-        if run.is_too_deep {
-            self.chapter.refuse_depth(self.span(&(at..at)));
+    fn close_bracket(&mut self, at: usize, run: &mut InlineBuilder) {
+        let is_attributes = |token: &Token| matches!(token.kind, TokenKind::Attributes(_));
+        if self.peek_token(at + 1..at + 2).is_some_and(is_attributes)
+            && run.has_open_bracket()
+            && let Some(Token { kind: TokenKind::Attributes(attributes), range }) = self.take_token(at + 1..at + 2)
+        {
+            let span = self.span(&range);
+            self.chapter.record_attributes(&attributes, span);
+            run.close_span(Spanned::new(attributes, span));
+        } else {
+            run.close_bracket(|start| self.span(&(start..at + 1)));
         }
     }
 
@@ -234,7 +228,7 @@ impl Parser<'_, '_> {
     fn attach(&mut self, attributes: Attributes, range: &Range<usize>, run: &mut InlineBuilder) {
         let span = self.span(range);
         let touches = self.text[..range.start].ends_with([')', ']', '`']);
-        self.chapter.note_attributes(&attributes, span);
+        self.chapter.record_attributes(&attributes, span);
         if let Some(math) = run.last_display().filter(|_| attributes.id.is_some() || attributes.is_conditional()) {
             let conditions = attributes.conditions();
             math.id = attributes.id.map(|id| Spanned::new(id, span));
@@ -273,4 +267,9 @@ impl Parser<'_, '_> {
             _ => run.loose_attributes(Spanned::new(attributes, span), &self.text[range.clone()]),
         }
     }
+}
+
+/// An address or a title, with the spaces that were masked in it.
+fn with_spaces(masked: &str) -> String {
+    masked.replace(char::from(WORD), " ")
 }

@@ -66,7 +66,7 @@ impl ChapterState<'_> {
     }
 }
 
-pub struct Parser<'a, 'g> {
+pub struct Parser<'a, 'c> {
     pub text: &'a str,
     pub masked: &'a str,
     pub map: &'a SourceMap,
@@ -74,7 +74,7 @@ pub struct Parser<'a, 'g> {
     pub tokens: VecDeque<Token>,
     /// The end of the last token taken, whose filler may run on into the next event.
     pub read_to: usize,
-    pub chapter: &'a mut ChapterState<'g>,
+    pub chapter: &'a mut ChapterState<'c>,
 }
 
 impl<'a> Parser<'a, '_> {

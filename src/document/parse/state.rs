@@ -85,7 +85,7 @@ impl ChapterState<'_> {
         }
     }
 
-    pub fn note_attributes(&mut self, attributes: &Attributes, span: Span) {
+    pub fn record_attributes(&mut self, attributes: &Attributes, span: Span) {
         self.ids.extend(attributes.id.clone());
         for (name, warning) in unsupported::in_attributes(attributes, self.is_deck, span) {
             self.warn_once(name, warning);

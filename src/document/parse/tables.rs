@@ -15,15 +15,12 @@ impl Parser<'_, '_> {
         let typed = self.text[range.clone()].replace("\n>", "\n ");
         let (text, attributes) = bookdown::split_caption(&typed);
         let span = self.span(&range);
-        self.chapter.note_attributes(&attributes, span);
+        self.chapter.record_attributes(&attributes, span);
+        // The id stands in the braces at the end, or else in bookdown's label at the start.
+        let id_start = if text.len() < typed.trim_end().len() { text.len() } else { 0 };
         Caption {
             conditions: attributes.conditions(),
-            id: attributes.id.map(|id| {
-                Spanned::new(
-                    id,
-                    span.slice(if text.len() < typed.trim_end().len() { text.len() } else { 0 }..typed.len()),
-                )
-            }),
+            id: attributes.id.map(|id| Spanned::new(id, span.slice(id_start..typed.len()))),
             text: self.chapter.phrase(&text, SourceMap::exact(span)),
         }
     }
