@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::calendar::MILLISECONDS_A_DAY;
 use super::env::numbers_of;
 use super::vector::{self, Numbers, is_invalid, is_true, map, zip, zip_all};
 use super::{Env, Estimate, Purpose, Value};
 use crate::diagnostic::{At, Code, Diagnostic, Result};
-use crate::frame::{Column, MISSING, MISSING_CODE, date};
+use crate::frame::{Column, MISSING, MISSING_CODE};
 use crate::syntax::{BinaryOp, Expr, UnaryOp};
 
 /// A reported difference below this share of its operands is rounding error.
@@ -59,7 +60,7 @@ pub fn apply(env: &Env, op: BinaryOp, operands: [Value; 2], exprs: [&Expr; 2]) -
     let estimates = (estimate(&left), estimate(&right));
     let (a, b) = (numbers(left, exprs[0])?, numbers(right, exprs[1])?);
     match op {
-        And | Or => return Ok(Value::Column(Column::Logical(logic(op == Or, a, b)?))),
+        And | Or => return Ok(Value::logicals(logic(op == Or, a, b)?)),
         Colon => return range(env, &a, &b, exprs),
         _ => {}
     }
@@ -86,9 +87,9 @@ pub fn apply(env: &Env, op: BinaryOp, operands: [Value; 2], exprs: [&Expr; 2]) -
             let f = move |b| (operate(op, a, b), slopes(op, a, b)[1]);
             with_result(if matches!(op, Power | Divide) { right.apply(f) } else { right.apply_linear(f) })
         }
-        _ if dates == [true, true] => Value::Column(Column::Number(map(result, to_the_millisecond))),
+        _ if dates == [true, true] => Value::numbers(map(result, to_the_millisecond)),
         _ if dates[0] != dates[1] => Value::Column(Column::Date(map(result, to_the_millisecond))),
-        _ => Value::Column(Column::Number(result)),
+        _ => Value::numbers(result),
     })
 }
 
@@ -120,7 +121,6 @@ fn operate(op: BinaryOp, a: f64, b: f64) -> f64 {
 
 /// Removes the rounding error from a count of days, so that `time + 1/24` equals the next hour as a file has it.
 fn to_the_millisecond(days: f64) -> f64 {
-    const MILLISECONDS_A_DAY: f64 = 1000.0 * date::SECONDS_A_DAY;
     let milliseconds = days * MILLISECONDS_A_DAY;
     if (milliseconds - milliseconds.round()).abs() < 0.002 { milliseconds.round() / MILLISECONDS_A_DAY } else { days }
 }
@@ -199,8 +199,7 @@ pub fn sequence(env: &Env, from: f64, to: f64, step: f64) -> Result<Value> {
     }
     env.scope.control().reserve(8.0 * steps, || "this sequence".into())?;
     let within = |value: f64| if step > 0.0 { value.min(to) } else { value.max(to) };
-    let values = (0..=steps as usize).map(|index| within(from + index as f64 * step)).collect();
-    Ok(Value::Column(Column::Number(Arc::new(values))))
+    Ok(Value::numbers(Vec::from_iter((0..=steps as usize).map(|index| within(from + index as f64 * step)))))
 }
 
 /// Each row's value from `yes` or `no`; missing where `test` is.

@@ -5,7 +5,7 @@ use super::vector::Numbers;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::frame::{Column, date};
 
-const MILLISECONDS_A_DAY: f64 = 1000.0 * date::SECONDS_A_DAY;
+pub const MILLISECONDS_A_DAY: f64 = 1000.0 * date::SECONDS_A_DAY;
 const DAYS_A_MONTH: f64 = 365.2425 / 12.0;
 /// The years that a code such as 201801 can start with.
 const YEARS: std::ops::RangeInclusive<f64> = 1500.0..=2500.0;
@@ -270,8 +270,8 @@ impl Series {
         }
         let mut occurs = vec![false; (last - first) as usize + 1];
         days.iter().for_each(|day| occurs[(day - first) as usize] = true);
-        let absent = (0..occurs.len()).filter(|offset| !occurs[*offset]).map(|offset| first + offset as f64);
-        match absent.into_iter().find(|day| !closed[weekday(*day)]) {
+        let mut absent = (0..occurs.len()).filter(|offset| !occurs[*offset]).map(|offset| first + offset as f64);
+        match absent.find(|day| !closed[weekday(*day)]) {
             None => Ok(TimeUnit::OpenDay { closed }),
             Some(day) => Err(Code::Expression
                 .error(format!(

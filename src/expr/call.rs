@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use super::vector::{Numbers, common_length};
+use super::vector::{Numbers, as_factor, common_length, repeated};
 use super::{Env, Groups, Value};
 use crate::diagnostic::{At, Code, Diagnostic, Result};
-use crate::frame::{Cell, Column};
+use crate::frame::{Cell, Column, Factor};
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
 
 pub struct Function {
@@ -146,7 +146,11 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn expr(&self, parameter: &str) -> Result<&'a Expr> {
-        self.optional(parameter).ok_or_else(|| self.misuse(&format!("needs the argument `{parameter}`")))
+        self.optional(parameter).ok_or_else(|| self.lacks(parameter))
+    }
+
+    pub fn lacks(&self, parameter: &str) -> Diagnostic {
+        self.misuse(&format!("needs the argument `{parameter}`"))
     }
 }
 
@@ -162,6 +166,10 @@ impl Call<'_> {
     /// Like [`Call::column`], but invalid numbers are an error.
     pub fn valid_column(&self, parameter: &str) -> Result<Column> {
         self.env.valid_values(self.expr(parameter)?)
+    }
+
+    pub fn factor(&self, parameter: &str) -> Result<Factor> {
+        Ok(as_factor(&self.valid_column(parameter)?))
     }
 
     pub fn numbers(&self, parameter: &str) -> Result<Numbers> {
@@ -212,6 +220,10 @@ impl Call<'_> {
         }
     }
 
+    pub fn required_text(&self, parameter: &str) -> Result<String> {
+        self.text(parameter)?.ok_or_else(|| self.lacks(parameter))
+    }
+
     pub fn rest_columns(&self) -> Result<Vec<Column>> {
         if self.rest.is_empty() {
             return Err(self.misuse("needs at least one value"));
@@ -245,8 +257,6 @@ impl Groups {
         };
         let keys = exprs.iter().map(key).collect::<Result<Vec<_>>>()?;
         let rows = common_length(keys.iter().map(Column::len)).at(by.span)?;
-        let keys: Vec<Column> =
-            keys.into_iter().map(|key| if key.len() == rows { key } else { key.take(&vec![0; rows]) }).collect();
-        Ok(Groups::of_complete(&keys, rows))
+        Ok(Groups::of_complete(&Vec::from_iter(keys.into_iter().map(|key| repeated(key, rows))), rows))
     }
 }

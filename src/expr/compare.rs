@@ -35,7 +35,7 @@ pub fn comparison(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<
         in_time_order(a, b).at(left.span.to(right.span))?
     };
     let (a, b) = (to_the_day(a, right), to_the_day(b, left));
-    let (a, b) = (conformed(env, a, &b, left, right)?, b);
+    let a = conformed(env, a, &b, left, right)?;
     let b = conformed(env, b, &a, right, left)?;
     let answers = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| f64::from(holds(op, order)));
     let result = match (a.numbers(), b.numbers()) {
@@ -60,7 +60,7 @@ pub fn comparison(env: &Env, op: BinaryOp, left: &Expr, right: &Expr) -> Result<
             compare_levels(&as_factor(&a), &as_factor(&b), answers)?
         }
     };
-    Ok(Value::Column(Column::Logical(result)))
+    Ok(Value::logicals(result))
 }
 
 /// An unknown name beside a column that has such a level has lost its quotes.
@@ -183,14 +183,11 @@ fn conformed(env: &Env, column: Column, other: &Column, expr: &Expr, other_expr:
             match factor.levels.iter().map(Cell::to_string).find(|text| number_in(text).is_none()) {
                 None => Ok(Column::Number(map_levels(factor, |cell| number_in(&cell.to_string()).unwrap_or(MISSING)))),
                 Some(text) => {
-                    Err(mismatch(&format!("{}, which cannot be compared with text", other.kind())).hint(match codebook
-                        .levels
-                        .iter()
-                        .find(|(_, name)| name.eq_ignore_ascii_case(&text))
-                    {
+                    let hint = match codebook.levels.iter().find(|(_, name)| name.eq_ignore_ascii_case(&text)) {
                         Some((code, _)) => format!("\"{text}\" is the name of its value {code}: compare with `{code}`"),
                         None => "write a number or `TRUE` without quotes; missing values are found by `is.na()`".into(),
-                    }))
+                    };
+                    Err(mismatch(&format!("{}, which cannot be compared with text", other.kind())).hint(hint))
                 }
             }
         }
@@ -303,5 +300,5 @@ pub fn membership(env: &Env, left: &Expr, right: &Expr) -> Result<Value> {
             map_all(found, |found| if is_missing(found) { has_missing } else { found })
         }
     };
-    Ok(Value::Column(Column::Logical(found)))
+    Ok(Value::logicals(found))
 }

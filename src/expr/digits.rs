@@ -6,15 +6,11 @@ pub const MOST_DECIMALS: usize = 20;
 
 /// Never `-0.00`.
 pub fn fixed(value: f64, decimals: usize) -> String {
-    if !value.is_finite() {
-        return if value.is_nan() {
-            "NA"
-        } else if value > 0.0 {
-            "∞"
-        } else {
-            "−∞"
-        }
-        .into();
+    match value {
+        f64::INFINITY => return "∞".into(),
+        f64::NEG_INFINITY => return "−∞".into(),
+        _ if value.is_nan() => return "NA".into(),
+        _ => {}
     }
     let digits = format!("{:.decimals$}", value.abs());
     let is_negative = value < 0.0 && digits.contains(|digit| matches!(digit, '1'..='9'));

@@ -70,7 +70,7 @@ impl<'a> Env<'a> {
             Some(frame) if column.len() != frame.row_count() => {
                 let (count, rows) = (column.len(), frame.row_count());
                 if count == 1 {
-                    return Ok(column.take(&vec![0; rows]));
+                    return Ok(vector::repeated(column, rows));
                 }
                 Err(Code::Expression
                     .error(format!("`{expr}` has {count} values, but `{}` has {rows} rows", frame.name))

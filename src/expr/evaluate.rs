@@ -1,13 +1,11 @@
 //! Walks the tree: literals, names, `$` and `[ ]`.
 
-use std::sync::Arc;
-
 use super::calendar::Calendar;
 use super::call::Call;
 use super::env::{numbers_of, picked_rows};
 use super::functions::{self, function_names};
 use super::vector::Numbers;
-use super::{Env, Purpose, Value, arithmetic, compare, trace};
+use super::{Env, Purpose, Value, arithmetic, compare, digits, trace};
 use crate::diagnostic::{At, Code, Diagnostic, Result};
 use crate::frame::{Column, MISSING, Variable};
 use crate::syntax::{BinaryOp, Expr, ExprKind, spell_name};
@@ -17,7 +15,7 @@ fn evaluate(env: &Env, expr: &Expr) -> Result<Value> {
         ExprKind::Number(value) => Ok(Value::number(*value)),
         ExprKind::Text(text) => Ok(Value::text(text.clone())),
         ExprKind::Logical(value) => Ok(Value::logical(*value)),
-        ExprKind::Missing => Ok(Value::Column(Column::Logical(Arc::new(vec![MISSING])))),
+        ExprKind::Missing => Ok(Value::logicals(vec![MISSING])),
         ExprKind::Name(name) => named(env, name),
         ExprKind::Parens(inner) => env.evaluate(inner),
         ExprKind::Unary(op, operand) => arithmetic::unary(env, *op, operand),
@@ -81,13 +79,7 @@ impl<'a> Env<'a> {
             Some(end)
                 if !end.is_finite() && functions::call_of(self, expr).and_then(Result::ok).is_some_and(is_end) =>
             {
-                Value::text(if end.is_nan() {
-                    "∅"
-                } else if end < 0.0 {
-                    "−∞"
-                } else {
-                    "∞"
-                })
+                Value::text(if end.is_nan() { "∅".into() } else { digits::fixed(end, 0) })
             }
             _ => value,
         }
@@ -163,10 +155,10 @@ fn unknown_name(env: &Env, name: &str) -> Diagnostic {
             .hint(format!("outside a data set, a column is written `DATA${}`", spell_name(name))),
     };
     error.hints.extend(env.frame.and_then(|frame| frame.read_settings.as_ref()?.doubt()));
-    let is_level = |variable: &&Variable| variable.codebook.levels.iter().any(|(_, level)| level == name);
+    let is_level = |variable: &Variable| variable.codebook.levels.iter().any(|(_, level)| level == name);
     if function_names().any(|function| function == name) {
         error.hint(format!("the function is called as `{name}(…)`"))
-    } else if env.frame.is_some_and(|frame| frame.variables().iter().any(|variable| is_level(&variable))) {
+    } else if env.frame.is_some_and(|frame| frame.variables().iter().any(is_level)) {
         error.hint("a coded column is compared with its numbers, and not with their names")
     } else {
         error

@@ -35,7 +35,7 @@ impl Picker {
             let ExprKind::Text(text) = &argument.value.kind else { break };
             let pattern = anchors.map_or(text.to_string(), |[start, end]| [start, &regex::escape(text), end].concat());
             patterns.push(Regex::new(&pattern).map_err(|error| {
-                let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+                let reason = regex_fault(&error);
                 Code::Syntax.error(format!("this is not a regular expression: {reason}")).at(argument.value.span)
             })?);
             texts.push(argument.value.to_string());
@@ -66,6 +66,11 @@ impl Picker {
             None => error.suggest("", names()),
         })
     }
+}
+
+/// The library's message, without its drawing of the pattern.
+pub(super) fn regex_fault(error: &regex::Error) -> String {
+    error.to_string().lines().last().unwrap_or_default().replace("error: ", "")
 }
 
 /// The columns that a picker or a run stands for, of which there is at least one. `None` for any other expression.

@@ -40,7 +40,7 @@ impl Random {
     }
 
     pub fn chi_squares(&self, count: usize, df: f64) -> Vec<f64> {
-        self.fill(count, |stream, _| 2.0 * stream.gamma(df / 2.0))
+        self.fill(count, |stream, _| stream.chi_square(df))
     }
 
     pub fn normals(&self, count: usize, mean: f64, sd: f64) -> Vec<f64> {
@@ -130,8 +130,12 @@ impl Stream {
         -log(self.uniform())
     }
 
+    pub fn chi_square(&mut self, df: f64) -> f64 {
+        2.0 * self.gamma(df / 2.0)
+    }
+
     /// Marsaglia and Tsang's method, with a scale of 1.
-    pub fn gamma(&mut self, shape: f64) -> f64 {
+    fn gamma(&mut self, shape: f64) -> f64 {
         if shape < 1.0 {
             return self.gamma(shape + 1.0) * exp(-self.exponential() / shape);
         }

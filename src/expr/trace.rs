@@ -8,7 +8,7 @@ use super::functions::{self, takes_model};
 use super::vector::{Numbers, at};
 use super::{Env, Estimate, Value};
 use crate::frame::is_missing;
-use crate::syntax::{BinaryOp, Expr, ExprKind, UnaryOp};
+use crate::syntax::{Expr, ExprKind, UnaryOp};
 
 /// Their results count as constants: they are steps, or they describe an estimate.
 const FLAT: &str = "round signif floor ceiling trunc sign se low high confint pvalue statistic test count length";
@@ -55,7 +55,7 @@ impl Env<'_> {
             ExprKind::Name(name) => matches!(self.scope.lookup(name), Ok(Some(Value::Estimate(_)))),
             ExprKind::Index(target, _) => is_model(self, target) || reads(target),
             ExprKind::Parens(inner) | ExprKind::Unary(UnaryOp::Minus | UnaryOp::Plus, inner) => reads(inner),
-            ExprKind::Binary(op, left, right) => is_arithmetic(*op) && (reads(left) || reads(right)),
+            ExprKind::Binary(op, left, right) => op.is_smooth() && (reads(left) || reads(right)),
             ExprKind::Call(function, _) if takes_model(function) => {
                 gives_estimate(function) || matches!(&**function, "fitted" | "predict")
             }
@@ -70,11 +70,6 @@ impl Env<'_> {
 
 fn gives_estimate(function: &str) -> bool {
     matches!(function, "coef" | "slope" | "forecast" | "cumulative")
-}
-
-fn is_arithmetic(op: BinaryOp) -> bool {
-    use BinaryOp::{Add, Divide, Multiply, Power, Subtract};
-    matches!(op, Add | Subtract | Multiply | Divide | Power)
 }
 
 fn is_model(env: &Env, expr: &Expr) -> bool {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Fitted;
 use super::transform::{Tangent, Transform};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::estimate::unit;
 
 /// Values that reuse each other could double a transform's cost at every step. Past this the delta method serves.
 const COSTLIEST_TRANSFORM: usize = 1000;
@@ -52,9 +53,8 @@ impl Estimate {
     }
 
     pub fn coefficient(model: Arc<dyn Fitted>, index: usize) -> Estimate {
-        let coefficients = model.estimates();
-        let gradient = (0..coefficients.len()).map(|other| f64::from(other == index)).collect();
-        Estimate { value: coefficients[index], basis: Basis::Gradient(gradient), model, origin: None }
+        let (value, gradient) = (model.estimates()[index], unit(model.estimates().len(), index));
+        Estimate::new(model, value, gradient)
     }
 
     /// f(self) by the delta method alone, given the value of f and its slope there.

@@ -21,11 +21,19 @@ pub enum Value {
 
 impl Value {
     pub fn number(value: f64) -> Value {
-        Value::Column(Column::from_numbers(vec![value]))
+        Value::numbers(vec![value])
+    }
+
+    pub fn numbers(values: impl Into<Arc<Vec<f64>>>) -> Value {
+        Value::Column(Column::Number(values.into()))
+    }
+
+    pub fn logicals(values: impl Into<Arc<Vec<f64>>>) -> Value {
+        Value::Column(Column::Logical(values.into()))
     }
 
     pub fn logical(value: bool) -> Value {
-        Value::Column(Column::Logical(Arc::new(vec![f64::from(value)])))
+        Value::logicals(vec![f64::from(value)])
     }
 
     pub fn text(text: impl Into<Arc<str>>) -> Value {
@@ -83,10 +91,10 @@ impl Value {
             ),
             Value::Test(_) => ("a test".into(), Some("read a test with `pvalue(…)` or `statistic(…)`".into())),
         };
-        hint.into_iter()
-            .fold(Code::Expression.error(format!("expected {expected}, found {found}")), |error, hint: String| {
-                error.hint(hint)
-            })
+        Diagnostic {
+            hints: Vec::from_iter(hint),
+            ..Code::Expression.error(format!("expected {expected}, found {found}"))
+        }
     }
 }
 

@@ -23,6 +23,16 @@ pub fn true_rows(values: &[f64]) -> Vec<u32> {
     (0..).zip(values).filter(|(_, value)| is_true(**value)).map(|(row, _)| row).collect()
 }
 
+/// Those that are not missing.
+pub fn present(values: &[f64]) -> Vec<f64> {
+    values.iter().copied().filter(|value| !is_missing(*value)).collect()
+}
+
+/// A column of `rows` values, from one that has as many or from a scalar.
+pub fn repeated(column: Column, rows: usize) -> Column {
+    if column.len() == rows { column } else { column.take(&vec![0; rows]) }
+}
+
 /// A row's value, where a scalar serves every row.
 #[inline]
 pub fn at<T: Copy>(values: &[T], row: usize) -> T {
@@ -41,8 +51,7 @@ pub fn common_length(lengths: impl IntoIterator<Item = usize>) -> Result<usize> 
 }
 
 /// `change` is given each chunk and its first row.
-fn update(values: Numbers, change: &(dyn Fn(&mut [f64], usize) + Sync)) -> Numbers {
-    let mut values = values;
+fn update(mut values: Numbers, change: &(dyn Fn(&mut [f64], usize) + Sync)) -> Numbers {
     let rows = Arc::make_mut(&mut values);
     if rows.len() <= CHUNK {
         change(rows, 0);

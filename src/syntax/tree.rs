@@ -102,6 +102,10 @@ impl Expr {
         if let ExprKind::Name(name) = &self.kind { Some(name) } else { None }
     }
 
+    pub fn is_call_of(&self, name: &str) -> bool {
+        matches!(&self.kind, ExprKind::Call(function, _) if &**function == name)
+    }
+
     pub fn without_parens(&self) -> &Expr {
         if let ExprKind::Parens(inner) = &self.kind { inner.without_parens() } else { self }
     }
@@ -259,6 +263,12 @@ impl BinaryOp {
 
     pub fn is_comparison(self) -> bool {
         self.precedence() == BinaryOp::Equal.precedence()
+    }
+
+    /// Whether it is one of `+ - * / ^`, which have a slope in each operand.
+    pub fn is_smooth(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Add | Subtract | Multiply | Divide | Power)
     }
 
     /// Higher binds tighter.

@@ -59,13 +59,13 @@ fn days_with_default(call: &Call, per_year: Option<u8>) -> Result<Numbers> {
 }
 
 fn calendar(call: &Call, part: fn((i32, u8, u8)) -> f64) -> Result<Value> {
-    Ok(Value::Column(Column::Number(map(days(call)?, |days| date::to_calendar(days).map_or(f64::NAN, part)))))
+    Ok(Value::numbers(map(days(call)?, |days| date::to_calendar(days).map_or(f64::NAN, part))))
 }
 
 /// `1957:01` has a year, whether it is a month or a quarter.
 fn year(call: &Call) -> Result<Value> {
     let year = |days| date::to_calendar(days).map_or(f64::NAN, |(year, ..)| year.into());
-    Ok(Value::Column(Column::Number(map(days_with_default(call, Some(MONTHS))?, year))))
+    Ok(Value::numbers(map(days_with_default(call, Some(MONTHS))?, year)))
 }
 
 /// Text such as `2020M03` or `2020Q1`. A part that the value leaves open is one of `per_year`.

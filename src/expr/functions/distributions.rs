@@ -7,7 +7,7 @@ use crate::expr::Value;
 use crate::expr::call::Kind::Rowwise;
 use crate::expr::call::{Call, Function};
 use crate::expr::vector::{Numbers, at, common_length, map_all};
-use crate::frame::{Column, MISSING, is_missing};
+use crate::frame::{MISSING, is_missing};
 use crate::syntax::ExprKind;
 
 /// A family's three functions. In R, `ncp` follows the parameters of some, so what comes after those must be named.
@@ -134,12 +134,9 @@ impl Given<'_> {
 
     /// The mean and standard deviation of one normal distribution, through which an estimate keeps its uncertainty.
     fn normal(&self) -> Option<(f64, f64)> {
-        if self.is_constant()
-            && let Ok(Distribution::Normal(mean, sd)) = self.in_row(0)
-        {
-            Some((mean, sd))
-        } else {
-            None
+        match self.is_constant().then(|| self.in_row(0)) {
+            Some(Ok(Distribution::Normal(mean, sd))) => Some((mean, sd)),
+            _ => None,
         }
     }
 
@@ -153,7 +150,7 @@ impl Given<'_> {
             (x, Ok(distribution)) => f(distribution, x),
             (_, Err(instead)) => instead,
         };
-        Ok(Value::Column(Column::Number(map_all(Vec::from_iter((0..rows).map(|row| row as f64)).into(), value))))
+        Ok(Value::numbers(map_all(Vec::from_iter((0..rows).map(|row| row as f64)).into(), value)))
     }
 }
 

@@ -12,48 +12,37 @@ use crate::frame::{Column, MISSING, is_missing};
 use crate::syntax::ExprKind;
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("normal", &["mean", "sd"], Draw, |call| drawn(call, |it| normal(it, "mean", "sd"))),
+    Function::new("normal", &["mean", "sd"], Draw, |call| {
+        let it = Drawing::of(call)?;
+        Ok(it.in_rows(it.normals("mean", "sd")?))
+    }),
     Function::new("lognormal", &["meanlog", "sdlog"], Draw, |call| {
-        drawn(call, |it| Ok(map(normal(it, "meanlog", "sdlog")?, libm::exp)))
+        let it = Drawing::of(call)?;
+        Ok(it.in_rows(map(it.normals("meanlog", "sdlog")?, libm::exp)))
     }),
-    Function::new("uniform", &["low|min", "high|max"], Draw, |call| {
-        drawn(call, |it| {
-            let (low, high) = (parameter(it, "low", Some(0.0), ANY)?, parameter(it, "high", Some(1.0), ANY)?);
-            if zip(low.clone(), high.clone(), |low, high| high - low)?.iter().any(|width| *width < 0.0) {
-                return Err(it.call.misuse("needs `low` to be no more than `high`"));
-            }
-            draw(it, [low, high], |stream, [low, high]| low + (high - low) * stream.uniform())
-        })
-    }),
+    Function::new("uniform", &["low|min", "high|max"], Draw, uniform),
     Function::new("bernoulli", &["p|prob"], Draw, |call| {
-        drawn(call, |it| {
-            draw(it, [parameter(it, "p", Some(0.5), PROBABILITY)?], |stream, [p]| f64::from(stream.uniform() < p))
-        })
+        draw(call, [("p", Some(0.5), PROBABILITY)], |stream, [p]| f64::from(stream.uniform() < p))
     }),
     Function::new("binomial", &["size", "p|prob"], Draw, |call| {
-        drawn(call, |it| {
-            let parameters = [parameter(it, "size", None, COUNT)?, parameter(it, "p", None, PROBABILITY)?];
-            draw(it, parameters, |stream, [size, p]| stream.binomial(size, p))
-        })
+        draw(call, [("size", None, COUNT), ("p", None, PROBABILITY)], |stream, [size, p]| stream.binomial(size, p))
     }),
     Function::new("student", &["df"], Draw, |call| {
-        drawn(call, |it| {
-            let t = |stream: &mut Stream, [df]: [f64; 1]| stream.normal() / (2.0 * stream.gamma(df / 2.0) / df).sqrt();
-            draw(it, [parameter(it, "df", None, POSITIVE)?], t)
-        })
+        draw(call, [("df", None, POSITIVE)], |stream, [df]| stream.normal() / (stream.chi_square(df) / df).sqrt())
     }),
     Function::new("chisq", &["df"], Draw, |call| {
-        drawn(call, |it| draw(it, [parameter(it, "df", None, POSITIVE)?], |stream, [df]| 2.0 * stream.gamma(df / 2.0)))
+        draw(call, [("df", None, POSITIVE)], |stream, [df]| stream.chi_square(df))
     }),
     Function::new("exponential", &["rate"], Draw, |call| {
-        drawn(call, |it| {
-            draw(it, [parameter(it, "rate", Some(1.0), POSITIVE)?], |stream, [rate]| stream.exponential() / rate)
-        })
+        draw(call, [("rate", Some(1.0), POSITIVE)], |stream, [rate]| stream.exponential() / rate)
     }),
     Function::new("poisson", &["mean|lambda"], Draw, |call| {
-        drawn(call, |it| draw(it, [parameter(it, "mean", None, MEAN_COUNT)?], |stream, [mean]| stream.poisson(mean)))
+        draw(call, [("mean", None, MEAN_COUNT)], |stream, [mean]| stream.poisson(mean))
     }),
 ];
+
+/// A name, its default and its domain.
+type Parameter<'a> = (&'a str, Option<f64>, Domain);
 
 /// What a parameter must be, in words and as a test.
 type Domain = (&'static str, fn(f64) -> bool);
@@ -73,24 +62,46 @@ struct Drawing<'a> {
     count: usize,
 }
 
-fn drawn(call: &Call, values: impl FnOnce(&Drawing) -> Result<Numbers>) -> Result<Value> {
-    let random = call.env.random.ok_or_else(|| {
-        Code::Expression
-            .error(format!("`{}` draws at random, and there is no seed here", call.function.name))
-            .hint("draw in a `{data}` block that has a `seed`, or in the `draw` of a `{simulate}` block")
-    })?;
-    let rows = call.row_count()?;
-    let groups = call.optional("by").map(|by| Groups::by(&call.env, by)).transpose()?;
-    groups.iter().try_for_each(|groups| groups.require_rows(rows))?;
-    let drawing = Drawing { call, random, count: groups.as_ref().map_or(rows, Groups::count), groups };
-    let column = Column::Number(values(&drawing)?);
-    Ok(Value::Column(match &drawing.groups {
-        Some(groups) => column.take(groups.ids()),
-        None => column,
-    }))
+fn draw<const N: usize>(
+    call: &Call,
+    parameters: [Parameter; N],
+    one: impl Fn(&mut Stream, [f64; N]) -> f64,
+) -> Result<Value> {
+    let it = Drawing::of(call)?;
+    let values = parameters.into_iter().map(|parameter| it.parameter(parameter)).collect::<Result<Vec<_>>>()?;
+    Ok(it.fill(&values, one))
 }
 
-impl Drawing<'_> {
+fn uniform(call: &Call) -> Result<Value> {
+    let it = Drawing::of(call)?;
+    let (low, high) = (it.parameter(("low", Some(0.0), ANY))?, it.parameter(("high", Some(1.0), ANY))?);
+    if zip(low.clone(), high.clone(), |low, high| high - low)?.iter().any(|width| *width < 0.0) {
+        return Err(call.misuse("needs `low` to be no more than `high`"));
+    }
+    Ok(it.fill(&[low, high], |stream, [low, high]| low + (high - low) * stream.uniform()))
+}
+
+impl<'a> Drawing<'a> {
+    fn of(call: &'a Call<'a>) -> Result<Drawing<'a>> {
+        let random = call.env.random.ok_or_else(|| {
+            Code::Expression
+                .error(format!("`{}` draws at random, and there is no seed here", call.function.name))
+                .hint("draw in a `{data}` block that has a `seed`, or in the `draw` of a `{simulate}` block")
+        })?;
+        let rows = call.row_count()?;
+        let groups = call.optional("by").map(|by| Groups::by(&call.env, by)).transpose()?;
+        groups.iter().try_for_each(|groups| groups.require_rows(rows))?;
+        Ok(Drawing { call, random, count: groups.as_ref().map_or(rows, Groups::count), groups })
+    }
+
+    /// Gives each row its group's draw.
+    fn in_rows(&self, draws: Numbers) -> Value {
+        match &self.groups {
+            Some(groups) => Value::Column(Column::Number(draws).take(groups.ids())),
+            None => Value::numbers(draws),
+        }
+    }
+
     /// A parameter's value in each group, from its value in each row.
     fn in_groups(&self, name: &str, values: Numbers) -> Result<Numbers> {
         let Some(groups) = self.groups.as_ref().filter(|_| values.len() > 1) else { return Ok(values) };
@@ -104,48 +115,44 @@ impl Drawing<'_> {
         }
         Ok(Arc::new(firsts))
     }
-}
 
-/// One value, or one for each draw.
-fn parameter(drawing: &Drawing, name: &str, default: Option<f64>, (what, is_fit): Domain) -> Result<Numbers> {
-    let (call, rows) = (drawing.call, drawing.call.row_count()?);
-    let values = default.map_or_else(|| call.numbers(name), |default| call.numbers_or(name, default))?;
-    let unfit = values.iter().position(|&value| !(value.is_finite() && is_fit(value) || is_missing(value)));
-    let complaint = match (unfit, values.len()) {
-        (None, count) if count == 1 || count == rows => return drawing.in_groups(name, values),
-        (None, count) => format!("`{name}` has {count} values, for {rows} rows"),
-        (Some(_), 1) => format!("`{name}` must be {what}, but is {}", values[0]),
-        (Some(row), count) => {
-            format!("`{name}` must be {what}, but is {} in {}", values[row], call.env.describe_row(row, count))
-        }
-    };
-    Err(Code::Expression.error(complaint).at(call.expr(name)?.span))
-}
-
-fn draw<const N: usize>(
-    drawing: &Drawing,
-    parameters: [Numbers; N],
-    one: impl Fn(&mut Stream, [f64; N]) -> f64,
-) -> Result<Numbers> {
-    let in_row = |stream: &mut Stream, row| {
-        let values: [f64; N] = std::array::from_fn(|index| at(&parameters[index], row));
-        if values.iter().any(|value| is_missing(*value)) { MISSING } else { one(stream, values) }
-    };
-    Ok(Arc::new(drawing.random.fill(drawing.count, in_row)))
-}
-
-fn normal(drawing: &Drawing, mean: &str, sd: &str) -> Result<Numbers> {
-    let (call, random, rows) = (drawing.call, drawing.random, drawing.count);
-    let literal = |name, default| match call.optional(name).map(|expr| &expr.kind) {
-        None => Some(default),
-        Some(ExprKind::Number(value)) => Some(*value).filter(|value| value.is_finite() && *value >= 0.0),
-        Some(_) => None,
-    };
-    // Simulations make this call millions of times on few rows, where evaluating the arguments would cost the most.
-    if let (Some(mean), Some(sd)) = (literal(mean, 0.0), literal(sd, 1.0)) {
-        return Ok(Arc::new(random.normals(rows, mean, sd)));
+    /// One value, or one for each draw.
+    fn parameter(&self, (name, default, (what, is_fit)): Parameter) -> Result<Numbers> {
+        let (call, rows) = (self.call, self.call.row_count()?);
+        let values = default.map_or_else(|| call.numbers(name), |default| call.numbers_or(name, default))?;
+        let unfit = values.iter().position(|&value| !(value.is_finite() && is_fit(value) || is_missing(value)));
+        let complaint = match (unfit, values.len()) {
+            (None, count) if count == 1 || count == rows => return self.in_groups(name, values),
+            (None, count) => format!("`{name}` has {count} values, for {rows} rows"),
+            (Some(_), 1) => format!("`{name}` must be {what}, but is {}", values[0]),
+            (Some(row), count) => {
+                format!("`{name}` must be {what}, but is {} in {}", values[row], call.env.describe_row(row, count))
+            }
+        };
+        Err(Code::Expression.error(complaint).at(call.expr(name)?.span))
     }
-    let (mean, sd) = (parameter(drawing, mean, Some(0.0), ANY)?, parameter(drawing, sd, Some(1.0), NOT_NEGATIVE)?);
-    let spread = zip(Arc::new(random.normals(rows, 0.0, 1.0)), sd, |z, sd| z * sd)?;
-    zip(spread, mean, |spread, mean| mean + spread)
+
+    fn fill<const N: usize>(&self, parameters: &[Numbers], one: impl Fn(&mut Stream, [f64; N]) -> f64) -> Value {
+        let in_row = |stream: &mut Stream, row| {
+            let values: [f64; N] = std::array::from_fn(|index| at(&parameters[index], row));
+            if values.iter().any(|value| is_missing(*value)) { MISSING } else { one(stream, values) }
+        };
+        self.in_rows(Arc::new(self.random.fill(self.count, in_row)))
+    }
+
+    fn normals(&self, mean: &str, sd: &str) -> Result<Numbers> {
+        let (call, random, rows) = (self.call, self.random, self.count);
+        let literal = |name, default| match call.optional(name).map(|expr| &expr.kind) {
+            None => Some(default),
+            Some(ExprKind::Number(value)) => Some(*value).filter(|value| value.is_finite() && *value >= 0.0),
+            Some(_) => None,
+        };
+        // Simulations make this call millions of times on few rows, where evaluating the arguments would cost the most.
+        if let (Some(mean), Some(sd)) = (literal(mean, 0.0), literal(sd, 1.0)) {
+            return Ok(Arc::new(random.normals(rows, mean, sd)));
+        }
+        let (mean, sd) = (self.parameter((mean, Some(0.0), ANY))?, self.parameter((sd, Some(1.0), NOT_NEGATIVE))?);
+        let spread = zip(Arc::new(random.normals(rows, 0.0, 1.0)), sd, |z, sd| z * sd)?;
+        zip(spread, mean, |spread, mean| mean + spread)
+    }
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Result, Span, nearest};
 use crate::expr::call::Kind::Calibrated;
 use crate::expr::call::{Call, Function};
 use crate::expr::freeze::with_constants;
-use crate::expr::vector::{as_factor, cells, map_levels};
+use crate::expr::vector::{as_factor, cells};
 use crate::expr::{Value, digits};
 use crate::frame::{Cell, Column, Factor, MISSING_CODE, compare_numbers};
 use crate::syntax::Expr;
@@ -90,8 +90,8 @@ fn frozen_factor(call: &Call, x: Expr) -> Result<Expr> {
 }
 
 fn relevel(call: &Call) -> Result<Value> {
-    let factor = as_factor(&call.valid_column("x")?);
-    let (span, wanted) = (call.expr("ref")?.span, call.text("ref")?.unwrap_or_default());
+    let factor = call.factor("x")?;
+    let (span, wanted) = (call.expr("ref")?.span, call.required_text("ref")?);
     let names: Vec<String> = factor.levels.iter().map(Cell::to_string).collect();
     let Some(first) = names.iter().position(|name| *name == wanted) else {
         if span == Span::NOWHERE {
@@ -125,7 +125,7 @@ fn frozen_indicators(call: &Call, x: Expr) -> Result<Expr> {
 
 /// fixest's `i`: a factor whose first level stands for all the values in `ref`.
 fn indicators(call: &Call) -> Result<Value> {
-    let factor = as_factor(&call.valid_column("x")?);
+    let factor = call.factor("x")?;
     let Some(given) = call.optional("ref") else { return Ok(Value::Column(Column::Factor(factor))) };
     let references: Vec<Cell> = cells(&call.env.valid_values(given)?).collect();
     let names: Vec<String> = factor.levels.iter().map(Cell::to_string).collect();
@@ -180,9 +180,7 @@ fn cut(call: &Call) -> Result<Value> {
     let codes: Vec<u32> = x.iter().map(bin).collect();
     if call.optional("labels").is_some() && matches!(call.column("labels")?, Column::Logical(flag) if flag[..] == [0.0])
     {
-        let levels = Arc::new((1..=bins).map(|bin| Cell::Number(bin as f64)).collect());
-        let numbers = map_levels(&Factor { codes: codes.into(), levels }, |bin| bin.number().unwrap_or_default());
-        return Ok(Value::Column(Column::Number(numbers)));
+        return Ok(Value::Column(Column::from_numbers((1..=bins).map(|bin| bin as f64).collect()).take(&codes)));
     }
     let least_digits = call.whole("dig.lab", 1..=17)?.unwrap_or(3) as usize;
     let levels = labels(call, bins)?.unwrap_or_else(|| intervals(&breaks, least_digits, closes_right, closes_ends));

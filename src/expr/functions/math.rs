@@ -69,13 +69,13 @@ fn smooth_in(call: &Call, parameter: &str, f: impl Smooth, slope: impl Smooth) -
     let moves = |other: &&str| call.optional(other).is_some_and(|expr| call.env.reads_coefficients(expr));
     Ok(match call.value(parameter)? {
         Value::Estimate(x) if !["mean", "sd"].iter().any(moves) => Value::Estimate(x.apply(move |x| (f(x), slope(x)))),
-        other => Value::Column(Column::Number(map(numbers_of(other, call.expr(parameter)?)?, f))),
+        other => Value::numbers(map(numbers_of(other, call.expr(parameter)?)?, f)),
     })
 }
 
 /// For functions whose result has no standard error. Invalid numbers stay as they are.
-pub fn stepped(call: &Call, f: impl Fn(f64) -> f64 + Sync) -> Result<Value> {
-    Ok(Value::Column(Column::Number(map(call.numbers("x")?, |x| if x.is_finite() { f(x) } else { x }))))
+fn stepped(call: &Call, f: impl Fn(f64) -> f64 + Sync) -> Result<Value> {
+    Ok(Value::numbers(map(call.numbers("x")?, |x| if x.is_finite() { f(x) } else { x })))
 }
 
 fn log(call: &Call) -> Result<Value> {

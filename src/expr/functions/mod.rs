@@ -11,7 +11,7 @@ mod models;
 mod panel;
 mod patterns;
 mod predict;
-mod prose;
+
 mod reduction;
 mod rows;
 mod series;
@@ -22,12 +22,13 @@ mod values;
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 pub use math::slopes_in_x;
 pub use models::coefficient;
 pub use panel::calendar_of;
 pub use predict::sum_of_predictions;
 pub use rows::columns_in_row;
-use rustc_hash::FxHashMap;
 pub use standardise::polynomial_columns;
 
 use super::call::{Arguments, Call, Function, Kind};
@@ -51,7 +52,6 @@ const TABLES: &[&[Function]] = &[
     models::FUNCTIONS,
     instruments::FUNCTIONS,
     series::FUNCTIONS,
-    prose::FUNCTIONS,
 ];
 
 /// What other languages call our functions, where the arguments differ or a second name would only confuse.
@@ -62,9 +62,8 @@ const ELSEWHERE: &[(&str, &str)] = &[
     ("corr", "cor(x, y)"),
     ("ceil", "ceiling(x)"),
     ("isna missing isnull is.null", "is.na(x)"),
-    ("if", "ifelse(condition, yes, no)"),
-    ("C i", "factor(x)"),
-    ("cond", "ifelse(condition, yes, no)"),
+    ("if cond", "ifelse(condition, yes, no)"),
+    ("C", "factor(x)"),
     ("inlist", "x %in% c(1, 2)"),
     ("inrange", "between(x, low, high)"),
     ("complete.cases", "!is.na(x) & !is.na(y)"),

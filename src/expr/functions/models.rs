@@ -16,7 +16,7 @@ use crate::expr::{
     ConfidenceSet, Env, Estimate, Fitted, Measure, Purpose, Test, TestKind, Value, has_term, parameters_of,
     parameters_of_several,
 };
-use crate::frame::{Column, MISSING};
+use crate::frame::MISSING;
 use crate::syntax::{BinaryOp, Expr, ExprKind, parse};
 
 const MODEL: &[&str] = &["model"];
@@ -47,14 +47,13 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("fitted", MODEL, Positional, fitted),
     Function::new("residuals", MODEL, Positional, residuals),
     Function::new("resid", MODEL, Positional, residuals),
+    // No variable is called `the model`, so one called `model` can be given a value.
     Function::new("predict", &["the model", "...=", "newdata"], Whole, predict::predict),
     Function::new("slope", &["model", "x", "level"], Whole, slope),
     Function::new("se", X, Whole, |call| estimate(call)?.se().map(Value::number)),
     Function::new("low", AT_LEVEL, Whole, |call| Ok(Value::number(ends(call)?[0]))),
     Function::new("high", AT_LEVEL, Whole, |call| Ok(Value::number(ends(call)?[1]))),
-    Function::new("confint", AT_LEVEL, Whole, |call| {
-        ends(call).map(|ends| Value::Column(Column::from_numbers(ends.into())))
-    }),
+    Function::new("confint", AT_LEVEL, Whole, |call| Ok(Value::numbers(ends(call)?.to_vec()))),
     Function::new("interval", &["x", "digits", "level"], Whole, interval),
     Function::new("p.adjust", &["p", "method"], Whole, adjusted),
     Function::new("pvalue", X, Whole, |call| of_test(call, |test| test.p, Estimate::p_value)),
@@ -62,6 +61,7 @@ pub const FUNCTIONS: &[Function] = &[
         of_test(call, |test| test.statistic, |it| Ok(it.inference()?.statistic))
     }),
     Function::new("test", &["...="], Whole, test),
+    Function::new("describe", &["model", "variable"], Whole, describe),
 ];
 
 fn measure(call: &Call, measure: Measure) -> Result<Value> {
@@ -172,7 +172,7 @@ fn coef(call: &Call) -> Result<Value> {
     }
     let values = model.estimates().iter().enumerate();
     let values = values.map(|(index, value)| if model.is_dropped(index) { MISSING } else { *value });
-    Ok(Value::Column(Column::from_numbers(values.collect())))
+    Ok(Value::numbers(Vec::from_iter(values)))
 }
 
 fn fitted(call: &Call) -> Result<Value> {
@@ -240,17 +240,29 @@ fn adjusted(call: &Call) -> Result<Value> {
         None | Some("holm") => Adjustment::Holm,
         Some("bonferroni") => Adjustment::Bonferroni,
         Some("BH" | "fdr") => Adjustment::BenjaminiHochberg,
-        Some("none") => return Ok(Value::Column(Column::Number(p_values))),
+        Some("none") => return Ok(Value::numbers(p_values)),
         Some(_) => return Err(call.misuse("takes the methods \"holm\", \"bonferroni\", \"BH\" and \"none\"")),
     };
-    Ok(Value::Column(Column::from_numbers(adjustment.apply(&p_values))))
+    Ok(Value::numbers(adjustment.apply(&p_values)))
 }
 
 fn slope(call: &Call) -> Result<Value> {
     let find = call.env.scope.slope_finder().ok_or_else(|| call.misuse("cannot be used here"))?;
-    let x = call.expr("x")?;
-    let name = if let ExprKind::Name(name) | ExprKind::Text(name) = &x.kind { name.to_string() } else { x.to_string() };
-    find(&model(call)?, &Spanned::new(name, x.span), call.text("level")?.as_deref()).map(Value::Estimate)
+    let variable = variable_name(call.expr("x")?);
+    find(&model(call)?, &variable, call.text("level")?.as_deref()).map(Value::Estimate)
+}
+
+fn describe(call: &Call) -> Result<Value> {
+    let model = call.env.object(call.expr("model")?)?;
+    call.env.scope.describe(&model, call.optional("variable").map(variable_name)).map(Value::text)
+}
+
+/// With or without quotes.
+fn variable_name(expr: &Expr) -> Spanned<String> {
+    match &expr.kind {
+        ExprKind::Name(name) | ExprKind::Text(name) => Spanned::new(name.to_string(), expr.span),
+        _ => Spanned::new(expr.to_string(), expr.span),
+    }
 }
 
 fn of_test(call: &Call, joint: fn(Test) -> f64, single: fn(&Estimate) -> Result<f64>) -> Result<Value> {

@@ -9,7 +9,7 @@ use crate::expr::call::Kind::Positional;
 use crate::expr::call::{Call, Function};
 use crate::expr::statistics::ranks;
 use crate::expr::vector::Numbers;
-use crate::expr::{Env, Groups, Value, arithmetic};
+use crate::expr::{Env, Groups, Timing, Value, arithmetic};
 use crate::frame::{Cell, Column, MISSING, MISSING_CODE, is_missing};
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
 
@@ -39,6 +39,13 @@ pub fn groups_of(call: &Call, rows: usize) -> Result<Groups> {
     groups.require_rows(rows).map(|()| groups)
 }
 
+pub fn timing<'a>(call: &Call<'a>) -> Result<Timing<'a>> {
+    match (call.optional("time"), call.optional("step")) {
+        (None, Some(_)) => Err(call.misuse("takes a `step` only with a `time`")),
+        (time, step) => Ok(Timing { time, step }),
+    }
+}
+
 fn row(call: &Call) -> Result<Value> {
     running(call, Arc::new(vec![1.0; call.row_count()?]), |a, b| a + b)
 }
@@ -58,7 +65,7 @@ fn running(call: &Call, values: Numbers, add: fn(f64, f64) -> f64) -> Result<Val
             None => MISSING,
         };
     }
-    Ok(Value::Column(Column::from_numbers(values)))
+    Ok(Value::numbers(values))
 }
 
 fn rank(call: &Call) -> Result<Value> {
@@ -70,13 +77,13 @@ fn rank(call: &Call) -> Result<Value> {
         present().zip(ranks).for_each(|(row, rank)| result[row] = rank);
         Ok(())
     })?;
-    Ok(Value::Column(Column::from_numbers(result)))
+    Ok(Value::numbers(result))
 }
 
 /// Numbers `n` groups of equal size from the smallest values up. Where they cannot be equal, the first are larger.
 fn ntile(call: &Call) -> Result<Value> {
     let (x, expr) = (call.valid_numbers("x")?, call.expr("x")?);
-    let count = call.expr("n").and_then(|_| call.whole("n", 1..=i32::MAX))?.unwrap_or(1) as usize;
+    let count = call.whole("n", 1..=i32::MAX)?.ok_or_else(|| call.lacks("n"))? as usize;
     let ties = call.text("ties")?;
     if !matches!(ties.as_deref(), None | Some("together" | "first")) {
         return Err(Code::InvalidValue.error("`ties` must be \"together\" or \"first\"").at(call.expr("ties")?.span));
@@ -107,7 +114,7 @@ fn ntile(call: &Call) -> Result<Value> {
         }
         Ok(())
     })?;
-    Ok(Value::Column(Column::from_numbers(result)))
+    Ok(Value::numbers(result))
 }
 
 /// Each row takes the value of `k` periods on, or of `k` rows on when there is no `time`.
@@ -115,10 +122,7 @@ pub fn shifted(call: &Call, x: &Column, direction: i32) -> Result<Column> {
     let shift = direction * periods(call)?;
     let groups = groups_of(call, x.len())?;
     let mut sources = vec![MISSING_CODE; x.len()];
-    let Some(time) = call.optional("time") else {
-        if call.optional("step").is_some() {
-            return Err(call.misuse("takes a `step` only with a `time`"));
-        }
+    let Some(time) = timing(call)?.time else {
         groups.visit(|rows| {
             for (index, row) in rows.iter().enumerate() {
                 let source = index.checked_add_signed(shift as isize).and_then(|index| rows.get(index));

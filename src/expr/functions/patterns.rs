@@ -2,12 +2,12 @@
 
 use regex::{Regex, RegexBuilder};
 
+use super::text::{rewrite, test_levels};
 use crate::diagnostic::{At, Code, Result};
 use crate::expr::Value;
 use crate::expr::call::Kind::Rowwise;
 use crate::expr::call::{Call, Function};
-use crate::expr::vector::{as_factor, map_levels};
-use crate::frame::{Cell, Column, Factor};
+use crate::expr::picker::regex_fault;
 use crate::syntax::ExprKind;
 
 const REPLACING: &[&str] = &["pattern", "replacement", "x", "ignore.case", "perl", "fixed"];
@@ -24,17 +24,12 @@ pub const FUNCTIONS: &[Function] = &[
 const CLASSES: [(&str, &str); 4] =
     [("[:alpha:]", r"\p{L}"), ("[:alnum:]", r"\p{L}\p{N}"), ("[:lower:]", r"\p{Ll}"), ("[:upper:]", r"\p{Lu}")];
 
-fn required_text(call: &Call, parameter: &str) -> Result<String> {
-    call.expr(parameter)?;
-    Ok(call.text(parameter)?.unwrap_or_default())
-}
-
 fn pattern(call: &Call) -> Result<Regex> {
     let expr = call.expr("pattern")?;
     if matches!(call.expr("x")?.kind, ExprKind::Text(_)) && call.env.variable_of(expr).is_some() {
         return Err(call.misuse("has its pattern and its text the wrong way round"));
     }
-    let text = required_text(call, "pattern")?;
+    let text = call.required_text("pattern")?;
     if text.is_empty() {
         return Err(Code::InvalidValue.error("the pattern is empty").at(expr.span));
     }
@@ -43,27 +38,20 @@ fn pattern(call: &Call) -> Result<Regex> {
         false => CLASSES.iter().fold(text, |text, (posix, unicode)| text.replace(posix, unicode)),
     };
     RegexBuilder::new(&source).case_insensitive(call.flag("ignore.case", false)?).build().map_err(|error| {
-        let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-        let error = Code::Syntax.error(format!("cannot use this regular expression: {reason}")).at(expr.span);
+        let error =
+            Code::Syntax.error(format!("cannot use this regular expression: {}", regex_fault(&error))).at(expr.span);
         error.hint(r"a mark that stands for itself takes two backslashes, as in `\\(`")
     })
 }
 
 fn detect(call: &Call) -> Result<Value> {
-    let (pattern, factor) = (pattern(call)?, as_factor(&call.valid_column("x")?));
-    Ok(Value::Column(Column::Logical(map_levels(&factor, |level| f64::from(pattern.is_match(&level.to_string()))))))
-}
-
-/// `None` is a missing value.
-fn rewrite(call: &Call, change: impl Fn(&str) -> Option<String>) -> Result<Value> {
-    let factor = as_factor(&call.valid_column("x")?);
-    let level = |old: &Cell| change(&old.to_string()).map_or(Cell::Missing, |text| Cell::Text(text.into()));
-    Ok(Value::Column(Column::Factor(Factor::sorted(factor.codes.to_vec(), factor.levels.iter().map(level).collect()))))
+    let pattern = pattern(call)?;
+    test_levels(call, |text| pattern.is_match(text))
 }
 
 /// A `limit` of 0 replaces every match.
 fn replace(call: &Call, limit: usize) -> Result<Value> {
-    let (pattern, written) = (pattern(call)?, required_text(call, "replacement")?);
+    let (pattern, written) = (pattern(call)?, call.required_text("replacement")?);
     let template = match call.flag("fixed", false)? {
         true => written.replace('$', "$$"),
         false => template(&written, &pattern).at(call.expr("replacement")?.span)?,
@@ -102,8 +90,8 @@ fn extract(call: &Call) -> Result<Value> {
 
 fn split(call: &Call) -> Result<Value> {
     let pattern = pattern(call)?;
-    call.expr("i")?;
-    let piece = call.number("i", "a whole number other than 0", |i| i.fract() == 0.0 && i != 0.0)?.unwrap_or(1.0);
+    let piece = call.number("i", "a whole number other than 0", |i| i.fract() == 0.0 && i != 0.0)?;
+    let piece = piece.ok_or_else(|| call.lacks("i"))?;
     rewrite(call, |text| {
         let pieces: Vec<&str> = pattern.split(text).collect();
         let index = if piece > 0.0 { piece as usize - 1 } else { pieces.len().checked_sub(-piece as usize)? };

@@ -8,7 +8,7 @@ use super::model_arguments::{in_rows, model_in};
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span, in_backticks};
 use crate::expr::call::Call;
 use crate::expr::compare::dates_of;
-use crate::expr::vector::{common_length, map_levels};
+use crate::expr::vector::{common_length, map_levels, repeated};
 use crate::expr::{Env, Estimate, Fitted, Value};
 use crate::frame::{Cell, Column, Frame, MISSING, Variable, is_missing};
 use crate::syntax::Expr;
@@ -26,11 +26,11 @@ pub fn predict(call: &Call) -> Result<Value> {
             [only] if !is_missing(values[0]) && only.is_transformed() => Value::Estimate(only.clone()),
             // A middle category's chance is a difference of two, and must still lie between 0 and 1.
             [only] if !is_missing(values[0]) => Value::Estimate(only.clone().on_scale_of(&model.inverse_link(only))),
-            _ => Value::Column(Column::from_numbers(known.collect())),
+            _ => Value::numbers(Vec::from_iter(known)),
         });
     }
     let estimate = if matches!(values[..], [value] if !is_missing(value)) { model.prediction(&at) } else { None };
-    Ok(estimate.map_or_else(|| Value::Column(Column::from_numbers(values)), Value::Estimate))
+    Ok(estimate.map_or_else(|| Value::numbers(values), Value::Estimate))
 }
 
 /// For an ordered model, if the call gives the outcome a value: the chance of that category in each row.
@@ -134,10 +134,7 @@ impl<'a> Profile<'a> {
             common_length(columns.iter().map(Column::len).chain(new_data.iter().map(|frame| frame.row_count())))?;
         let mut frame = Frame::new(data.name.clone(), rows);
         for (name, column) in given.keys().zip(columns) {
-            frame.insert(Variable::new(
-                name.clone(),
-                if column.len() == rows { column } else { column.take(&vec![0; rows]) },
-            ));
+            frame.insert(Variable::new(name.clone(), repeated(column, rows)));
         }
         Ok(Profile { env: call.env, data, new_data, given, frame })
     }

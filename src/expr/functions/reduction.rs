@@ -98,7 +98,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn reduce(self, summarise: impl Fn(&[&[f64]]) -> f64) -> Result<Value> {
-        Ok(Value::Column(Column::Number(self.reduced(&summarise)?)))
+        Ok(Value::numbers(self.reduced(&summarise)?))
     }
 
     /// For a summary whose result is a date when the values are.

@@ -1,13 +1,11 @@
 //! Sums and means along each row.
 
-use std::sync::Arc;
-
 use crate::diagnostic::{Code, Result};
 use crate::expr::call::Kind::Rowwise;
 use crate::expr::call::{Arguments, Call, Function};
 use crate::expr::vector::{at, common_length};
 use crate::expr::{Env, Picker, Value, picked_columns};
-use crate::frame::{Column, MISSING, Variable, is_missing};
+use crate::frame::{MISSING, Variable, is_missing};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 const PARAMETERS: &[&str] = &["...", "na.rm"];
@@ -80,5 +78,5 @@ fn along_rows(call: &Call, result: fn(f64, f64) -> f64) -> Result<Value> {
     }
     let fewest = if skips_missing { 1 } else { columns.len() };
     let value = |(sum, count): (f64, usize)| if count < fewest { MISSING } else { result(sum, count as f64) };
-    Ok(Value::Column(Column::Number(Arc::new(totals.into_iter().map(value).collect()))))
+    Ok(Value::numbers(Vec::from_iter(totals.into_iter().map(value))))
 }

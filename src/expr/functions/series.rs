@@ -1,14 +1,13 @@
 //! Functions of time series, and of their models.
 
-use std::sync::Arc;
-
 use super::model_arguments::{model, model_in};
-use super::panel::{groups_of, periods_of, shifted};
+use super::panel::{groups_of, periods_of, shifted, timing};
 use crate::diagnostic::{At, Code, Diagnostic, Result};
 use crate::estimate::{Deterministic, Failure, dickey_fuller};
 use crate::expr::call::Kind::{Positional, Whole};
 use crate::expr::call::{Call, Function};
 use crate::expr::statistics::mean;
+use crate::expr::vector::present;
 use crate::expr::{Env, ForecastRequest, LONGEST_HORIZON, Test, TestKind, Timing, Value};
 use crate::frame::{Column, MISSING, is_missing};
 
@@ -26,13 +25,6 @@ pub const FUNCTIONS: &[Function] = &[
         model(call)?.cumulative(call.expr("x")?, call.whole("k", -10_000..=10_000)?).map(Value::Estimate)
     }),
 ];
-
-fn timing<'a>(call: &Call<'a>) -> Result<Timing<'a>> {
-    match (call.optional("time"), call.optional("step")) {
-        (None, Some(_)) => Err(call.misuse("takes a `step` only with a `time`")),
-        (time, step) => Ok(Timing { time, step }),
-    }
-}
 
 impl Env<'_> {
     /// These of `count` rows, from earliest to latest. It is an error if they skip a period. Without a time, each row
@@ -60,7 +52,7 @@ impl Env<'_> {
 fn acf(call: &Call) -> Result<Value> {
     let (x, expr) = (call.valid_numbers("x")?, call.expr("x")?);
     let lag = call.whole("k", 0..=1_000_000)?.unwrap_or(1);
-    let known: Vec<f64> = x.iter().copied().filter(|value| !is_missing(*value)).collect();
+    let known = present(&x);
     if known.iter().all(|value| *value == known[0]) {
         let error = Code::Estimation.error(format!("an autocorrelation needs two different values of `{expr}`"));
         return Err(error.at(expr.span));
@@ -88,8 +80,8 @@ fn adf(call: &Call) -> Result<Value> {
         (false, false) => Deterministic::Zero,
         (false, true) => return Err(call.misuse("takes a trend only with a constant")),
     };
-    let present = (0..x.len()).filter(|row| !is_missing(x[*row])).collect();
-    let series: Vec<f64> = call.env.unbroken(present, x.len(), timing(call)?)?.iter().map(|row| x[*row]).collect();
+    let rows = (0..x.len()).filter(|row| !is_missing(x[*row])).collect();
+    let series: Vec<f64> = call.env.unbroken(rows, x.len(), timing(call)?)?.iter().map(|row| x[*row]).collect();
     let needed = 2 * (lags + 1) + FEWEST_SPARE_ROWS;
     if series.len() < needed {
         return Err(Code::Estimation
@@ -133,7 +125,7 @@ fn recursive(call: &Call) -> Result<Value> {
         }
         Ok(())
     })?;
-    Ok(Value::Column(Column::Number(Arc::new(values))))
+    Ok(Value::numbers(values))
 }
 
 fn break_test(call: &Call) -> Result<Value> {

@@ -10,29 +10,17 @@ use crate::expr::call::Kind::Calibrated;
 use crate::expr::call::{Call, Function};
 use crate::expr::freeze::with_constants;
 use crate::expr::statistics::{mean, sum_over};
-use crate::expr::vector::{Numbers, map, zip};
+use crate::expr::vector::{Numbers, map, present, zip};
 use crate::expr::{Env, Value};
 use crate::frame::{Column, MISSING, is_missing};
-use crate::syntax::{BinaryOp, Expr, ExprKind};
+use crate::syntax::{BinaryOp, Expr};
 
 const MOST_DEGREE: i32 = 50;
 
-pub const FUNCTIONS: &[Function] =
-    &[
-        Function::new("scale", &["x", "center", "scale", ";", "by"], Calibrated(frozen_scale), scale),
-        Function::new("poly", &["x", "degree", ";", "raw", "alpha", "norm2"], Calibrated(frozen_poly), |call| {
-            match <[Column; 1]>::try_from(polynomials(call)?) {
-                Ok([only]) => Ok(Value::Column(only)),
-                Err(_) => {
-                    Err(Code::Expression.error("`poly` gives several columns, so it can only be a term of a formula"))
-                }
-            }
-        }),
-    ];
-
-fn present(values: &[f64]) -> Vec<f64> {
-    values.iter().copied().filter(|value| !is_missing(*value)).collect()
-}
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("scale", &["x", "center", "scale", ";", "by"], Calibrated(frozen_scale), scale),
+    Function::new("poly", &["x", "degree", ";", "raw", "alpha", "norm2"], Calibrated(frozen_poly), poly),
+];
 
 /// `center` or `scale`: `None` when it is to come from the data.
 fn given(call: &Call, parameter: &str, neutral: f64) -> Result<Option<f64>> {
@@ -61,7 +49,7 @@ fn scale(call: &Call) -> Result<Value> {
         if spread == 0.0 && !centre.is_nan() {
             return Err(Code::Expression.error(format!("`{}` does not vary, so it cannot be scaled", call.expr("x")?)));
         }
-        return Ok(Value::Column(Column::Number(map(x, |x| (x - centre) / spread))));
+        return Ok(Value::numbers(map(x, |x| (x - centre) / spread)));
     };
     groups.require_rows(x.len())?;
     let mut scaled = vec![MISSING; x.len()];
@@ -72,7 +60,7 @@ fn scale(call: &Call) -> Result<Value> {
         }
         Ok(())
     })?;
-    Ok(Value::Column(Column::from_numbers(scaled)))
+    Ok(Value::numbers(scaled))
 }
 
 fn frozen_scale(call: &Call, x: Expr) -> Result<Expr> {
@@ -80,9 +68,16 @@ fn frozen_scale(call: &Call, x: Expr) -> Result<Expr> {
     Ok(Expr::binary(BinaryOp::Divide, Expr::binary(BinaryOp::Subtract, x, centre), spread))
 }
 
+fn poly(call: &Call) -> Result<Value> {
+    match &polynomials(call)?[..] {
+        [only] => Ok(Value::Column(only.clone())),
+        _ => Err(Code::Expression.error("`poly` gives several columns, so it can only be a term of a formula")),
+    }
+}
+
 /// `None` for anything but a call of `poly`.
 pub fn polynomial_columns(env: &Env, expr: &Expr) -> Option<Result<Vec<Column>>> {
-    if !matches!(&expr.kind, ExprKind::Call(function, _) if &**function == "poly") {
+    if !expr.is_call_of("poly") {
         return None;
     }
     Some(call_of(env, expr)?.and_then(|call| polynomials(&call)))

@@ -9,9 +9,9 @@ use crate::expr::call::Kind::Summary;
 use crate::expr::call::{Call, Function};
 use crate::expr::env::numbers_of;
 use crate::expr::statistics::{self, correlation, covariance, quantile, ranks, standard_deviation, sum_over, variance};
-use crate::expr::vector::{is_true, map};
+use crate::expr::vector::{is_true, map, present};
 use crate::expr::{Purpose, Value};
-use crate::frame::{Column, MISSING, is_missing};
+use crate::frame::{Column, MISSING};
 use crate::syntax::Expr;
 
 /// A reported sum below this share of the sizes of its terms is rounding error.
@@ -90,12 +90,11 @@ fn quantiles(call: &Call) -> Result<Value> {
     if inputs.groups.is_some() {
         return Err(call.misuse("takes one probability when it works by group"));
     }
-    let mut values = numbers_of(Value::Column(inputs.columns[0].clone()), inputs.exprs[0])?.to_vec();
-    if !inputs.skips_missing && values.iter().any(|value| is_missing(*value)) {
+    let mut values = present(&numbers_of(Value::Column(inputs.columns[0].clone()), inputs.exprs[0])?);
+    if !inputs.skips_missing && values.len() < inputs.columns[0].len() {
         values.clear();
     }
-    values.retain(|value| !is_missing(*value));
-    Ok(Value::Column(Column::from_numbers(probabilities.iter().map(|p| quantile(&mut values, *p)).collect())))
+    Ok(Value::numbers(Vec::from_iter(probabilities.iter().map(|p| quantile(&mut values, *p)))))
 }
 
 fn weighted_mean(call: &Call) -> Result<Value> {
@@ -124,7 +123,7 @@ fn cor(call: &Call) -> Result<Value> {
 }
 
 fn verdict(call: &Call, holds: fn(&[f64]) -> bool) -> Result<Value> {
-    Ok(Value::Column(Column::Logical(Inputs::of_rest(call)?.reduced(&|x| f64::from(holds(x[0])))?)))
+    Ok(Value::logicals(Inputs::of_rest(call)?.reduced(&|x| f64::from(holds(x[0])))?))
 }
 
 /// The rows of a data set or a group, the true values of a condition, or the values of a column that are not missing.
@@ -138,10 +137,9 @@ fn count(call: &Call) -> Result<Value> {
     };
     let wants_data = call.function.name == "nrow";
     let may_be_data = x.as_name().is_some() && !call.env.reads_frame(x);
-    match (wants_data || may_be_data)
-        .then(|| if wants_data { call.env.object(x) } else { call.env.evaluate(x) })
-        .transpose()?
-    {
+    let value =
+        if wants_data { Some(call.env.object(x)?) } else { may_be_data.then(|| call.env.evaluate(x)).transpose()? };
+    match value {
         Some(Value::Frame(frame)) if call.optional("by").is_none() => {
             return Ok(Value::number(frame.row_count() as f64));
         }

@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::expr::call::Kind::Rowwise;
 use crate::expr::call::{Call, Function};
 use crate::expr::digits::{self, MOST_DECIMALS};
-use crate::expr::vector::{as_factor, common_length, map_levels};
+use crate::expr::vector::{common_length, map_levels};
 use crate::expr::{Groups, Value};
 use crate::frame::{Cell, Column, Factor};
 
@@ -13,19 +13,17 @@ const X: &[&str] = &["x"];
 pub const FUNCTIONS: &[Function] = &[
     Function::new("paste", &["...", "sep"], Rowwise, |call| paste(call, &call.text("sep")?.unwrap_or(" ".into()))),
     Function::new("paste0", &["..."], Rowwise, |call| paste(call, "")),
-    Function::new("as.character", X, Rowwise, |call| rewrite(call, str::to_owned)),
-    Function::new("tolower", X, Rowwise, |call| rewrite(call, str::to_lowercase)),
-    Function::new("toupper", X, Rowwise, |call| rewrite(call, str::to_uppercase)),
-    Function::new("trimws", X, Rowwise, |call| rewrite(call, |text| text.trim().into())),
+    Function::new("as.character", X, Rowwise, |call| rewrite(call, |text| Some(text.into()))),
+    Function::new("tolower", X, Rowwise, |call| rewrite(call, |text| Some(text.to_lowercase()))),
+    Function::new("toupper", X, Rowwise, |call| rewrite(call, |text| Some(text.to_uppercase()))),
+    Function::new("trimws", X, Rowwise, |call| rewrite(call, |text| Some(text.trim().into()))),
     Function::new("substr", &["x", "start", "stop"], Rowwise, |call| {
-        let index = |name| call.expr(name).and_then(|_| call.whole(name, 0..=1_000_000_000));
-        let (start, stop) = (index("start")?.unwrap_or(1) as usize, index("stop")?.unwrap_or(0) as usize);
-        rewrite(call, |text| text.chars().take(stop).skip(start.saturating_sub(1)).collect())
+        let index = |name| call.whole(name, 0..=1_000_000_000)?.ok_or_else(|| call.lacks(name));
+        let (start, stop) = (index("start")? as usize, index("stop")? as usize);
+        rewrite(call, |text| Some(text.chars().take(stop).skip(start.saturating_sub(1)).collect()))
     }),
     Function::new("nchar", X, Rowwise, |call| {
-        let lengths =
-            map_levels(&as_factor(&call.valid_column("x")?), |level| level.to_string().chars().count() as f64);
-        Ok(Value::Column(Column::Number(lengths)))
+        Ok(Value::numbers(map_levels(&call.factor("x")?, |level| level.to_string().chars().count() as f64)))
     }),
     Function::new("startsWith", &["x", "part|prefix"], Rowwise, |call| {
         finds(call, |text, part| text.starts_with(part))
@@ -43,13 +41,18 @@ pub const FUNCTIONS: &[Function] = &[
     }),
 ];
 
-fn with_levels(factor: &Factor, write: impl Fn(&Cell) -> String) -> Value {
-    let levels = factor.levels.iter().map(|level| Cell::Text(write(level).into())).collect();
-    Value::Column(Column::Factor(Factor::sorted(factor.codes.to_vec(), levels)))
+/// `None` is a missing value.
+fn with_levels(factor: &Factor, write: impl Fn(&Cell) -> Option<String>) -> Value {
+    let level = |old| write(old).map_or(Cell::Missing, |text| Cell::Text(text.into()));
+    Value::Column(Column::Factor(Factor::sorted(factor.codes.to_vec(), factor.levels.iter().map(level).collect())))
 }
 
-fn rewrite(call: &Call, change: impl Fn(&str) -> String) -> Result<Value> {
-    Ok(with_levels(&as_factor(&call.valid_column("x")?), |level| change(&level.to_string())))
+pub fn rewrite(call: &Call, change: impl Fn(&str) -> Option<String>) -> Result<Value> {
+    Ok(with_levels(&call.factor("x")?, |level| change(&level.to_string())))
+}
+
+pub fn test_levels(call: &Call, test: impl Fn(&str) -> bool) -> Result<Value> {
+    Ok(Value::logicals(map_levels(&call.factor("x")?, |level| f64::from(test(&level.to_string())))))
 }
 
 fn formatted(call: &Call, write: impl Fn(f64) -> String) -> Result<Value> {
@@ -57,13 +60,12 @@ fn formatted(call: &Call, write: impl Fn(f64) -> String) -> Result<Value> {
         Value::Estimate(estimate) if estimate.value.is_finite() => vec![estimate.without_noise()].into(),
         _ => call.valid_numbers("x")?,
     };
-    Ok(with_levels(&Column::Number(values).to_factor(), |level| write(level.number().unwrap_or_default())))
+    Ok(with_levels(&Column::Number(values).to_factor(), |level| level.number().map(&write)))
 }
 
 fn finds(call: &Call, test: fn(&str, &str) -> bool) -> Result<Value> {
-    let part = call.expr("part").and_then(|_| call.text("part"))?.unwrap_or_default();
-    let found = map_levels(&as_factor(&call.valid_column("x")?), |level| f64::from(test(&level.to_string(), &part)));
-    Ok(Value::Column(Column::Logical(found)))
+    let part = call.required_text("part")?;
+    test_levels(call, |text| test(text, &part))
 }
 
 /// Writes each distinct combination once. A missing part makes the whole missing, and not the letters "NA".

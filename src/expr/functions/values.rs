@@ -22,29 +22,23 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("case_when", &["...", ".default"], Rowwise, case_when),
     Function::new("coalesce", &["..."], Rowwise, coalesce),
     Function::new("between", &["x", "left", "right"], Rowwise, between),
-    Function::new("is.na", X, Rowwise, |call| Ok(logical(missing_flags(&call.column("x")?)))),
+    Function::new("is.na", X, Rowwise, |call| Ok(Value::logicals(missing_flags(&call.column("x")?)))),
     Function::new("is.finite", X, Rowwise, |call| number_test(call, f64::is_finite)),
     Function::new("is.infinite", X, Rowwise, |call| number_test(call, f64::is_infinite)),
     Function::new("is.nan", X, Rowwise, |call| number_test(call, |x| x.is_nan() && is_invalid(x))),
-    Function::new("as.numeric", X, Rowwise, |call| Ok(Value::Column(Column::Number(as_numbers(call)?)))),
-    Function::new("as.integer", X, Rowwise, |call| {
-        Ok(Value::Column(Column::Number(map(as_numbers(call)?, f64::trunc))))
-    }),
-    Function::new("as.logical", X, Rowwise, |call| Ok(logical(map(call.numbers("x")?, truth)))),
+    Function::new("as.numeric", X, Rowwise, |call| Ok(Value::numbers(as_numbers(call)?))),
+    Function::new("as.integer", X, Rowwise, |call| Ok(Value::numbers(map(as_numbers(call)?, f64::trunc)))),
+    Function::new("as.logical", X, Rowwise, |call| Ok(Value::logicals(map(call.numbers("x")?, truth)))),
     Function::new("c", &["..."], Whole, combine),
     Function::new("seq", &["from", "to", "by", "length.out"], Whole, seq),
 ];
-
-fn logical(values: Numbers) -> Value {
-    Value::Column(Column::Logical(values))
-}
 
 fn missing_flags(column: &Column) -> Numbers {
     Arc::new((0..column.len()).map(|row| f64::from(column.is_missing(row))).collect())
 }
 
 fn number_test(call: &Call, test: fn(f64) -> bool) -> Result<Value> {
-    Ok(logical(Arc::new(call.numbers("x")?.iter().map(|value| f64::from(test(*value))).collect())))
+    Ok(Value::logicals(Arc::new(call.numbers("x")?.iter().map(|value| f64::from(test(*value))).collect())))
 }
 
 /// Text has no invalid value to pass on, so there an invalid condition is an error at once.
@@ -92,15 +86,15 @@ fn coalesce(call: &Call) -> Result<Value> {
 }
 
 fn between(call: &Call) -> Result<Value> {
-    let bound = |op, parameter| Ok(Expr::binary(op, call.expr("x")?.clone(), call.expr(parameter)?.clone()));
-    let bounds: [Result<Expr>; 2] = [bound(BinaryOp::GreaterOrEqual, "left"), bound(BinaryOp::LessOrEqual, "right")];
-    let [above, below] = bounds;
-    call.env.evaluate(&Expr::binary(BinaryOp::And, above?, below?))
+    let bound =
+        |op, parameter| call.expr("x").and_then(|x| Ok(Expr::binary(op, x.clone(), call.expr(parameter)?.clone())));
+    let (above, below) = (bound(BinaryOp::GreaterOrEqual, "left")?, bound(BinaryOp::LessOrEqual, "right")?);
+    call.env.evaluate(&Expr::binary(BinaryOp::And, above, below))
 }
 
 fn as_numbers(call: &Call) -> Result<Numbers> {
     let x = call.expr("x")?;
-    if x.factor_argument().is_some() || matches!(&x.kind, ExprKind::Call(function, _) if &**function == "cut") {
+    if x.factor_argument().is_some() || x.is_call_of("cut") {
         return Err(Code::Expression
             .error("a factor's numbers could be its values or the positions of its levels")
             .hint("use the column itself; `cut(x, breaks, labels = FALSE)` numbers the bins"));
@@ -131,8 +125,8 @@ fn combine(call: &Call) -> Result<Value> {
 }
 
 fn seq(call: &Call) -> Result<Value> {
-    let end = |parameter| call.expr(parameter).and_then(|_| call.number(parameter, "a number", |_| true));
-    let (from, to) = (end("from")?.unwrap_or(1.0), end("to")?.unwrap_or(1.0));
+    let end = |parameter| call.number(parameter, "a number", |_| true)?.ok_or_else(|| call.lacks(parameter));
+    let (from, to) = (end("from")?, end("to")?);
     let step = match (call.number("by", "a number", |_| true)?, call.whole("length.out", 2..=1_000_000_000)?) {
         (Some(_), Some(_)) => return Err(call.misuse("takes `by` or `length.out`, and not both")),
         (Some(step), None) => step,

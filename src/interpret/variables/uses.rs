@@ -2,7 +2,7 @@
 
 use super::exprs::{LOGS, argument_of, is_discrete, unscaled};
 use super::resolve::Resolved;
-use crate::syntax::{BinaryOp, Expr, ExprKind};
+use crate::syntax::{Expr, ExprKind};
 
 const SMOOTH: [&str; 11] = ["I", "log", "log10", "log2", "log1p", "exp", "sqrt", "poly", "scale", "sin", "cos"];
 
@@ -58,10 +58,7 @@ impl Walk<'_> {
         }
         let (inner, smooth): (Vec<&Expr>, bool) = match &expr.kind {
             ExprKind::Parens(inner) | ExprKind::Unary(_, inner) => (vec![inner], true),
-            ExprKind::Binary(op, left, right) => {
-                use BinaryOp::{Add, Divide, Multiply, Power, Subtract};
-                (vec![left, right], matches!(op, Add | Subtract | Multiply | Divide | Power))
-            }
+            ExprKind::Binary(op, left, right) => (vec![left, right], op.is_smooth()),
             ExprKind::Call(function, arguments) => {
                 (arguments.iter().map(|argument| &argument.value).collect(), SMOOTH.contains(&&**function))
             }
