@@ -2,9 +2,8 @@
 
 use super::claim::{Claim, Form, Reach};
 use super::statement::Scale;
-use super::variables::{Measure, ModelVariables, Original, Profile, Setting, changed};
+use super::variables::{Measure, ModelVariables, Original, Profile, with_number};
 use crate::expr::{Estimate, Fitted};
-use crate::frame::Column;
 
 #[derive(Clone, Copy)]
 pub struct Number {
@@ -79,16 +78,11 @@ fn averages(variables: &ModelVariables, claim: &Claim, shift: f64) -> Option<[Es
     let differing = (0..variables.len()).filter(|&index| claim.profiles[0][index] != claim.profiles[1][index]);
     let differing: Vec<usize> = differing.collect();
     let side = |side: usize| {
-        let moved = |index: usize, original: &Original| match (claim.form, &original.column) {
-            (Form::Step(step, _), column) if side == 1 && differing.contains(&variables.home(index)) => {
-                let values = column.numbers()?.iter().map(|value| step.exactly_after(*value)).collect();
-                Some(if let Column::Date(_) = column {
-                    Column::Date(std::sync::Arc::new(values))
-                } else {
-                    Column::from_numbers(values)
-                })
+        let moved = |index: usize, original: &Original| match claim.form {
+            Form::Step(step, _) if side == 1 && differing.contains(&variables.home(index)) => {
+                Some(original.column_of(original.column.numbers()?.iter().map(|value| step.exactly_after(*value))))
             }
-            (Form::Step(..), _) => None,
+            Form::Step(..) => None,
             _ => variables.constant(&claim.profiles[side], &differing, index),
         };
         variables.average(&among, &moved, shift).ok()
@@ -127,7 +121,7 @@ pub fn lower_categories(variables: &ModelVariables, claim: &Claim, count: usize)
 /// The slope of x′b in one variable at each point, by central differences.
 pub fn slopes(variables: &ModelVariables, base: &Profile, index: usize, points: &[f64]) -> Option<Vec<Estimate>> {
     let reach = 1e-4 * variables[index].spread()?.width;
-    let at = |value: f64| changed(base, &[(index, Setting::Number(value))]);
+    let at = |value: f64| with_number(base, index, value);
     let profiles: Vec<Profile> = points.iter().flat_map(|point| [at(point - reach), at(point + reach)]).collect();
     let predictions = variables.predict(&profiles).ok()?;
     Some(predictions.chunks(2).map(|pair| (&pair[1] - &pair[0]).scaled(0.5 / reach)).collect())

@@ -7,7 +7,7 @@ use super::outline::{Outline, Silence};
 use super::request::{Choices, Request, Spoken};
 use super::statement::{Paragraphs, Statement};
 use super::variables::{ModelVariables, Named};
-use super::wording::{Entry, Prose};
+use super::wording::Prose;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, Spanned};
 use crate::model::Model;
 use crate::project::Templates;
@@ -43,7 +43,7 @@ impl Interpreter<'_> {
             let is_other =
                 |index: &usize| variables[*index].uses.estimated && spoken.iter().all(|it| it.index != *index);
             let others: Vec<usize> = (0..variables.len()).filter(is_other).collect();
-            spoken.extend(others.into_iter().map(|index| Spoken { index, level: None }));
+            spoken.extend(others.into_iter().map(Spoken::whole));
         }
         if spoken.len() > MOST_VARIABLES && choices.variables.is_none() {
             spoken.truncate(MOST_VARIABLES);
@@ -53,11 +53,10 @@ impl Interpreter<'_> {
                 (self.report)(Code::NoInterpretation.note(message).hint("name others in `variables`"));
             }
         }
-        let outline =
-            Outline::new(&variables, &choices, &Chooser::new(&variables, &choices, prose.repertoire()), &spoken);
-        self.explain_silence(&variables, &outline);
+        let outline = Outline::new(&Chooser::new(&variables, &choices, prose.repertoire()), &spoken);
+        self.explain_silence(&outline);
         let is_brief = choices.variables.is_none() && !choices.has_all && choices.at.is_empty();
-        prose.paragraphs(&variables, &outline, is_brief)
+        prose.paragraphs(&outline, is_brief)
     }
 
     /// How one variable's difference changes from each model to the next, as statements for each. `titles` name them.
@@ -72,17 +71,12 @@ impl Interpreter<'_> {
         let named = read.iter().map(|(_, choices)| choices.variables.as_ref()?.first().copied());
         let spoken = named.collect::<Option<Vec<Spoken>>>().map_or_else(|| shared_subject(&read, requests), Ok)?;
         let outlines = read.iter().zip(spoken).map(|((variables, choices), spoken)| {
-            let outline =
-                Outline::headline(variables, choices, &Chooser::new(variables, choices, prose.repertoire()), spoken);
-            self.explain_silence(variables, &outline);
+            let outline = Outline::headline(&Chooser::new(variables, choices, prose.repertoire()), spoken);
+            self.explain_silence(&outline);
             outline
         });
-        let entries = outlines.zip(&read).zip(models).map(|((outline, (variables, _)), (_, title))| Entry {
-            variables,
-            outline,
-            title,
-        });
-        prose.series(&entries.collect::<Vec<_>>())
+        let titles = models.iter().map(|(_, title)| title.as_str());
+        prose.series(&Vec::from_iter(outlines.zip(titles)))
     }
 
     /// The main statement on one variable, or on the model's subject, to stand in an author's own paragraph.
@@ -96,11 +90,11 @@ impl Interpreter<'_> {
         let spoken = choices.variables.clone().unwrap_or_else(|| subjects(&variables, &[]));
         let nothing = || Code::NoInterpretation.error(format!("`{}` has no variable to describe", model.name));
         let chooser = Chooser::new(&variables, &choices, prose.repertoire());
-        let outline = Outline::headline(&variables, &choices, &chooser, *spoken.first().ok_or_else(nothing)?);
+        let outline = Outline::headline(&chooser, *spoken.first().ok_or_else(nothing)?);
         if let Some(&(index, silence)) = outline.silent.first() {
             return Err(Diagnostic { severity: Severity::Error, ..explained(&variables, index, silence) });
         }
-        prose.sentence(&variables, &outline)
+        prose.sentence(&outline)
     }
 
     /// A research design's statements, which are always of its own comparison. `None` for any other model.
@@ -114,21 +108,22 @@ impl Interpreter<'_> {
             let message = format!("`{}` makes one comparison, of the treated with the rest", model.name);
             return Err(Code::ConflictingKeys.error(message).hint("name only the model"));
         }
-        let variables =
-            ModelVariables::new(model, model.sample_frame(), &Named::default()).map_err(Diagnostic::detached)?;
+        let variables = ModelVariables::new(model, model.sample_frame(), &Named::default())?;
         Prose::of(self.templates)?.design(&variables, title).map(Some)
     }
 
     fn read(&self, model: &Arc<Model>, request: &Request) -> Result<(ModelVariables, Choices)> {
         model.link()?;
         let sample = request.rows.as_deref().unwrap_or(model.sample_frame());
-        let mut variables = ModelVariables::new(model, sample, &request.named(sample)).map_err(Diagnostic::detached)?;
+        let mut variables = ModelVariables::new(model, sample, &request.named(sample))?;
         let choices = request.resolve(&mut variables, self.report)?;
         Ok((variables, choices))
     }
 
-    fn explain_silence(&self, variables: &ModelVariables, outline: &Outline) {
-        outline.silent.iter().for_each(|&(index, silence)| (self.report)(explained(variables, index, silence)));
+    fn explain_silence(&self, outline: &Outline) {
+        for &(index, silence) in &outline.silent {
+            (self.report)(explained(outline.variables, index, silence));
+        }
     }
 }
 
@@ -145,7 +140,7 @@ fn side_by_side(mut all: Vec<Vec<Statement>>) -> Vec<Vec<Statement>> {
 /// The first model's subject, or else the first of its variables, that every model has.
 fn shared_subject(read: &[(ModelVariables, Choices)], requests: &[Request]) -> Result<Vec<Spoken>> {
     let first = &read[0].0;
-    let every = (0..first.len()).map(|index| Spoken { index, level: None });
+    let every = (0..first.len()).map(Spoken::whole);
     let in_each = |candidate: Spoken| {
         let in_model = |(variables, _): &(ModelVariables, Choices)| {
             let own = |original: &usize| candidate.level.is_none() || Spoken::of(first, *original) == candidate;

@@ -56,25 +56,20 @@ pub enum Silence {
 
 /// Everything that could be said. [`Outline::paragraphs`] cuts it to length.
 pub struct Outline<'a> {
-    variables: &'a ModelVariables,
+    pub variables: &'a ModelVariables,
     choices: &'a Choices,
     paragraphs: Vec<Paragraph>,
     pub silent: Vec<(usize, Silence)>,
 }
 
 impl<'a> Outline<'a> {
-    fn empty(variables: &'a ModelVariables, choices: &'a Choices) -> Outline<'a> {
+    fn empty(&Chooser { variables, choices, .. }: &Chooser<'a>) -> Outline<'a> {
         Outline { variables, choices, paragraphs: Vec::new(), silent: Vec::new() }
     }
 
-    pub fn new(
-        variables: &'a ModelVariables,
-        choices: &'a Choices,
-        chooser: &Chooser,
-        spoken: &[Spoken],
-    ) -> Outline<'a> {
-        let mut outline = Outline::empty(variables, choices);
-        if let Some(sides) = &choices.compare {
+    pub fn new(chooser: &Chooser<'a>, spoken: &[Spoken]) -> Outline<'a> {
+        let mut outline = Outline::empty(chooser);
+        if let Some(sides) = &chooser.choices.compare {
             let custom = chooser.custom(sides);
             let varied = custom.claims[0].varied[0];
             if !outline.add(custom) {
@@ -89,13 +84,8 @@ impl<'a> Outline<'a> {
     }
 
     /// Just the one difference that stands for a variable.
-    pub fn headline(
-        variables: &'a ModelVariables,
-        choices: &'a Choices,
-        chooser: &Chooser,
-        spoken: Spoken,
-    ) -> Outline<'a> {
-        let mut outline = Outline::empty(variables, choices);
+    pub fn headline(chooser: &Chooser<'a>, spoken: Spoken) -> Outline<'a> {
+        let mut outline = Outline::empty(chooser);
         outline.add_subject(spoken, |spoken, _| chooser.headline(spoken));
         outline
     }
@@ -117,10 +107,11 @@ impl<'a> Outline<'a> {
         if findings.is_empty() || should_compare && !findings.iter().any(|(claim, _)| claim.compares()) {
             return false;
         }
-        // Each later subject gives way to the one before it.
-        let handicap = if should_compare { self.paragraphs.len().min(8) as Rank } else { 0 };
-        findings[0].0.rank = if should_compare { ESSENTIAL } else { findings[0].0.rank };
-        findings.iter_mut().for_each(|(claim, _)| claim.rank += handicap);
+        if should_compare {
+            findings[0].0.rank = ESSENTIAL;
+            // Each later subject is left out sooner than the one before it.
+            findings.iter_mut().for_each(|(claim, _)| claim.rank += self.paragraphs.len().min(8) as Rank);
+        }
         self.paragraphs.push(Paragraph { lead, findings, notes: Vec::new() });
         true
     }
@@ -135,7 +126,7 @@ impl<'a> Outline<'a> {
         }
         let own = comparisons(subject, !self.has_prediction());
         let silence = if own.claims.is_empty() { Silence::Unmatched } else { Silence::Inestimable };
-        let mut partners = self.variables[subject.index].partners.iter().map(|&index| Spoken { index, level: None });
+        let mut partners = self.variables[subject.index].partners.iter().copied().map(Spoken::whole);
         if !self.add(own) && (self.choices.has_all || !partners.any(|partner| self.add(comparisons(partner, false)))) {
             self.silent.push((subject.index, silence));
         }
@@ -204,12 +195,10 @@ impl<'a> Outline<'a> {
     fn categories(&self, paragraphs: &[Paragraph]) -> Note {
         let first = paragraphs.iter().flat_map(|paragraph| &paragraph.findings).find(|(claim, _)| claim.compares());
         let first = first.filter(|(_, number)| number.scale == Scale::PercentagePoints);
-        let count = Some(self.variables.model.categories().len())
-            .filter(|all| *all <= MOST_CATEGORIES)
-            .map_or(1, |all| all - 1);
-        Note::Categories(
-            first.and_then(|(claim, _)| compute::lower_categories(self.variables, claim, count)).unwrap_or_default(),
-        )
+        let all = self.variables.model.categories().len();
+        let count = if all <= MOST_CATEGORIES { all - 1 } else { 1 };
+        let lower = first.and_then(|(claim, _)| compute::lower_categories(self.variables, claim, count));
+        Note::Categories(lower.unwrap_or_default())
     }
 
     fn closing_notes(&self, paragraphs: &[Paragraph], most: Rank) -> Vec<Note> {
@@ -247,14 +236,9 @@ fn cut(paragraph: &Paragraph, most: Rank) -> Paragraph {
     let (findings, left_out): (Vec<_>, Vec<_>) = paragraph.findings.iter().cloned().partition(|it| it.0.rank <= most);
     let mut notes = Vec::from_iter(paragraph.lead.sides.map(Note::Sides));
     let is_peer = |(claim, _): &&(Claim, Number)| claim.rank < DETAIL && claim.compares();
-    match left_out.iter().filter(is_peer).count() {
-        count @ 1..
-            if paragraph.lead.has_reference
-                || paragraph.lead.depends_on.len() == 1 && paragraph.lead.sides.is_none() =>
-        {
-            notes.push(Note::MoreDifferences(count));
-        }
-        _ => {}
+    let (lead, peers) = (&paragraph.lead, left_out.iter().filter(is_peer).count());
+    if peers > 0 && (lead.has_reference || lead.depends_on.len() == 1 && lead.sides.is_none()) {
+        notes.push(Note::MoreDifferences(peers));
     }
     let is_unbounded = |(claim, number): &(Claim, Number)| {
         let mut values = [number.value].into_iter().chain(number.interval.into_iter().flatten());
@@ -264,7 +248,7 @@ fn cut(paragraph: &Paragraph, most: Rank) -> Paragraph {
     if findings.iter().any(is_unbounded) {
         notes.push(Note::Unbounded);
     }
-    Paragraph { lead: paragraph.lead.clone(), findings, notes }
+    Paragraph { lead: lead.clone(), findings, notes }
 }
 
 /// For the dropped terms that read a `wanted` variable, or that could not be told from one that does.
@@ -286,7 +270,7 @@ fn outside(variables: &ModelVariables, profiles: &[&Profile]) -> Option<Note> {
         let leaves = |(min, max): (f64, f64)| {
             profiles.iter().filter_map(|profile| profile[*index].number()).any(|value| value < min || max < value)
         };
-        leaves((spread.quantile(0.0), spread.quantile(1.0))) && leaves(spread.range())
+        leaves((spread.min(), spread.max())) && leaves(spread.range())
     };
     let beyond: Vec<usize> = (0..variables.len()).filter(is_beyond).collect();
     (!beyond.is_empty() || !profiles.iter().all(|profile| variables.occurs(profile))).then_some(Note::Outside(beyond))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::request::{locate, setting_for};
 use super::variables::{Break, Level, ModelVariables, Named, Setting, Shape, changed, merged};
-use crate::diagnostic::{Result, Spanned};
+use crate::diagnostic::{At, Diagnostic, Result, Spanned};
 use crate::expr::Estimate;
 use crate::frame::Cell;
 use crate::model::Model;
@@ -19,9 +19,7 @@ impl Predictor {
     /// its source is in the model too.
     pub fn new(model: &Arc<Model>, varied: &[Arc<str>]) -> Result<Predictor> {
         let named = Named { columns: varied.into(), valued: varied.into() };
-        Ok(Predictor {
-            variables: ModelVariables::new(model, model.sample_frame(), &named).map_err(|error| error.detached())?,
-        })
+        Ok(Predictor { variables: ModelVariables::new(model, model.sample_frame(), &named)? })
     }
 
     /// Every original variable in the formula's order, with its typical value.
@@ -68,14 +66,13 @@ impl Predictor {
         let fixed = others.iter().map(|(name, cell)| self.setting(name, cell)).collect::<Result<Vec<_>>>()?;
         let settings = values.iter().map(|cell| self.setting(name, cell)).collect::<Result<Vec<_>>>()?;
         let (variables, index, fixed) = (&self.variables, locate(&self.variables, name)?.1, merged(&fixed, &[]));
-        let wanted = changed(&variables.typical, &fixed);
-        let base = variables.supported(&wanted, std::slice::from_ref(&fixed)).map_or(wanted, |mut one| one.remove(0));
+        let base = variables.nearest_supported(&variables.typical, &fixed);
         let mut followers = variables.followers(index);
         followers.retain(|follower| fixed.iter().all(|(other, _)| other != follower));
         let at =
             |&(_, setting): &(usize, Setting)| changed(&base, &variables.with_followers(index, setting, &followers));
         let profiles: Vec<_> = settings.iter().map(at).collect();
-        let links = variables.predict(&profiles).map_err(|error| error.detached())?;
+        let links = variables.predict(&profiles).map_err(Diagnostic::detached)?;
         let [low, high] = variables.range_with(index, &base);
         let exists = |setting: Setting| setting.number().is_none_or(|value| low <= value && value <= high);
         Ok(links.into_iter().zip(settings).map(|(link, (_, setting))| exists(setting).then_some(link)).collect())
@@ -85,7 +82,7 @@ impl Predictor {
         let (original, index) = locate(&self.variables, name)?;
         let setting = match (self.variables[index].spread(), cell.number()) {
             (Some(_), Some(value)) => Setting::Number(value),
-            _ => setting_for(&mut self.variables, original, index, cell, None).map_err(|error| error.at(name.span))?,
+            _ => setting_for(&mut self.variables, original, index, cell, None).at(name.span)?,
         };
         Ok((index, setting))
     }

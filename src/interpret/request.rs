@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::variables::{Change, Level, ModelVariables, Named, Original, Setting, Shape, changed};
-use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
+use crate::diagnostic::{At, Code, Diagnostic, Result, Spanned};
 use crate::frame::{Cell, Column, Frame, date};
 
 /// The most profiles that the lists in `at` may combine into.
@@ -55,6 +55,10 @@ pub struct Spoken {
 }
 
 impl Spoken {
+    pub fn whole(index: usize) -> Spoken {
+        Spoken { index, level: None }
+    }
+
     pub fn of(variables: &ModelVariables, original: usize) -> Spoken {
         let index = variables.home(original);
         let level = variables[index].levels().and_then(|all| all.index_of(&Level::Members(vec![original])));
@@ -170,11 +174,7 @@ fn spoken(variables: &ModelVariables, name: &Spanned<String>) -> Result<Vec<Spok
         Some(regressor) => variables.variables_of(regressor),
         None => variables.sources_of(&name.value).iter().filter_map(|source| Some(variables.find(source)?.1)).collect(),
     };
-    if indices.is_empty() {
-        Err(error)
-    } else {
-        Ok(indices.into_iter().map(|index| Spoken { index, level: None }).collect())
-    }
+    if indices.is_empty() { Err(error) } else { Ok(indices.into_iter().map(Spoken::whole).collect()) }
 }
 
 fn is_spelled(known: &str, typed: &str) -> bool {
@@ -220,7 +220,7 @@ fn settings(variables: &mut ModelVariables, assignments: &[Assignment]) -> Resul
         let mut settings = Vec::new();
         for (typed, earlier) in values.iter().flat_map(|typed| earlier.iter().map(move |earlier| (typed, *earlier))) {
             let cell = read_value(variables, original, index, typed)?;
-            settings.push(setting_for(variables, original, index, &cell, earlier).map_err(|e| e.at(typed.text.span))?);
+            settings.push(setting_for(variables, original, index, &cell, earlier).at(typed.text.span)?);
         }
         if settings.len() > MOST_PROFILES {
             return Err(too_many(settings.len()).at(name.span));

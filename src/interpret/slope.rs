@@ -98,7 +98,7 @@ fn asked(
 
 fn variables_of(model: &Arc<Model>, named: &Named) -> Result<ModelVariables> {
     model.link()?;
-    ModelVariables::new(model, model.sample_frame(), named).map_err(Diagnostic::detached)
+    ModelVariables::new(model, model.sample_frame(), named)
 }
 
 /// The one original variable that changes, while every row keeps its other values.
@@ -173,12 +173,10 @@ impl Varied<'_> {
     /// What the rows that `moves` add to the average slope: by central differences, over ever shorter steps until two
     /// agree. They never do where some rows sit at a jump.
     fn part_of_slope(&self, width: f64, moves: &dyn Fn(f64) -> bool) -> Option<Estimate> {
-        let column = &self.original().column;
-        let values = column.numbers()?;
+        let values = self.original().column.numbers()?;
         let moved = |step: f64| {
-            let values =
-                Arc::new(values.iter().map(|&value| if moves(value) { value + step } else { value }).collect());
-            self.average(&if let Column::Date(_) = column { Column::Date(values) } else { Column::Number(values) })
+            let values = values.iter().map(|&value| if moves(value) { value + step } else { value });
+            self.average(&self.original().column_of(values))
         };
         let mut before = f64::NAN;
         for shortening in [13.0, 16.0, 19.0, 22.0] {

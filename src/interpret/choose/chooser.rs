@@ -4,7 +4,7 @@ use crate::interpret::claim::{ASIDE, Claim, Comparisons, ESSENTIAL, Form, Lead, 
 use crate::interpret::compute;
 use crate::interpret::request::Choices;
 use crate::interpret::variables::{
-    Change, Design, Measure, ModelVariables, Profile, Setting, Shape, Variable, changed, merged,
+    Change, Design, Measure, ModelVariables, Profile, Setting, Shape, Variable, changed, distinct, merged,
 };
 
 /// With more levels of a partner than this, only those with the least and the greatest difference are named.
@@ -23,8 +23,8 @@ pub struct Repertoire {
 
 #[derive(Clone)]
 pub struct Chooser<'a> {
-    pub(super) variables: &'a ModelVariables,
-    pub(super) choices: &'a Choices,
+    pub variables: &'a ModelVariables,
+    pub choices: &'a Choices,
     pub(super) repertoire: Repertoire,
     /// The typical profile, with the author's values.
     pub(super) base: Profile,
@@ -43,12 +43,10 @@ pub(super) type Pair = (Change, [Setting; 2]);
 impl<'a> Chooser<'a> {
     pub fn new(variables: &'a ModelVariables, choices: &'a Choices, repertoire: Repertoire) -> Chooser<'a> {
         let pinned = choices.pinned();
-        let wanted = changed(&variables.typical, &pinned);
-        let base = match pinned.is_empty() {
-            true => wanted,
-            false => {
-                variables.supported(&wanted, std::slice::from_ref(&pinned)).map_or(wanted, |mut one| one.remove(0))
-            }
+        let base = if pinned.is_empty() {
+            variables.typical.clone()
+        } else {
+            variables.nearest_supported(&variables.typical, &pinned)
         };
         let is_nonlinear = variables.needs_profile() || variables.outcome.measure == Measure::Index;
         let is_one_factor = variables.len() == 1 && variables[0].levels().is_some() && !variables.has_fixed_effects();
@@ -125,14 +123,10 @@ impl<'a> Chooser<'a> {
         let shared = merged(&self.pinned, &indices().map(|index| (index, self.base[index])).collect::<Change>());
         let changes = sides.each_ref().map(|side| merged(&shared, side));
         let profiles = self.variables.supported(&self.base, &changes).unwrap_or_else(|| self.regardless(&changes));
-        let mut varied: Vec<usize> = indices().filter(|&index| profiles[0][index] != profiles[1][index]).collect();
-        varied.sort_unstable();
-        varied.dedup();
+        let varied = distinct(indices().filter(|&index| profiles[0][index] != profiles[1][index]));
         let chooser = self.at_profiles().about(varied[0]);
         let mut claim = chooser.claim(Form::Contrast, (profiles, Reach::Whole), varied);
-        claim.given.extend(indices().filter(|index| !claim.varied.contains(index)));
-        claim.given.sort_unstable();
-        claim.given.dedup();
+        claim.given = distinct(indices().filter(|index| !claim.varied.contains(index)).chain(claim.given));
         let lead = Lead { design: chooser.design, ..Lead::default() };
         Comparisons { claims: vec![claim], lead }
     }

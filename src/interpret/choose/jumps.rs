@@ -4,7 +4,7 @@ use super::chooser::{Chooser, Pair};
 use crate::expr::Estimate;
 use crate::frame::Column;
 use crate::interpret::claim::{Claim, Comparisons, DETAIL, Form, Rank, Side, Sides, Step};
-use crate::interpret::variables::{Break, Change, Setting, Spread, changed, evaluate};
+use crate::interpret::variables::{Break, Change, Setting, Spread, changed, evaluate, with_number};
 
 const MOST_JUMPS: usize = 2;
 /// Where the nearest values are farther apart than this many widths, nothing is "just" at the cutoff.
@@ -19,7 +19,7 @@ impl Chooser<'_> {
         }
         let chooser = self.at_profiles();
         let edges = found.iter().flat_map(|it| it.neighbours);
-        let edges: Vec<f64> = [spread.quantile(0.0)].into_iter().chain(edges).chain([spread.quantile(1.0)]).collect();
+        let edges: Vec<f64> = [spread.min()].into_iter().chain(edges).chain([spread.max()]).collect();
         let segments: Vec<[f64; 2]> = edges.chunks(2).map(|ends| [ends[0], ends[1]]).collect();
 
         let mut comparisons = chooser.blank();
@@ -45,8 +45,7 @@ impl Chooser<'_> {
     /// Whether the jump is the same under each condition, as where a partner changes only the slope.
     fn jumps_alike(&self, index: usize, gap: &Break, conditions: &[Change]) -> bool {
         let jump = |condition: &Change| {
-            let sides =
-                gap.sides().map(|value| changed(&changed(&self.base, condition), &[(index, Setting::Number(value))]));
+            let sides = gap.sides().map(|value| with_number(&changed(&self.base, condition), index, value));
             self.variables.predict(&sides).map_or(f64::NAN, |links| links[1].value - links[0].value)
         };
         let jumps: Vec<f64> = conditions.iter().map(jump).collect();
@@ -86,7 +85,7 @@ impl Chooser<'_> {
 
     /// Whether it is the lower of two values that has the indicator's 1, so that the jump is its coefficient.
     fn is_on_below(&self, index: usize, values: [f64; 2]) -> bool {
-        let profiles = values.map(|value| changed(&self.base, &[(index, Setting::Number(value))]));
+        let profiles = values.map(|value| with_number(&self.base, index, value));
         let [below, above] = profiles.each_ref().map(|profile| {
             let test = || {
                 let frame = self.variables.frame_of(std::slice::from_ref(profile));
@@ -137,6 +136,6 @@ impl Chooser<'_> {
     }
 
     fn predictions(&self, index: usize, values: &[f64; 2]) -> Option<Vec<Estimate>> {
-        self.variables.predict(&values.map(|value| changed(&self.base, &[(index, Setting::Number(value))]))).ok()
+        self.variables.predict(&values.map(|value| with_number(&self.base, index, value))).ok()
     }
 }

@@ -5,7 +5,7 @@ use crate::expr::Estimate;
 use crate::frame::Column;
 use crate::interpret::claim::{Claim, Comparisons, DETAIL, Form, Step};
 use crate::interpret::compute::slopes;
-use crate::interpret::variables::{Change, Profile, Setting, Spread, changed, merged, tidy};
+use crate::interpret::variables::{Change, Profile, Setting, Spread, changed, merged, tidy, with_number};
 
 const MOST_TURNS: usize = 2;
 /// An average is followed by the difference at one profile only where that can be said briefly.
@@ -15,7 +15,7 @@ const ANYWHERE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 impl Chooser<'_> {
     pub(super) fn numbers(&self, index: usize, spread: &Spread) -> Comparisons {
         let mut found = self.blank();
-        let range = [spread.quantile(0.0), spread.quantile(1.0)];
+        let range = [spread.min(), spread.max()];
         if range[0] == range[1] {
             return found;
         }
@@ -76,7 +76,7 @@ impl Chooser<'_> {
     /// It comes from the whole data set, so that every model of it takes the same one.
     pub(super) fn step(&self, index: usize, spread: &Spread) -> Step {
         let (uses, original) = (&self.variables[index].uses, self.variables.lead(index));
-        let (min, max) = (spread.quantile(0.0), spread.quantile(1.0));
+        let (min, max) = (spread.min(), spread.max());
         let percent = [10.0, 1.0, 0.1].into_iter().find(|size| Step::Percent(*size).after(min) <= max);
         if let Some(size) = percent.filter(|_| uses.logged && !uses.plain && min > 0.0) {
             return Step::Percent(size);
@@ -110,7 +110,7 @@ impl Chooser<'_> {
         let pairs = starts.flat_map(|start| [[start, step.after(start)], [step.before(start), start]]);
         let exists =
             |value: &f64| self.variables.has_row_near(&merged(&condition, &[(index, Setting::Number(*value))]));
-        let is_inside = |value: &f64| spread.quantile(0.0) <= *value && *value <= spread.quantile(1.0);
+        let is_inside = |value: &f64| spread.min() <= *value && *value <= spread.max();
         let mut existing = pairs.filter(|pair| pair.iter().all(is_inside) && pair.iter().all(exists));
         let first = existing.next()?;
         let is_exact = |pair: &[f64; 2]| pair.iter().all(|value| spread.allows(*value));
@@ -131,7 +131,7 @@ impl Chooser<'_> {
             let base = changed(&self.base, &condition);
             // The second spacing is odd, so that a periodic function such as `round` cannot hide between points.
             [0.25, 0.2137].into_iter().any(|spacing| {
-                let at = |steps: u8| changed(&base, &[(index, Setting::Number(point(f64::from(steps) * spacing)))]);
+                let at = |steps: u8| with_number(&base, index, point(f64::from(steps) * spacing));
                 let predictions = self.variables.predict(&(0..=4).map(at).collect::<Vec<_>>());
                 !predictions.is_ok_and(|predictions| predictions.windows(3).all(is_straight))
             })

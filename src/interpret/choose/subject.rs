@@ -28,7 +28,7 @@ pub fn subjects(variables: &ModelVariables, kept: &[usize]) -> Vec<Spoken> {
         || (0..coefficients.len()).flat_map(|at| of_coefficients(variables, &[at])).map(|spoken| spoken.index);
     let first = || in_order().find(|index| !variables.is_dropped(*index)).or(in_order().next());
     let index = (0..variables.len()).find(is_treatment).or_else(first);
-    Vec::from_iter(index.map(|index| Spoken { index, level: None }))
+    Vec::from_iter(index.map(Spoken::whole))
 }
 
 /// A set of dummies is restricted to one of them if only that one is among the coefficients.

@@ -6,6 +6,7 @@ use super::bins;
 use super::dummies::{self, Dummy, Family};
 use super::levels::{Level, Levels};
 use super::original::Original;
+use super::profile::distinct;
 use super::resolve::Resolved;
 use super::spread::{Spread, two_values};
 use super::uses::{self, Uses};
@@ -59,8 +60,7 @@ pub fn classify(
         }
     }
     for variable in &mut variables {
-        variable.partners.sort_unstable();
-        variable.partners.dedup();
+        variable.partners = distinct(variable.partners.iter().copied());
     }
     Ok((variables, homes))
 }

@@ -74,8 +74,8 @@ pub fn is_time(name: &str, label: Option<&str>, column: &Column) -> bool {
     let text = format!("{name} {}", label.unwrap_or_default()).to_lowercase();
     let words: Vec<&str> = text.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty()).collect();
     let is_year = |value: &f64| value.fract() == 0.0 && (1800.0..=2100.0).contains(value);
-    // "Years of schooling" and "birth year" say a time, but are none.
     let is_named = |word: &&str| TIMES.contains(word);
+    // "Years of schooling" and "birth year" name a time, but are none.
     let is_trait = words.iter().any(|word| ["birth", "born", "of", "full", "part"].contains(word));
     match column {
         Column::Date(_) => true,

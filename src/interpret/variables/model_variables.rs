@@ -9,12 +9,12 @@ use super::classify::classify;
 use super::exprs::evaluate;
 use super::original::Original;
 use super::outcome::{Measure, Outcome};
-use super::profile::{Change, Profile, Setting};
+use super::profile::{Change, Profile, Setting, changed, distinct};
 use super::resolve::{Named, Resolved, resolve};
 use super::spread::{Spread, probe_rows};
 use super::support::{Support, distance};
 use super::variable::Variable;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::expr::Estimate;
 use crate::frame::{self, Cell, Column, Frame};
 use crate::model::{Coefficient, Dropped, Model, Scale};
@@ -62,11 +62,11 @@ impl ModelVariables {
         self.all.iter()
     }
 
-    /// `sample` is the model's sample frame, or some of its rows.
+    /// `sample` is the model's sample frame, or some of its rows. Errors have no span, as the formula is in another block.
     pub fn new(model: &Arc<Model>, sample: &Frame, named: &Named) -> Result<ModelVariables> {
-        let resolved = resolve(model, sample, named)?;
+        let resolved = resolve(model, sample, named).map_err(Diagnostic::detached)?;
         let probe = probe_rows(sample.row_count(), resolved.originals.len());
-        let (all, homes) = classify(model, &resolved, &probe, &named.valued)?;
+        let (all, homes) = classify(model, &resolved, &probe, &named.valued).map_err(Diagnostic::detached)?;
         let support = Support::new(&all, probe, sample.row_count());
         let (model, outcome, sample) = (model.clone(), Outcome::of(model), sample.clone());
         let mut found = ModelVariables { model, outcome, all, typical: Vec::new(), resolved, homes, sample, support };
@@ -87,16 +87,13 @@ impl ModelVariables {
             let nearest = self.support.probe.iter().copied().min_by(|a, b| gap(*a).total_cmp(&gap(*b))).unwrap_or(row);
             collinear.iter().for_each(|&index| profile[index] = self[index].setting_in(nearest));
         }
-        self.supported(&profile, &[Vec::new()]).and_then(|mut one| one.pop()).unwrap_or(profile)
+        self.nearest_supported(&profile, &Vec::new())
     }
 
     fn collinear_numbers(&self) -> Vec<usize> {
         let dropped = (0..self.model.coefficients().len()).filter(|&index| self.model.dropped(index).is_some());
         let ties = dropped.map(|index| self.entangled(index)).filter(|variables| variables.len() > 1);
-        let mut tied: Vec<usize> = ties.flatten().filter(|&index| self[index].spread().is_some()).collect();
-        tied.sort_unstable();
-        tied.dedup();
-        tied
+        distinct(ties.flatten().filter(|&index| self[index].spread().is_some()))
     }
 
     /// The variables of a dropped coefficient, and of those that it could not be told from.
@@ -107,10 +104,7 @@ impl ModelVariables {
         }
         let parts =
             involved.into_iter().filter_map(|index| self.model.coefficients().get(index)).flat_map(|it| &it.parts);
-        let mut variables: Vec<usize> = parts.flat_map(|part| self.variables_of(part.regressor)).collect();
-        variables.sort_unstable();
-        variables.dedup();
-        variables
+        distinct(parts.flat_map(|part| self.variables_of(part.regressor)))
     }
 
     /// Whether some row is near these settings.
@@ -203,6 +197,12 @@ impl ModelVariables {
         self.supported_in(preferred, changes, 0..self.len())
     }
 
+    /// The profile nearest to `preferred` that has this change and rows near it; failing that, just the change made.
+    pub fn nearest_supported(&self, preferred: &Profile, change: &Change) -> Profile {
+        let wanted = changed(preferred, change);
+        self.supported(&wanted, std::slice::from_ref(change)).and_then(|mut one| one.pop()).unwrap_or(wanted)
+    }
+
     /// Like [`ModelVariables::supported`], asking only of the changed variables and of `others`.
     pub fn supported_in(
         &self,
@@ -237,17 +237,22 @@ impl ModelVariables {
         change
     }
 
+    /// How many coefficients were not dropped.
+    pub fn rank(&self) -> usize {
+        (0..self.model.coefficients().len()).filter(|&index| self.model.dropped(index).is_none()).count()
+    }
+
     /// Whether the model has a free prediction for every group, which is then that group's average.
     pub fn is_saturated(&self) -> bool {
         let formula = &self.model.spec.formula;
         let is_plain = formula.absorbed.is_empty() && formula.offsets.is_empty() && formula.instruments.is_empty();
-        let rank = (0..self.model.coefficients().len()).filter(|&index| self.model.dropped(index).is_none()).count();
+
         let estimator = &self.model.spec.estimator;
         is_plain
             && (estimator.is_projection() || estimator.family().is_some())
             && self.iter().all(|variable| variable.levels().is_some())
             && self.has_whole_sample()
-            && self.support.has_at_most(&self.all, rank)
+            && self.support.has_at_most(&self.all, self.rank())
     }
 
     /// The value of an original in a profile.

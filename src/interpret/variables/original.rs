@@ -12,6 +12,12 @@ pub struct Original {
 }
 
 impl Original {
+    /// Other numbers in a column of this one's type.
+    pub fn column_of(&self, values: impl Iterator<Item = f64>) -> Column {
+        let values = Arc::new(values.collect());
+        if let Column::Date(_) = self.column { Column::Date(values) } else { Column::Number(values) }
+    }
+
     /// A number as a value of this column's type.
     pub fn cell_of(&self, value: f64) -> Cell {
         match self.column {

@@ -1,5 +1,9 @@
 //! Values for a model's variables, which describe one group of rows.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Setting {
     Number(f64),
@@ -36,6 +40,15 @@ pub fn changed(base: &Profile, change: &[(usize, Setting)]) -> Profile {
 
 /// Both changes, with the second prevailing.
 pub fn merged(first: &[(usize, Setting)], second: &[(usize, Setting)]) -> Change {
-    let all: indexmap::IndexMap<usize, Setting> = first.iter().chain(second).copied().collect();
+    let all: IndexMap<usize, Setting> = first.iter().chain(second).copied().collect();
     all.into_iter().collect()
+}
+
+pub fn with_number(base: &Profile, index: usize, value: f64) -> Profile {
+    changed(base, &[(index, Setting::Number(value))])
+}
+
+/// The indices in ascending order, each once.
+pub fn distinct(indices: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    Vec::from_iter(BTreeSet::from_iter(indices))
 }

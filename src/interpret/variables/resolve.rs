@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::bins::constants_in;
@@ -76,7 +76,7 @@ pub fn resolve(model: &Model, sample: &Frame, named: &Named) -> Result<Resolved>
         }
     }
     // The source takes the position of its indicator in the formula.
-    let order: indexmap::IndexSet<Arc<str>> = resolved.exprs().flat_map(Expr::names).collect();
+    let order = resolved.names();
     resolved.originals.sort_by_cached_key(|name, _| order.get_index_of(name));
     Ok(resolved)
 }
@@ -127,9 +127,8 @@ impl Resolved {
         self.regressors.iter().chain(&self.offsets)
     }
 
-    fn names(&self) -> Vec<Arc<str>> {
-        let names: indexmap::IndexSet<Arc<str>> = self.exprs().flat_map(Expr::names).collect();
-        names.into_iter().collect()
+    fn names(&self) -> IndexSet<Arc<str>> {
+        self.exprs().flat_map(Expr::names).collect()
     }
 
     fn substitute(&mut self, derivations: IndexMap<Arc<str>, Expr>) {
@@ -205,7 +204,7 @@ impl Columns<'_> {
     }
 
     /// Which of the model's present columns to replace by their derivations.
-    fn transparent(&self, present: &[Arc<str>]) -> IndexMap<Arc<str>, Expr> {
+    fn transparent(&self, present: &IndexSet<Arc<str>>) -> IndexMap<Arc<str>, Expr> {
         let mut by_root: FxHashMap<Arc<str>, Vec<Vec<Arc<str>>>> = FxHashMap::default();
         for name in present {
             by_root.entry(self.root(name)).or_default().push(self.lineage(name));

@@ -1,9 +1,13 @@
 //! Where a numeric variable lies, and which values and steps are round for it.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// With this few distinct values, only values that occur are quoted.
 const FEW: usize = 12;
+
+/// The numbers that may be years.
+pub const YEARS: RangeInclusive<f64> = 1500.0..=2200.0;
 
 pub struct Spread {
     pub values: Arc<Vec<f64>>,
@@ -40,7 +44,16 @@ impl Spread {
         self.sorted[((self.sorted.len() - 1) as f64 * share).round() as usize]
     }
 
-    /// The least and the greatest value. It reads the whole column.
+    /// Of the probe's rows, as is [`Spread::max`].
+    pub fn min(&self) -> f64 {
+        self.quantile(0.0)
+    }
+
+    pub fn max(&self) -> f64 {
+        self.quantile(1.0)
+    }
+
+    /// The least and the greatest value of all. It reads the whole column.
     pub fn range(&self) -> (f64, f64) {
         range_of(&self.values)
     }
@@ -58,7 +71,7 @@ impl Spread {
         if self.has_few_values {
             return self.nearest(value);
         }
-        let (min, max) = (self.quantile(0.0), self.quantile(1.0));
+        let (min, max) = (self.min(), self.max());
         let is_fair = |round: &f64| (min..=max).contains(round) && (min < 0.0 || (round - value).abs() <= 0.2 * value);
         // Whole numbers stay whole.
         let finest = if self.gap >= 1.0 { 0 } else { i32::MIN };
@@ -74,7 +87,7 @@ impl Spread {
 
     /// Whether the variable can take this value: any within its range, unless it has only a few.
     pub fn allows(&self, value: f64) -> bool {
-        let is_inside = self.quantile(0.0) <= value && value <= self.quantile(1.0);
+        let is_inside = self.min() <= value && value <= self.max();
         is_inside && (!self.has_few_values || (self.nearest(value) - value).abs() <= 1e-6 * self.width)
     }
 
@@ -85,15 +98,13 @@ impl Spread {
 
     /// The power of ten at or below one and a half widths, but no finer than the values and no wider than their range.
     pub fn round_step(&self) -> f64 {
-        let span = self.quantile(1.0) - self.quantile(0.0);
+        let span = self.max() - self.min();
         let step = power_of_ten((1.5 * self.width).min(span).max(f64::MIN_POSITIVE).log10().floor() as i32);
         if self.gap > step * 1.001 { tidy(self.gap, 6).min(span) } else { step }
     }
 
     pub fn looks_like_years(&self) -> bool {
-        (1500.0..=2200.0).contains(&self.quantile(0.0))
-            && self.quantile(1.0) <= 2200.0
-            && self.sorted.iter().all(|value| value.fract() == 0.0)
+        self.sorted.iter().all(|value| YEARS.contains(value) && value.fract() == 0.0)
     }
 }
 
@@ -139,6 +150,6 @@ pub fn tidy(value: f64, digits: usize) -> f64 {
 
 pub fn roundest_between(low: f64, high: f64) -> f64 {
     let coarsest = low.abs().max(high.abs()).log10().ceil() as i32 + 1;
-    let rounded = (0..17).map(|finer| round_to(low.midpoint(high), coarsest.saturating_sub(finer)));
-    rounded.into_iter().find(|round| (low..=high).contains(round)).unwrap_or(low)
+    let mut rounded = (0..17).map(|finer| round_to(low.midpoint(high), coarsest.saturating_sub(finer)));
+    rounded.find(|round| (low..=high).contains(round)).unwrap_or(low)
 }

@@ -41,7 +41,7 @@ struct Threshold {
 }
 
 /// Rows with the same levels: for each change, those near it.
-type Cell = Vec<Vec<usize>>;
+type Stratum = Vec<Vec<usize>>;
 
 impl Support {
     pub fn new(variables: &[Variable], probe: Vec<usize>, row_count: usize) -> Support {
@@ -117,18 +117,18 @@ impl Support {
     ) -> Option<Vec<Profile>> {
         let is_listed = |index: usize| free.contains(&index) || changes[0].iter().any(|(set, _)| *set == index);
         let search = Search { variables, free, fixed: &self.collinear };
-        let gap_of = |base: &Profile, cell: &Cell| {
+        let gap_of = |base: &Profile, stratum: &Stratum| {
             let is_consistent = changes.iter().all(|change| self.is_consistent(&changed(base, change), is_listed));
-            if is_consistent { search.gap(base, cell) } else { f64::INFINITY }
+            if is_consistent { search.gap(base, stratum) } else { f64::INFINITY }
         };
-        let cells = self.cells(variables, preferred, changes, free);
-        let tries_each = (MOST_TRIES / cells.len().max(1)).max(8);
-        let candidates = cells.iter().flat_map(|cell| {
-            search.candidates(preferred, cell, tries_each).enumerate().map(move |(nth, base)| (nth, base, cell))
+        let strata = self.strata(variables, preferred, changes, free);
+        let tries_each = (MOST_TRIES / strata.len().max(1)).max(8);
+        let candidates = strata.iter().flat_map(|stratum| {
+            search.candidates(preferred, stratum, tries_each).enumerate().map(move |(nth, base)| (nth, base, stratum))
         });
         let mut best: Option<(f64, Profile)> = None;
-        for (nth, base, cell) in candidates.take(3 * MOST_TRIES) {
-            let gap = gap_of(&base, cell);
+        for (nth, base, stratum) in candidates.take(3 * MOST_TRIES) {
+            let gap = gap_of(&base, stratum);
             if gap <= best.as_ref().map_or(FARTHEST, |(least, _)| *least) {
                 best = Some((gap, base));
                 if gap <= if nth == 0 { NEAR } else { CLOSE } {
@@ -140,27 +140,28 @@ impl Support {
     }
 
     /// The combinations of the free levels that have rows near every change: the preferred one, then the fullest.
-    fn cells(&self, variables: &[Variable], preferred: &Profile, changes: &[Change], free: &[usize]) -> Vec<Cell> {
-        let mut cells: IndexMap<u64, Cell, FxBuildHasher> = IndexMap::default();
+    fn strata(&self, variables: &[Variable], preferred: &Profile, changes: &[Change], free: &[usize]) -> Vec<Stratum> {
+        let mut strata: IndexMap<u64, Stratum, FxBuildHasher> = IndexMap::default();
         for (side, change) in changes.iter().enumerate() {
             for row in self.rows_near(variables, change) {
-                let cell = cells.entry(levels_key(variables, free, row));
-                let rows = &mut cell.or_insert_with(|| vec![Vec::new(); changes.len()])[side];
+                let stratum = strata.entry(levels_key(variables, free, row));
+                let rows = &mut stratum.or_insert_with(|| vec![Vec::new(); changes.len()])[side];
                 if rows.len() < MOST_ROWS {
                     rows.push(row);
                 }
             }
         }
-        let mut cells: Vec<Cell> = cells.into_values().filter(|cell| !cell.iter().any(Vec::is_empty)).collect();
+        let mut strata: Vec<Stratum> =
+            strata.into_values().filter(|stratum| !stratum.iter().any(Vec::is_empty)).collect();
         let levels = || free.iter().map(|&index| (index, preferred[index])).filter(|(_, it)| it.level().is_some());
-        cells.sort_by_cached_key(|cell| {
-            (distance(variables, cell[0][0], levels(), 0.0) > 0.0, Reverse(cell.iter().map(Vec::len).min()))
+        strata.sort_by_cached_key(|stratum| {
+            (distance(variables, stratum[0][0], levels(), 0.0) > 0.0, Reverse(stratum.iter().map(Vec::len).min()))
         });
-        cells
+        strata
     }
 }
 
-/// Looks for values of the free variables that suit every side of a cell.
+/// Looks for values of the free variables that suit every side of a stratum.
 struct Search<'a> {
     variables: &'a [Variable],
     free: &'a [usize],
@@ -180,34 +181,34 @@ impl Search<'_> {
     }
 
     /// How far the worst side's nearest row is.
-    fn gap(&self, base: &Profile, cell: &Cell) -> f64 {
-        cell.iter().map(|rows| self.nearest(rows, base).0).fold(0.0, f64::max)
+    fn gap(&self, base: &Profile, stratum: &Stratum) -> f64 {
+        stratum.iter().map(|rows| self.nearest(rows, base).0).fold(0.0, f64::max)
     }
 
     /// The preferred numbers; then, for rows from the most central outward, the point between a row and its nearest
     /// neighbour on each other side, rounded and not.
-    fn candidates(&self, preferred: &Profile, cell: &Cell, tries: usize) -> impl Iterator<Item = Profile> {
+    fn candidates(&self, preferred: &Profile, stratum: &Stratum, tries: usize) -> impl Iterator<Item = Profile> {
         let mut first = preferred.clone();
         for &index in self.free.iter().filter(|&&index| self.variables[index].levels().is_some()) {
-            first[index] = self.variables[index].setting_in(cell[0][0]);
+            first[index] = self.variables[index].setting_in(stratum[0][0]);
         }
         let start = first.clone();
         let between = std::iter::once_with(move || {
-            let sparsest = cell.iter().min_by_key(|rows| rows.len()).into_iter().flatten();
+            let sparsest = stratum.iter().min_by_key(|rows| rows.len()).into_iter().flatten();
             let mut anchors: Vec<(f64, usize)> =
                 sparsest.map(|&row| (self.distance(row, &start, f64::INFINITY), row)).collect();
             anchors.sort_by(|a, b| a.0.total_cmp(&b.0));
-            anchors.into_iter().take(tries).flat_map(move |(_, anchor)| self.around(&start, cell, anchor))
+            anchors.into_iter().take(tries).flat_map(move |(_, anchor)| self.around(&start, stratum, anchor))
         });
         std::iter::once(first).chain(between.flatten())
     }
 
-    fn around(&self, start: &Profile, cell: &Cell, anchor: usize) -> [Profile; 2] {
+    fn around(&self, start: &Profile, stratum: &Stratum, anchor: usize) -> [Profile; 2] {
         let movable = self.free.iter().filter(|index| !self.fixed.contains(index));
         let spreads = || movable.clone().filter_map(|&index| Some((index, self.variables[index].spread()?)));
         let own: Change = spreads().map(|(index, spread)| (index, Setting::Number(spread.values[anchor]))).collect();
         let own = changed(start, &own);
-        let neighbours: Vec<usize> = cell.iter().map(|rows| self.nearest(rows, &own).1).collect();
+        let neighbours: Vec<usize> = stratum.iter().map(|rows| self.nearest(rows, &own).1).collect();
         [0, 1].map(|finer| {
             let middles = spreads().map(|(index, spread)| {
                 let values = || neighbours.iter().map(|&row| spread.values[row]);
@@ -219,7 +220,8 @@ impl Search<'_> {
     }
 }
 
-/// The largest gap between a row and some settings, which is infinite if a level differs or a cutoff parts them. Past `bound` it is not exact.
+/// The largest gap between a row and some settings, which is infinite if a level differs or a cutoff parts them.
+/// Past `bound` it is not exact.
 pub fn distance(
     variables: &[Variable],
     row: usize,

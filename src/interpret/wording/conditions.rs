@@ -8,7 +8,7 @@ use super::amounts::{Amount, Unit, UnitKind};
 use super::terms::{Term, name_of};
 use super::viewer::Viewer;
 use crate::frame::{Cell, Codebook};
-use crate::interpret::variables::{Bound, Class, Level, Setting, tidy};
+use crate::interpret::variables::{Bound, Class, Level, Setting, YEARS, tidy};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 /// One variable's value in a profile.
@@ -91,7 +91,7 @@ impl Viewer<'_> {
         let variable = self.named(&column.name, &column.codebook);
         let edge = |included: bool| {
             let unit = match cell.number() {
-                Some(value) if (1500.0..=2200.0).contains(&value) && self.is_called_year(column.label()) => {
+                Some(value) if YEARS.contains(&value) && self.is_called_year(column.label()) => {
                     Unit::of_kind(UnitKind::Year)
                 }
                 _ => self.style.unit(column.codebook.units.as_deref()),

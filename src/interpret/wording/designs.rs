@@ -1,14 +1,15 @@
 //! Words a research design's paragraph.
 
 use minijinja::context;
-use minijinja::value::{Serde, Value};
+use minijinja::value::Serde;
 
 use super::prose::Prose;
-use super::speech::{note, say};
+use super::speech::{note, numbered, say};
 use crate::diagnostic::Result;
 use crate::interpret::compute::as_difference;
 use crate::interpret::statement::Statement;
 use crate::interpret::variables::ModelVariables;
+use crate::syntax::Expr;
 
 impl Prose<'_> {
     /// The difference, and then notes on it. `title` is the model's, where several are compared.
@@ -23,25 +24,18 @@ impl Prose<'_> {
         let controls = Vec::from_iter(model.spec.formula.terms.iter().map(|term| viewer.term(term)));
         let view = context! {
             title => title.map(str::to_owned),
-            controls => Value::from(Serde(controls)),
-            difference => Value::from(Serde(viewer.difference_of(&number))),
+            controls => Serde(controls),
+            difference => Serde(viewer.difference_of(&number)),
             has_interval => number.interval.is_some(),
             ..paragraph.view
         };
         self.with_macros_of(paragraph.template, &viewer.model_stating(&[]), |state| {
-            let mut statements = Vec::new();
-            for name in paragraph.macros {
+            let variable = paragraph.variable.as_ref().and_then(Expr::as_name).cloned();
+            let first = numbered(paragraph.kind, &number, &say(state, paragraph.macros[0], &view)?);
+            let mut statements = vec![Statement { variable, ..first }];
+            for name in &paragraph.macros[1..] {
                 statements.push(note(&say(state, name, &view)?));
             }
-            statements[0] = Statement {
-                kind: paragraph.kind,
-                variable: paragraph.variable.as_ref().and_then(|expr| expr.as_name().cloned()),
-                scale: number.scale,
-                estimate: Some(number.value),
-                low: number.interval.map(|[low, _]| low),
-                high: number.interval.map(|[_, high]| high),
-                ..statements[0].clone()
-            };
             statements.retain(|statement| !statement.text.is_empty());
             Ok(statements)
         })

@@ -1,13 +1,13 @@
 //! Hands each finding to a macro of `templates/prose/sentences.jinja`. No word of any language is written here.
 
 mod amounts;
-mod comparisons;
+
 mod conditions;
 mod designs;
-mod did;
+mod findings;
 mod model;
 mod notes;
-mod paragraph;
+
 mod prose;
 mod sentence;
 mod series;
@@ -16,4 +16,3 @@ mod terms;
 mod viewer;
 
 pub use prose::Prose;
-pub use series::Entry;

@@ -89,7 +89,7 @@ impl Viewer<'_> {
         }
     }
 
-    fn absorbed(&self, effect: usize) -> Vec<Term> {
+    pub(super) fn absorbed(&self, effect: usize) -> Vec<Term> {
         self.variables.model.spec.formula.absorbed[effect].variables.iter().map(|expr| self.expression(expr)).collect()
     }
 

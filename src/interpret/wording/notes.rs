@@ -57,10 +57,7 @@ impl Viewer<'_> {
                     [&formula.endogenous, &formula.instruments].map(|terms| terms.iter().map(|term| self.term(term)));
                 ("instruments", NoteView::about(endogenous).and(instruments))
             }
-            Note::Averages => {
-                let groups = (0..model.coefficients().len()).filter(|&index| model.dropped(index).is_none());
-                ("averages", counted(groups.count()))
-            }
+            Note::Averages => ("averages", counted(self.variables.rank())),
             Note::Geometric => ("geometric_means", counted(0)),
             Note::Means => ("means", counted(0)),
             Note::Weights => ("weights", counted(0)),

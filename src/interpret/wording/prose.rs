@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
 
 use minijinja::value::Serde;
-use minijinja::{Environment, State, Value, context};
+use minijinja::{Environment, State, context};
 use serde::Deserialize;
 
 use super::amounts::Style;
@@ -84,7 +84,7 @@ impl<'a> Prose<'a> {
         model: &ModelView,
         speak: impl FnOnce(&mut State) -> Rendered<T>,
     ) -> Result<T> {
-        let context = context! { model => Value::from(Serde(model)) };
+        let context = context! { model => Serde(model) };
         self.templates.run("prose", || {
             let mut rendered = self.compiled.environment.get_template(template)?.render_captured(context)?;
             rendered.with_state_mut(|state| speak(state))
@@ -92,8 +92,8 @@ impl<'a> Prose<'a> {
     }
 
     /// A brief one is a single paragraph, cut from its least important end until it is short enough.
-    pub fn paragraphs(&self, variables: &ModelVariables, outline: &Outline, is_brief: bool) -> Result<Paragraphs> {
-        let viewer = self.viewer(variables);
+    pub fn paragraphs(&self, outline: &Outline, is_brief: bool) -> Result<Paragraphs> {
+        let viewer = self.viewer(outline.variables);
         let model = viewer.model(outline);
         let glossary = viewer.glossary.take();
         self.with_macros(&model, |state| {
@@ -113,8 +113,8 @@ impl<'a> Prose<'a> {
     }
 
     /// The outline's numbers, without notes.
-    pub fn sentence(&self, variables: &ModelVariables, outline: &Outline) -> Result<String> {
-        let statements = self.paragraphs(variables, outline, false)?.concat();
+    pub fn sentence(&self, outline: &Outline) -> Result<String> {
+        let statements = self.paragraphs(outline, false)?.concat();
         let texts = statements.iter().filter(|it| it.kind != Kind::Note).map(|it| it.text.as_str());
         Ok(texts.collect::<Vec<_>>().join(" "))
     }

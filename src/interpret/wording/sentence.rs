@@ -281,8 +281,7 @@ impl Viewer<'_> {
             (amount.number, amount.interval) = (day(number.value), number.interval.map(|ends| ends.map(day)));
         }
         sentence.value = Some(amount);
-        let is_vague =
-            number.interval.is_some_and(|[low, high]| high - low > spread.quantile(1.0) - spread.quantile(0.0));
+        let is_vague = number.interval.is_some_and(|[low, high]| high - low > spread.max() - spread.min());
         sentence.turn = Some(Turn { is_peak, share_above: spread.share_above(number.value), is_vague });
     }
 }

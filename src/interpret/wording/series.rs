@@ -14,13 +14,6 @@ use crate::interpret::statement::Statement;
 use crate::interpret::variables::ModelVariables;
 use crate::model::Model;
 
-pub struct Entry<'a> {
-    pub variables: &'a ModelVariables,
-    /// Its one difference.
-    pub outline: Outline<'a>,
-    pub title: &'a str,
-}
-
 #[derive(Serialize)]
 struct ModelChange<'a> {
     title: &'a str,
@@ -39,42 +32,36 @@ struct ModelChange<'a> {
 }
 
 impl Prose<'_> {
-    /// Each model's statements. One that has no difference gets none, and the next is set against the one before it.
-    pub fn series(&self, entries: &[Entry]) -> Result<Vec<Vec<Statement>>> {
+    /// The statements for each model's headline and title. One that has no difference gets none, and the next is set
+    /// against the one before it.
+    pub fn series(&self, outlines: &[(Outline, &str)]) -> Result<Vec<Vec<Statement>>> {
         let mut all = Vec::new();
-        let mut before: Option<(&Entry, Paragraph)> = None;
-        for entry in entries {
-            let Some(paragraph) = entry.outline.paragraphs(ESSENTIAL).into_iter().find(|it| !it.findings.is_empty())
-            else {
+        let mut before: Option<(&ModelVariables, Paragraph)> = None;
+        for (outline, title) in outlines {
+            let Some(paragraph) = outline.paragraphs(ESSENTIAL).into_iter().find(|it| !it.findings.is_empty()) else {
                 all.push(Vec::new());
                 continue;
             };
-            let (viewer, (claim, number)) = (self.viewer(entry.variables), &paragraph.findings[0]);
-            let mut statements = self.with_macros(&viewer.model(&entry.outline), |state| {
-                let mut sentence = viewer.sentence(&paragraph, 0, true);
+            let (viewer, (claim, number)) = (self.viewer(outline.variables), &paragraph.findings[0]);
+            let mut statements = self.with_macros(&viewer.model(outline), |state| {
+                let (mut sentence, mut name) = (viewer.sentence(&paragraph, 0, true), macro_for(claim.form));
                 sentence.lead = None;
                 let Some((earlier, its_paragraph)) = &before else {
-                    sentence.model_title = Some(entry.title.to_owned());
-                    return Ok(vec![viewer.statement(
-                        claim,
-                        number,
-                        &say_briefly(state, macro_for(claim.form), sentence)?,
-                    )]);
+                    sentence.model_title = Some(title.to_string());
+                    return Ok(vec![viewer.statement(claim, number, &say_briefly(state, name, sentence)?)]);
                 };
-                let change = say(state, "model_change", change(&self.viewer(earlier.variables), &viewer, entry.title))?;
-                let is_same = is_same_comparison([earlier.variables, entry.variables], [its_paragraph, &paragraph]);
-                let name = if is_same && state.lookup("next_difference").is_some() {
-                    "next_difference"
-                } else {
-                    macro_for(claim.form)
-                };
-                sentence.earlier = self.viewer(earlier.variables).sentence(its_paragraph, 0, true).difference;
+                let change = say(state, "model_change", change(&self.viewer(earlier), &viewer, title))?;
+                let is_same = is_same_comparison([earlier, outline.variables], [its_paragraph, &paragraph]);
+                if is_same && state.lookup("next_difference").is_some() {
+                    name = "next_difference";
+                }
+                sentence.earlier = self.viewer(earlier).sentence(its_paragraph, 0, true).difference;
                 sentence.is_wider = number.value.abs() > its_paragraph.findings[0].1.value.abs();
                 Ok(vec![note(&change), viewer.statement(claim, number, &say_briefly(state, name, sentence)?)])
             })?;
             statements.retain(|statement| !statement.text.is_empty());
             all.push(statements);
-            before = Some((entry, paragraph));
+            before = Some((outline.variables, paragraph));
         }
         Ok(all)
     }
@@ -133,7 +120,8 @@ fn only_in(viewer: &Viewer, other: &ModelVariables) -> Vec<Term> {
 }
 
 fn effects_only_in(viewer: &Viewer, other: &Model) -> Vec<Vec<Term>> {
-    let own = viewer.variables.model.spec.formula.absorbed.iter();
-    let new = own.filter(|effect| !other.spec.formula.absorbed.iter().any(|known| known.variables == effect.variables));
-    new.map(|effect| effect.variables.iter().map(|expr| viewer.expression(expr)).collect()).collect()
+    let own = &viewer.variables.model.spec.formula.absorbed;
+    let is_new =
+        |index: &usize| other.spec.formula.absorbed.iter().all(|known| known.variables != own[*index].variables);
+    (0..own.len()).filter(is_new).map(|index| viewer.absorbed(index)).collect()
 }

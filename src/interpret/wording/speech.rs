@@ -72,6 +72,11 @@ pub fn note(marked: &str) -> Statement {
     }
 }
 
+pub fn numbered(kind: Kind, number: &Number, marked: &str) -> Statement {
+    let [low, high] = number.interval.map_or([None; 2], |ends| ends.map(Some));
+    Statement { kind, scale: number.scale, estimate: Some(number.value), low, high, ..note(marked) }
+}
+
 impl Viewer<'_> {
     /// `is_first` says that no earlier paragraph has made a comparison.
     pub fn paragraph(&self, paragraph: &Paragraph, is_first: bool, state: &mut State) -> Rendered<Vec<Statement>> {
@@ -103,16 +108,8 @@ impl Viewer<'_> {
             Form::Prediction(Role::Group | Role::Cell) => claim.given.first(),
             _ => claim.varied.first(),
         };
-        Statement {
-            kind,
-            variable: index.map(|&index| self.column_varied(claim, index)),
-            scale: number.scale,
-            profiles: self.weighted_profiles(claim),
-            estimate: Some(number.value),
-            low: number.interval.map(|[low, _]| low),
-            high: number.interval.map(|[_, high]| high),
-            ..note(text)
-        }
+        let variable = index.map(|&index| self.column_varied(claim, index));
+        Statement { variable, profiles: self.weighted_profiles(claim), ..numbered(kind, number, text) }
     }
 
     /// A profile that several runs share is listed once.

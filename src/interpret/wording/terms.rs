@@ -8,7 +8,7 @@ use super::amounts::{Amount, Unit, UnitKind};
 use super::viewer::{Viewer, emphasis};
 use crate::diagnostic::Span;
 use crate::frame::{Cell, Codebook, Column};
-use crate::interpret::variables::{Level, Original, Subject, bare};
+use crate::interpret::variables::{Level, Original, Subject, YEARS, bare};
 use crate::model;
 use crate::syntax::{self, Argument, Expr, ExprKind};
 
@@ -195,7 +195,7 @@ impl Viewer<'_> {
         let is_called_year = self.is_called_year(original.codebook.label.as_deref().unwrap_or(&original.name));
         let looks_like_years = match (self.variables[index].spread(), original.column.cell(0)) {
             (Some(spread), _) => spread.looks_like_years() && (is_called_year || unit.is_blank()),
-            (None, first) => is_called_year && first.number().is_some_and(|value| (1500.0..=2200.0).contains(&value)),
+            (None, first) => is_called_year && first.number().is_some_and(|value| YEARS.contains(&value)),
         };
         match original.column {
             Column::Date(_) => Unit::of_kind(UnitKind::Day),
