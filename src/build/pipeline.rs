@@ -43,6 +43,7 @@ pub struct Builder {
     documents: document::Cache,
     engine: engine::Cache,
     book: book::Cache,
+    json: json::Cache,
     renderers: Renderers,
 }
 
@@ -90,6 +91,7 @@ impl Builder {
             documents: document::Cache::default(),
             engine: engine::Cache::default(),
             book: book::Cache::default(),
+            json: json::Cache::default(),
             renderers: Renderers::new(rendered_now),
         }
     }
@@ -160,7 +162,7 @@ impl Builder {
             fingerprint: fingerprint((inputs.fingerprint(), &self.choice)),
             stems: results.stems().map(String::from).collect(),
         };
-        let tree = json::tree(&results);
+        let tree = json::tree(&results, &mut self.json);
         inspect(&Analysis { results: &results, inputs, choice: &self.choice, tree: &tree }, diagnostics);
         let values =
             if book.formats.contains(tex::FORMAT.spec.name) { tex::printed_values(&results) } else { Vec::new() };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value as Json, json};
 
 use super::format::{Format, OutputFile, RenderContext, Renderer};
@@ -37,7 +38,7 @@ impl Renderer for JsonRenderer {
 pub fn published(results: &Results, mut tree: Json) -> Json {
     for (chapter, stem) in results.stems().enumerate() {
         let hidden = results.defined_with_hidden(chapter).filter(|defined| !defined.is_published);
-        let hidden: rustc_hash::FxHashSet<&str> = hidden.map(|defined| defined.name).collect();
+        let hidden: FxHashSet<&str> = hidden.map(|defined| defined.name).collect();
         for role in [Role::Data, Role::Model, Role::Value] {
             if let Json::Object(section) = &mut tree["chapters"][stem][section(role)] {
                 section.retain(|name, _| !hidden.contains(name.as_str()));
@@ -55,10 +56,15 @@ fn section(role: Role) -> &'static str {
     }
 }
 
+/// The models of the last tree, as described. Each is held, so that no other takes its address.
+#[derive(Default)]
+pub struct Cache(FxHashMap<usize, (Arc<Model>, Json)>);
+
 /// Every result, hidden or not, with the statements and checks that the pages show.
-pub fn tree(results: &Results) -> Json {
+pub fn tree(results: &Results, cache: &mut Cache) -> Json {
+    let mut earlier = std::mem::take(&mut cache.0);
     let blocks = (0..results.stems().count()).flat_map(|chapter| results.shown(chapter));
-    let mut statements: rustc_hash::FxHashMap<*const Model, Vec<&Statement>> = Default::default();
+    let mut statements: FxHashMap<*const Model, Vec<&Statement>> = Default::default();
     for (model, shown) in blocks.flat_map(|shown| &shown.statements) {
         let known = statements.entry(Arc::as_ptr(model)).or_default();
         let fresh: Vec<&Statement> = shown.iter().filter(|statement| !known.contains(statement)).collect();
@@ -69,7 +75,11 @@ pub fn tree(results: &Results) -> Json {
         for defined in results.defined_with_hidden(chapter) {
             let described = match (defined.role, Model::from_value(defined.value)) {
                 (Role::Model, Some(fitted)) => {
-                    let mut described = model(&fitted);
+                    let address = Arc::as_ptr(&fitted).addr();
+                    let known = earlier.remove(&address).unwrap_or_else(|| (fitted.clone(), model(&fitted)));
+                    let mut described = known.1.clone();
+                    cache.0.insert(address, known);
+
                     described["statements"] = json!(statements.remove(&Arc::as_ptr(&fitted)).unwrap_or_default());
                     described
                 }
