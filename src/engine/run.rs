@@ -15,7 +15,7 @@ use crate::blocks::{Context, Part, Role, Shown, Tally, is_tallied};
 use crate::control::Control;
 use crate::diagnostic::{Code, Diagnostic, FileId, Result, Span, Spanned};
 use crate::document::Document;
-use crate::expr::{Fitted, ModelGroup, Value};
+use crate::expr::{ModelGroup, ModelValue, Value};
 use crate::model::Convention;
 use crate::project::{Inputs, Parameters, Templates, fingerprint};
 
@@ -222,7 +222,7 @@ fn subject_of(role: Role) -> &'static str {
 
 fn group(part: &Part, context: &Context) -> Result<Value> {
     let member = |name: &String| {
-        let model: Arc<dyn Fitted> = context.model(&Spanned::new(name.clone(), part.name.span))?;
+        let model: Arc<dyn ModelValue> = context.model(&Spanned::new(name.clone(), part.name.span))?;
         Ok(model)
     };
     let models = part.members.iter().map(member).collect::<Result<_>>()?;

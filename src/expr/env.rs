@@ -2,8 +2,7 @@
 
 use super::groups::Groups;
 use super::random::Random;
-use super::scope::Scope;
-use super::value::Value;
+use super::value::{Scope, Value};
 use super::vector::{self, Numbers};
 use crate::diagnostic::{At, Code, Result};
 use crate::frame::{Column, Frame, MISSING_CODE, is_missing};

@@ -1,16 +1,17 @@
-//! What expressions need of a model.
+//! The numbers that expressions read from a model. What needs names in scope, or gives estimates, is in `ModelValue`.
 
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Estimate, Inference, Instrumented, Picker, Scope, Serial, Test};
-use crate::diagnostic::{Result, Span};
+use super::test::{Inference, Test};
+use super::transform::Tangent;
+use crate::diagnostic::Result;
 use crate::frame::{Frame, Rows};
-use crate::syntax::{Expr, ExprKind, parse};
+use crate::syntax::Expr;
 
 /// Estimates and gradients have one entry for each parameter of the model, dropped ones included.
-pub trait Fitted: Instrumented + Serial + Any + Debug + Send + Sync {
+pub trait Fitted: Any + Debug + Send + Sync {
     fn name(&self) -> &str;
 
     /// The file that it was read from, if it was not computed.
@@ -33,9 +34,6 @@ pub trait Fitted: Instrumented + Serial + Any + Debug + Send + Sync {
 
     /// The coefficients of a term that only makes a factor of `variable`, such as `factor(year)` for `year`.
     fn coefficients_of_factor(&self, variable: &Expr) -> Vec<usize>;
-
-    /// The terms that a list, a picker, a run or a range of lags stands for in its data. `None` for any other terms.
-    fn written_out(&self, terms: &Expr, scope: &dyn Scope) -> Result<Option<Vec<Expr>>>;
 
     /// Whether the term is absorbed as a fixed effect.
     fn absorbs(&self, term: &Expr) -> bool;
@@ -81,21 +79,13 @@ pub trait Fitted: Instrumented + Serial + Any + Debug + Send + Sync {
     /// The prediction for each row of `at`, which holds [`Fitted::predictors`]. Missing where they are.
     fn predict(&self, at: &Frame) -> Result<Vec<f64>>;
 
-    /// The prediction for the one row of `at`. `None` with fixed effects, whose uncertainty is not estimated.
-    fn prediction(self: Arc<Self>, at: &Frame) -> Option<Estimate>;
-
     /// Whether its outcome is ordered categories.
     fn has_categories(&self) -> bool {
         false
     }
 
-    /// The chance of one of those, for each row of `at`.
-    fn chances(self: Arc<Self>, _category: &str, _at: &Frame) -> Result<Vec<Estimate>> {
-        Ok(Vec::new())
-    }
-
-    /// g⁻¹(`link`).
-    fn inverse_link(&self, link: &Estimate) -> Estimate;
+    /// The prediction at a value of x′b, and its slope. `None` where x′b is the prediction.
+    fn inverse_link(&self) -> Option<fn(f64) -> Tangent>;
 
     /// The gradient of a weighted sum of predictions, for the rows of `at` or else of the sample. `None` with fixed
     /// effects, whose uncertainty is not estimated.
@@ -126,43 +116,4 @@ pub enum Measure {
     Bandwidth,
     /// The z statistic for a jump in the density of a discontinuity's running variable.
     DensityJump,
-}
-
-/// The parameters that `model[term]` names: one, all of a factor's, or none.
-pub fn parameters_of(model: &dyn Fitted, term: &Expr) -> Vec<usize> {
-    let named = |name: &str| (0..model.estimates().len()).find(|index| model.parameter_name(*index) == name);
-    let of_term = |term: &Expr| Some(model.coefficients_of(term)).filter(|indices| !indices.is_empty());
-    let found = match &term.without_parens().kind {
-        ExprKind::Text(name) => named(name)
-            .map(|index| vec![index])
-            .or_else(|| Some(parameters_of(model, &parse(name, Span::NOWHERE).ok()?))),
-        ExprKind::Name(name) => of_term(term.without_parens()).or_else(|| {
-            let is_intercept = ["intercept", "constant", "_cons"].iter().any(|word| name.eq_ignore_ascii_case(word));
-            Some(vec![named(if is_intercept { "(Intercept)" } else { name })?])
-        }),
-        _ => of_term(term).or_else(|| Some(vec![named(&term.to_string())?])),
-    };
-    found.unwrap_or_default()
-}
-
-/// Whether the model has the term, as a regressor or a fixed effect, or has `factor()` of it.
-pub fn has_term(model: &dyn Fitted, term: &Expr) -> bool {
-    !parameters_of(model, term).is_empty() || model.absorbs(term) || !model.coefficients_of_factor(term).is_empty()
-}
-
-/// The parameters of the terms that a shorthand stands for. A picker that finds none so is tried on their own names.
-/// `None` if `terms` holds no shorthand.
-pub fn parameters_of_several(model: &dyn Fitted, terms: &Expr, scope: &dyn Scope) -> Result<Option<Vec<usize>>> {
-    let of_term = |term: &Expr| match parameters_of(model, term) {
-        none if none.is_empty() => model.coefficients_of_factor(term),
-        indices => indices,
-    };
-    let found = model.written_out(terms, scope).map(|all| all.map(|all| Vec::from_iter(all.iter().flat_map(of_term))));
-    if let Some(picker) = Picker::of(terms)?
-        && !matches!(&found, Ok(Some(indices)) if !indices.is_empty())
-    {
-        let indices = 0..model.estimates().len();
-        return Ok(Some(indices.filter(|index| picker.picks(model.parameter_name(*index))).collect()));
-    }
-    found
 }

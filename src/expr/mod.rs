@@ -1,4 +1,4 @@
-//! Evaluates expressions over frames. Names and models come through [`Scope`] and [`Fitted`].
+//! Evaluates expressions over frames. Names and models come through [`Scope`] and [`ModelValue`].
 //!
 //! A number is finite, missing, or *invalid*: what `log(0)`, `log(-1)` and `1/0` give. Invalid values pass through
 //! arithmetic and comparisons, so that `ifelse` and `&` can guard them, and are an error wherever they would be used.
@@ -12,15 +12,14 @@ mod env;
 mod evaluate;
 mod events;
 mod fitted;
+mod forecast;
 mod freeze;
 mod functions;
 mod groups;
-mod lists;
-mod model_tests;
+mod parameters;
 mod periods;
 mod picker;
 mod random;
-mod scope;
 mod seed;
 pub mod statistics;
 mod test;
@@ -36,16 +35,15 @@ pub use compare::is_typed_day;
 pub use env::Env;
 use env::Purpose;
 pub use events::{OVERALL, event_name, event_time, pretrend};
-pub use fitted::{Fitted, Measure, has_term, parameters_of, parameters_of_several};
+pub use fitted::{Fitted, Measure};
+pub use forecast::{Forecast, ForecastRequest, LONGEST_HORIZON, Timing};
 pub use freeze::literal;
 pub use functions::{arguments_of, as_other_tail, columns_in_row, follows_rows, function_names, takes_model};
 pub use groups::Groups;
-pub use lists::{ModelGroup, TermList};
-pub use model_tests::{Forecast, ForecastRequest, Instrumented, LONGEST_HORIZON, Serial, Timing};
+pub use parameters::{has_term, parameters_of, parameters_of_several};
 pub use periods::{Periods, first_days_of};
 pub use picker::{Picker, numbered_names, picked_columns, run_of_columns};
 pub use random::Random;
-pub use scope::{Scope, SlopeFinder};
-pub use test::{ConfidenceSet, Test, TestKind};
-pub use uncertain::{Estimate, Inference};
-pub use value::Value;
+pub use test::{ConfidenceSet, Inference, Test, TestKind};
+pub use uncertain::Estimate;
+pub use value::{Instrumented, ModelGroup, ModelValue, Scope, Serial, SlopeFinder, TermList, Value};

@@ -1,10 +1,20 @@
-//! The result of a test.
+//! The results of tests, and confidence sets.
 
 use std::sync::Arc;
 
 use super::digits;
 use crate::estimate::{AndersonRubin, Deterministic};
 use crate::frame::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Inference {
+    pub se: f64,
+    /// t or z, against the estimate's null value.
+    pub statistic: f64,
+    pub p: f64,
+    pub low: f64,
+    pub high: f64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Test {

@@ -27,11 +27,7 @@ pub fn as_estimate(env: &Env, expr: &Expr, value: f64) -> Option<Estimate> {
         return None;
     }
     let estimate = trace.sum?.chain(value, 1.0);
-    if !averages_predictions(expr) {
-        return Some(estimate);
-    }
-    let inverse_link = estimate.model().inverse_link(&estimate);
-    Some(estimate.on_scale_of(&inverse_link))
+    Some(if averages_predictions(expr) { estimate.on_response_scale() } else { estimate })
 }
 
 /// Whether it is one prediction or a mean of some, and so has a prediction's bounds.

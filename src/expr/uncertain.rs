@@ -4,7 +4,8 @@
 use std::ops::{Add, Sub};
 use std::sync::Arc;
 
-use super::Fitted;
+use super::fitted::Fitted;
+use super::test::Inference;
 use super::transform::{Tangent, Transform};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::estimate::unit;
@@ -34,16 +35,6 @@ enum Basis {
     Gradient(Arc<[f64]>),
     /// The name of a second model whose coefficients take part.
     Mixed(Arc<str>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Inference {
-    pub se: f64,
-    /// t or z, against [`Estimate::null_value`].
-    pub statistic: f64,
-    pub p: f64,
-    pub low: f64,
-    pub high: f64,
 }
 
 impl Estimate {
@@ -108,12 +99,13 @@ impl Estimate {
         self.origin.is_some()
     }
 
-    /// The same estimate as `inverse_link` of another, where its value lies in the range of that increasing function.
-    pub(super) fn on_scale_of(self, inverse_link: &Estimate) -> Estimate {
-        let Some(origin) = &inverse_link.origin else { return self };
-        let Some(link) = origin.transform.solve(self.value, 0.0, 1.0) else { return self };
-        let inner = self.chain(link, origin.transform.at(link).1.recip());
-        self.with_origin(inner, origin.transform.clone())
+    /// The same estimate as its model's inverse link of another, where its value lies in the range of that function.
+    pub(super) fn on_response_scale(self) -> Estimate {
+        let Some(inverse) = self.model.inverse_link() else { return self };
+        let transform = Transform::new(1, inverse);
+        let Some(link) = transform.solve(self.value, 0.0, 1.0) else { return self };
+        let inner = self.chain(link, inverse(link).1.recip());
+        self.with_origin(inner, transform)
     }
 
     /// f(self, other), where `f` gives its value and its slope in each at any point. It is a transform where both are

@@ -7,7 +7,7 @@ use super::request::locate;
 use super::variables::{Level, ModelVariables, Named, Original};
 use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
 use crate::expr::statistics::standard_deviation;
-use crate::expr::{Estimate, Fitted, Value};
+use crate::expr::{Estimate, Fitted};
 use crate::frame::{Cell, Column};
 use crate::model::{Coding, Model};
 use crate::syntax::Expr;
@@ -38,8 +38,8 @@ pub fn average_slopes(model: &Arc<Model>) -> Result<Vec<AverageSlope>> {
 }
 
 /// `slope(m, x)`, or `slope(m, x, level)` for a factor.
-pub fn average_slope(model: &Arc<dyn Fitted>, name: &Spanned<String>, level: Option<&str>) -> Result<Estimate> {
-    let model = Model::from_value(&Value::Model(model.clone())).ok_or_else(Diagnostic::quiet)?;
+pub fn average_slope(model: Arc<dyn Fitted>, name: &Spanned<String>, level: Option<&str>) -> Result<Estimate> {
+    let model = Model::of(model).ok_or_else(Diagnostic::quiet)?;
     let (variables, index, levels) = asked(&model, name, level)?;
     let original = Varied { variables: &variables, index };
     levels.map_or_else(|| original.slope(), |[from, to]| original.difference(&from, &to))

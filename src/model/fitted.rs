@@ -13,7 +13,7 @@ use super::spec::Spec;
 use super::uncertainty::Uncertainty;
 use crate::control::{Control, Recomputable};
 use crate::estimate::Failure;
-use crate::expr::{Measure, Value};
+use crate::expr::{Fitted, Measure, Value};
 use crate::frame::{Cell, Frame};
 use crate::syntax::Expr;
 
@@ -51,7 +51,11 @@ pub struct Model {
 impl Model {
     pub fn from_value(value: &Value) -> Option<Arc<Model>> {
         let Value::Model(fitted) = value else { return None };
-        (fitted.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+        Model::of(fitted.clone())
+    }
+
+    pub fn of(fitted: Arc<dyn Fitted>) -> Option<Arc<Model>> {
+        (fitted as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
 
     /// Only a research design has any.

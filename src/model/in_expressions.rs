@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::estimator::Scale;
 use super::fitted::Model;
 use super::formula::{Grouping, Term, identity, written_out};
 use crate::diagnostic::Result;
-use crate::expr::{Estimate, Fitted, Inference, Measure, Scope, Test};
+use crate::expr::{Estimate, Fitted, Inference, Measure, ModelValue, Scope, Test};
 use crate::frame::{Frame, Rows};
 use crate::syntax::{BinaryOp, Expr};
 
@@ -46,10 +47,6 @@ impl Fitted for Model {
                 if only.factor_argument().is_some() && identity(only.unfactored(), &self.frame) == wanted)
         };
         self.spec.formula.regressor_terms().position(is_wanted).map_or(Vec::new(), |term| self.coefficients_in(term))
-    }
-
-    fn written_out(&self, terms: &Expr, scope: &dyn Scope) -> Result<Option<Vec<Expr>>> {
-        written_out(terms, &self.frame, scope)
     }
 
     fn absorbs(&self, term: &Expr) -> bool {
@@ -111,23 +108,12 @@ impl Fitted for Model {
         self.predictions(at)
     }
 
-    fn prediction(self: Arc<Self>, at: &Frame) -> Option<Estimate> {
-        if !self.plan.absorbed.is_empty() {
-            return None;
-        }
-        Some(self.response(self.predict_link(at).ok()?.first()?))
-    }
-
     fn has_categories(&self) -> bool {
         !self.categories().is_empty()
     }
 
-    fn chances(self: Arc<Self>, category: &str, at: &Frame) -> Result<Vec<Estimate>> {
-        self.chances_of(category, at)
-    }
-
-    fn inverse_link(&self, link: &Estimate) -> Estimate {
-        self.response(link)
+    fn inverse_link(&self) -> Option<fn(f64) -> (f64, f64)> {
+        self.spec.estimator.link().filter(|link| link.scale != Scale::Outcome).map(|link| link.inverse)
     }
 
     fn gradient_of_sum(&self, at: Option<&Frame>, weights: &[f64]) -> Option<Vec<f64>> {
@@ -139,5 +125,22 @@ impl Fitted for Model {
 
     fn outcomes(&self) -> Vec<Arc<str>> {
         self.spec.formula.regressand.names()
+    }
+}
+
+impl ModelValue for Model {
+    fn written_out(&self, terms: &Expr, scope: &dyn Scope) -> Result<Option<Vec<Expr>>> {
+        written_out(terms, &self.frame, scope)
+    }
+
+    fn prediction(self: Arc<Self>, at: &Frame) -> Option<Estimate> {
+        if !self.plan.absorbed.is_empty() {
+            return None;
+        }
+        Some(self.response(self.predict_link(at).ok()?.first()?))
+    }
+
+    fn chances(self: Arc<Self>, category: &str, at: &Frame) -> Result<Vec<Estimate>> {
+        self.chances_of(category, at)
     }
 }

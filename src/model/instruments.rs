@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::estimate::{
     AndersonRubin, Overidentification, anderson_rubin_test, chi_squared_tail, f_tail, first_stage_f,
 };
-use crate::expr::{Fitted, Instrumented, Scope, Test, TestKind, literal, parameters_of};
+use crate::expr::{Instrumented, ModelValue, Scope, Test, TestKind, literal, parameters_of};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
 impl Model {
@@ -76,7 +76,13 @@ impl Model {
         parts.into_iter().reduce(|left, right| Expr::call("I", [Expr::binary(BinaryOp::Multiply, left, right)]))
     }
 
-    fn stage(&self, name: String, regressand: Expr, offsets: Vec<Expr>, scope: &dyn Scope) -> Result<Arc<dyn Fitted>> {
+    fn stage(
+        &self,
+        name: String,
+        regressand: Expr,
+        offsets: Vec<Expr>,
+        scope: &dyn Scope,
+    ) -> Result<Arc<dyn ModelValue>> {
         let own = &self.spec.formula;
         let mut terms = [&own.instruments[..], &own.terms].concat();
         terms.sort_by_key(|term| term.variables.len());
@@ -100,7 +106,7 @@ impl Model {
 }
 
 impl Instrumented for Model {
-    fn first_stage_model(&self, endogenous: Option<&Expr>, scope: &dyn Scope) -> Result<Arc<dyn Fitted>> {
+    fn first_stage_model(&self, endogenous: Option<&Expr>, scope: &dyn Scope) -> Result<Arc<dyn ModelValue>> {
         let index = self.endogenous_index(endogenous)?;
         let name = format!("first_stage({}, {})", self.name, self.parameter_name(index));
         let regressand = self.column_expr(index).ok_or_else(|| {
@@ -109,7 +115,7 @@ impl Instrumented for Model {
         self.stage(name, regressand, Vec::new(), scope)
     }
 
-    fn reduced_form(&self, scope: &dyn Scope) -> Result<Arc<dyn Fitted>> {
+    fn reduced_form(&self, scope: &dyn Scope) -> Result<Arc<dyn ModelValue>> {
         self.require_instruments("reduced form")?;
         let formula = &self.spec.formula;
         self.stage(format!("reduced_form({})", self.name), formula.regressand.clone(), formula.offsets.clone(), scope)

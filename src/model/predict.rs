@@ -11,7 +11,7 @@ use super::matrix::DesignMatrix;
 use crate::control::Control;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::estimate::Source;
-use crate::expr::{Env, Estimate};
+use crate::expr::{Env, Estimate, Fitted};
 use crate::frame::{Cell, Column, Factor, Frame, MISSING, MISSING_CODE};
 use crate::syntax::Expr;
 
@@ -108,10 +108,7 @@ impl Model {
 
     /// The inverse link.
     pub fn response(&self, link: &Estimate) -> Estimate {
-        match self.spec.estimator.link() {
-            Some(Link { scale, inverse, .. }) if scale != Scale::Outcome => link.apply(inverse),
-            _ => link.clone(),
-        }
+        self.inverse_link().map_or_else(|| link.clone(), |inverse| link.apply(inverse))
     }
 
     /// A prediction for each row of `at`; missing where a value is.

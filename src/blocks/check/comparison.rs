@@ -89,7 +89,7 @@ fn models_behind(expr: &Expr, setting: Setting) -> Vec<Arc<Model>> {
     let mut models = BTreeMap::new();
     for name in expr.names().iter().filter(|name| known.iter().any(|known| **known == ***name)) {
         let model = match setting.context.scope().lookup(name) {
-            Ok(Some(Value::Estimate(estimate))) => Model::from_value(&Value::Model(estimate.model().clone())),
+            Ok(Some(Value::Estimate(estimate))) => Model::of(estimate.model().clone()),
             Ok(Some(value)) => Model::from_value(&value),
             _ => None,
         };

@@ -11,7 +11,7 @@ use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Field, Key, Map, mentions, substitute, takes};
 use crate::exhibit::table::{Cell, Row, Section};
 use crate::exhibit::{Rich, label, number};
-use crate::expr::{Estimate, Fitted, Value, has_term, parameters_of};
+use crate::expr::{Estimate, ModelValue, Value, has_term, parameters_of};
 use crate::frame::{self, Column};
 use crate::model::Model;
 use crate::syntax::{BinaryOp, Expr, ExprKind};

@@ -11,7 +11,7 @@ use super::facts::{ModelColumns, some_of};
 use super::style::Style;
 use crate::estimate::Unsupported;
 use crate::exhibit::number;
-use crate::expr::{Estimate, Value};
+use crate::expr::Estimate;
 use crate::model::Model;
 use crate::words::{Phrase, Words, comparisons, resampling, tables as phrase};
 
@@ -21,8 +21,7 @@ const MOST_SPELT_OUT: usize = 3;
 /// The model whose covariance gives the estimate its standard error, or else a sentence on why `subject` has none.
 pub fn source_of(estimate: &Estimate, subject: &str, words: &Words) -> Result<Arc<Model>, String> {
     let since = |sentence, reason: &str| words.fill(sentence, &[("subject", &subject), ("reason", &reason)]);
-    let (Ok(gradient), Some(model)) = (estimate.gradient(), Model::from_value(&Value::Model(estimate.model().clone())))
-    else {
+    let (Ok(gradient), Some(model)) = (estimate.gradient(), Model::of(estimate.model().clone())) else {
         return Err(since(phrase::SINCE_MODELS_ARE_MIXED, ""));
     };
     if estimate.se().is_ok() {

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use crate::diagnostic::{Code, Result};
 use crate::expr::call::Call;
 use crate::expr::vector::Numbers;
-use crate::expr::{Env, Fitted, Purpose, Value};
+use crate::expr::{Env, Fitted, ModelValue, Purpose, Value};
 use crate::frame::Column;
 use crate::syntax::Expr;
 
-pub fn model_in(env: &Env, expr: &Expr) -> Result<Arc<dyn Fitted>> {
+pub fn model_in(env: &Env, expr: &Expr) -> Result<Arc<dyn ModelValue>> {
     match env.object(expr)? {
         Value::Model(model) => Ok(model),
         other => Err(other.mismatch("a model").at(expr.span)),
     }
 }
 
-pub fn model(call: &Call) -> Result<Arc<dyn Fitted>> {
+pub fn model(call: &Call) -> Result<Arc<dyn ModelValue>> {
     model_in(&call.env, call.expr("model")?)
 }
 

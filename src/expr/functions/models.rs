@@ -13,7 +13,7 @@ use crate::expr::events::pretrend;
 use crate::expr::uncertain::mixed_models;
 use crate::expr::vector::map;
 use crate::expr::{
-    ConfidenceSet, Env, Estimate, Fitted, Measure, Purpose, Test, TestKind, Value, has_term, parameters_of,
+    ConfidenceSet, Env, Estimate, Fitted, Measure, ModelValue, Purpose, Test, TestKind, Value, has_term, parameters_of,
     parameters_of_several,
 };
 use crate::frame::MISSING;
@@ -152,7 +152,7 @@ fn dropped(model: &dyn Fitted, index: usize) -> Diagnostic {
 }
 
 /// `model[term]`.
-pub fn coefficient(model: &Arc<dyn Fitted>, term: &Expr) -> Result<Estimate> {
+pub fn coefficient(model: &Arc<dyn ModelValue>, term: &Expr) -> Result<Estimate> {
     match find(&**model, term)?[..] {
         [index] if model.is_dropped(index) => Err(dropped(&**model, index)),
         [index] => Ok(Estimate::coefficient(model.clone(), index)),
@@ -249,7 +249,7 @@ fn adjusted(call: &Call) -> Result<Value> {
 fn slope(call: &Call) -> Result<Value> {
     let find = call.env.scope.slope_finder().ok_or_else(|| call.misuse("cannot be used here"))?;
     let variable = variable_name(call.expr("x")?);
-    find(&model(call)?, &variable, call.text("level")?.as_deref()).map(Value::Estimate)
+    find(model(call)?, &variable, call.text("level")?.as_deref()).map(Value::Estimate)
 }
 
 fn describe(call: &Call) -> Result<Value> {

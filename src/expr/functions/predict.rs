@@ -9,7 +9,7 @@ use crate::diagnostic::{At, Code, Diagnostic, Result, Span, in_backticks};
 use crate::expr::call::Call;
 use crate::expr::compare::dates_of;
 use crate::expr::vector::{common_length, map_levels, repeated};
-use crate::expr::{Env, Estimate, Fitted, Value};
+use crate::expr::{Env, Estimate, Fitted, ModelValue, Value};
 use crate::frame::{Cell, Column, Frame, MISSING, Variable, is_missing};
 use crate::syntax::Expr;
 
@@ -25,7 +25,7 @@ pub fn predict(call: &Call) -> Result<Value> {
         return Ok(match &chances[..] {
             [only] if !is_missing(values[0]) && only.is_transformed() => Value::Estimate(only.clone()),
             // A middle category's chance is a difference of two, and must still lie between 0 and 1.
-            [only] if !is_missing(values[0]) => Value::Estimate(only.clone().on_scale_of(&model.inverse_link(only))),
+            [only] if !is_missing(values[0]) => Value::Estimate(only.clone().on_response_scale()),
             _ => Value::numbers(Vec::from_iter(known)),
         });
     }
@@ -34,7 +34,7 @@ pub fn predict(call: &Call) -> Result<Value> {
 }
 
 /// For an ordered model, if the call gives the outcome a value: the chance of that category in each row.
-fn chances(call: &Call, model: &Arc<dyn Fitted>, at: &Frame) -> Result<Option<Vec<Estimate>>> {
+fn chances(call: &Call, model: &Arc<dyn ModelValue>, at: &Frame) -> Result<Option<Vec<Estimate>>> {
     let is_outcome = |name: &str| model.outcomes().iter().any(|outcome| outcome.eq_ignore_ascii_case(name));
     let given = call.rest.iter().find(|it| model.has_categories() && it.name.as_deref().is_some_and(is_outcome));
     let Some(category) = given.map(|argument| &argument.value) else { return Ok(None) };
