@@ -51,17 +51,6 @@ impl Map {
         self.entries.iter().find(|(name, _)| name.value == key).map(|(_, field)| field)
     }
 
-    pub fn require(&self, key: &str) -> Result<&Field> {
-        self.get(key).ok_or_else(|| {
-            Code::MissingKey.error(format!("`{key}` is missing")).at(self.span).hint(format!("add `{key}: …`"))
-        })
-    }
-
-    /// `map.read("digits", Field::count)?`
-    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Field) -> Result<T>) -> Result<Option<T>> {
-        self.get(key).map(read).transpose()
-    }
-
     /// An unknown key is an error that suggests the nearest one. The engine does this for a block's own keys.
     pub fn allow(&self, keys: &[&str]) -> Result<()> {
         self.unknown_keys(keys).next().map_or(Ok(()), Err)

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::{Field, parse};
 
 fn text(body: &str, key: &str) -> String {
-    parse(body, Some("formula")).unwrap().require(key).unwrap().text().unwrap().value
+    parse(body, Some("formula")).unwrap().get(key).unwrap().text().unwrap().value
 }
 
 fn texts(field: &Field) -> Vec<String> {
@@ -76,7 +76,7 @@ fn a_bare_formula_may_run_over_lines_and_precede_keys() {
 #[test]
 fn slips_are_errors_at_their_line() {
     let place = |body: &str| {
-        let error = parse(body, None).and_then(|map| map.require("a")?.text()).unwrap_err();
+        let error = parse(body, None).and_then(|map| map.get("a").unwrap().text()).unwrap_err();
         body[error.span.range()].to_owned()
     };
     assert_eq!(place("a: 1\na: 2"), "a");
