@@ -109,7 +109,7 @@ impl ModelVariables {
 
     /// Whether some row is near these settings.
     pub fn has_row_near(&self, settings: &[(usize, Setting)]) -> bool {
-        !self.support.rows_near(&self.all, settings).is_empty()
+        self.support.first_row_near(&self.all, settings).is_some()
     }
 
     /// Where a number lies among the rows near `condition` whose own values are within `range`.
@@ -230,7 +230,7 @@ impl ModelVariables {
     pub fn with_followers(&self, index: usize, setting: Setting, followers: &[usize]) -> Change {
         let mut change = vec![(index, setting)];
         if !followers.is_empty() {
-            let row = self.support.rows_near(&self.all, &change).first().copied();
+            let row = self.support.first_row_near(&self.all, &change);
             let value = |other: usize| row.map_or(self.typical[other], |row| self[other].setting_in(row));
             change.extend(followers.iter().map(|&other| (other, value(other))));
         }

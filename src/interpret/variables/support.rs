@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::profile::{Change, Profile, Setting, changed};
@@ -23,6 +24,9 @@ const FARTHEST: f64 = 1.0;
 /// Bounds on the search, which keep its time apart from the size of the sample.
 const MOST_ROWS: usize = 1_000;
 const MOST_TRIES: usize = 80;
+
+/// A search of fewer rows is not worth handing to another thread.
+const ROWS_PER_TASK: usize = 50_000;
 
 pub struct Support {
     /// The rows that are searched first.
@@ -81,14 +85,22 @@ impl Support {
 
     /// Some of the rows near these settings.
     pub fn rows_near(&self, variables: &[Variable], change: &[(usize, Setting)]) -> Vec<usize> {
-        let within = |rows: &mut dyn Iterator<Item = usize>, reach: f64| -> Vec<usize> {
-            rows.filter(|&row| distance(variables, row, change.iter().copied(), reach) <= reach).collect()
-        };
-        let mut rows = within(&mut self.probe.iter().copied(), CLOSE);
-        if rows.is_empty() {
-            rows = within(&mut (0..self.row_count), NEAR);
+        let close = Vec::from_iter(self.probe.iter().copied().filter(|&row| is_within(variables, row, change, CLOSE)));
+        if close.is_empty() {
+            self.all_rows().filter(|&row| is_within(variables, row, change, NEAR)).collect()
+        } else {
+            close
         }
-        rows
+    }
+
+    /// The first of [`Support::rows_near`], found without looking further.
+    pub fn first_row_near(&self, variables: &[Variable], change: &[(usize, Setting)]) -> Option<usize> {
+        let close = self.probe.iter().copied().find(|&row| is_within(variables, row, change, CLOSE));
+        close.or_else(|| self.all_rows().find_first(|&row| is_within(variables, row, change, NEAR)))
+    }
+
+    fn all_rows(&self) -> impl ParallelIterator<Item = usize> {
+        (0..self.row_count).into_par_iter().with_min_len(ROWS_PER_TASK)
     }
 
     /// The range of `number` that goes with the profile's levels.
@@ -246,6 +258,10 @@ pub fn distance(
         }
     }
     largest
+}
+
+fn is_within(variables: &[Variable], row: usize, change: &[(usize, Setting)], reach: f64) -> bool {
+    distance(variables, row, change.iter().copied(), reach) <= reach
 }
 
 /// A hash of a row's levels of some variables.
