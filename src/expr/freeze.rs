@@ -1,10 +1,11 @@
 //! Turns an expression into a function of one row, by fixing whatever it takes from elsewhere.
 
-use super::call::{Call, Kind};
+use super::call::Kind;
+use super::constants::{constant, literal};
 use super::functions::{call_of, columns_in_row, is_draw};
-use super::{Env, Value, vector};
+use super::{Env, Value};
 use crate::diagnostic::{At, Result};
-use crate::frame::{Cell, Column, date};
+use crate::frame::{Cell, Column};
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
 
 impl Env<'_> {
@@ -20,7 +21,7 @@ impl Env<'_> {
     }
 }
 
-pub fn frozen(env: &Env, expr: &Expr) -> Result<Option<Expr>> {
+fn frozen(env: &Env, expr: &Expr) -> Result<Option<Expr>> {
     let kind = match &expr.kind {
         ExprKind::Name(name) => match env.variable(name).at(expr.span)? {
             Some(variable) => Some(ExprKind::Name(variable.name.clone())),
@@ -71,39 +72,4 @@ fn scalar(env: &Env, expr: &Expr) -> Result<Option<Expr>> {
 fn set(column: &Column) -> Expr {
     let missing = (column.missing_count() > 0).then_some(Cell::Missing);
     Expr::call("c", column.to_factor().levels.iter().cloned().chain(missing).map(literal))
-}
-
-/// An expression that gives these values.
-pub fn constant(column: &Column) -> Expr {
-    if column.len() == 1 { literal(column.cell(0)) } else { Expr::call("c", vector::cells(column).map(literal)) }
-}
-
-pub fn literal(cell: Cell) -> Expr {
-    Expr::detached(match cell {
-        Cell::Missing => ExprKind::Missing,
-        Cell::Number(value) => ExprKind::Number(value),
-        Cell::Logical(value) => ExprKind::Logical(value),
-        Cell::Text(text) => ExprKind::Text(text),
-        Cell::Date(days) => {
-            let day = Expr::call("as.Date", [literal(Cell::Text(date::spell(days.floor()).into()))]);
-            return if days.fract() == 0.0 {
-                day
-            } else {
-                Expr::binary(BinaryOp::Add, day, Expr::number(days - days.floor()))
-            };
-        }
-    })
-}
-
-/// The call on the frozen `x`, with the `fitted` arguments, and the values of those others that were given.
-pub fn with_constants(call: &Call, x: Expr, fitted: &[(&str, Column)]) -> Result<Expr> {
-    let named = |name: &str, column: &Column| Argument { name: Some(name.into()), value: constant(column) };
-    let mut arguments = vec![Argument { name: None, value: x }];
-    for (name, expr) in &call.bound {
-        if *name != "x" && fitted.iter().all(|(replaced, _)| replaced != name) {
-            arguments.push(named(name, &call.env.values(expr)?));
-        }
-    }
-    arguments.extend(fitted.iter().map(|(name, column)| named(name, column)));
-    Ok(Expr::detached(ExprKind::Call(call.function.name.into(), arguments)))
 }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use crate::diagnostic::{Code, Result, Span, nearest};
 use crate::expr::call::Kind::Calibrated;
 use crate::expr::call::{Call, Function};
-use crate::expr::freeze::with_constants;
+use crate::expr::constants::with_constants;
 use crate::expr::vector::{as_factor, cells};
 use crate::expr::{Value, digits};
 use crate::frame::{Cell, Column, Factor, MISSING_CODE, compare_numbers};

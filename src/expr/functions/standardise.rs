@@ -8,7 +8,7 @@ use super::call_of;
 use crate::diagnostic::{Code, Result};
 use crate::expr::call::Kind::Calibrated;
 use crate::expr::call::{Call, Function};
-use crate::expr::freeze::with_constants;
+use crate::expr::constants::with_constants;
 use crate::expr::statistics::{mean, sum_over};
 use crate::expr::vector::{Numbers, map, present, zip};
 use crate::expr::{Env, Value};
