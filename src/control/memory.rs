@@ -12,6 +12,12 @@ pub(super) fn resident() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
 }
 
+/// Huge pages spare a large job most of its page faults, but would add half to a small build's memory.
+pub fn allow_huge_pages(_are_allowed: bool) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(!_are_allowed);
+}
+
 /// The largest budget that is refused before the system would end the process.
 pub(super) fn most_allowed() -> u64 {
     static MOST: LazyLock<u64> = LazyLock::new(|| {

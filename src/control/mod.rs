@@ -11,13 +11,16 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-pub use self::memory::{STACK_SIZE, frugal_environment};
-use self::memory::{advice, describe_bytes};
+pub use self::memory::{STACK_SIZE, allow_huge_pages, frugal_environment};
+use self::memory::{advice, describe_bytes, resident};
 pub use self::mutex::locked;
 pub use self::recomputable::Recomputable;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 pub const DEFAULT_MEMORY_BUDGET: u64 = 4_000_000_000;
+
+/// From this size a job gains from huge pages. They are wasteful, so a lowered budget gets none.
+const LARGE_JOB: f64 = 64e6;
 
 #[derive(Clone, Debug)]
 pub struct Control {
@@ -47,12 +50,20 @@ impl Control {
     pub fn reserve(&self, bytes: f64, job: impl FnOnce() -> String) -> Result<()> {
         if bytes <= self.memory_budget as f64 {
             guard::make_room(bytes as u64, job);
+            if bytes >= LARGE_JOB && self.memory_budget >= DEFAULT_MEMORY_BUDGET {
+                allow_huge_pages(true);
+            }
             return Ok(());
         }
         let (needed, budget) = (describe_bytes(bytes), describe_bytes(self.memory_budget as f64));
         Err(Code::Limit
             .error(format!("{} would take about {needed}, past the memory budget of {budget}", job()))
             .hint(advice(self.memory_budget)))
+    }
+
+    /// Whether this much fits beside what the process holds. For work that only saves time.
+    pub fn has_room(&self, bytes: f64) -> bool {
+        resident() as f64 + bytes <= self.memory_budget as f64
     }
 
     pub fn is_cancelled(&self) -> bool {
