@@ -18,6 +18,11 @@ pub fn is_missing(value: f64) -> bool {
     value.to_bits() << 1 == MISSING.to_bits() << 1
 }
 
+/// For a number from a file, where NaN too stands for a missing value.
+pub fn nan_as_missing(value: f64) -> f64 {
+    if value.is_nan() { MISSING } else { value }
+}
+
 /// One value. `Display` gives R's `as.character`, which names factor levels.
 #[derive(Clone, Debug)]
 pub enum Cell {

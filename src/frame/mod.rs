@@ -15,7 +15,7 @@ mod single;
 mod variable;
 
 pub use crate::syntax::composed;
-pub use cell::{Cell, MISSING, is_missing};
+pub use cell::{Cell, MISSING, is_missing, nan_as_missing};
 pub use codebook::{Codebook, DurationUnit, Observation, Provenance};
 pub use column::Column;
 pub use data_set::Frame;

@@ -2,9 +2,10 @@
 
 use super::input::Input;
 use super::options::Options;
+use super::origin::Origin;
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::frame::Frame;
+use crate::frame::{Frame, Made};
 
 pub struct FileFormat {
     /// For messages: "a Stata file".
@@ -12,6 +13,13 @@ pub struct FileFormat {
     pub extensions: &'static [&'static str],
     pub features: &'static [Feature],
     pub read: fn(&Input, Request) -> Result<Frame>,
+}
+
+/// An open file.
+pub trait Reader: Send + Sync + 'static {
+    fn origin(&self) -> &Origin;
+    /// As [`crate::frame::Store::load`].
+    fn read(&self, indices: &[usize], control: &Control) -> Result<Vec<Made>>;
 }
 
 /// What some formats have and others lack. A key that is about a feature is refused where it would have no effect.
@@ -32,6 +40,13 @@ pub struct Request<'a> {
     pub options: &'a Options,
     pub is_wanted: &'a dyn Fn(&str) -> bool,
     pub control: &'a Control,
+}
+
+impl Request<'_> {
+    /// The indices of the columns to load at once.
+    pub fn wanted(&self, names: &[String]) -> Vec<usize> {
+        (0..names.len()).filter(|index| (self.is_wanted)(&names[*index])).collect()
+    }
 }
 
 /// In lower case, or empty.

@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
 
 use super::hints;
-use crate::control::Control;
+use crate::control::{Control, locked};
 use crate::diagnostic::Result;
 use crate::project::DataFile;
 
@@ -77,7 +77,7 @@ impl Read for Handle {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Handle::File(file) => file.read(buffer),
-            Handle::Memory(cursor) => cursor.lock().unwrap_or_else(PoisonError::into_inner).read(buffer),
+            Handle::Memory(cursor) => locked(cursor).read(buffer),
         }
     }
 }
@@ -86,7 +86,7 @@ impl Seek for Handle {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         match self {
             Handle::File(file) => file.seek(position),
-            Handle::Memory(cursor) => cursor.lock().unwrap_or_else(PoisonError::into_inner).seek(position),
+            Handle::Memory(cursor) => locked(cursor).seek(position),
         }
     }
 }

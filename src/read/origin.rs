@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use rustc_hash::FxHashMap;
 
-use super::hints::{add_key, quoted};
+use super::hints::{add_key, list_key, quoted};
 use super::line_set::spell_range;
 use super::options::{ColumnCodes, Options};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -125,6 +125,16 @@ impl FileColumn<'_> {
     /// Whether the author listed it in `numbers`.
     pub fn is_numbers(&self) -> bool {
         self.is_among(&self.origin.options.numbers)
+    }
+
+    /// The hint to list it in `text`.
+    pub fn text_hint(&self, condition: &str) -> String {
+        add_key(condition, list_key("text", &self.origin.options.text, [self.name()]))
+    }
+
+    /// The hint to list it in `numbers`.
+    pub fn numbers_hint(&self, condition: &str) -> String {
+        add_key(condition, list_key("numbers", &self.origin.options.numbers, [self.name()]))
     }
 
     /// As in [`crate::frame::Frame::find`], another letter case will do unless it is another column's name.

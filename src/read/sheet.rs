@@ -7,13 +7,12 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
+use super::cells::dictionary::Dictionary;
 use super::cells::infer;
 use super::cells::words::{Words, clean};
-use super::hints::{add_key, list_key};
+use super::format::Reader;
 use super::origin::Origin;
 use super::shape::{self, Clue, Grid, Outline, Row, Sample, mentions_total};
-use super::sink::Dictionary;
-use super::store::Reader;
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::frame::{Cell, Codebook, Column, DurationUnit, Layout, MISSING, Made, date};
@@ -240,10 +239,9 @@ impl SheetTable {
         if values[row] == Some(Value::Unsaved { has_zero: false }) {
             return Err(column.error_about(row, "a formula", "whose value the file does not hold").hint(advice));
         }
-        let key = list_key("numbers", &self.origin.options.numbers, [column.name()]);
         let error =
             column.error_about(row, "a formula", "which seems never to have been computed: every formula gives 0");
-        Err(error.hint(advice).hint(add_key("if 0 is right", key)))
+        Err(error.hint(advice).hint(column.numbers_hint("if 0 is right")))
     }
 }
 

@@ -6,8 +6,8 @@ use encoding_rs::Encoding;
 use rayon::prelude::*;
 
 use super::cells::{missing, missing_codes, numbers, serial_dates};
-use super::format::Request;
-use super::origin::{FileColumn, Origin};
+use super::format::{Reader, Request};
+use super::origin::FileColumn;
 use super::shape;
 use crate::control::Control;
 use crate::diagnostic::Result;
@@ -15,12 +15,6 @@ use crate::frame::{
     Cell, Codebook, Column, Factor, Format, Frame, MISSING, MISSING_CODE, Made, ReadSettings, Rows, Store, Unusable,
     Variable,
 };
-
-pub trait Reader: Send + Sync + 'static {
-    fn origin(&self) -> &Origin;
-    /// As [`Store::load`].
-    fn read(&self, indices: &[usize], control: &Control) -> Result<Vec<Made>>;
-}
 
 /// What a reader found besides the values.
 pub struct Metadata {
@@ -41,7 +35,7 @@ pub fn frame(reader: impl Reader, metadata: Metadata, request: Request) -> Resul
     let codebooks: Vec<Arc<Codebook>> = metadata.codebooks.into_iter().map(Arc::new).collect();
     let store = Arc::new(OpenFile { reader, codebooks, control });
     let origin = store.reader.origin();
-    let wanted: Vec<usize> = (0..origin.names.len()).filter(|at| (request.is_wanted)(&origin.names[*at])).collect();
+    let wanted = request.wanted(&origin.names);
     let mut loaded = wanted.iter().zip(store.read(&wanted, request.control)?).peekable();
 
     let rows = Rows::in_file(origin.row_count, origin.file.clone(), origin.lines.clone());

@@ -6,7 +6,7 @@ use super::notation::Notation;
 use super::numbers::{EXACT_LIMIT, is_whole};
 use super::words::Words;
 use crate::diagnostic::Result;
-use crate::read::hints::{add_key, list_key, quoted};
+use crate::read::hints::quoted;
 
 /// A whole number with more digits than a float keeps. A round one, such as a country's output in rupiah, is not.
 pub fn is_long_identifier(word: &str) -> bool {
@@ -26,7 +26,7 @@ fn whole_digits(word: &str) -> Option<&str> {
 #[inline]
 pub fn is_padded(cell: &[u8]) -> bool {
     // Asked of every number, where a branch on the first digit would often be guessed wrong.
-    matches!(cell, [first, second, ..] if (*first == b'0') & second.is_ascii_digit())
+    cell.first_chunk().is_some_and(|two| u16::from_be_bytes(*two).wrapping_sub(u16::from_be_bytes(*b"00")) < 10)
 }
 
 /// Like the items of a questionnaire, where `1.10` follows `1.9`. Measurements soon show a `1.05` or a `2.0`.
@@ -62,11 +62,10 @@ pub fn are_codes(words: &Words, notation: Notation) -> Result<bool> {
     let padded = || typed().filter(|word| is_padded(word.as_bytes()));
     let width = |word: &str| word.find(['.', ',']).unwrap_or(word.len());
     if let Some((code, _)) = words.typed().find(|(_, word)| is_rounded_identifier(words.column.name(), word)) {
-        let numbers = list_key("numbers", &words.column.origin.options.numbers, [words.column.name()]);
         return Err(words
             .error(code, "which has lost its last digits, so different ids may have become one")
             .hint("a spreadsheet does that to long numbers: get the file again, and do not save it from one")
-            .hint(add_key("if they are amounts", numbers)));
+            .hint(words.column.numbers_hint("if they are amounts")));
     }
     if typed().any(is_long_identifier) && typed().all(|word| whole_digits(word).is_some()) {
         return Ok(true);
@@ -99,11 +98,10 @@ pub fn are_codes(words: &Words, notation: Notation) -> Result<bool> {
         if is_all_text_cells {
             return Ok(true);
         }
-        let numbers = list_key("numbers", &words.column.origin.options.numbers, [words.column.name()]);
         return Err(words
             .error(code, &format!("which as a number would merge with {} on {}", quoted(other), words.position(first)))
-            .hint(words.text_hint("if they are different codes"))
-            .hint(add_key("if they are one number", numbers)));
+            .hint(words.column.text_hint("if they are different codes"))
+            .hint(words.column.numbers_hint("if they are one number")));
     }
     Ok(false)
 }

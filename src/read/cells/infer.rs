@@ -2,6 +2,7 @@
 
 use super::codes::{are_codes, is_named_like, is_padded, is_postal};
 use super::dates::{Written, time_of_day};
+use super::dictionary::Dictionary;
 use super::missing;
 use super::notation::Notation;
 use super::numbers::{self, looks_numeric, other_mark};
@@ -11,7 +12,6 @@ use crate::frame::{Cell, Column, MISSING_CODE, Made};
 use crate::read::hints::{add_key, list_key};
 use crate::read::options::DateOrder;
 use crate::read::origin::FileColumn;
-use crate::read::sink::Dictionary;
 use crate::syntax::spell_name;
 
 /// Text in a format that has types of its own stays text, unless the author lists it in `numbers`.
@@ -41,7 +41,7 @@ pub fn column(mut words: Words, notation: Notation) -> Made {
         }
         let error = words
             .error(code, "which could be a code like the others, or a missing value")
-            .hint(words.text_hint("if it is a code"))
+            .hint(words.column.text_hint("if it is a code"))
             .hint(add_key("if it is missing", list_key("missing", &words.column.origin.options.missing, ["NA"])));
         return words.refuse(error, true);
     }
@@ -121,7 +121,7 @@ fn stray(words: &Words, code: usize, kind: &str) -> Diagnostic {
         error.hints.push(add_key("if the line is not data", dropped));
         error.hints.extend(words.column.origin.lines_hint(line));
     }
-    error.hint(words.text_hint("if the column holds labels"))
+    error.hint(words.column.text_hint("if the column holds labels"))
 }
 
 fn number_error(words: &Words, code: usize, notation: Notation) -> Diagnostic {
@@ -145,7 +145,7 @@ fn number_error(words: &Words, code: usize, notation: Notation) -> Diagnostic {
         _ if looks_numeric(word) && !words.present().any(|(_, word)| notation.parse(word).is_some()) => {
             let error = words.error(code, "which is not a plain number");
             let advice = "save the numbers without currency signs, percent signs or brackets";
-            return error.hint(advice).hint(words.text_hint("if the column holds labels"));
+            return error.hint(advice).hint(words.column.text_hint("if the column holds labels"));
         }
         _ if word.split_once(' ').is_some_and(|(number, _)| notation.parse(number).is_some()) => {
             let name = spell_name(words.column.name());
@@ -158,7 +158,7 @@ fn number_error(words: &Words, code: usize, notation: Notation) -> Diagnostic {
     let mut error = words.error(code, fault);
     error.hints.extend(as_thousands.map(|mark| add_key("if the mark separates thousands", key("thousands", *mark))));
     error.hints.extend(as_decimal.map(|mark| add_key("if it is the decimal mark", key("decimal", *mark))));
-    error.hint(words.text_hint("if the column holds labels"))
+    error.hint(words.column.text_hint("if the column holds labels"))
 }
 
 fn dates(words: &Words) -> Result<Column> {
@@ -172,7 +172,7 @@ fn dates(words: &Words) -> Result<Column> {
             .error(code, fault)
             .hint(add_key("if the day comes first", "dates: dmy"))
             .hint(add_key("if the month does", "dates: mdy"))
-            .hint(words.text_hint("if these are not dates"))
+            .hint(words.column.text_hint("if these are not dates"))
     };
     if let Some(order) = words.column.origin.options.dates {
         return in_order(order)

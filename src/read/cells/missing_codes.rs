@@ -1,6 +1,10 @@
 //! Codes such as -99 and 9999, which surveys use for a missing value.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x8};
+
 use super::numbers;
+use super::words::is_among;
 use crate::diagnostic::Result;
 use crate::frame::{Cell, as_written};
 use crate::read::hints::{add_key, list_key, literal, quoted};
@@ -53,8 +57,7 @@ pub fn refuse(column: FileColumn, values: &[f64], labels: &[(Cell, String)]) -> 
 fn is_non_answer(label: &str) -> bool {
     const WORDS: &str = "refused refusal dontknow donotknow dk dkna noanswer notasked notapplicable inapplicable iap \
                          niu notinuniverse missing noresponse notstated notascertained keineangabe";
-    let letters = label.chars().filter(|c| c.is_alphabetic()).collect::<String>().to_lowercase();
-    WORDS.split(' ').any(|word| word == letters)
+    is_among(WORDS, &label.chars().filter(|c| c.is_alphabetic()).collect::<String>().to_lowercase())
 }
 
 /// The values at either end that look like codes and stand apart, and the range of the others.
@@ -93,18 +96,18 @@ fn suspected_codes(values: &[f64]) -> Option<(Vec<f64>, (f64, f64))> {
 
 /// The least and the greatest value strictly between two others.
 fn range_between(values: &[f64], floor: f64, ceiling: f64) -> Option<(f64, f64)> {
-    // Every column is searched so. Separate lanes let the compiler use vector instructions.
-    let (mut lows, mut highs) = ([ceiling; 8], [floor; 8]);
-    let mut take = |chunk: &[f64]| {
-        for ((&value, low), high) in chunk.iter().zip(&mut lows).zip(&mut highs) {
-            *low = if (value < *low) & (value > floor) { value } else { *low };
-            *high = if (value > *high) & (value < ceiling) { value } else { *high };
-        }
-    };
+    // Every column is searched so, eight values at a time.
     let (chunks, rest) = values.as_chunks::<8>();
-    chunks.iter().for_each(|chunk| take(chunk));
-    take(rest);
-    let (low, high) = (lows.into_iter().fold(ceiling, f64::min), highs.into_iter().fold(floor, f64::max));
+    let last: [f64; 8] = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(f64::NAN));
+    let (low, high) = dispatch!(Level::new(), simd => {
+        let (mut lows, mut highs) = (f64x8::splat(simd, ceiling), f64x8::splat(simd, floor));
+        for chunk in chunks.iter().chain([&last]) {
+            let values = f64x8::load_array_ref(simd, chunk);
+            lows = (values.simd_lt(lows) & values.simd_gt(floor)).select(values, lows);
+            highs = (values.simd_gt(highs) & values.simd_lt(ceiling)).select(values, highs);
+        }
+        (lows.reduce_min(), highs.reduce_max())
+    });
     (low <= high).then_some((low, high))
 }
 

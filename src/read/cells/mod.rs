@@ -2,6 +2,7 @@
 
 pub mod codes;
 pub mod dates;
+pub mod dictionary;
 pub mod infer;
 pub mod missing;
 pub mod missing_codes;

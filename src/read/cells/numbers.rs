@@ -1,6 +1,6 @@
 //! Numbers as people write them.
 
-use crate::frame::MISSING;
+use crate::frame::nan_as_missing;
 
 /// From here on, neighbouring whole numbers share a float.
 pub const EXACT_LIMIT: f64 = 9_007_199_254_740_992.0;
@@ -29,7 +29,7 @@ pub fn parse(text: &str, decimal: u8, thousands: Option<u8>) -> Option<f64> {
         }
         fast_float2::parse(&plain[..length]).ok()?
     };
-    Some(if value.is_nan() { MISSING } else { value })
+    Some(nan_as_missing(value))
 }
 
 /// Whether it is like `1,234,567`, or India's `12,34,567`.

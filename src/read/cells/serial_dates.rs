@@ -2,7 +2,6 @@
 
 use super::codes::is_named_like;
 use crate::diagnostic::Result;
-use crate::read::hints::{add_key, list_key};
 use crate::read::origin::FileColumn;
 use crate::syntax::spell_name;
 
@@ -17,10 +16,9 @@ pub fn refuse(column: FileColumn, values: &[f64]) -> Result<()> {
         return Ok(());
     }
     let Some(row) = values.iter().position(|value| *value >= 25_569.0) else { return Ok(()) };
-    let numbers = list_key("numbers", &column.origin.options.numbers, [name]);
     let date = format!("as.Date({}, origin = \"1899-12-30\")", spell_name(name));
     Err(column
         .error(row, &values[row].to_string(), "which looks like a spreadsheet's date that has lost its format")
-        .hint(add_key("to read it as it is", numbers))
+        .hint(column.numbers_hint("to read it as it is"))
         .hint(format!("then `derive` can make dates of it, with `{date}`")))
 }

@@ -33,6 +33,11 @@ pub fn clean(text: &str) -> String {
     }
 }
 
+/// The words of `list` are parted by spaces.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|other| other == word)
+}
+
 /// What labels share that differ only in letter case, in the width of their letters, or by a final full stop.
 fn folded(label: &str) -> String {
     let narrow = |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
@@ -133,10 +138,6 @@ impl<'a> Words<'a> {
         self.column.error(self.first_row(code), self.word(code), fault)
     }
 
-    pub fn text_hint(&self, condition: &str) -> String {
-        add_key(condition, list_key("text", &self.column.origin.options.text, [self.column.name()]))
-    }
-
     /// Each row's value, or the code of the first word that has none.
     pub fn values(&self, value: impl Fn(usize, &str) -> Option<f64>) -> std::result::Result<Arc<Vec<f64>>, usize> {
         let of_word = |(code, word): (usize, &Option<String>)| match word {
@@ -214,6 +215,6 @@ impl<'a> Words<'a> {
                 "if they are one label",
                 list_key("ignore_case", &self.column.origin.options.ignore_case, [self.column.name()]),
             ))
-            .hint(self.text_hint("if they are two")))
+            .hint(self.column.text_hint("if they are two")))
     }
 }

@@ -1,11 +1,17 @@
 //! Reads the number that starts some bytes. Decimals such as `-12.345` are nearly all that a large file holds, so
-//! they are read eight digits at a time, in three fifths of the library's time for the 15 digits that R writes.
+//! they are read 16 digits at a time, in two fifths of the library's time for the 15 digits that R writes.
 
-/// Room for a sign, 7 digits, a point and three words of 8 bytes.
-const WINDOW: usize = 40;
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u16x8, u32x4, u64x2};
+
+use crate::read::cells::numbers::EXACT_LIMIT;
+
+/// The digits that one vector holds.
+const RUN: usize = 16;
 /// More would not fit in 64 bits.
 const MOST_DIGITS: usize = 19;
-const EACH_BYTE: u64 = u64::MAX / 255;
+/// Room for a sign, a point, and the digits on both sides of it.
+const WINDOW: usize = 40;
 
 const TENS: [u64; MOST_DIGITS] = {
     let (mut powers, mut exponent) = ([1; MOST_DIGITS], 1);
@@ -16,69 +22,68 @@ const TENS: [u64; MOST_DIGITS] = {
     powers
 };
 
-/// The nearest float, and how many bytes it took.
+/// From index n on, the shuffle that moves a vector's first n bytes to its end, behind zeros.
+const FLUSH_RIGHT: [u8; 2 * RUN] = {
+    let (mut indices, mut index) = ([u8::MAX; 2 * RUN], 0);
+    while index < RUN {
+        indices[RUN + index] = index as u8;
+        index += 1;
+    }
+    indices
+};
+
+/// The nearest float, and how many bytes it took. `None` also for one so large that it may be an identifier.
 #[inline(always)]
-pub fn leading_number(bytes: &[u8]) -> Option<(f64, usize)> {
-    bytes.first_chunk().and_then(plain_decimal).or_else(|| any_number(bytes))
+pub fn leading_number(simd: impl Simd, bytes: &[u8]) -> Option<(f64, usize)> {
+    if let Some(window) = bytes.first_chunk()
+        && let Some(number) = plain_decimal(simd, window)
+    {
+        return Some(number);
+    }
+    any_number(bytes)
 }
 
 #[inline(never)]
 fn any_number(bytes: &[u8]) -> Option<(f64, usize)> {
-    fast_float2::parse_partial(bytes).ok()
+    fast_float2::parse_partial(bytes).ok().filter(|(value, _): &(f64, usize)| value.abs() < EXACT_LIMIT)
 }
 
 #[inline(always)]
-fn plain_decimal(window: &[u8; WINDOW]) -> Option<(f64, usize)> {
+fn plain_decimal(simd: impl Simd, window: &[u8; WINDOW]) -> Option<(f64, usize)> {
     let sign_length = usize::from(window[0] == b'-');
     let (mut digits, count) = match (window[sign_length], window[sign_length + 1]) {
         (digit @ b'0'..=b'9', b'.') => (u64::from(digit - b'0'), 1),
-        _ => Some(leading_digits(word_at(window, sign_length))).filter(|(_, count)| *count > 0)?,
+        _ => Some(leading_digits(simd, &window[sign_length..])).filter(|(_, count)| (1..RUN).contains(count))?,
     };
     let mut end = sign_length + count;
     let size = if window[end] == b'.' {
-        let (mut places, mut word) = (0, word_at(window, end + 1));
-        while places < 16 && non_digits(word) == 0 {
-            digits = digits.wrapping_mul(TENS[8]).wrapping_add(value_of(word));
-            places += 8;
-            word = word_at(window, end + 1 + places);
+        let (fraction, mut places) = leading_digits(simd, &window[end + 1..]);
+        digits = digits.wrapping_mul(TENS[places]).wrapping_add(fraction);
+        while (RUN..MOST_DIGITS).contains(&places)
+            && let digit @ b'0'..=b'9' = window[end + 1 + places]
+        {
+            (digits, places) = (digits.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), places + 1);
         }
-        let (last, more) = leading_digits(word);
-        (digits, places) = (digits.wrapping_mul(TENS[more]).wrapping_add(last), places + more);
         end += 1 + places;
         quotient(digits, Some(places).filter(|places| count + places <= MOST_DIGITS)?)
     } else {
         digits as i64 as f64
     };
-    let is_complete = !matches!(window[end], b'0'..=b'9' | b'e' | b'E');
-    is_complete.then_some((f64::from_bits(size.to_bits() | (sign_length as u64) << 63), end))
+    let has_exponent = matches!(window[end], b'e' | b'E');
+    (!has_exponent).then_some((f64::from_bits(size.to_bits() | (sign_length as u64) << 63), end))
 }
 
-/// Eight bytes, the first lowest, with each digit turned into its value.
+/// The value of up to [`RUN`] digits, and how many there are.
 #[inline(always)]
-fn word_at(window: &[u8; WINDOW], start: usize) -> u64 {
-    window[start..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes)) ^ (0x30 * EACH_BYTE)
-}
-
-/// Its lowest bit is in the first byte that is above 9.
-#[inline(always)]
-fn non_digits(word: u64) -> u64 {
-    (word.wrapping_add(0x76 * EACH_BYTE) | word) & (0x80 * EACH_BYTE)
-}
-
-/// The value of up to seven digits at the start of a word, and how many there are.
-#[inline(always)]
-fn leading_digits(word: u64) -> (u64, usize) {
-    let count = (non_digits(word) | 1 << 63).trailing_zeros() / 8;
-    // What follows the digits falls off, and zeros come in before them.
-    (value_of(word << 8 << (56 - 8 * count)), count as usize)
-}
-
-/// Of eight digits. Neighbours join in pairs, three times.
-#[inline(always)]
-fn value_of(word: u64) -> u64 {
-    let twos = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    fours.wrapping_mul(10_000 << 32 | 1) >> 32
+fn leading_digits<S: Simd>(simd: S, bytes: &[u8]) -> (u64, usize) {
+    let digits = u8x16::from_slice(simd, &bytes[..RUN]) - b'0';
+    let count = (digits.simd_gt(9).to_bitmask() | 1 << RUN).trailing_zeros() as usize;
+    let digits = digits.swizzle_dyn_precise(u8x16::from_slice(simd, &FLUSH_RIGHT[count..][..RUN]));
+    // Neighbours join in pairs, four times.
+    let twos = (digits.bitcast::<u16x8<S>>() * (10 << 8 | 1)) >> 8;
+    let fours = ((twos.bitcast::<u32x4<S>>() * (100 << 16 | 1)) >> 16).bitcast::<u64x2<S>>();
+    let [high, low] = ((fours & 0xffff_ffff) * 10_000 + (fours >> 32)).to_array();
+    (high * TENS[8] + low, count)
 }
 
 /// `digits` over 10 to the power `places`, rounded just once.

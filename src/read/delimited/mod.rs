@@ -1,7 +1,8 @@
-//! Delimited text. The first rows tell the layout; then the rows are counted, and parsed in parallel chunks.
+//! Delimited text. The first rows tell the layout; then the rows are found and parsed in parallel chunks.
 
 mod chunks;
 mod decimal;
+mod parser;
 mod records;
 mod sample;
 mod source;
@@ -15,6 +16,7 @@ use self::text_file::TextFile;
 use super::format::{Feature, FileFormat, Request};
 use super::input::Input;
 use super::origin::Origin;
+use super::raw::PART_SIZE;
 use super::store::{self, Metadata};
 use crate::diagnostic::Result;
 use crate::frame::{Format, Frame, describe_mark};
@@ -29,17 +31,14 @@ pub const FORMAT: FileFormat = FileFormat {
 /// Those of a table typed into its block.
 pub const TYPED_FEATURES: &[Feature] = &[Feature::Grid, Feature::Delimiters];
 
-/// Small enough to stay in a core's cache between being read and being parsed.
-const CHUNK_SIZE: usize = 1 << 19;
-
 fn read_file(file: &Input, request: Request) -> Result<Frame> {
     let origin = Origin::new(Some(&file.name), request.options);
     let (source, encoding) = Source::open(file, &origin, request)?;
-    read_text(source, origin, encoding, CHUNK_SIZE, request)
+    read_text(source, origin, encoding, PART_SIZE, request)
 }
 
 pub fn read_typed(text: &str, request: Request) -> Result<Frame> {
-    read_text(Source::Memory(text.to_owned().into()), Origin::new(None, request.options), UTF_8, CHUNK_SIZE, request)
+    read_text(Source::Memory(text.to_owned().into()), Origin::new(None, request.options), UTF_8, PART_SIZE, request)
 }
 
 fn read_text(
@@ -49,7 +48,7 @@ fn read_text(
     chunk_size: usize,
     request: Request,
 ) -> Result<Frame> {
-    let file = TextFile::open(source, origin, chunk_size, request.control)?;
+    let file = TextFile::open(source, origin, chunk_size, request)?;
     let delimiter = char::from(file.dialect.delimiter);
     let description = format!("{} text separated by {}", encoding.name(), describe_mark(delimiter));
     let format = Format::Delimited { delimiter, layout: file.layout() };

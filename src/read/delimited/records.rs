@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use csv::ByteRecord;
+use fearless_simd::Simd;
 use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr};
 
 use super::decimal::leading_number;
@@ -62,7 +63,7 @@ impl<'a> Iterator for Records<'a> {
         while let Some(found) = memchr3(b'\n', b'\r', b'"', &rest[at..]) {
             at += found;
             if rest[at] != b'"' {
-                self.offset += at + if rest[at..].starts_with(b"\r\n") { 2 } else { 1 };
+                self.offset += after_line_end(rest, at);
                 self.line += 1;
                 return Some(Record { bytes: &rest[..at], end: End::Line, ..record });
             }
@@ -90,6 +91,16 @@ impl<'a> Iterator for Records<'a> {
         self.offset = self.bytes.len();
         Some(record)
     }
+}
+
+#[inline]
+fn after_line_end(bytes: &[u8], end: usize) -> usize {
+    end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }
+}
+
+/// Where the second line starts, whatever the quotes.
+pub fn next_line(bytes: &[u8]) -> Option<usize> {
+    memchr2(b'\n', b'\r', bytes).map(|end| after_line_end(bytes, end))
 }
 
 /// The length of the quoted text that starts `bytes`, with both its quotes.
@@ -125,70 +136,85 @@ impl Dialect {
     }
 }
 
-/// Walks a record's cells in place. Its methods give `None` past the end, and at quotes that need a [`Splitter`].
+/// Walks a record's cells in place. At quotes that need a [`Splitter`], and past the end, it is lost: from then on its
+/// methods give `None`.
 pub struct Cells<'a> {
-    record: &'a Record<'a>,
-    delimiter: u8,
+    onward: &'a [u8],
+    /// Where the next cell starts, and where the record ends.
     start: usize,
-    position: usize,
+    end: usize,
+    delimiter: u8,
+    is_quoted: bool,
 }
 
 impl<'a> Cells<'a> {
-    pub fn new(record: &'a Record, dialect: Dialect) -> Self {
-        Cells { record, delimiter: dialect.delimiter, start: 0, position: 0 }
+    const LOST: usize = usize::MAX;
+
+    pub fn new(record: &Record<'a>, dialect: Dialect) -> Self {
+        let (end, delimiter) = (record.bytes.len(), dialect.delimiter);
+        Cells { onward: record.onward, start: 0, end, delimiter, is_quoted: record.is_quoted }
     }
 
     /// From the start of the next cell to the end of the record.
     #[inline]
     pub fn rest(&self) -> Option<&'a [u8]> {
-        self.record.bytes.get(self.start..)
+        self.onward.get(self.start..self.end)
     }
 
-    /// The next cell and its value, if it is a number and nothing else.
+    /// The next cell and its value, if it is a number and nothing else. If not, the cell stays next.
     #[inline(always)]
-    pub fn take_number(&mut self, limit: f64) -> Option<(&'a [u8], f64)> {
-        let rest = self.rest()?;
-        let (value, length) = leading_number(&self.record.onward[self.start..])?;
-        let cell = rest.get(..length).filter(|_| value.abs() < limit)?;
-        self.pass(length).map(|()| (cell, value))
+    pub fn take_number(&mut self, simd: impl Simd) -> Option<(&'a [u8], f64)> {
+        let onward = self.onward.get(self.start..)?;
+        let (value, length) = leading_number(simd, onward)?;
+        let cell = onward.get(..length)?;
+        self.pass(length).then_some((cell, value))
     }
 
     /// Moves past the next cell, if it is this long.
-    #[inline]
-    fn pass(&mut self, length: usize) -> Option<()> {
-        self.record.bytes.get(self.start + length).is_none_or(|next| *next == self.delimiter).then(|| {
-            (self.start, self.position) = (self.start + length + 1, self.position + 1);
-        })
+    #[inline(always)]
+    fn pass(&mut self, length: usize) -> bool {
+        let end = self.start + length;
+        let is_cell = end == self.end || (end < self.end && self.onward[end] == self.delimiter);
+        if is_cell {
+            self.start = end + 1;
+        }
+        is_cell
     }
 
     #[inline]
     pub fn take(&mut self) -> Option<&'a [u8]> {
-        let rest = self.rest()?;
-        let (cell, quotes) = match rest {
-            [b'"', inside @ ..] if self.record.is_quoted => (&inside[..memchr(b'"', inside)?], 2),
-            _ => (&rest[..memchr2(self.delimiter, b'"', rest).unwrap_or(rest.len())], 0),
-        };
-        self.pass(cell.len() + quotes).map(|()| cell)
-    }
-
-    #[inline]
-    pub fn skip_to(&mut self, position: usize) -> Option<()> {
-        if self.position < position && !self.record.is_quoted {
-            self.start += 1 + memchr_iter(self.delimiter, self.rest()?).nth(position - self.position - 1)?;
-            self.position = position;
+        let found = self.rest().and_then(|rest| match rest {
+            [b'"', inside @ ..] if self.is_quoted => Some((&inside[..memchr(b'"', inside)?], 2)),
+            _ => Some((&rest[..memchr2(self.delimiter, b'"', rest).unwrap_or(rest.len())], 0)),
+        });
+        let cell = found.filter(|(cell, quotes)| self.pass(cell.len() + quotes));
+        if cell.is_none() {
+            self.start = Cells::LOST;
         }
-        (self.position..position).try_for_each(|_| self.take().map(drop))
+        cell.map(|(cell, _)| cell)
     }
 
-    /// How many cells the record has in all.
     #[inline]
-    pub fn width(mut self) -> Option<usize> {
-        let last_quote = self.rest().filter(|_| self.record.is_quoted).and_then(|rest| memrchr(b'"', rest));
-        let plain_from = last_quote.map_or(0, |at| self.start + at + 1);
+    pub fn skip(&mut self, count: usize) {
+        if self.is_quoted || count == 0 {
+            _ = (0..count).all(|_| self.take().is_some());
+        } else {
+            let last = self.rest().and_then(|rest| memchr_iter(self.delimiter, rest).nth(count - 1));
+            self.start = last.map_or(Cells::LOST, |last| self.start + last + 1);
+        }
+    }
+
+    /// How many cells are left.
+    #[inline]
+    pub fn count(mut self) -> Option<usize> {
+        let last_quote = self.rest().filter(|_| self.is_quoted).and_then(|rest| memrchr(b'"', rest));
+        let (plain_from, mut count) = (last_quote.map_or(0, |at| self.start + at + 1), 0);
         while self.start < plain_from {
             self.take()?;
+            count += 1;
         }
-        Some(self.position + self.rest().map_or(0, |rest| 1 + memchr_iter(self.delimiter, rest).count()))
+        let plain = self.rest().map_or(0, |rest| 1 + memchr_iter(self.delimiter, rest).count());
+        (self.start != Cells::LOST).then_some(count + plain)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The first rows of a file, and the delimiter that they show.
 
-use super::records::{Dialect, End, Record, Records, Splitter};
+use super::records::{Dialect, End, Record, Records, Splitter, next_line};
 use super::source::Source;
 use crate::diagnostic::Result;
 use crate::read::cells::numbers;
@@ -64,8 +64,7 @@ impl<'a> Head<'a> {
         let skipped = (origin.options.first_line() - 1).max(usize::from(declared.is_some()));
         let mut line = 1;
         while line <= skipped && !bytes.is_empty() {
-            let end = memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len() - 1);
-            bytes = &bytes[end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }..];
+            bytes = &bytes[next_line(bytes).unwrap_or(bytes.len())..];
             line += 1;
         }
         Head { bytes, offset: whole.len() - bytes.len(), line, is_whole, declared, origin }

@@ -29,10 +29,10 @@ proptest! {
 
     #[test]
     fn written_tables_come_back_with_their_lines(
-        rows in prop::collection::vec((prop::option::of(-1e9..1e9_f64), "q[a-c,;\t\"\né ]{0,9}z", any::<bool>()), 1..30),
+        rows in prop::collection::vec((prop::option::of(-1e9..1e9_f64), "q[a-c,;\t\"\né ]{0,9}z", any::<bool>()), 1..150),
         delimiter in prop::sample::select(&b",;\t"[..]),
         line_end in prop::sample::select(&["\n", "\r\n", "\r"][..]),
-        chunk_size in 1..200_usize,
+        chunk_size in prop_oneof![1..200_usize, 2000..4000_usize],
     ) {
         let mut text = format!("x{}word{line_end}", char::from(delimiter)).into_bytes();
         let (mut places, mut line) = (Vec::new(), 2);
@@ -61,7 +61,7 @@ proptest! {
         dropped in 1..12_usize,
     ) {
         let options = Options { drop_lines: LineSet::default().with([dropped]), fill: dropped % 2 == 0, ..Options::default() };
-        prop_assert_eq!(read(body.as_bytes(), &options, chunk_size), read(body.as_bytes(), &options, CHUNK_SIZE));
+        prop_assert_eq!(read(body.as_bytes(), &options, chunk_size), read(body.as_bytes(), &options, PART_SIZE));
     }
 }
 
@@ -78,9 +78,9 @@ proptest! {
         origin.options.keeps_all_lines = true;
         let dialect = records::Dialect { delimiter: b',', has_quotes: true };
         let outline = Outline::of(vec![Row { line: 1, cells: vec!["x".into()], ..Row::default() }], Some(b','), &mut origin).unwrap();
-        let scanner = chunks::Scanner { source: &source, dialect, origin: &origin, outline: &outline, chunk_size };
+        let scanner = chunks::Scanner { source: &source, parser: parser::Parser::new(&origin, &outline, dialect, &[]), chunk_size };
         let (mut ours, mut splitter) = (Vec::new(), records::Splitter::new(dialect));
-        for chunk in scanner.chunks((0, 1), &Control::default()).unwrap().0 {
+        for chunk in scanner.run((0, 1), &Control::default()).unwrap().chunks {
             let records = records::Records::new(&text.as_bytes()[chunk.bytes], dialect, 1);
             ours.extend(records.map(|record| splitter.split(&record).clone()));
         }
@@ -98,10 +98,12 @@ proptest! {
 
     #[test]
     fn a_decimal_is_read_as_the_standard_library_reads_it(
-        number in "-?[0-9]{1,10}(\\.0{0,8}[0-9]{0,19})?(e-?[0-9])?|-?[0-9]\\.[0-9]{15,18}|9007199[0-9]\\.[0-9]{7,9}5?",
+        number in "-?[0-9]{1,18}(\\.0{0,8}[0-9]{0,19})?(e-?[0-9])?|-?[0-9]\\.[0-9]{15,18}|9007199[0-9]\\.[0-9]{7,9}5?",
         after in "[,;\n\r /:é][0-9,]{0,50}",
     ) {
-        let read = decimal::leading_number(format!("{number}{after}").as_bytes()).map(|(value, length)| (value.to_bits(), length));
-        prop_assert_eq!(read, Some((number.parse::<f64>().unwrap().to_bits(), number.len())));
+        let text = format!("{number}{after}");
+        let read = fearless_simd::dispatch!(fearless_simd::Level::new(), simd => decimal::leading_number(simd, text.as_bytes())).map(|(value, length)| (value.to_bits(), length));
+        let value: f64 = number.parse().unwrap();
+        prop_assert_eq!(read, (value.abs() < 2_f64.powi(53)).then_some((value.to_bits(), number.len())));
     }
 }

@@ -14,14 +14,14 @@ use ::parquet::schema::types::ColumnDescPtr;
 
 use super::arrow::ArrowType;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::frame::{Column, MISSING, MISSING_CODE, Made, date};
+use crate::frame::{Column, MISSING, MISSING_CODE, Made, date, nan_as_missing};
 use crate::read::cells::codes::is_long_identifier;
+use crate::read::cells::dictionary::Dictionary;
 use crate::read::cells::numbers::EXACT_LIMIT;
 use crate::read::cells::words::Words;
 use crate::read::cells::{infer, times};
 use crate::read::hints::{self, quoted};
 use crate::read::origin::{FileColumn, Origin};
-use crate::read::sink::Dictionary;
 
 /// A column that is no list.
 pub struct Leaf {
@@ -82,8 +82,7 @@ impl ColumnReader<'_> {
             let rounded = self.numbers::<T>(|value| rounded_big_endian(bytes(value)))?;
             if descriptor.type_scale() > 38 || rounded.iter().any(|value| value.abs() > 1e38) {
                 let divisor = 10_f64.powi(descriptor.type_scale());
-                let scaled = |value: &f64| if value.is_nan() { MISSING } else { value / divisor };
-                return Ok(Column::from_numbers(rounded.iter().map(scaled).collect()));
+                return Ok(Column::from_numbers(rounded.iter().map(|value| nan_as_missing(value / divisor)).collect()));
             }
         }
         self.integers::<T>(|value| big_endian(bytes(value)))
@@ -175,8 +174,7 @@ impl ColumnReader<'_> {
     }
 
     fn numbers<T: DataType>(&self, number: impl Fn(&T::T) -> f64) -> Result<Arc<Vec<f64>>> {
-        let present = |value: &T::T| Some(number(value)).filter(|number| !number.is_nan()).unwrap_or(MISSING);
-        self.values::<T, f64>(MISSING, present).map(Arc::new)
+        self.values::<T, f64>(MISSING, |value| nan_as_missing(number(value))).map(Arc::new)
     }
 
     fn damaged(&self, cause: ParquetError) -> Diagnostic {

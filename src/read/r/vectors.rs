@@ -6,13 +6,13 @@ use bytes::Bytes;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::object::{Object, Text, Value, text};
-use crate::frame::{Cell, Codebook, Column, DurationUnit, MISSING, MISSING_CODE, Made};
+use crate::frame::{Cell, Codebook, Column, DurationUnit, MISSING, MISSING_CODE, Made, nan_as_missing};
 use crate::read::binary::Scanner;
+use crate::read::cells::dictionary::Dictionary;
 use crate::read::cells::numbers::EXACT_LIMIT;
 use crate::read::cells::words::{Words, clean};
 use crate::read::cells::{infer, times};
 use crate::read::origin::FileColumn;
-use crate::read::sink::Dictionary;
 use crate::syntax::deparse_number;
 
 pub struct Vectors {
@@ -28,7 +28,7 @@ impl Vectors {
             i32::MIN => MISSING,
             integer => f64::from(integer),
         };
-        let real = |bytes: &[u8; 8]| Some(f64::from_be_bytes(*bytes)).filter(|it| !it.is_nan()).unwrap_or(MISSING);
+        let real = |bytes: &[u8; 8]| nan_as_missing(f64::from_be_bytes(*bytes));
         match value {
             Value::Logicals(range) | Value::Integers(range) => {
                 self.bytes[range.clone()].as_chunks().0.iter().map(integer).collect()

@@ -4,6 +4,7 @@ use super::labels::Labels;
 use super::outline::Outline;
 use super::row::{Row, words};
 use super::totals::Known;
+use crate::read::cells::words::is_among;
 use crate::read::origin::Origin;
 
 /// Words that start a note, and seldom a label.
@@ -43,10 +44,9 @@ pub fn find<'a>(outline: &Outline, origin: &Origin, known: &Known, tail: &'a [Ro
 
 fn opens_note(row: &Row) -> bool {
     let first = row.filled().next().unwrap_or("");
-    let is_opening = |word: &String| OPENINGS.split(' ').any(|opening| opening == word);
     let is_lettered = first.char_indices().nth(1).is_some_and(|(_, second)| second == ')');
     row.is_remark()
         || is_lettered
         || first.starts_with(['*', '©', '†', '‡', '§', '¹', '(', '['])
-        || words(first).first().is_some_and(is_opening)
+        || words(first).first().is_some_and(|word| is_among(OPENINGS, word))
 }

@@ -1,23 +1,35 @@
 //! What the first rows tell of a table, and what a reader must offer for the rest to be checked.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::header;
 use super::row::{Row, is_datum, is_year};
+use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::frame::Layout;
+use crate::frame::{Column, Layout};
 use crate::read::cells::missing::is_missing_cell;
 use crate::read::cells::notation::Notation;
+use crate::read::format::Reader;
 use crate::read::hints;
 use crate::read::line_set::LAST_LINE;
 use crate::read::origin::Origin;
-use crate::read::store::Reader;
+
+/// A few columns tell as much as thousands.
+pub const MOST_TESTED: usize = 12;
 
 /// A reader of rows that a person laid out. Rows count from 0, below the header.
 pub trait Grid: Reader {
     fn rows(&self, range: Range<usize>) -> Result<Vec<Row>>;
     /// The first `most` rows that show the clue.
     fn rows_with(&self, clue: Clue, most: usize) -> Result<Vec<(usize, Row)>>;
+
+    /// Those of these columns that hold numbers.
+    fn numbers(&self, indices: &[usize], control: &Control) -> Result<Vec<Vec<f64>>> {
+        let numbers =
+            |made| if let Ok(Column::Number(values)) = made { Some(Arc::unwrap_or_clone(values)) } else { None };
+        Ok(self.read(indices, control)?.into_iter().filter_map(numbers).collect())
+    }
 }
 
 /// A test that is quick enough for every row of a large file.
@@ -30,7 +42,9 @@ pub enum Clue {
 }
 
 pub fn mentions_total(bytes: &[u8]) -> bool {
-    [b"otal", b"OTAL"].iter().any(|word| memchr::memmem::find(bytes, *word).is_some())
+    // Most large files are all numbers, and one quick search clears them.
+    memchr::memchr2(b'l', b'L', bytes).is_some()
+        && [b"otal", b"OTAL"].iter().any(|word| memchr::memmem::find(bytes, *word).is_some())
 }
 
 /// How many cells a row of a text file may have.
@@ -125,6 +139,12 @@ impl Outline {
     /// How many rows with a [`Clue`] are looked at.
     pub fn most_suspects(&self) -> usize {
         (40_000 / self.positions.len().max(1)).clamp(24, 400)
+    }
+
+    /// The indices of the first columns of values, which are tested for sums.
+    pub fn tested_columns(&self) -> Vec<usize> {
+        let is_of_values = |column: &usize| self.value_positions.contains(&self.positions[*column]);
+        (0..self.positions.len()).filter(is_of_values).take(MOST_TESTED).collect()
     }
 
     pub fn is_missing(&self, cell: &str) -> bool {

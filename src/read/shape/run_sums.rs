@@ -3,10 +3,8 @@
 use std::ops::Range;
 
 use super::outline::{Grid, Outline};
-use super::totals::MOST_TESTED;
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::frame::Column;
 
 /// A table with more cells is read for this only if its first rows have such a sum.
 pub const FEW_CELLS: usize = 250_000;
@@ -28,8 +26,7 @@ struct RunSum {
 }
 
 pub fn find(outline: &Outline, grid: &dyn Grid, control: &Control) -> Result<Vec<usize>> {
-    let is_of_values = |column: &usize| outline.value_positions.contains(&outline.positions[*column]);
-    let tested: Vec<usize> = (0..outline.positions.len()).filter(is_of_values).take(MOST_TESTED).collect();
+    let tested = outline.tested_columns();
     let sampled = |&column: &usize| -> Vec<f64> {
         outline.body.iter().map(|row| outline.number(row, outline.positions[column]).unwrap_or(f64::NAN)).collect()
     };
@@ -37,8 +34,7 @@ pub fn find(outline: &Outline, grid: &dyn Grid, control: &Control) -> Result<Vec
     if row_count <= outline.body.len() || (found.is_empty() && row_count * outline.positions.len() > FEW_CELLS) {
         return Ok(found);
     }
-    let numbers = |column| if let Ok(Column::Number(values)) = column { Some(values.to_vec()) } else { None };
-    Ok(among(outline, &Vec::from_iter(grid.read(&tested, control)?.into_iter().filter_map(numbers))))
+    Ok(among(outline, &grid.numbers(&tested, control)?))
 }
 
 fn among(outline: &Outline, columns: &[Vec<f64>]) -> Vec<usize> {

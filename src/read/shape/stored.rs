@@ -9,10 +9,10 @@ use super::run_sums::FEW_CELLS;
 use crate::control::Control;
 use crate::diagnostic::{Code, Result};
 use crate::frame::{Cell, Codebook, Column, Made};
+use crate::read::format::Reader;
 use crate::read::hints::add_key;
 use crate::read::options::Options;
 use crate::read::origin::Origin;
-use crate::read::store::Reader;
 
 /// A file's columns, as the rows that a person would see.
 struct Stored {

@@ -1,20 +1,16 @@
 //! Finds subtotals that do not say `total`, by their arithmetic alone.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::outline::{Grid, Outline};
-use super::totals::MOST_TESTED;
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::frame::Column;
 
 /// The rows that cut the whole table into runs, each of which they sum up in digits too many to be chance. The file is
 /// read for this only if the first such row is among those sampled.
 pub fn find(outline: &Outline, grid: &dyn Grid, control: &Control) -> Result<Vec<usize>> {
     let Some((first, columns)) = first_subtotal(outline) else { return Ok(Vec::new()) };
-    let numbers = |column| if let Ok(Column::Number(values)) = column { Some(values) } else { None };
-    let columns: Vec<Arc<Vec<f64>>> = grid.read(&columns, control)?.into_iter().filter_map(numbers).collect();
+    let columns = grid.numbers(&columns, control)?;
     let row_count = grid.origin().row_count;
     let (mut found, mut sums, mut start, mut digits) = (Vec::new(), vec![0.0; columns.len()], 0, 0.0);
     for row in 0..row_count {
@@ -36,8 +32,7 @@ pub fn find(outline: &Outline, grid: &dyn Grid, control: &Control) -> Result<Vec
     let reaches_end = found.len() > 1 && start + 1 >= row_count;
     let fewest_digits = if lacks_label(outline, first) { 1.0 } else { 4.0 };
     // In a series such as Fibonacci's, the next row is a sum too.
-    let goes_on =
-        |values: &Arc<Vec<f64>>| matches!(values.get(first - 1..first + 2), Some(&[a, b, c]) if is_sum(c, a + b));
+    let goes_on = |values: &Vec<f64>| matches!(values.get(first - 1..first + 2), Some(&[a, b, c]) if is_sum(c, a + b));
     Ok(if reaches_end && !columns.iter().all(goes_on) && digits >= fewest_digits { found } else { Vec::new() })
 }
 
@@ -61,8 +56,7 @@ fn telling_digits(values: &[f64], run: Range<usize>) -> f64 {
 /// The first row in which every number is the sum of those above, or repeats the one above as a year would. It comes
 /// with the columns that it sums.
 fn first_subtotal(outline: &Outline) -> Option<(usize, Vec<usize>)> {
-    let is_of_values = |column: &usize| outline.value_positions.contains(&outline.positions[*column]);
-    let columns: Vec<usize> = (0..outline.positions.len()).filter(is_of_values).take(MOST_TESTED).collect();
+    let columns = outline.tested_columns();
     let (mut sums, mut above) = (vec![0.0; columns.len()], Vec::new());
     for (at, row) in outline.body.iter().enumerate() {
         let values: Vec<Option<f64>> = columns.iter().map(|it| outline.number(row, outline.positions[*it])).collect();

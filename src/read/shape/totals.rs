@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::outline::{Grid, Outline};
+use super::outline::{Grid, MOST_TESTED, Outline};
 use super::row::{Row, words};
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::frame::Column;
 use crate::read::cells::numbers::looks_numeric;
+use crate::read::cells::words::is_among;
 use crate::read::hints::quoted;
 
 const TOTALS: &str = "total totals subtotal subtotals sum sums summe gesamt insgesamt totale totaal totalt totales \
@@ -20,8 +20,6 @@ const STATISTICS: &str = "sd std stdev stddev standard dev deviation variance mi
 const MOST_REPEATS: usize = 20;
 /// A table with more cells than this is read an extra time only for a row that stands out.
 const MANY_CELLS: usize = 100_000;
-/// A few columns tell as much as thousands.
-pub const MOST_TESTED: usize = 12;
 
 /// Rows by their number in the table.
 pub type Known<'a> = BTreeMap<usize, &'a Row>;
@@ -69,10 +67,6 @@ pub fn find(outline: &Outline, grid: &dyn Grid, known: &Known, control: &Control
         }
     }
     Ok(found)
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|other| other == word)
 }
 
 fn labels(row: &Row) -> impl Iterator<Item = (usize, &str)> {
@@ -209,8 +203,7 @@ impl<'a> Search<'a> {
         let has_numbers = |at: &usize| rows.values().any(|row| self.number(row, *at).is_some());
         let tested: Vec<usize> = (0..self.outline.positions.len()).filter(has_numbers).take(MOST_TESTED).collect();
         let mut tallies = vec![Tally::default(); rows.len()];
-        for column in self.grid.read(&tested, self.control)? {
-            let Ok(Column::Number(values)) = column else { continue };
+        for values in self.grid.numbers(&tested, self.control)? {
             let running = running_sums(&values, skipped);
             for (at, tally) in rows.keys().zip(&mut tallies).filter(|(at, _)| values[**at].is_normal()) {
                 let (value, next, end) = (values[*at], 1 + skipped.partition_point(|it| it < at), skipped.len() + 1);

@@ -13,11 +13,11 @@ use self::rows::{FORMAT_NAME, Rows, SYSTEM_MISSING};
 use super::binary::Scanner;
 use super::cells::words::{Words, clean};
 use super::cells::{infer, times};
-use super::format::{Feature, FileFormat, Request};
+use super::format::{Feature, FileFormat, Reader, Request};
 use super::input::Input;
 use super::origin::{FileColumn, Origin};
-use super::sink::Raw;
-use super::store::{self, Metadata, Reader};
+use super::raw::Raw;
+use super::store::{self, Metadata};
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::frame::{Cell, Codebook, Column, Format, Frame, MISSING, Made, date};
@@ -53,7 +53,7 @@ fn read(input: &Input, request: Request) -> Result<Frame> {
     let mut scanner = Scanner { bytes: &whole, position: 0, is_big_endian: false, file: (&input.name, FORMAT_NAME) };
     let dictionary = dictionary::read(&mut scanner)?;
     let rows = Rows::new(&whole, scanner, &dictionary, input, control)?;
-    let row_count = rows.each(dictionary.row_count.unwrap_or(usize::MAX), control, |_, _| {})?;
+    let row_count = rows.each(dictionary.row_count.unwrap_or(usize::MAX), control, |_| {})?;
     if dictionary.row_count.is_some_and(|stated| stated != row_count) {
         return Err(scanner.damaged("it is too short for its rows"));
     }
@@ -155,19 +155,20 @@ impl Reader for Spss {
 
     fn read(&self, indices: &[usize], control: &Control) -> Result<Vec<Made>> {
         let row_count = self.origin.row_count;
-        let mut raws: Vec<Raw> = indices.iter().map(|at| Raw::new(self.columns[*at].is_text, row_count)).collect();
+        let mut raws: Vec<Raw> = indices.iter().map(|at| Raw::new(self.columns[*at].is_text)).collect();
+        raws.iter_mut().for_each(|raw| raw.reserve(row_count));
         let mut text = Vec::new();
-        self.rows.each(row_count, control, |index, row| {
+        self.rows.each(row_count, control, |row| {
             for (raw, stored) in raws.iter_mut().zip(indices.iter().map(|at| &self.columns[*at])) {
                 match raw {
                     Raw::Numbers { values, .. } => {
                         let value = self.rows.number(&row[stored.pieces[0].clone()]);
-                        values[index] = if stored.is_missing(value) { MISSING } else { value };
+                        values.push(if stored.is_missing(value) { MISSING } else { value });
                     }
                     Raw::Texts { codes, texts } => {
                         text.clear();
                         stored.pieces.iter().for_each(|piece| text.extend_from_slice(&row[piece.clone()]));
-                        codes[index] = texts.code(text.trim_ascii_end());
+                        codes.push(texts.code(text.trim_ascii_end()));
                     }
                 }
             }

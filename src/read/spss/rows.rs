@@ -53,8 +53,8 @@ impl Rows {
         if self.is_big_endian { f64::from_be_bytes(slot) } else { f64::from_le_bytes(slot) }
     }
 
-    /// Visits up to `most` rows with their indices, and says how many there were.
-    pub fn each(&self, most: usize, control: &Control, mut visit: impl FnMut(usize, &[u8])) -> Result<usize> {
+    /// Visits up to `most` rows, and says how many there were.
+    pub fn each(&self, most: usize, control: &Control, mut visit: impl FnMut(&[u8])) -> Result<usize> {
         let is_big_endian = self.is_big_endian;
         let mut scanner = Scanner { bytes: &self.bytes, position: 0, is_big_endian, file: (&self.file, FORMAT_NAME) };
         let stored = |number: f64| if is_big_endian { number.to_be_bytes() } else { number.to_le_bytes() };
@@ -75,7 +75,7 @@ impl Rows {
                     _ => stored(f64::from(code) - self.bias.unwrap_or_default()),
                 };
             }
-            visit(index, row.as_flattened());
+            visit(row.as_flattened());
         }
         Ok(most)
     }

@@ -4,6 +4,7 @@ mod clock;
 mod lengths;
 
 use std::io::{BufReader, Seek};
+use std::ops::Range;
 use std::sync::Arc;
 
 use dta::stata::dta::dta_error::DtaError;
@@ -18,15 +19,15 @@ use rustc_hash::FxHashMap;
 use self::lengths::Section;
 use super::cells::infer;
 use super::cells::words::{Words, clean};
-use super::format::{Feature, FileFormat, Request};
+use super::format::{Feature, FileFormat, Reader, Request};
 use super::hints::{self, ENCODING_KEY, add_key};
 use super::input::{Handle, Input};
 use super::origin::Origin;
-use super::sink::{Raw, Sink, fill};
-use super::store::{self, Metadata, Reader};
+use super::raw::{PART_SIZE, Raw, gather};
+use super::store::{self, Metadata};
 use crate::control::Control;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::frame::{Cell, Codebook, Column, Format, Frame, MISSING, Made};
+use crate::frame::{Cell, Codebook, Column, Format, Frame, MISSING, Made, nan_as_missing};
 
 pub const FORMAT: FileFormat =
     FileFormat { name: "a Stata file", extensions: &["dta"], features: &[Feature::Encoding], read };
@@ -54,8 +55,7 @@ fn read(file: &Input, request: Request) -> Result<Frame> {
     let records = stata.records()?;
     let (header, encoding) = (records.header().clone(), records.encoding());
     stata.variables = records.schema().variables().to_vec();
-    let row_length: u64 = stata.variables.iter().map(|variable| width(variable.variable_type())).sum();
-    if header.observation_count().saturating_mul(row_length) > file.length {
+    if header.observation_count().saturating_mul(stata.row_length()) > file.length {
         return Err(stata.too_short("rows"));
     }
     stata.origin.set_row_count(header.observation_count())?;
@@ -153,25 +153,35 @@ impl Stata {
         Ok(self.variables.iter().map(codebook).collect())
     }
 
-    fn read_part(&self, rows: std::ops::Range<usize>, indices: &[usize], sinks: &mut [Sink]) -> Result<()> {
-        let mut records = self.records()?;
+    fn row_length(&self) -> u64 {
+        self.variables.iter().map(|variable| width(variable.variable_type())).sum()
+    }
+
+    fn empty_columns(&self, indices: &[usize]) -> Vec<Raw> {
+        indices.iter().map(|index| Raw::new(is_text(&self.variables[*index]))).collect()
+    }
+
+    fn read_part(&self, rows: &Range<usize>, indices: &[usize]) -> Result<Vec<Raw>> {
+        let (mut records, mut columns) = (self.records()?, self.empty_columns(indices));
+        columns.iter_mut().for_each(|column| column.reserve(rows.len()));
         records.seek_to_record(rows.start as u64).map_err(|cause| self.damaged(cause))?;
-        for row in 0..rows.len() {
-            let Some(record) = records.read_lazy_record().map_err(|cause| self.damaged(cause))? else { break };
-            for (index, sink) in indices.iter().zip(&mut *sinks) {
-                match (sink, record.value(*index)) {
-                    (Sink::Numbers { values, .. }, value) => {
-                        values[row] = value.ok().and_then(number).unwrap_or(MISSING)
+        for _ in rows.clone() {
+            let record = records.read_lazy_record().map_err(|cause| self.damaged(cause))?;
+            let record = record.ok_or_else(|| self.too_short("rows"))?;
+            for (index, column) in indices.iter().zip(&mut columns) {
+                match (column, record.value(*index)) {
+                    (Raw::Numbers { values, .. }, value) => {
+                        values.push(value.ok().and_then(number).map_or(MISSING, nan_as_missing))
                     }
-                    (Sink::Texts { codes, texts }, Ok(Value::String(text))) => codes[row] = texts.code(text.as_bytes()),
-                    (Sink::Texts { codes, texts }, Ok(Value::LongStringRef(key))) => {
-                        codes[row] = texts.code(&long_key(key.variable(), key.observation()));
-                    }
-                    (Sink::Texts { codes, texts }, _) => codes[row] = texts.code(UNDECODABLE),
+                    (Raw::Texts { codes, texts }, value) => codes.push(match value {
+                        Ok(Value::String(text)) => texts.code(text.as_bytes()),
+                        Ok(Value::LongStringRef(key)) => texts.code(&long_key(key.variable(), key.observation())),
+                        _ => texts.code(UNDECODABLE),
+                    }),
                 }
             }
         }
-        Ok(())
+        Ok(columns)
     }
 
     fn long_strings(&self) -> Result<LongStrings> {
@@ -191,15 +201,14 @@ impl Stata {
 }
 
 fn number(value: Value) -> Option<f64> {
-    let number = match value {
+    Some(match value {
         Value::Byte(value) => value.present()?.into(),
         Value::Int(value) => value.present()?.into(),
         Value::Long(value) => value.present()?.into(),
         Value::Float(value) => value.present()?.into(),
         Value::Double(value) => value.present()?,
         Value::String(_) | Value::LongStringRef(_) => return None,
-    };
-    (!number.is_nan()).then_some(number)
+    })
 }
 
 /// What stands for a long string until the rows have been read.
@@ -213,18 +222,11 @@ impl Reader for Stata {
     }
 
     fn read(&self, indices: &[usize], control: &Control) -> Result<Vec<Made>> {
-        let rows = self.origin.row_count;
-        let mut columns: Vec<Raw> = indices.iter().map(|at| Raw::new(is_text(&self.variables[*at]), rows)).collect();
-        // Each part reads the list of variables again, so parts are few.
-        let part_size = rows.div_ceil(1 + (self.file.length as usize >> 23).min(63)).max(1);
-        let sizes: Vec<usize> = (0..rows).step_by(part_size).map(|start| part_size.min(rows - start)).collect();
-        let progress = control.progress(&format!("reading {}", self.origin.title()), sizes.len() as u64);
-        fill(&mut columns, &sizes, |part, sinks, (): &mut ()| {
-            control.proceed()?;
-            self.read_part(part * part_size..part * part_size + sizes[part], indices, sinks)?;
-            progress.advance(1);
-            Ok(())
-        })?;
+        // Each part reads the list of variables again, so none is short.
+        let (rows, size) = (self.origin.row_count, (PART_SIZE / self.row_length().max(1) as usize).max(1024));
+        let parts: Vec<Range<usize>> = (0..rows).step_by(size).map(|start| start..rows.min(start + size)).collect();
+        let read = |rows: &Range<usize>, (): &mut ()| self.read_part(rows, indices);
+        let columns = gather(self.empty_columns(indices), &parts, &self.origin, control, read)?;
 
         let is_long = |index: &usize| self.variables[*index].variable_type() == VariableType::LongString;
         let long_strings = indices.iter().any(is_long).then(|| self.long_strings()).transpose()?;
