@@ -21,6 +21,7 @@ mod rd;
 pub mod regress;
 mod setting;
 pub mod simulate;
+pub mod simulation;
 pub mod summary;
 mod synth;
 pub mod table;

@@ -22,8 +22,6 @@ pub enum AppendixPart {
 /// A table or figure of the book.
 #[derive(Clone, Debug)]
 pub struct Listed {
-    /// Of its chapter.
-    pub stem: String,
     pub is_table: bool,
     pub id: Option<String>,
     /// "Table 2.1".

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::design::Design;
 use super::fit::{Findings, Fit};
+use super::formula::Grouping;
 use super::layout::Layout;
 use super::plan::Plan;
 use super::sample::Sample;
@@ -49,6 +50,20 @@ pub struct Model {
 }
 
 impl Model {
+    /// The n of small-sample factors.
+    pub fn counted_rows(&self) -> usize {
+        self.nobs() - self.singleton_count
+    }
+
+    /// The effects and terms in whose groups the uncounted rows are alone. Empty if every row counts.
+    pub fn singleton_groupings(&self) -> Vec<Grouping> {
+        if self.singleton_count == 0 {
+            return Vec::new();
+        }
+        let variables = |factor: &[usize]| factor.iter().map(|&it| self.plan.variable(it).1.clone()).collect();
+        self.design().singletons.factors.iter().map(|factor| Grouping { variables: variables(factor) }).collect()
+    }
+
     pub fn from_value(value: &Value) -> Option<Arc<Model>> {
         let Value::Model(fitted) = value else { return None };
         Model::of(fitted.clone())

@@ -1,8 +1,6 @@
 //! Finds the rows that stay in the sample, though a dummy among the regressors fits each exactly.
 
 use super::dummies::Dummies;
-use super::fitted::Model;
-use super::formula::Grouping;
 use super::matrix::factor_of;
 use super::selection::Selection;
 use crate::estimate;
@@ -11,7 +9,7 @@ use crate::estimate;
 pub struct DummySingletons {
     pub rows: Vec<usize>,
     /// The variables of each factor that was searched.
-    factors: Vec<Vec<usize>>,
+    pub factors: Vec<Vec<usize>>,
 }
 
 impl Selection<'_> {
@@ -30,21 +28,5 @@ impl Selection<'_> {
         } else {
             none
         }
-    }
-}
-
-impl Model {
-    /// The n of small-sample factors.
-    pub fn counted_rows(&self) -> usize {
-        self.nobs() - self.singleton_count
-    }
-
-    /// The effects and terms in whose groups the uncounted rows are alone. Empty if every row counts.
-    pub fn singleton_groupings(&self) -> Vec<Grouping> {
-        if self.singleton_count == 0 {
-            return Vec::new();
-        }
-        let variables = |factor: &[usize]| factor.iter().map(|&it| self.plan.variable(it).1.clone()).collect();
-        self.design().singletons.factors.iter().map(|factor| Grouping { variables: variables(factor) }).collect()
     }
 }

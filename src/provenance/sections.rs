@@ -2,7 +2,7 @@
 
 use super::writer::{Writer, markdown};
 use crate::blocks::data::SEED;
-use crate::blocks::simulate::Simulation;
+use crate::blocks::simulation::Simulation;
 use crate::book::{AppendixPart, Listed};
 use crate::engine::Defined;
 use crate::exhibit::table::Cell;

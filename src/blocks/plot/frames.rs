@@ -8,7 +8,7 @@ use super::sweep::Sweep;
 use super::{histogram, scatter, xy};
 use crate::blocks::Role;
 use crate::blocks::keys::DATA;
-use crate::blocks::simulate::Simulation;
+use crate::blocks::simulation::Simulation;
 use crate::diagnostic::{Code, Result, Span, Spanned};
 use crate::exhibit::{Rich, label, number};
 use crate::frame::{Column, Frame};

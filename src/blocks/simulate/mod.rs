@@ -2,20 +2,15 @@
 
 mod keys;
 mod models;
-mod names;
 mod read;
-mod replication;
-mod run;
-mod simulation;
 mod summary;
 
 use std::sync::Arc;
 
 use self::keys::{DIGITS, DRAW, MODELS, N, RECORD, REPS, SAMPLE, SEED, SHOW};
 use self::models::{DESIGN, DESIGNS};
-
-pub use self::simulation::Simulation;
 use super::regress::with_model_keys;
+use super::simulation::Simulation;
 use super::{Block, Context, Definer, Kind, Role, Shown, design};
 use crate::diagnostic::Result;
 use crate::document::body::Keys;

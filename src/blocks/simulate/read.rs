@@ -6,9 +6,8 @@ use indexmap::IndexSet;
 
 use super::keys::{DRAW, MODELS, N, RECORD, REPS, SAMPLE, SEED};
 use super::models;
-use super::names::Snapshot;
-use super::simulation::{Failures, Simulation, Source};
 use crate::blocks::keys::{DATA, SUBSET};
+use crate::blocks::simulation::{Failures, Simulation, Snapshot, Source};
 use crate::blocks::{Block, Context};
 use crate::control::DEFAULT_MEMORY_BUDGET;
 use crate::diagnostic::{At, Code, Result, Spanned};
@@ -113,12 +112,6 @@ fn record_name(key: &str) -> Result<Vec<Arc<str>>> {
 }
 
 impl Simulation {
-    /// About how many values one replication of this size makes, with an allowance for its fixed costs.
-    pub(super) fn work(&self, size: usize) -> f64 {
-        let resampled = self.rows.frame().map_or(0, |frame| frame.variables().len().min(10));
-        (size as f64 + 100.0) * (self.draws.len() + resampled) as f64
-    }
-
     fn check_size(&self, block: &Block, context: &Context) -> Result<()> {
         const AT_ONCE: f64 = 4.0;
         let control = context.scope().control();
@@ -141,10 +134,6 @@ impl Simulation {
                 .hint("lower `reps` or `n`; the limit rises in step with the memory budget, as with `--memory 16GB`"));
         }
         Ok(())
-    }
-
-    pub(super) fn largest_size(&self) -> usize {
-        self.sizes.iter().copied().max().unwrap_or(1)
     }
 
     /// Gives the names that a replication has of its own once it is drawn.

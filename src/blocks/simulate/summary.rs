@@ -1,6 +1,6 @@
 //! The table of what a simulation recorded.
 
-use super::simulation::{Failures, Simulation, Source};
+use crate::blocks::simulation::{Failures, Simulation, Source};
 use crate::diagnostic::Result;
 use crate::exhibit::table::{Cell, Row, Section};
 use crate::exhibit::{Exhibit, Rich, Table, number};

@@ -73,10 +73,8 @@ impl Resolver<'_, '_> {
         }
         if self.is_published() && self.parent.is_none() && (kind == Some(labels::TABLE) || kind == Some(labels::FIGURE))
         {
-            let (stem, is_table) = (self.plan.stem.clone(), kind == Some(labels::TABLE));
             self.outline.listed.push(Listed {
-                stem,
-                is_table,
+                is_table: kind == Some(labels::TABLE),
                 id: identity.id.clone(),
                 name: identity.name.clone(),
                 span,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::experiment::{Simulation, Source};
 use super::names::Locals;
-use super::simulation::{Simulation, Source};
 use crate::control::Control;
 use crate::diagnostic::{At, Diagnostic, Result};
 use crate::expr::{Env, Random, Value};
@@ -34,11 +34,11 @@ impl Simulation {
         Ok(Replication { models: self.models_of(&trial).collect(), data: trial.data })
     }
 
-    pub(super) fn locals<'a>(&'a self, size: usize, number: usize, control: &'a Control) -> Locals<'a> {
+    pub fn locals<'a>(&'a self, size: usize, number: usize, control: &'a Control) -> Locals<'a> {
         Locals { own: Vec::new(), size, number, outside: &self.outside, control }
     }
 
-    pub(super) fn draw(&self, locals: &Locals) -> Result<Arc<Frame>> {
+    pub fn draw(&self, locals: &Locals) -> Result<Arc<Frame>> {
         let random = Random::new(self.seed, locals.size, locals.number);
         let frame = match &self.rows {
             Source::Empty => Frame::new(self.name.clone(), locals.size),
@@ -69,7 +69,7 @@ impl Simulation {
 
     /// Fixes each factor's reference level as it is in the source data, or else in the first of the largest samples.
     /// A replication that misses that level would otherwise compare the other levels with a different one.
-    pub(super) fn pin_references(&self, control: &Control) {
+    pub fn pin_references(&self, control: &Control) {
         let source = self.rows.frame().map(|frame| Frame::clone(frame));
         let frame = source.unwrap_or_else(|| Frame::new(self.name.clone(), self.largest_size()));
         let locals = self.locals(frame.row_count(), 1, control);

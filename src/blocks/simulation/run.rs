@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::experiment::{Failures, Simulation};
 use super::replication::Trial;
-use super::simulation::{Failures, Simulation};
 use crate::blocks::Context;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::expr::Value;
@@ -22,7 +22,7 @@ struct Outcome {
 impl Simulation {
     /// Finds the author's mistakes before the long run. A model or record has one only if it fails in all of the first
     /// replications, and not through an unlucky sample.
-    pub(super) fn rehearse(&self, context: &Context) -> Result<()> {
+    pub fn rehearse(&self, context: &Context) -> Result<()> {
         let size = self.largest_size();
         let tries = ((1e6 / self.work(size)) as usize).clamp(1, 200).min(self.reps);
         let mut faults: Vec<(usize, Diagnostic)> = Vec::new();
@@ -44,7 +44,7 @@ impl Simulation {
         context.refuse(faults.into_iter().map(|(_, fault)| fault))
     }
 
-    pub(super) fn run(&self, context: &Context) -> Result<(Frame, Failures)> {
+    pub fn run(&self, context: &Context) -> Result<(Frame, Failures)> {
         let control = context.scope().control();
         let total = self.sizes.len() * self.reps;
         let progress = control

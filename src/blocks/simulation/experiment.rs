@@ -14,14 +14,14 @@ pub struct Simulation {
     pub sizes: Vec<usize>,
     /// For each size.
     pub reps: usize,
-    pub(super) rows: Source,
+    pub rows: Source,
     /// Keeps some of each replication's rows, once they are drawn.
-    pub(super) filter: Option<Expr>,
-    pub(super) draws: Vec<(Arc<str>, Expr)>,
-    pub(super) models: Vec<(Arc<str>, Arc<Plan>)>,
-    pub(super) records: Vec<(Arc<str>, Expr)>,
-    pub(super) outside: Snapshot,
-    pub(super) failures: Failures,
+    pub filter: Option<Expr>,
+    pub draws: Vec<(Arc<str>, Expr)>,
+    pub models: Vec<(Arc<str>, Arc<Plan>)>,
+    pub records: Vec<(Arc<str>, Expr)>,
+    pub outside: Snapshot,
+    pub failures: Failures,
 }
 
 /// What a replication starts from.
@@ -46,6 +46,16 @@ impl Simulation {
     /// The simulation whose results a data set holds.
     pub fn of(frame: &Frame) -> Option<Arc<Simulation>> {
         frame.attachment.clone()?.downcast().ok()
+    }
+
+    /// About how many values one replication of this size makes, with an allowance for its fixed costs.
+    pub fn work(&self, size: usize) -> f64 {
+        let resampled = self.rows.frame().map_or(0, |frame| frame.variables().len().min(10));
+        (size as f64 + 100.0) * (self.draws.len() + resampled) as f64
+    }
+
+    pub fn largest_size(&self) -> usize {
+        self.sizes.iter().copied().max().unwrap_or(1)
     }
 
     pub fn model_names(&self) -> impl Iterator<Item = &str> {
