@@ -54,7 +54,15 @@ impl Factor {
 
     fn from_keys<K: Hash + Eq>(keys: impl Iterator<Item = Option<K>>, level: impl Fn(K) -> Cell) -> Factor {
         let mut seen = IndexSet::with_hasher(FxBuildHasher);
-        let codes = keys.map(|key| key.map_or(MISSING_CODE, |key| seen.insert_full(key).0 as u32)).collect();
+        let mut last = 0;
+        let mut code = |key: K| {
+            // A panel repeats a unit's value in each of its rows.
+            if seen.get_index(last) != Some(&key) {
+                last = seen.get_index_of(&key).unwrap_or_else(|| seen.insert_full(key).0);
+            }
+            last as u32
+        };
+        let codes = keys.map(|key| key.map_or(MISSING_CODE, &mut code)).collect();
         Factor::sorted(codes, seen.into_iter().map(level).collect())
     }
 

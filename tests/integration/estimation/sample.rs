@@ -22,6 +22,7 @@ pub enum Errors<'a> {
     Cluster(Factor<'a>),
     TwoWay(Factor<'a>, Factor<'a>),
     NeweyWest { order: &'a [u32], lag: usize },
+    Conley { places: Factor<'a>, degrees: &'a [[f64; 2]], km: f64 },
 }
 
 impl Errors<'_> {
@@ -35,6 +36,7 @@ impl Errors<'_> {
             Errors::Cluster(only) => Meat::clustered(scores, &[only]),
             Errors::TwoWay(first, second) => Meat::clustered(scores, &[first, second]),
             Errors::NeweyWest { order, lag } => Meat::newey_west(scores, order, lag),
+            Errors::Conley { places, degrees, km } => Meat::conley(scores, places, degrees, km),
         };
         fit.covariance(problem, &meat, &Control::default())
     }

@@ -114,3 +114,32 @@ fn many_dummies_give_the_errors_of_their_absorbed_factor() {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    /// The regions reach the poles, and cross the equator and both ends of the longitudes.
+    #[test]
+    fn conley_errors_of_a_mean_sum_over_all_pairs_in_reach(
+        seed: u64,
+        rows in 3..400usize,
+        north in prop::sample::select(vec![[-90.0, 90.0], [-3.0, 4.0], [80.0, 90.0]]),
+        east in prop::sample::select(vec![[-180.0, 180.0], [-5.0, 5.0], [175.0, 190.0]]),
+        km in prop::sample::select(vec![30.0, 300.0, 4000.0]),
+    ) {
+        let mut draws = Draws::new(seed);
+        let [y, north, east] = [[0.0, 1.0], north, east].map(|[low, high]| draws.uniform(rows, low, high));
+        let degrees: Vec<[f64; 2]> = north.into_iter().zip(east).map(Into::into).collect();
+        let is_near = |[north, east]: [f64; 2], other: [f64; 2]| {
+            let across = (east - other[1] + 540.0) % 360.0 - 180.0;
+            111.000_093_757_6 * (north - other[0]).hypot(across * north.midpoint(other[0]).to_radians().cos()) <= km
+        };
+        let mean = y.iter().sum::<f64>() / rows as f64;
+        let pairs = (0..rows).flat_map(|a| (0..rows).map(move |b| (a, b))).filter(|&(a, b)| is_near(degrees[a], degrees[b]));
+        let expected = pairs.map(|(a, b)| (y[a] - mean) * (y[b] - mean)).sum::<f64>() / (rows * (rows - 1)) as f64;
+        let codes: Vec<u32> = (0..rows as u32).collect();
+        let errors = Errors::Conley { places: factor(&codes), degrees: &degrees, km };
+        let variance = covariance(&Problem::new(&y, with_intercept(&[])), errors).at(0, 0);
+        prop_assert!((variance - expected).abs() < 1e-12, "{variance} is not {expected}");
+    }
+}
