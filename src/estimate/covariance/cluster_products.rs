@@ -13,6 +13,8 @@ use crate::estimate::problem::Problem;
 
 /// A row's values are padded to whole blocks, each of which one vector instruction multiplies.
 const BLOCK: usize = 4;
+/// So many rows of a cluster wait to be multiplied together.
+const DEPTH: usize = 8;
 
 #[derive(Debug)]
 pub struct ClusterProducts {
@@ -30,6 +32,9 @@ pub struct ClusterProducts {
 struct Part {
     /// A square for each cluster, of which the lower triangle is filled.
     own: Matrix,
+    /// [`DEPTH`] columns for each cluster, and how many of them hold a row that is not yet in its square.
+    waiting: Matrix,
+    counts: Vec<usize>,
     /// A column for each cluster and each level of the crossing effects.
     by_level: Matrix,
     values: Matrix,
@@ -44,43 +49,48 @@ impl ClusterProducts {
         let (factors, levels) = crossing.as_ref().map_or((&[][..], 0), |it| (&it.factors[..], it.levels));
         let columns = clusters.levels * (rank + levels);
         let job = || format!("resampling {} clusters with {} parameters", clusters.levels, rank + levels);
-        control.reserve(24.0 * columns as f64 * width as f64, job)?;
+        control.reserve(24.0 * (columns + clusters.levels * DEPTH) as f64 * width as f64, job)?;
 
         let (mut combinations, padded) = (scores.combinations.clone(), width.next_multiple_of(BLOCK));
         combinations.reshape(combinations.rows, padded);
         let combinations = combinations.to_transposed();
         let begin = || Part {
-            own: Matrix::zeros(padded, clusters.levels * rank),
+            own: Matrix::zeros(padded, clusters.levels * padded),
+            waiting: Matrix::zeros(padded, clusters.levels * DEPTH),
+            counts: vec![0; clusters.levels],
             by_level: Matrix::zeros(width, clusters.levels * levels),
             values: Matrix::default(),
         };
-        let step = |Part { own, by_level, values }: &mut Part, start: usize, chunk: &Matrix| {
+        let step = |part: &mut Part, start: usize, chunk: &Matrix| {
+            let mut values = std::mem::take(&mut part.values);
             values.set_product(combinations.view(), chunk.transposed());
             vectorised(
                 #[inline(always)]
                 || {
                     for (row, values) in (start..).zip(values.values.chunks_exact(padded)) {
                         let cluster = clusters.codes[row] as usize;
-                        add_products(&mut own.values[cluster * rank * padded..][..rank * padded], values);
+                        part.add(cluster, values);
                         for (factor, first) in factors {
                             let level = cluster * levels + first + factor.codes[row] as usize;
-                            add_scaled(by_level.column_mut(level), problem.weight(row).sqrt(), values);
+                            add_scaled(part.by_level.column_mut(level), problem.weight(row).sqrt(), values);
                         }
                     }
                 },
             );
+            part.values = values;
         };
         let merge = |total: &mut Part, part: Part| {
+            let part = part.finished();
             total.own.add(1.0, &part.own);
             total.by_level.add(1.0, &part.by_level);
         };
         let most_parts = MOST_PARTS.min(problem.rows() / (4 * columns).max(1));
-        let Part { own, by_level, .. } = scores.design.fold(most_parts, begin, step, merge)?;
+        let Part { own, by_level, .. } = scores.design.fold(most_parts, begin, step, merge)?.finished();
 
         let mut values = Vec::with_capacity(columns * width);
         for cluster in 0..clusters.levels {
             for column in 0..rank {
-                values.extend((0..width).map(|row| own[(row.max(column), cluster * rank + row.min(column))]));
+                values.extend((0..width).map(|row| own[(row.max(column), cluster * padded + row.min(column))]));
             }
             if let Some(crossing) = &crossing {
                 let sums = &by_level.values[cluster * levels * width..][..levels * width];
@@ -111,14 +121,38 @@ impl ClusterProducts {
     }
 }
 
-/// Adds the products of `values` to the lower triangle of `square`, and to as much more as fills the blocks.
-#[inline(always)]
-fn add_products(square: &mut [f64], values: &[f64]) {
-    let (blocks, _) = values.as_chunks::<BLOCK>();
-    for (index, (sums, value)) in square.chunks_exact_mut(values.len()).zip(values).enumerate() {
-        let (sums, _) = sums.as_chunks_mut::<BLOCK>();
-        for (sums, block) in sums[index / BLOCK..].iter_mut().zip(&blocks[index / BLOCK..]) {
-            *sums = std::array::from_fn(|lane| sums[lane] + value * block[lane]);
+impl Part {
+    #[inline(always)]
+    fn add(&mut self, cluster: usize, values: &[f64]) {
+        self.waiting.column_mut(cluster * DEPTH + self.counts[cluster]).copy_from_slice(values);
+        self.counts[cluster] += 1;
+        if self.counts[cluster] == DEPTH {
+            self.multiply(cluster);
+        }
+    }
+
+    fn finished(mut self) -> Part {
+        (0..self.counts.len()).for_each(|cluster| self.multiply(cluster));
+        self
+    }
+
+    /// Adds the products of the waiting rows to the cluster's square, a tile at a time.
+    #[inline(always)]
+    fn multiply(&mut self, cluster: usize) {
+        let (width, blocks) = (self.own.rows, self.own.rows / BLOCK);
+        let (rows, _) = self.waiting.values[cluster * DEPTH * width..].as_chunks::<BLOCK>();
+        let rows = &rows[..std::mem::take(&mut self.counts[cluster]) * blocks];
+        let (square, _) = self.own.values[cluster * width * width..].as_chunks_mut::<BLOCK>();
+        for across in 0..blocks {
+            for down in across..blocks {
+                let mut tile = [[0.0; BLOCK]; BLOCK];
+                for row in rows.chunks_exact(blocks) {
+                    tile.iter_mut().zip(row[across]).for_each(|(sums, value)| add_scaled(sums, value, &row[down]));
+                }
+                for (column, sums) in (across * BLOCK..).zip(&tile) {
+                    add_scaled(&mut square[column * blocks + down], 1.0, sums);
+                }
+            }
         }
     }
 }

@@ -119,17 +119,23 @@ impl WildBootstrap {
         let batches = map_tasks(count.div_ceil(BATCH), count * clusters, &|batch| {
             let first = batch * BATCH;
             let mut signs = Matrix::zeros(BATCH.min(count - first), clusters);
-            let sign = |bits: u32| 1.0 - 2.0 * f64::from(bits & 1);
-            for (cluster, &number) in self.numbers.iter().enumerate() {
-                let (column, number) = (signs.column_mut(cluster), number as usize);
-                let Signs::Drawn { words, .. } = &self.signs else {
-                    (first as u32..).zip(column).for_each(|(draw, out)| *out = sign(draw >> number));
-                    continue;
-                };
-                for (run, word) in column.chunks_mut(32).zip(&words[number * count.div_ceil(32) + first / 32..]) {
-                    run.iter_mut().enumerate().for_each(|(bit, out)| *out = sign(word >> bit));
-                }
-            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    let sign = |bits: u32| f64::from_bits(1.0_f64.to_bits() | u64::from(bits) << 63);
+                    for (cluster, &number) in self.numbers.iter().enumerate() {
+                        let (column, number) = (signs.column_mut(cluster), number as usize);
+                        let Signs::Drawn { words, .. } = &self.signs else {
+                            (first as u32..).zip(column).for_each(|(draw, out)| *out = sign(draw >> number));
+                            continue;
+                        };
+                        for (run, word) in column.chunks_mut(32).zip(&words[number * count.div_ceil(32) + first / 32..])
+                        {
+                            run.iter_mut().enumerate().for_each(|(bit, out)| *out = sign(word >> bit));
+                        }
+                    }
+                },
+            );
             work(&signs)
         });
         batches.into_iter().flatten().collect()

@@ -1,12 +1,13 @@
 //! Clustered errors, with tests and intervals from the restricted wild cluster bootstrap.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Draws, Signature};
 use super::cluster::Cluster;
+use crate::control::locked;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::estimate::{Covariance, Signs, Wald, WildBootstrap, rejects};
 use crate::expr::{Inference, Random, Scope};
@@ -125,7 +126,7 @@ impl Uncertainty for Bootstrapped {
             return self.covariance.infer(value, gradient, se, level);
         }
         let key: Vec<u64> = gradient.iter().chain(&[value, level]).map(|number| number.to_bits()).collect();
-        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || locked(&self.known);
         if let Some(inference) = known().get(&key) {
             return *inference;
         }
