@@ -6,7 +6,6 @@
 //! one pass, and a hard one reaches the accuracy of a Householder QR in two or three.
 
 use super::dense::{Matrix, add_scaled, vectorised};
-use super::design::Design;
 use super::failure::{Failure, Result};
 
 /// A pass is final when rounding was magnified by no more than this.
@@ -43,11 +42,12 @@ impl Pass {
 }
 
 impl Basis {
-    /// Orthogonalises the design's columns, or `start`'s combinations of them, whose cross-products are `gram`.
+    /// Orthogonalises some columns, or `start`'s combinations of them, whose cross-products are `gram`. `gram_of` gives
+    /// those of any combinations, from the rows.
     /// A column is kept if its remainder's sum of squares exceeds its floor, so an infinite floor marks a response.
     /// The floors may depend on the basis that the pass before found.
     pub fn of(
-        design: &Design,
+        gram_of: &dyn Fn(Option<&Matrix>) -> Result<Matrix>,
         start: Option<&Matrix>,
         gram: Matrix,
         floors_after: &dyn Fn(Option<&Basis>) -> Vec<f64>,
@@ -61,7 +61,7 @@ impl Basis {
         let mut floors = floors_after(Some(&basis));
         for _ in 1..MOST_PASSES {
             let mixed = start.map(|start| Matrix::product(start.view(), basis.remainders.view()));
-            let pass = eliminate(design.gram(Some(mixed.as_ref().unwrap_or(&basis.remainders)))?, &floors);
+            let pass = eliminate(gram_of(Some(mixed.as_ref().unwrap_or(&basis.remainders)))?, &floors);
             let remainders = Matrix::product(basis.remainders.view(), pass.basis.remainders.view());
             let (is_steady, is_same) = (pass.is_steady(), pass.basis.kept == basis.kept);
             growth = if is_same { growth.max(pass.kept_growth) } else { f64::INFINITY };

@@ -1,5 +1,7 @@
 //! What Newton's method needs to know of a generalised linear model.
 
+use std::sync::LazyLock;
+
 /// A link and a likelihood. A *predictor* is the linear one: x′b, plus the offset and the fixed effects.
 ///
 /// The first three methods default to those of the log link. Any other link overrides them all.
@@ -48,6 +50,12 @@ pub struct Contribution {
 /// `factor` × log(`value`), where 0 × log(0) is 0.
 pub fn times_log(factor: f64, value: f64) -> f64 {
     if factor == 0.0 { 0.0 } else { factor * libm::log(value) }
+}
+
+/// The logarithm of an outcome, or 0 for an outcome of 0. Those of small counts are worked out once.
+pub fn log_of_count(outcome: f64) -> f64 {
+    static LOGS: LazyLock<[f64; 256]> = LazyLock::new(|| std::array::from_fn(|count| libm::log(count.max(1) as f64)));
+    looked_up(&*LOGS, outcome).unwrap_or_else(|| libm::log(outcome))
 }
 
 /// `function` of the outcome, for so many rows. Most outcomes are small counts, and those are worked out once.

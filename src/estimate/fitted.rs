@@ -1,6 +1,7 @@
 //! A fitted regression.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use super::absorb::{rank, rank_of_slopes};
 use super::dense::unit;
@@ -28,6 +29,8 @@ pub struct Fit {
     /// For a generalised model, these two describe the weighted regression at the maximum.
     pub(super) solution: Solution,
     pub(super) working: Option<Working>,
+    /// The outcome's sum of squares, which several measures need.
+    pub(super) total_squares: OnceLock<f64>,
 }
 
 impl Fit {
@@ -48,6 +51,7 @@ impl Fit {
             deviance: solution.residual_squares,
             solution,
             working: None,
+            total_squares: OnceLock::new(),
         })
     }
 

@@ -4,7 +4,7 @@ use super::dense::{add_scaled, pseudo_random};
 use super::failure::{Failure, Result};
 use super::family::{Family, tabulated};
 use super::fitted::Fit;
-use super::linear::{Solution, solve};
+use super::linear::{Solution, solve, solve_roughly};
 use super::null_space::LinearDependency;
 use super::problem::{Problem, Source};
 use super::separation;
@@ -15,6 +15,9 @@ use crate::control::Control;
 const MOST_STEPS: usize = 200;
 /// A sample's fit that leaves more steps than this to take was a poor start.
 const FEW_STEPS: usize = 6;
+/// How accurately the first steps, which are far from the maximum, absorb the effects, and how many may be so rough.
+const ROUGH: f64 = 1e-5;
+const ROUGH_STEPS: usize = 4;
 
 pub fn maximise(problem: &Problem, family: &dyn Family, control: &Control) -> Result<Fit> {
     if let Some(point) = start_from_sample(problem, family, control)
@@ -64,18 +67,22 @@ fn iterate(
     control: &Control,
 ) -> Result<Solution> {
     let (mut previous_size, mut largest) = (f64::INFINITY, f64::INFINITY);
-    for _ in 0..most_steps {
+    for count in 0..most_steps {
         if largest > 0.05
             && let Some(shift) = shift_of_groups(problem, family, working)
         {
             *working = descend(problem, family, point, &shift, working)?;
         }
-        let solution = solve(&working.problem(problem), Some(kept), control)?;
+        let is_rough = problem.absorbed.len() > 1 && count < ROUGH_STEPS && previous_size > 1e-2;
+        let solution = match is_rough {
+            true => solve_roughly(&working.problem(problem), Some(kept), ROUGH, control)?,
+            false => solve(&working.problem(problem), Some(kept), control)?,
+        };
         let step = Point::of(problem, &solution);
         separation::check(problem, &step)?;
         let size = working.size_of(&step);
         largest = step.largest();
-        if largest < 1e-4 && (size < 1e-8 || (size < 1e-6 && size >= previous_size)) {
+        if !is_rough && largest < 1e-4 && (size < 1e-8 || (size < 1e-6 && size >= previous_size)) {
             point.advance(1.0, &step);
             return Ok(solution);
         }
@@ -132,7 +139,7 @@ fn start(problem: &Problem, family: &dyn Family, control: &Control) -> Result<(P
     let mut working = Working::at(problem, family, &guesses, Curvature::Expected);
     add_scaled(&mut working.residuals, 1.0, &guesses);
     let first = Problem { offset: problem.offset, ..working.problem(problem) };
-    let solution = solve(&first, None, control)?;
+    let solution = solve_roughly(&first, None, ROUGH, control)?;
     let mut point = Point::of(problem, &solution);
     add_scaled(&mut point.predictors, 1.0, problem.offset.unwrap_or_default());
     Ok((point, LinearDependency::all(&first, &solution)))

@@ -1,6 +1,6 @@
 //! Weighted least squares in one or two stages, after absorbing fixed effects.
 
-use super::absorb::{Absorbed, Effects, absorb};
+use super::absorb::{Absorbed, Effects, absorb, absorb_shared, absorb_to};
 use super::basis::Basis;
 use super::collinearity::{Collinearity, ColumnSize, Rule, STORAGE_ERROR, error_squares, tolerance_for};
 use super::dense::Matrix;
@@ -32,7 +32,9 @@ pub struct Solution {
 pub fn solve(problem: &Problem, kept: Option<&[bool]>, control: &Control) -> Result<Solution> {
     /// The tolerance at which absorbing is as accurate as it can be.
     const FINE: f64 = 1e-11;
-    let solution = solve_after(problem, kept, absorb(problem, &Design::columns_of(problem), control)?, control);
+    // A likelihood's weights never come again.
+    let absorb_first = if problem.family.is_none() { absorb_shared } else { absorb };
+    let solution = solve_after(problem, kept, absorb_first(problem, &Design::columns_of(problem), control)?, control);
     let is_rough = match &solution {
         Ok(solution) => solution.column_error > 1e-3,
         Err(failure) => matches!(failure, Failure::BeyondPrecision { .. }),
@@ -42,6 +44,21 @@ pub fn solve(problem: &Problem, kept: Option<&[bool]>, control: &Control) -> Res
         return solve_after(problem, kept, absorb(&finer, &Design::columns_of(problem), control)?, control);
     }
     solution
+}
+
+/// For a step that later ones correct: the effects are found only to this `accuracy`, where that leaves no doubt about
+/// any column.
+pub fn solve_roughly(problem: &Problem, kept: Option<&[bool]>, accuracy: f64, control: &Control) -> Result<Solution> {
+    let is_kept = |column: usize| kept.is_none_or(|kept| kept[column]);
+    if problem.absorbed.len() > 1
+        && let Ok(absorbed) = absorb_to(problem, &Design::columns_of(problem), accuracy, control)
+        && let Ok(solution) = solve_after(problem, kept, absorbed, control)
+        && solution.column_error < 0.1
+        && (0..problem.regressors.len()).all(|column| solution.is_kept(column) == is_kept(column))
+    {
+        return Ok(solution);
+    }
+    solve(problem, kept, control)
 }
 
 fn solve_after(problem: &Problem, kept: Option<&[bool]>, absorbed: Absorbed, control: &Control) -> Result<Solution> {
@@ -114,7 +131,7 @@ fn check_range(design: &Design, squares: &[f64]) -> Result<()> {
 }
 
 fn one_stage(design: &Design, gram: Matrix, squares: &[f64], test: &Collinearity) -> Result<Basis> {
-    let mut basis = Basis::of(design, None, gram, &|basis| test.floors(basis))?;
+    let mut basis = Basis::of(&|of| design.gram(of), None, gram, &|basis| test.floors(basis))?;
     let is_cheap = design.problem.rows() * design.width() < 100_000;
     // Absorbing has rounded the data already, and a likelihood's iterations correct themselves.
     let is_exact = design.problem.absorbed.is_empty() && design.problem.family.is_none();
@@ -140,7 +157,9 @@ fn two_stages(design: &Design, gram: &Matrix, test: &Collinearity) -> Result<(Ba
     let mut first_test = test.select(&order);
     first_test.rules[order.len() - endogenous.len()..].fill(Rule::Drop);
     let start = selection(&order);
-    let first = Basis::of(design, Some(&start), gram.between(start.transposed()), &|basis| first_test.floors(basis))?;
+    let first = Basis::of(&|of| design.gram(of), Some(&start), gram.between(start.transposed()), &|basis| {
+        first_test.floors(basis)
+    })?;
     if let Some(index) = first_test.undecidable(&first) {
         return Err(Failure::BeyondPrecision { column: order[index] });
     }
@@ -153,7 +172,7 @@ fn two_stages(design: &Design, gram: &Matrix, test: &Collinearity) -> Result<(Ba
         projections.column_mut(regressors - back).iter_mut().zip(remainder).for_each(|(value, r)| *value -= r);
     }
     let (test, gram) = (test.select(&order), design.gram(Some(&projections))?);
-    let basis = Basis::of(design, Some(&projections), gram, &|basis| test.floors(basis))?;
+    let basis = Basis::of(&|of| design.gram(of), Some(&projections), gram, &|basis| test.floors(basis))?;
     Ok((basis, order, Some(projections)))
 }
 

@@ -18,9 +18,10 @@ impl Fit {
     pub fn r_squared(&self, problem: &Problem) -> Option<f64> {
         self.residual_squares()?;
         let is_centred = problem.has_constant();
-        let response = |row: usize| problem.response(row);
-        let centre = if is_centred { problem.weighted_mean(response) } else { 0.0 };
-        let total = problem.weighted_sum(|row| (response(row) - centre) * (response(row) - centre));
+        let total = *self.total_squares.get_or_init(|| {
+            let centre = if is_centred { problem.weighted_mean(|row| problem.response(row)) } else { 0.0 };
+            problem.weighted_sum(|row| (problem.response(row) - centre).powi(2))
+        });
         self.share_explained(total, self.parameters().saturating_sub(usize::from(is_centred)))
     }
 

@@ -62,7 +62,7 @@ pub use distribution::{
 };
 pub use distribution_families::Distribution;
 pub use failure::Failure;
-pub use family::{Contribution, Family, times_log};
+pub use family::{Contribution, Family, log_of_count, times_log};
 pub use first_stage::first_stage_f;
 pub use fitted::Fit;
 pub use fitting::fit;

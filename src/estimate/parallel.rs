@@ -44,5 +44,5 @@ pub fn reduce_rows(rows: usize, work: impl Fn(Range<usize>) -> f64 + Sync, join:
 }
 
 pub fn sum_rows(rows: usize, value: impl Fn(usize) -> f64 + Sync) -> f64 {
-    reduce_rows(rows, |part| part.map(&value).sum(), |left, right| left + right)
+    reduce_rows(rows, |part| part.fold(0.0, |sum, row| sum + value(row)), |left, right| left + right)
 }

@@ -32,6 +32,15 @@ impl Source<'_> {
         values
     }
 
+    /// Those of rows `start..start + buffer.len()`. They are written there unless they are stored.
+    pub fn values<'b>(&'b self, start: usize, buffer: &'b mut [f64]) -> &'b [f64] {
+        if let Source::Values(values) = self {
+            return &values[start..][..buffer.len()];
+        }
+        self.fill(start, buffer);
+        buffer
+    }
+
     /// Writes the values of rows `start..start + out.len()`.
     pub fn fill(&self, start: usize, out: &mut [f64]) {
         match *self {
@@ -114,6 +123,7 @@ impl<'a> Problem<'a> {
         self.outcome.len()
     }
 
+    #[inline]
     pub(super) fn weight(&self, row: usize) -> f64 {
         self.weights.map_or(1.0, |weights| weights[row])
     }
@@ -137,6 +147,7 @@ impl<'a> Problem<'a> {
         self.weights.map_or(1.0, mean)
     }
 
+    #[inline]
     pub(super) fn offset_at(&self, row: usize) -> f64 {
         self.offset.map_or(0.0, |offset| offset[row])
     }
@@ -193,8 +204,7 @@ impl<'a> Problem<'a> {
             for (index, sums) in sums.chunks_mut(CHUNK_ROWS).enumerate() {
                 let (start, values) = (first + index * CHUNK_ROWS, &mut buffer[..sums.len()]);
                 for (source, &coefficient) in self.regressors.iter().zip(coefficients).filter(|(_, c)| **c != 0.0) {
-                    source.fill(start, values);
-                    add_scaled(sums, coefficient, values);
+                    add_scaled(sums, coefficient, source.values(start, values));
                 }
                 for (factor, effects) in self.absorbed.iter().zip(effects) {
                     sums.iter_mut().zip(&factor.codes[start..]).for_each(|(sum, &code)| *sum += effects[code as usize]);

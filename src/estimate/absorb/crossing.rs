@@ -24,7 +24,7 @@ pub struct Crossing<'a> {
 struct Group {
     inverse_weight: f64,
     /// The mean of each unknown's dummy.
-    means: Vec<(u32, f64)>,
+    means: Vec<(usize, f64)>,
 }
 
 impl<'a> Crossing<'a> {
@@ -49,10 +49,7 @@ impl<'a> Crossing<'a> {
             factors.push((system.largest, system.size));
             let mut sum = SparseSum::new(system.size);
             for (rows, &inverse_weight) in Members::of(system.largest).iter().zip(&system.inverse_weights) {
-                for row in rows.iter().map(|&row| row as usize) {
-                    system.unknowns(row).for_each(|unknown| sum.add(unknown, problem.weight(row) * inverse_weight));
-                }
-                groups.push(Group { inverse_weight, means: sum.drain().collect() });
+                groups.push(Group { inverse_weight, means: system.dummy_means(rows, inverse_weight, &mut sum) });
             }
         }
         Ok(Some(Crossing { factors, levels: system.size + groups.len(), root, groups }))
@@ -71,7 +68,7 @@ impl<'a> Crossing<'a> {
         for (group, sums) in self.groups.iter().zip(of_groups.chunks_exact(width)) {
             products.extend(sums.iter().map(|sum| sum * group.inverse_weight.sqrt()));
             if sums.iter().any(|sum| *sum != 0.0) {
-                group.means.iter().for_each(|&(level, mean)| add_scaled(rest.column_mut(level as usize), -mean, sums));
+                group.means.iter().for_each(|&(level, mean)| add_scaled(rest.column_mut(level), -mean, sums));
             }
         }
         products.extend(Matrix::product(rest.view(), self.root.view()).values);

@@ -22,6 +22,25 @@ pub struct Absorbed {
 }
 
 impl Effects {
+    /// Each column's are by factor or slope, and then by level.
+    pub(super) fn of_columns(columns: &[&[Vec<f64>]]) -> Effects {
+        let panel = |columns: &[&[Vec<f64>]]| {
+            let mut panel: Vec<Vec<Lanes>> = columns[0].iter().map(|levels| vec![ZERO; levels.len()]).collect();
+            for (lane, column) in (0..LANES).zip(columns) {
+                for (levels, effects) in panel.iter_mut().zip(*column) {
+                    levels.iter_mut().zip(effects).for_each(|(level, effect)| level[lane] = *effect);
+                }
+            }
+            panel
+        };
+        Effects(columns.chunks(LANES).map(panel).collect())
+    }
+
+    /// One column's, by factor or slope, and then by level.
+    pub fn column(&self, index: usize) -> Vec<Vec<f64>> {
+        self.0[index / LANES].iter().map(|levels| levels.iter().map(|level| level[index % LANES]).collect()).collect()
+    }
+
     /// Demeans a chunk whose first row is `start`.
     #[inline(always)]
     pub fn subtract(&self, problem: &Problem, start: usize, chunk: &mut Matrix) {
@@ -63,15 +82,20 @@ pub fn for_each_chunk(
     control: &Control,
     mut visit: impl FnMut(usize, &mut [Lanes]),
 ) -> Result<()> {
-    let (mut columns, mut rows) = ([[0.0; CHUNK_ROWS]; LANES], [ZERO; CHUNK_ROWS]);
+    let (mut buffers, mut rows) = ([[0.0; CHUNK_ROWS]; LANES], [ZERO; CHUNK_ROWS]);
     for start in (0..problem.rows()).step_by(CHUNK_ROWS) {
         proceed(control)?;
         let count = CHUNK_ROWS.min(problem.rows() - start);
-        sources.iter().zip(&mut columns).for_each(|(source, column)| source.fill(start, &mut column[..count]));
+        let mut sources = sources.iter();
+        let columns = buffers.each_mut().map(|buffer| match sources.next() {
+            Some(source) => source.values(start, &mut buffer[..count]),
+            None => &buffer[..],
+        });
         vectorised(
             #[inline(always)]
             || {
-                for (index, row) in rows.iter_mut().enumerate() {
+                let columns = columns.map(|column| &column[..count]);
+                for (index, row) in rows[..count].iter_mut().enumerate() {
                     *row = lanes(|lane| columns[lane][index]);
                 }
                 visit(start, &mut rows[..count]);

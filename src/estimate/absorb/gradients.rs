@@ -1,8 +1,6 @@
-//! Preconditioned conjugate gradients, for a column in each lane.
+//! Preconditioned conjugate gradients, for a column in each lane. A lane stops by itself, so no other changes its bits.
 
-use super::elimination::Preconditioner;
 use super::lanes::{LANES, Lanes, ZERO, accumulate, inner, lanes};
-use super::system::System;
 use crate::control::Control;
 use crate::estimate::failure::{Result, proceed};
 
@@ -21,45 +19,52 @@ pub struct Descent {
     residual: Vec<Lanes>,
     /// A lane is done when its residual's square, in the preconditioner's norm, is no more than this.
     goal: Lanes,
+    is_done: [bool; LANES],
 }
 
 impl Descent {
     pub fn new(right: Vec<Lanes>, goal: Lanes) -> Descent {
-        Descent { solution: vec![ZERO; right.len()], residual: right, goal }
+        Descent { solution: vec![ZERO; right.len()], residual: right, goal, is_done: [false; LANES] }
     }
 
     /// Whether every lane reached its goal. A later call goes on from where this one stopped.
-    pub fn run(&mut self, system: &System, by: &Preconditioner, patience: Patience, control: &Control) -> Result<bool> {
+    pub fn run(
+        &mut self,
+        mut multiply: impl FnMut(&[Lanes]) -> Vec<Lanes>,
+        precondition: impl Fn(&mut [Lanes]),
+        patience: Patience,
+        control: &Control,
+    ) -> Result<bool> {
         let mut direction = self.residual.clone();
-        by.apply(&mut direction);
+        precondition(&mut direction);
         let first = inner(&self.residual, &direction);
-        let mut energy = first;
+        let (mut energy, mut rests) = (first, self.is_done);
         for step in 0..MOST_STEPS {
-            let is_done: [bool; LANES] = std::array::from_fn(|lane| energy[lane] <= self.goal[lane]);
-            if is_done == [true; LANES] {
-                return Ok(true);
+            for lane in 0..LANES {
+                let lags = patience == Patience::WhileFast && energy[lane] > 4.0 * first[lane] * 0.25_f64.powi(step);
+                self.is_done[lane] |= energy[lane] <= self.goal[lane];
+                rests[lane] |= self.is_done[lane] || lags || energy[lane].is_nan();
             }
-            let lags = |lane: usize| !is_done[lane] && energy[lane] > 4.0 * first[lane] * 0.25_f64.powi(step);
-            if energy.iter().any(|e| e.is_nan()) || (patience == Patience::WhileFast && (0..LANES).any(lags)) {
+            if rests == [true; LANES] {
                 break;
             }
             proceed(control)?;
-            let mut scratch = system.multiply(&direction);
+            let mut scratch = multiply(&direction);
             let curvature = inner(&direction, &scratch);
-            let length = lanes(|lane| if is_done[lane] { 0.0 } else { energy[lane] / curvature[lane] });
+            let length = lanes(|lane| if rests[lane] { 0.0 } else { energy[lane] / curvature[lane] });
             for index in 0..direction.len() {
                 accumulate(&mut self.solution[index], 1.0, lanes(|lane| length[lane] * direction[index][lane]));
                 accumulate(&mut self.residual[index], -1.0, lanes(|lane| length[lane] * scratch[index][lane]));
             }
             scratch.copy_from_slice(&self.residual);
-            by.apply(&mut scratch);
+            precondition(&mut scratch);
             let next = inner(&self.residual, &scratch);
-            let carried = lanes(|lane| if is_done[lane] { 0.0 } else { next[lane] / energy[lane] });
+            let carried = lanes(|lane| if rests[lane] { 0.0 } else { next[lane] / energy[lane] });
             for (direction, fresh) in direction.iter_mut().zip(&scratch) {
                 *direction = lanes(|lane| fresh[lane] + carried[lane] * direction[lane]);
             }
             energy = next;
         }
-        Ok(false)
+        Ok(self.is_done == [true; LANES])
     }
 }

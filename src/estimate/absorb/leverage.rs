@@ -28,16 +28,12 @@ pub fn all_leverages(problem: &Problem, control: &Control) -> Result<Vec<f64>> {
     let (mut sum, mut pulled) = (SparseSum::new(system.size), vec![0.0; system.size]);
     for (rows, inverse_weight) in Members::of(system.largest).iter().zip(&system.inverse_weights) {
         proceed(control)?;
-        let rows = rows.iter().map(|&row| row as usize);
-        for row in rows.clone() {
-            system.unknowns(row).for_each(|unknown| sum.add(unknown, problem.weight(row) * inverse_weight));
-        }
-        let means: Vec<(usize, f64)> = sum.drain().map(|(unknown, mean)| (unknown as usize, mean)).collect();
+        let means = system.dummy_means(rows, *inverse_weight, &mut sum);
         for &(unknown, _) in &means {
             pulled[unknown] = means.iter().map(|&(other, mean)| inverse[(other, unknown)] * mean).sum();
         }
         let shared = inverse_weight + means.iter().map(|&(unknown, mean)| mean * pulled[unknown]).sum::<f64>();
-        for row in rows {
+        for row in rows.iter().map(|&row| row as usize) {
             let term = |a: usize| system.unknowns(row).map(|b| inverse[(a, b)]).sum::<f64>() - 2.0 * pulled[a];
             leverages[row] = problem.weight(row) * (shared + system.unknowns(row).map(term).sum::<f64>());
         }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lanes::LANES;
 use super::solve::absorb;
 use crate::control::Control;
-use crate::estimate::dense::{pseudo_random, unit};
+use crate::estimate::dense::pseudo_random;
 use crate::estimate::failure::{Result, proceed};
 use crate::estimate::groups::{Factor, Members};
 use crate::estimate::problem::{Fill, Problem, Source};
@@ -89,7 +89,7 @@ fn null_vectors(factors: &[Factor], control: &Control) -> Result<Vec<Vec<Vec<f64
     let recovered = absorb(&problem, &columns, control)?.effects;
     let mut vectors = Vec::new();
     for (lane, EffectSums { mut effects, .. }) in sums.into_iter().enumerate() {
-        let recovered = recovered.combined(&unit(LANES, lane));
+        let recovered = recovered.column(lane);
         effects.iter_mut().flatten().zip(recovered.iter().flatten()).for_each(|(effect, other)| *effect -= other);
         vectors.push(effects);
     }

@@ -4,15 +4,14 @@
 //! columns is eliminated exactly, and conjugate gradients solve for the rest.
 
 use super::effects::{Absorbed, Effects, for_each_chunk};
-use super::lanes::{LANES, Lanes, ZERO, accumulate, inner, lanes};
+use super::gradients::{Descent, Patience};
+use super::lanes::{LANES, Lanes, ZERO, accumulate, lanes};
 use crate::control::Control;
 use crate::estimate::dense::{add_scaled, dot, pseudo_random};
-use crate::estimate::failure::{Failure, Result, proceed};
+use crate::estimate::failure::{Failure, Result};
 use crate::estimate::groups::Factor;
 use crate::estimate::parallel::map_tasks;
 use crate::estimate::problem::{Problem, Source};
-
-const MOST_STEPS: usize = 10_000;
 
 /// One factor's columns: the constant, and then its slopes' variables.
 struct Block<'a> {
@@ -178,36 +177,21 @@ impl<'a> Blocks<'a> {
         own.iter_mut().zip(self.eliminate(&mut rows)).for_each(|(own, correction)| accumulate(own, 1.0, correction));
         let within = self.squares(&rows);
         let goal = lanes(|lane| accuracy * accuracy * within[lane] + 1e-30 * squares[lane]);
-        let mut residual = self.project_on_others(&rows);
-        let (mut solution, mut direction) = (vec![ZERO; residual.len()], residual.clone());
-        let mut energy = inner(&residual, &residual);
-        for _ in 0..MOST_STEPS {
-            proceed(control)?;
-            let is_done: [bool; LANES] = std::array::from_fn(|lane| energy[lane] <= goal[lane]);
-            if is_done == [true; LANES] {
-                if !self.others.is_empty() {
-                    let shared = self.remainder_of(&solution, &mut rows);
-                    own.iter_mut().zip(shared).for_each(|(own, shared)| accumulate(own, -1.0, shared));
-                }
-                let coefficients = [own].into_iter().chain(self.parts(&solution).map(|(_, part)| part.to_vec()));
-                return Ok(Solved { coefficients: coefficients.collect(), squares, within });
-            }
-            self.remainder_of(&direction, &mut rows);
-            let product = self.project_on_others(&rows);
-            let curvature = inner(&direction, &product);
-            let length = lanes(|lane| if is_done[lane] { 0.0 } else { energy[lane] / curvature[lane] });
-            for index in 0..direction.len() {
-                accumulate(&mut solution[index], 1.0, lanes(|lane| length[lane] * direction[index][lane]));
-                accumulate(&mut residual[index], -1.0, lanes(|lane| length[lane] * product[index][lane]));
-            }
-            let next = inner(&residual, &residual);
-            let carried = lanes(|lane| if is_done[lane] { 0.0 } else { next[lane] / energy[lane] });
-            for (direction, fresh) in direction.iter_mut().zip(&residual) {
-                *direction = lanes(|lane| fresh[lane] + carried[lane] * direction[lane]);
-            }
-            energy = next;
+        let mut descent = Descent::new(self.project_on_others(&rows), goal);
+        let multiply = |direction: &[Lanes]| {
+            self.remainder_of(direction, &mut rows);
+            self.project_on_others(&rows)
+        };
+        // Orthonormal columns need no preconditioner.
+        if !descent.run(multiply, |_| {}, Patience::Full, control)? {
+            return Err(Failure::AbsorptionDiverged);
         }
-        Err(Failure::AbsorptionDiverged)
+        if !self.others.is_empty() {
+            let shared = self.remainder_of(&descent.solution, &mut rows);
+            own.iter_mut().zip(shared).for_each(|(own, shared)| accumulate(own, -1.0, shared));
+        }
+        let coefficients = [own].into_iter().chain(self.parts(&descent.solution).map(|(_, part)| part.to_vec()));
+        Ok(Solved { coefficients: coefficients.collect(), squares, within })
     }
 }
 

@@ -11,21 +11,29 @@ use crate::estimate::failure::{Failure, Result};
 use crate::estimate::parallel::map_tasks;
 use crate::estimate::problem::{Problem, Source};
 
+/// As accurately as the problem's test of collinearity needs.
 pub fn absorb(problem: &Problem, columns: &[Source], control: &Control) -> Result<Absorbed> {
-    if problem.absorbed.is_empty() {
+    absorb_to(problem, columns, (problem.tolerance * 1e-3).clamp(1e-14, 1e-11), control)
+}
+
+/// Until the system's residual is this share of each column's norm within the largest factor's groups.
+pub fn absorb_to(problem: &Problem, columns: &[Source], accuracy: f64, control: &Control) -> Result<Absorbed> {
+    if problem.absorbed.is_empty() || columns.is_empty() {
         return Ok(Default::default());
     }
-    let accuracy = (problem.tolerance * 1e-3).clamp(1e-14, 1e-11);
     if !problem.slopes.is_empty() {
         return absorb_with_slopes(problem, columns, accuracy, control);
     }
     let system = System::new(problem);
     let (count, values) = (columns.len().div_ceil(LANES), problem.rows() * columns.len());
     let diagonal = Preconditioner::diagonal(&system);
+    let run = |descent: &mut Descent, by: &Preconditioner, patience: Patience| {
+        descent.run(|vector| system.multiply(vector), |vector| by.apply(vector), patience, control)
+    };
     let started = map_tasks(count, values, &|index| {
         let sources = &columns[index * LANES..columns.len().min((index + 1) * LANES)];
         let (panel, mut descent) = Panel::start(&system, sources, accuracy, control)?;
-        let converged = descent.run(&system, &diagonal, Patience::WhileFast, control)?;
+        let converged = run(&mut descent, &diagonal, Patience::WhileFast)?;
         Ok((panel, descent, converged))
     });
     let started: Vec<(Panel, Descent, bool)> = started.into_iter().collect::<Result<_>>()?;
@@ -34,7 +42,7 @@ pub fn absorb(problem: &Problem, columns: &[Source], control: &Control) -> Resul
     let finished = map_tasks(count, values, &|index| {
         let (panel, descent, converged) = &started[index];
         let mut descent = descent.clone();
-        if !converged && !descent.run(&system, factorised.as_ref().unwrap_or(&diagonal), Patience::Full, control)? {
+        if !converged && !run(&mut descent, factorised.as_ref().unwrap_or(&diagonal), Patience::Full)? {
             return Err(Failure::AbsorptionDiverged);
         }
         Ok(system.all_effects(&panel.means, &descent.solution))

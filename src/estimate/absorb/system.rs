@@ -90,6 +90,14 @@ impl<'a> System<'a> {
         self.others.iter().map(move |(factor, first)| first + factor.codes[row] as usize)
     }
 
+    /// The weighted mean of each unknown's dummy over one group's `rows`, where it is not zero. `sum` is empty.
+    pub fn dummy_means(&self, rows: &[u32], inverse_weight: f64, sum: &mut SparseSum) -> Vec<(usize, f64)> {
+        for row in rows.iter().map(|&row| row as usize) {
+            self.unknowns(row).for_each(|unknown| sum.add(unknown, self.problem.weight(row) * inverse_weight));
+        }
+        sum.drain().map(|(unknown, mean)| (unknown as usize, mean)).collect()
+    }
+
     fn groups(&self) -> impl Iterator<Item = Range<usize>> {
         self.starts.windows(2).map(|ends| ends[0]..ends[1])
     }

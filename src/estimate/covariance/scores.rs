@@ -4,7 +4,7 @@ use faer::MatRef;
 
 use crate::control::Control;
 use crate::estimate::absorb::{all_leverages, leverages_of};
-use crate::estimate::dense::{Matrix, add_scaled, dot};
+use crate::estimate::dense::{Matrix, add_scaled, dot, vectorised};
 use crate::estimate::design::Design;
 use crate::estimate::failure::Result;
 use crate::estimate::fitted::Fit;
@@ -100,8 +100,8 @@ impl<'a> Scores<'a> {
         let absorbed = absorbed.transpose()?;
         let groups: usize = groupings.iter().map(|grouping| grouping.levels).sum();
         let begin = || {
-            let by_group: Vec<_> = groupings.iter().map(|grouping| Matrix::zeros(rank, grouping.levels)).collect();
-            let leverages = by_group[..ways].to_vec();
+            let zeros = |groupings: &[Factor]| groupings.iter().map(|it| Matrix::zeros(rank, it.levels)).collect();
+            let (by_group, leverages) = (zeros(groupings), zeros(&groupings[..ways]));
             let sums = Sums { by_row: Matrix::zeros(rank, rank), by_group, leverages, exact_rows: Vec::new() };
             Part { sums, ..Part::default() }
         };
@@ -113,27 +113,32 @@ impl<'a> Scores<'a> {
                 None => part.scores.set_product(transposed.view(), chunk.transposed()),
             }
             let (sparse, mut squares) = (sparse.filter(|_| self.is_well_conditioned), [0.0; CHUNK_ROWS]);
-            for (row, values) in (start..).zip(part.scores.values.chunks_exact_mut(rank + 1)) {
-                let (mut residual, values) = (values[rank], &mut values[..rank]);
-                if residual.abs() <= self.nil_residual || power > 0 {
-                    let leverage = dot(values, values);
-                    let free = 1.0 - leverage - absorbed.as_ref().map_or(0.0, |absorbed| absorbed[row]);
-                    if leverage > LEAST_OWN_LEVERAGE && (residual.abs() <= self.nil_residual || free < EXACT) {
-                        part.suspects.push((row, leverage));
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (row, values) in (start..).zip(part.scores.values.chunks_exact_mut(rank + 1)) {
+                        let (mut residual, values) = (values[rank], &mut values[..rank]);
+                        if residual.abs() <= self.nil_residual || power > 0 {
+                            let leverage = dot(values, values);
+                            let free = 1.0 - leverage - absorbed.as_ref().map_or(0.0, |absorbed| absorbed[row]);
+                            if leverage > LEAST_OWN_LEVERAGE && (residual.abs() <= self.nil_residual || free < EXACT) {
+                                part.suspects.push((row, leverage));
+                            }
+                            residual = if free < EXACT { 0.0 } else { residual / free.powi(power).sqrt() };
+                        }
+                        for (sums, grouping) in part.sums.by_group.iter_mut().zip(groupings) {
+                            add_scaled(sums.column_mut(grouping.codes[row] as usize), residual, values);
+                        }
+                        for (leverages, grouping) in part.sums.leverages.iter_mut().zip(groupings) {
+                            leverages.add_squares(grouping.codes[row] as usize, values);
+                        }
+                        squares[row - start] = residual * residual;
+                        if by_row.is_some() && sparse.is_none() {
+                            values.iter_mut().for_each(|value| *value *= residual);
+                        }
                     }
-                    residual = if free < EXACT { 0.0 } else { residual / free.powi(power).sqrt() };
-                }
-                for (sums, grouping) in part.sums.by_group.iter_mut().zip(groupings) {
-                    add_scaled(sums.column_mut(grouping.codes[row] as usize), residual, values);
-                }
-                for (leverages, grouping) in part.sums.leverages.iter_mut().zip(groupings) {
-                    leverages.add_squares(grouping.codes[row] as usize, values);
-                }
-                squares[row - start] = residual * residual;
-                if by_row.is_some() && sparse.is_none() {
-                    values.iter_mut().for_each(|value| *value *= residual);
-                }
-            }
+                },
+            );
             match (by_row, sparse) {
                 (None, _) => {}
                 (_, None) => part.sums.by_row.add_outer(part.scores.view().subrows(0, rank)),

@@ -4,11 +4,14 @@
 //! rows is proof too. So two small fits clear all the clusters of most models, and a set that fails is halved.
 
 use super::scores::Scores;
+use crate::control::Control;
 use crate::estimate::dense::Matrix;
 use crate::estimate::failure::{Failure, Result};
 use crate::estimate::groups::Factor;
-use crate::estimate::linear::solve;
+use crate::estimate::linear::{Solution, solve};
+use crate::estimate::parallel::map_tasks;
 use crate::estimate::problem::Problem;
+use crate::estimate::singletons::Singletons;
 use crate::estimate::subsample::fit_rows;
 
 /// About the rows that a first try takes of a large sample.
@@ -32,9 +35,10 @@ pub fn suspects(scores: &Scores, clusters: Factor, leverages: &Matrix, is_nested
             continue;
         }
         // Neighbours are parted, since they often share a region or a cohort.
-        for first in 0..2 {
-            let half: Vec<usize> = set[first..].iter().copied().step_by(2).collect();
-            if !can_do_without(scores, clusters, &half)? {
+        let halves = [0, 1].map(|first| Vec::from_iter(set[first..].iter().copied().step_by(2)));
+        let outcomes = map_tasks(2, clusters.codes.len(), &|half| can_do_without(scores, clusters, &halves[half]));
+        for (half, is_cleared) in halves.into_iter().zip(outcomes) {
+            if !is_cleared? {
                 failed.push(half);
             }
         }
@@ -55,7 +59,7 @@ fn can_do_without(scores: &Scores, clusters: Factor, set: &[usize]) -> Result<bo
         let rows = (0..).zip(clusters.codes).filter(|(row, code)| is_taken(*row) && is_outside[**code as usize]);
         let rows = rows.map(|(row, _)| row).collect();
         let (whole, mut columns) = (&scores.fit.solution, 0..problem.regressors.len());
-        match fit_rows(&problem, rows, &|part| solve(part, None, scores.design.control)) {
+        match fit_rows(&problem, rows, &|part| solve_compactly(part, scores.design.control)) {
             Ok(part) => Ok(columns.all(|column| part.is_kept(column) == whole.is_kept(column))),
             Err(Failure::Cancelled) => Err(Failure::Cancelled),
             Err(_) => Ok(false),
@@ -63,4 +67,15 @@ fn can_do_without(scores: &Scores, clusters: Factor, set: &[usize]) -> Result<bo
     };
     let one_in = problem.rows() / FEW_ROWS;
     Ok((one_in >= 4 && determines_all(one_in)?) || determines_all(1)?)
+}
+
+/// A few rows have few of the levels, and solving takes time for every level.
+fn solve_compactly(problem: &Problem, control: &Control) -> Result<Solution> {
+    let compact = |factor: &Factor| {
+        let (numbers, levels) = Singletons::default().renumbered(*factor);
+        (Vec::from_iter(factor.codes.iter().map(|&code| numbers[code as usize])), levels)
+    };
+    let compacted: Vec<(Vec<u32>, usize)> = problem.absorbed.iter().map(compact).collect();
+    let absorbed = compacted.iter().map(|(codes, levels)| Factor { codes, levels: *levels }).collect();
+    solve(&Problem { absorbed, ..problem.clone() }, None, control)
 }

@@ -123,3 +123,25 @@ fn residuals_sum_to_zero_in_every_group_of_a_panel_that_threads_share() {
         assert!(sums.iter().all(|sum| sum.abs() < 1e-8));
     }
 }
+
+#[test]
+fn columns_that_an_earlier_fit_absorbed_give_the_same_bits() {
+    let (mut draws, rows) = (Draws::new(1), 50_000);
+    let (mut x, weights) = (draws.columns(rows, 6), draws.uniform(rows, 0.1, 5.0));
+    let workers: Vec<u32> = (0..rows as u32).map(|row| row / 10).collect();
+    // Its residual starts so small that it is done while the other columns stall.
+    x[2] = (0..rows).map(|row| f64::from(workers[row]) + 1e-9 * x[2][row]).collect();
+    for firms in [draws.codes(rows, 200), (0..rows as u32).map(|row| row % 1001).collect()] {
+        let absorbed = vec![factor(&workers), factor(&firms)];
+        let earlier = Problem { absorbed, ..Problem::new(&x[0], sources(&x[1..5])) };
+        estimate(&earlier);
+        let regressors = sources(&x);
+        let later = Problem { outcome: &x[2], regressors: vec![regressors[5], regressors[4]], ..earlier };
+        for problem in [later.clone(), Problem { weights: Some(&weights), ..later }] {
+            // Nothing is shared across tolerances, and this one absorbs to the same accuracy.
+            let (shared, alone) = (estimate(&problem), estimate(&Problem { tolerance: 9e-8, ..problem.clone() }));
+            assert_eq!(shared.coefficients, alone.coefficients);
+            assert!(shared.effects == alone.effects);
+        }
+    }
+}
