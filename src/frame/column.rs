@@ -89,6 +89,18 @@ impl Column {
         }
     }
 
+    /// Whether every value is present and finite.
+    pub fn is_clean(&self) -> bool {
+        match self {
+            Column::Factor(factor) => !factor.codes.contains(&MISSING_CODE),
+            Column::Number(values) | Column::Logical(values) | Column::Date(values) => {
+                // Adding one to the exponent carries into the sign only for infinity and NaN. This form vectorises.
+                const EXPONENT: u64 = f64::INFINITY.to_bits();
+                values.iter().fold(0, |carries, value| carries | ((value.to_bits() & EXPONENT) + (1 << 52))) >> 63 == 0
+            }
+        }
+    }
+
     pub fn missing_count(&self) -> usize {
         (0..self.len()).filter(|row| self.is_missing(*row)).count()
     }

@@ -24,6 +24,8 @@ pub struct Variable {
     /// How each row follows from the same row of other columns of this frame, with any summary frozen to a
     /// number. Lags, group means, residuals and draws have none.
     pub derivation: Option<Arc<Expr>>,
+    /// The columns whose lags or leads went into it.
+    pub lagged: Vec<Arc<str>>,
     values: Arc<Lazy>,
 }
 
@@ -56,6 +58,7 @@ pub trait Store: Send + Sync {
 struct Lazy {
     made: OnceLock<Made>,
     recipe: Recipe,
+    is_clean: OnceLock<bool>,
 }
 
 type Combine = dyn Fn(Vec<Column>) -> Result<Column> + Send + Sync;
@@ -70,13 +73,12 @@ enum Recipe {
 
 impl Variable {
     pub fn new(name: impl Into<Arc<str>>, column: Column) -> Variable {
-        Variable::of(name.into(), Lazy { made: OnceLock::from(Ok(column)), recipe: Recipe::Given })
+        Variable::of(name.into(), Lazy::new(Some(Ok(column)), Recipe::Given))
     }
 
     /// A column of a file, with its values if they have been read.
     pub fn stored(name: &str, store: Arc<dyn Store>, index: usize, read: Option<Made>) -> Variable {
-        let made = read.map_or_else(OnceLock::new, OnceLock::from);
-        Variable::of(name.into(), Lazy { made, recipe: Recipe::Stored(store, index) })
+        Variable::of(name.into(), Lazy::new(read, Recipe::Stored(store, index)))
     }
 
     /// A column that `combine` makes from the columns of `parts` when it is first used.
@@ -86,7 +88,7 @@ impl Variable {
         combine: impl Fn(Vec<Column>) -> Result<Column> + Send + Sync + 'static,
     ) -> Variable {
         let recipe = Recipe::Combined(parts.iter().map(|part| part.values.clone()).collect(), Box::new(combine));
-        Variable::of(name.into(), Lazy { made: OnceLock::new(), recipe })
+        Variable::of(name.into(), Lazy::new(None, recipe))
     }
 
     fn of(name: Arc<str>, values: Lazy) -> Variable {
@@ -95,7 +97,7 @@ impl Variable {
             Cow::Owned(name) => name.into(),
             Cow::Borrowed(_) => name,
         };
-        Variable { name, codebook: BLANK.clone(), derivation: None, values: Arc::new(values) }
+        Variable { name, codebook: BLANK.clone(), derivation: None, lagged: Vec::new(), values: Arc::new(values) }
     }
 
     /// Fails for a column that cannot be used as it stands, such as numbers with a stray word.
@@ -109,6 +111,13 @@ impl Variable {
             Variable::load_together([self])?;
             self.values.column()
         })
+    }
+
+    /// As [`Column::is_clean`], which every model asks of each of its columns.
+    pub fn is_clean(&self) -> bool {
+        let is_clean = self.values.is_clean.get().copied();
+        let is_clean = is_clean.unwrap_or_else(|| self.made().is_ok_and(|column| column.is_clean()));
+        *self.values.is_clean.get_or_init(|| is_clean)
     }
 
     /// Reads whatever these still need from files, in one pass a file. Call it before using many columns that the
@@ -159,12 +168,15 @@ impl Variable {
 
     pub(super) fn at(&self, rows: &Picked) -> Variable {
         let recipe = Recipe::Taken(self.values.clone(), rows.clone(), Recomputable::default());
-        let values = Lazy { made: OnceLock::new(), recipe };
-        Variable { values: Arc::new(values), ..self.clone() }
+        Variable { values: Arc::new(Lazy::new(None, recipe)), ..self.clone() }
     }
 }
 
 impl Lazy {
+    fn new(made: Option<Made>, recipe: Recipe) -> Lazy {
+        Lazy { made: made.map_or_else(OnceLock::new, OnceLock::from), recipe, is_clean: OnceLock::new() }
+    }
+
     fn known(&self) -> Option<Made> {
         match &self.recipe {
             Recipe::Taken(_, _, copy) => copy.get().as_deref().cloned(),

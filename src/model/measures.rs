@@ -1,8 +1,9 @@
 //! What a fitted model says of itself as a whole, and of each row of its sample.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use super::fitted::Model;
+use crate::control::locked;
 use crate::expr::Measure;
 use crate::frame::{Column, MISSING};
 
@@ -26,7 +27,7 @@ impl Model {
     }
 
     fn measure_of_fit(&self, measure: Measure) -> Option<f64> {
-        let answers = || self.measures.lock().unwrap_or_else(PoisonError::into_inner);
+        let answers = || locked(&self.measures);
         let known = answers().iter().find(|(asked, _)| *asked == measure).map(|(_, value)| *value);
         known.unwrap_or_else(|| {
             let value = self.fit.measure(measure, &self.design().problem(&self.spec));

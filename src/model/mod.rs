@@ -63,7 +63,7 @@ pub use plan::Plan;
 pub use refusal::Refusal;
 pub use research_design::ResearchDesign;
 pub use sample::{Loss, Reason, Sample};
-pub use series::{Feedback, Outlook, lag_of};
+pub use series::{Feedback, Outlook, lag_of, lagged_columns};
 pub use spec::Spec;
 pub use uncertainty::{Extent, Uncertainty};
 pub use withheld::ErrorFacts;

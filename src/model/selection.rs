@@ -14,7 +14,7 @@ use crate::control::Control;
 use crate::diagnostic::{At, Code, Diagnostic, Result};
 use crate::estimate;
 use crate::expr::{Env, Groups, Scope};
-use crate::frame::{Column, Frame, MISSING_CODE};
+use crate::frame::{Column, Frame, MISSING_CODE, Variable};
 use crate::syntax::Expr;
 use crate::words::Words;
 
@@ -189,11 +189,16 @@ impl<'a> Selection<'a> {
                 })
             });
         let mut variables: Vec<Evaluated> = variables.collect();
-        let scan =
-            |variable: &mut Evaluated| variable.is_clean = variable.is_clean || variable.columns.iter().all(is_clean);
+        let (frame, plan, row_wise) = (&self.frame, self.plan, &self.row_wise);
+        let scan = |(index, variable): (usize, &mut Evaluated)| {
+            let plain =
+                plan.variable(index).1.as_name().filter(|_| row_wise[index].is_none()).and_then(|it| frame.get(it));
+            let is_clean = || plain.map_or_else(|| variable.columns.iter().all(Column::is_clean), Variable::is_clean);
+            variable.is_clean = variable.is_clean || is_clean();
+        };
         match self.count() {
-            ..100_000 => variables.iter_mut().for_each(scan),
-            _ => variables.par_iter_mut().for_each(scan),
+            ..100_000 => variables.iter_mut().enumerate().for_each(scan),
+            _ => variables.par_iter_mut().enumerate().for_each(scan),
         }
         (self.variables, self.fault) = (variables, fault);
         self.scope.control().proceed()
@@ -204,8 +209,8 @@ impl<'a> Selection<'a> {
         if self.sample.rows.is_none() || self.row_wise[index].is_some() || !self.plan.is_only_in_terms(index) {
             return None;
         }
-        let column = self.data.frame.get(self.plan.variable(index).1.as_name()?)?.column().ok()?;
-        (matches!(column, Column::Number(_)) && is_clean(&column)).then_some(column)
+        let variable = self.data.frame.get(self.plan.variable(index).1.as_name()?)?;
+        variable.column().ok().filter(|column| matches!(column, Column::Number(_)) && variable.is_clean())
     }
 
     fn evaluate_one(&self, written: &Expr, row_wise: Option<&Expr>) -> Result<Evaluated> {
@@ -323,16 +328,5 @@ impl<'a> Selection<'a> {
             error = error.at(subset.span);
         }
         Err(Refusal::Inestimable(error.at(self.plan.spec.formula.regressand.span)))
-    }
-}
-
-fn is_clean(column: &Column) -> bool {
-    match column {
-        Column::Factor(factor) => !factor.codes.contains(&MISSING_CODE),
-        Column::Number(values) | Column::Logical(values) | Column::Date(values) => {
-            // Adding one to the exponent carries into the sign only for infinity and NaN. This form vectorises.
-            const EXPONENT: u64 = f64::INFINITY.to_bits();
-            values.iter().fold(0, |carries, value| carries | ((value.to_bits() & EXPONENT) + (1 << 52))) >> 63 == 0
-        }
     }
 }

@@ -9,7 +9,7 @@ mod time;
 use std::sync::Arc;
 
 pub use forecast::{Feedback, Outlook};
-pub use multipliers::lag_of;
+pub use multipliers::{lag_of, lagged_columns};
 
 use super::fitted::Model;
 use crate::diagnostic::Result;

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::patterns::lag_between;
+use super::patterns::{is_shifted_within, lag_between};
 use crate::diagnostic::{Code, Result};
-use crate::expr::{Estimate, arguments_of};
-use crate::frame::Cell;
+use crate::estimate::Members;
+use crate::expr::{Estimate, Groups, arguments_of};
+use crate::frame::{Cell, Frame};
 use crate::model::fitted::Model;
 use crate::model::formula::identity;
 use crate::model::layout::{Part, Piece};
+use crate::model::matrix::factor_of;
 use crate::syntax::{Expr, ExprKind, UnaryOp};
 
 /// A call of `lag` or `lead`: its series, 1 for a lag or −1 for a lead, and its number of periods if it names one.
@@ -38,6 +40,21 @@ pub fn lag_of(expr: &Expr) -> (&Expr, f64) {
 /// With each `lag` and `lead` in it replaced by its series.
 fn unshifted(expr: &Expr) -> Expr {
     expr.rewrite(&mut |part| Some(unshifted(as_shift(part)?.0)))
+}
+
+/// The other columns whose lags or leads an expression for the column `name` reads, itself or through a column.
+pub fn lagged_columns(expr: &Expr, name: &str, frame: &Frame) -> Vec<Arc<str>> {
+    let variables = |expr: &Expr| expr.names().into_iter().filter_map(|name| frame.get_in_any_case(&name));
+    let shifted = expr.parts().filter_map(as_shift).flat_map(|(series, ..)| variables(series));
+    let mut names: Vec<Arc<str>> = shifted
+        .map(|it| &it.name)
+        .chain(variables(expr).flat_map(|it| &it.lagged))
+        .filter(|it| ***it != *name)
+        .cloned()
+        .collect();
+    names.sort();
+    names.dedup();
+    names
 }
 
 /// The coefficient of each lag of a series, from the shortest. Lags count from `series` itself.
@@ -111,17 +128,26 @@ fn refuse_hidden_lags(model: &Model, x: &Expr, shortest: &Estimate) -> Result<()
     let shortest = shortest.gradient()?.iter().position(|entry| *entry != 0.0).map(values).unwrap_or_default();
     let sources = [(x, shortest), (&model.spec.formula.regressand, model.sample_regressand())];
     let spelling = |expr: &Expr| identity(lag_of(expr).0, &model.frame);
+    let variables = |expr: &Expr| expr.names().into_iter().filter_map(|name| model.frame.get_in_any_case(&name));
+    // A panel's units are most likely among these.
+    let (design, all_rows) = (model.design(), Groups::of(&[], model.nobs()));
+    let groupings = design.absorbed.iter().chain(&design.clusters).chain([&all_rows]);
+    let groupings: Vec<Members> = groupings.map(|groups| Members::of(factor_of(groups))).collect();
     for (index, coefficient) in model.coefficients().iter().enumerate() {
-        let [Part { regressor, piece: Piece::Whole, .. }] = &coefficient.parts[..] else { continue };
+        let [Part { regressor, piece: Piece::Whole | Piece::Level(Cell::Logical(true)), .. }] = &coefficient.parts[..]
+        else {
+            continue;
+        };
         let own = &model.regressors()[*regressor].expr;
         if sources.iter().any(|(source, _)| spelling(source) == spelling(own)) {
             continue;
         }
         let column = values(index);
-        // In a panel the rows' order hides a lag, and only its spelling shows it.
         let is_lag = |(source, series): &&(&Expr, Arc<Vec<f64>>)| {
             spelling(unshifted(source).unfactored()) == spelling(unshifted(own).unfactored())
+                || variables(own).any(|it| variables(source).any(|source| it.lagged.contains(&source.name)))
                 || lag_between(series, &column).is_some()
+                || groupings.iter().any(|groups| is_shifted_within(series, &column, groups))
         };
         if let Some((source, _)) = sources.iter().find(is_lag) {
             return Err(Code::InvalidValue

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::estimate::Members;
 use crate::expr::statistics::standard_deviation;
 use crate::frame::{Column, date};
 
@@ -16,6 +17,26 @@ pub fn lag_between(series: &[f64], later: &[f64]) -> Option<usize> {
     let repeats = |lag: &usize| series.iter().zip(&later[*lag..]).all(|(a, b)| (a - b).abs() < slack);
     let varies = |lag: &usize| later[*lag..].iter().any(|value| *value != later[*lag]);
     (1..=LONGEST_LAG.min(series.len() / 2)).find(|lag| repeats(lag) && varies(lag))
+}
+
+/// Whether one of two columns repeats the other a few rows later within `groups`, as a panel's lag does. A gap or the
+/// start of a unit breaks that, so it is enough that the later one follows more changes than it misses values.
+pub fn is_shifted_within(first: &[f64], second: &[f64], groups: &Members) -> bool {
+    const LONGEST: usize = 12;
+    const MOST_ROWS: usize = 20_000;
+    const FEWEST_CHANGES: usize = 8;
+    let slack = 1e-5 * standard_deviation(first);
+    let is_lag = |series: &[f64], later: &[f64], lag: usize| {
+        let (mut followed, mut missed) = (0, 0);
+        for rows in groups.iter().flat_map(|rows| rows.windows(lag + 2)).take(MOST_ROWS) {
+            let [before, now] = [0, 1].map(|at| (series[rows[at] as usize], later[rows[at + lag] as usize]));
+            let agrees = |(earlier, later): (f64, f64)| (earlier - later).abs() < slack;
+            followed += usize::from(agrees(before) && agrees(now) && before.1 != now.1);
+            missed += usize::from(!agrees(now));
+        }
+        followed >= missed.max(FEWEST_CHANGES)
+    };
+    (1..=LONGEST).any(|lag| is_lag(first, second, lag) || is_lag(second, first, lag))
 }
 
 pub fn changes(series: &[f64]) -> Vec<f64> {

@@ -176,3 +176,30 @@ fn a_panels_multiplier_counts_a_lag_however_it_is_written_or_refuses_it() {
         project(lag).errors().says("repeats earlier values of `log(value)`");
     }
 }
+
+#[test]
+fn a_panels_multiplier_refuses_a_lag_that_a_step_or_the_file_made() {
+    let x = |unit: usize, year: usize| (unit * 7 + year * year * (unit + 3)) % 11;
+    let is_treated = |unit: usize, year: usize| u8::from(year > 3 + unit % 5);
+    let line = |(unit, year): (usize, usize)| {
+        let (y, other) = ((unit * unit + 5 * year * unit + year) % 13, u8::from(year > 2 + unit % 7));
+        let (now, earlier) = (is_treated(unit, year), is_treated(unit, year - 2));
+        format!("{unit},{year},{y},{},{},{now},{earlier},{other}\n", x(unit, year), x(unit, year - 1))
+    };
+    let cells = || (0..12).flat_map(|unit| (2..13).map(move |year| (unit, year)));
+    let csv = "unit,year,y,x,x_before,law,law_before,other\n".to_owned() + &String::from_iter(cells().map(line));
+    let project = |steps: &str, formula: &str, of: &str| {
+        let data = format!("```{{data d}}\nfile: d.csv\n{steps}```\n");
+        let blocks = regress(&format!("formula: {formula}")) + &compute(&[("sum", &format!("cumulative(m, {of})"))]);
+        Project::chapter(&(data + &blocks)).file("d.csv", &csv)
+    };
+    project("", "y ~ x + x_before", "x").errors().says("`x_before` repeats earlier values of `x`");
+    let by_year = "steps:\n  - sort: [year, x]\n";
+    project(by_year, "y ~ law + law_before | unit", "law")
+        .errors()
+        .says("`law_before` repeats earlier values of `law`");
+    let shuffled = "steps:\n  - sort: y\n  - derive: { a: \"lag(x, time = year, by = unit)\", b: log(1 + a) }\n  - rename: { x: z }\n";
+    project(shuffled, "y ~ z + b", "z").errors().says("`b` repeats earlier values of `z`");
+    let results = project("", "y ~ law + other + x | unit", "law").results();
+    assert_eq!(results["values"]["sum"]["value"], results["models"]["m"]["terms"][0]["estimate"]);
+}

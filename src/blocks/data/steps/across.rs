@@ -9,6 +9,7 @@ use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::Map;
 use crate::expr::Env;
 use crate::frame::{Frame, Variable};
+use crate::model::lagged_columns;
 use crate::syntax::Expr;
 
 /// Stands for each column in turn.
@@ -60,6 +61,7 @@ impl Across {
         for ((name, expr), source) in columns.iter().zip(&sources) {
             let column = env.column(expr).map_err(|error| error.hint(format!("`{COLUMN}` is `{}`", source.name)));
             let mut variable = Variable::new(name.value.as_str(), column.at(expr.span)?);
+            variable.lagged = lagged_columns(expr, &name.value, frame);
             // What reads a column that is gone cannot be followed back.
             if !replaces {
                 variable.derivation = env.freeze(expr).at(expr.span)?.map(Arc::new);

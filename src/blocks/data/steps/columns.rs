@@ -81,7 +81,9 @@ pub fn rename(frame: &Frame, names: &[Renaming]) -> Result<Frame> {
 /// The variable with its own name, and those in its derivation, replaced.
 pub fn with_names(variable: &Variable, new_names: &FxHashMap<Arc<str>, Arc<str>>) -> Variable {
     let mut variable = variable.clone();
-    variable.name = new_names.get(&variable.name).unwrap_or(&variable.name).clone();
+    for name in variable.lagged.iter_mut().chain([&mut variable.name]) {
+        *name = new_names.get(name).unwrap_or(name).clone();
+    }
     variable.derivation = variable.derivation.map(|derivation| {
         Arc::new(derivation.rewrite(&mut |part| Some(Expr::name(new_names.get(part.as_name()?)?.clone()))))
     });

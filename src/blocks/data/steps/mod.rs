@@ -29,6 +29,7 @@ use crate::diagnostic::{At, Code, Result, Spanned};
 use crate::document::body::{Field, Map};
 use crate::expr::{Env, Random};
 use crate::frame::{Frame, Variable};
+use crate::model::lagged_columns;
 use crate::syntax::Expr;
 
 #[derive(Clone, Debug)]
@@ -125,6 +126,7 @@ impl Step {
             Step::Derive((name, expr)) => {
                 let mut variable = Variable::new(name.value.as_str(), env.column(expr).at(expr.span)?);
                 variable.derivation = env.freeze(expr).at(expr.span)?.map(Arc::new);
+                variable.lagged = lagged_columns(expr, &name.value, &frame);
                 frame.insert(variable);
                 Ok(frame)
             }
