@@ -2,6 +2,8 @@
 //!
 //! A null is named by its t statistic: the estimate's distance above it, in standard errors.
 
+use super::parallel::both;
+
 /// Statistics that differ by less than this share are equal but for rounding.
 pub const TIE: f64 = 1e-8;
 
@@ -40,7 +42,7 @@ impl NullDistribution {
     /// How many standard errors the interval reaches below the estimate and above it; perhaps infinitely many. It
     /// holds the null `t` exactly if the test of that null does not reject.
     pub fn reach(&self, t: f64, level: f64) -> [f64; 2] {
-        [1.0, -1.0].map(|side| self.end(side, side * t, level))
+        both(20 * self.draws.len(), || self.end(1.0, t, level), || self.end(-1.0, -t, level)).into()
     }
 
     fn share(&self, extreme: usize) -> f64 {

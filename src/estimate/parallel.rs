@@ -22,6 +22,15 @@ pub fn map_tasks<T: Send>(count: usize, values: usize, work: &(dyn Fn(usize) -> 
     }
 }
 
+/// Two jobs, side by side if they read many `values`.
+pub fn both<A: Send, B: Send>(
+    values: usize,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if values < 2 * VALUES_PER_TASK { (first(), second()) } else { rayon::join(first, second) }
+}
+
 /// The length of each part for [`map_parts`].
 pub const TASK_ROWS: usize = 128 * CHUNK_ROWS;
 

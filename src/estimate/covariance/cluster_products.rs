@@ -124,7 +124,9 @@ impl ClusterProducts {
 impl Part {
     #[inline(always)]
     fn add(&mut self, cluster: usize, values: &[f64]) {
-        self.waiting.column_mut(cluster * DEPTH + self.counts[cluster]).copy_from_slice(values);
+        // Adding zero keeps this from becoming a call to copy, which is slow for so few values.
+        let (slot, _) = self.waiting.column_mut(cluster * DEPTH + self.counts[cluster]).as_chunks_mut::<BLOCK>();
+        slot.iter_mut().zip(values.as_chunks::<BLOCK>().0).for_each(|(slot, block)| *slot = block.map(|it| it + 0.0));
         self.counts[cluster] += 1;
         if self.counts[cluster] == DEPTH {
             self.multiply(cluster);

@@ -19,6 +19,8 @@ use crate::estimate::problem::Problem;
 
 /// Draws are handled this many at a time.
 const BATCH: usize = 128;
+/// A batch is padded to whole blocks, each of which one vector instruction serves.
+const BLOCK: usize = 4;
 
 #[derive(Debug)]
 pub enum Signs {
@@ -77,12 +79,7 @@ impl WildBootstrap {
         residuals.scale(length / se);
         let (fixed, moving) = (Flip::new(&direction, &along, &residuals), Flip::new(&direction, &along, &along));
         let observed = dot(&fixed.own, &fixed.own);
-        let mut draws = self.map_draws(&|signs| {
-            let ((shifts, fixed), (slopes, moving)) = (fixed.apply(signs), moving.apply(signs));
-            let [constant, mixed, square] = [(&fixed, &fixed), (&fixed, &moving), (&moving, &moving)].map(row_dots);
-            let variance = |draw: usize| [constant[draw], 2.0 * mixed[draw], square[draw]].map(|sum| sum / observed);
-            (0..signs.rows).map(|at| Draw { shift: shifts[at], slope: slopes[at], variance: variance(at) }).collect()
-        });
+        let mut draws = self.map_draws(&|signs| draws_of(&fixed, &moving, signs, observed));
         if matches!(self.signs, Signs::All) {
             // The first pattern is the sample itself, which rounding must not make more extreme than it is.
             draws[0] = Draw { shift: 0.0, slope: 0.0, variance: [1.0, 0.0, 0.0] };
@@ -104,8 +101,8 @@ impl WildBootstrap {
             .map(|((direction, _), along)| Flip::new(direction, along, &residuals))
             .collect();
         let statistics = |signs: &Matrix| -> Vec<f64> {
-            let flipped: Vec<_> = flips.iter().map(|flip| flip.apply(signs)).collect();
-            (0..signs.rows).map(|draw| wald_statistic(&flipped, draw)).collect()
+            let fitted: Vec<_> = flips.iter().map(|flip| (flip, flip.fitted(signs))).collect();
+            (0..signs.rows).map(|draw| wald_statistic(&fitted, signs, draw)).collect()
         };
         let clusters = self.sums.clusters;
         let observed = statistics(&Matrix { rows: 1, columns: clusters, values: vec![1.0; clusters] })[0];
@@ -118,7 +115,7 @@ impl WildBootstrap {
         let (count, clusters) = (self.draw_count(), self.sums.clusters);
         let batches = map_tasks(count.div_ceil(BATCH), count * clusters, &|batch| {
             let first = batch * BATCH;
-            let mut signs = Matrix::zeros(BATCH.min(count - first), clusters);
+            let mut signs = Matrix::zeros(BATCH.min(count - first).next_multiple_of(BLOCK), clusters);
             vectorised(
                 #[inline(always)]
                 || {
@@ -138,7 +135,10 @@ impl WildBootstrap {
             );
             work(&signs)
         });
-        batches.into_iter().flatten().collect()
+        let mut all = Vec::with_capacity(count + BLOCK);
+        batches.into_iter().for_each(|mut batch| all.append(&mut batch));
+        all.truncate(count);
+        all
     }
 }
 
@@ -159,56 +159,72 @@ impl<'a> Flip<'a> {
         Flip { own: residuals.dots(direction), along, residuals, refit }
     }
 
-    /// Each draw's estimate, and its row of scores. Their sign is of no account.
-    fn apply(&self, signs: &Matrix) -> (Vec<f64>, Matrix) {
-        let mut scores = match &self.refit {
+    /// For each draw and cluster, what the draw's fit takes out of the cluster's score.
+    fn fitted(&self, signs: &Matrix) -> Matrix {
+        match &self.refit {
             Some(refit) => Matrix::product(signs.view(), refit.view()),
             None => {
-                let coefficients = Matrix::product(signs.view(), self.residuals.transposed());
-                Matrix::product(coefficients.view(), self.along.view())
+                Matrix::product(Matrix::product(signs.view(), self.residuals.transposed()).view(), self.along.view())
             }
-        };
-        let mut estimates = vec![0.0; signs.rows];
-        vectorised(
-            #[inline(always)]
-            || {
-                for (cluster, &own) in self.own.iter().enumerate() {
-                    add_scaled(&mut estimates, own, signs.column(cluster));
-                    add_scaled(scores.column_mut(cluster), -own, signs.column(cluster));
-                }
-            },
-        );
-        (estimates, scores)
+        }
+    }
+
+    /// A cluster's part of a draw's estimate, and its score.
+    #[inline(always)]
+    fn flipped(&self, cluster: usize, sign: f64, fitted: f64) -> (f64, f64) {
+        (sign * self.own[cluster], sign * self.own[cluster] - fitted)
     }
 }
 
-/// The dot product of each row with the same row of the other.
-fn row_dots((left, right): (&Matrix, &Matrix)) -> Vec<f64> {
-    let mut sums = vec![0.0; left.rows];
+/// The draws of one estimate, whose residuals under a null are the `fixed` ones plus δ times the `moving` ones.
+fn draws_of(fixed: &Flip, moving: &Flip, signs: &Matrix, observed: f64) -> Vec<Draw> {
+    let (mut draws, fits) = (Vec::with_capacity(signs.rows), [fixed.fitted(signs), moving.fitted(signs)]);
+    let [all_signs, fixed_fits, moving_fits] = [signs, &fits[0], &fits[1]].map(|it| it.values.as_chunks::<BLOCK>().0);
+    let (blocks, clusters) = (signs.rows / BLOCK, signs.columns);
+    let mut sums = vec![[[0.0; BLOCK]; 5]; blocks];
     vectorised(
         #[inline(always)]
         || {
-            for column in 0..left.columns {
-                for ((sum, left), right) in sums.iter_mut().zip(left.column(column)).zip(right.column(column)) {
-                    *sum += left * right;
+            for (block, sums) in sums.iter_mut().enumerate() {
+                let [mut shift, mut slope, mut constant, mut mixed, mut square] = *sums;
+                for cluster in 0..clusters {
+                    let at = cluster * blocks + block;
+                    let (signs, fixed_fits, moving_fits) = (all_signs[at], fixed_fits[at], moving_fits[at]);
+                    for lane in 0..BLOCK {
+                        let (own, score) = fixed.flipped(cluster, signs[lane], fixed_fits[lane]);
+                        let (moved, change) = moving.flipped(cluster, signs[lane], moving_fits[lane]);
+                        shift[lane] += own;
+                        slope[lane] += moved;
+                        constant[lane] += score * score;
+                        mixed[lane] += score * change;
+                        square[lane] += change * change;
+                    }
                 }
+                *sums = [shift, slope, constant, mixed, square];
             }
         },
     );
-    sums
+    for [shift, slope, constant, mixed, square] in sums {
+        let variance = |lane: usize| [constant[lane], 2.0 * mixed[lane], square[lane]].map(|sum| sum / observed);
+        draws.extend((0..BLOCK).map(|lane| Draw { shift: shift[lane], slope: slope[lane], variance: variance(lane) }));
+    }
+    draws
 }
 
-/// Of one draw, from what [`Flip::apply`] gave for each restriction. Infinite if its covariance is singular.
-fn wald_statistic(flipped: &[(Vec<f64>, Matrix)], draw: usize) -> f64 {
-    let mut scores = Matrix::zeros(flipped.len(), 0);
-    for cluster in 0..flipped[0].1.columns {
-        scores.push_column(flipped.iter().map(|(_, scores)| scores[(draw, cluster)]));
+/// Of one draw, from each restriction's flip and what it fitted. Infinite if its covariance is singular.
+fn wald_statistic(flips: &[(&Flip, Matrix)], signs: &Matrix, draw: usize) -> f64 {
+    let (mut estimates, mut scores) = (vec![0.0; flips.len()], Matrix::zeros(flips.len(), signs.columns));
+    for cluster in 0..signs.columns {
+        for (index, (flip, fitted)) in flips.iter().enumerate() {
+            let (own, score) = flip.flipped(cluster, signs[(draw, cluster)], fitted[(draw, cluster)]);
+            estimates[index] += own;
+            scores[(index, cluster)] = score;
+        }
     }
-    let basis = Basis::of_gram(scores.outer(), &vec![0.0; flipped.len()]);
+    let basis = Basis::of_gram(scores.outer(), &vec![0.0; flips.len()]);
     if basis.kept.contains(&false) {
         return f64::INFINITY;
     }
-    let estimates: Vec<f64> = flipped.iter().map(|(estimates, _)| estimates[draw]).collect();
     let standardised = basis.orthonormal().dots(&estimates);
     dot(&standardised, &standardised)
 }
