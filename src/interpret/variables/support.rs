@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::profile::{Change, Profile, Setting, changed};
+use super::spread::Spread;
 use super::thresholds::{self, MOST_STEPS};
 use super::variable::Variable;
 
@@ -129,9 +130,9 @@ impl Support {
     ) -> Option<Vec<Profile>> {
         let is_listed = |index: usize| free.contains(&index) || changes[0].iter().any(|(set, _)| *set == index);
         let search = Search { variables, free, fixed: &self.collinear };
-        let gap_of = |base: &Profile, stratum: &Stratum| {
+        let gap_of = |base: &Profile, stratum: &Stratum, bound: f64| {
             let is_consistent = changes.iter().all(|change| self.is_consistent(&changed(base, change), is_listed));
-            if is_consistent { search.gap(base, stratum) } else { f64::INFINITY }
+            is_consistent.then(|| search.gap(base, stratum, bound))?
         };
         let strata = self.strata(variables, preferred, changes, free);
         let tries_each = (MOST_TRIES / strata.len().max(1)).max(8);
@@ -140,8 +141,7 @@ impl Support {
         });
         let mut best: Option<(f64, Profile)> = None;
         for (nth, base, stratum) in candidates.take(3 * MOST_TRIES) {
-            let gap = gap_of(&base, stratum);
-            if gap <= best.as_ref().map_or(FARTHEST, |(least, _)| *least) {
+            if let Some(gap) = gap_of(&base, stratum, best.as_ref().map_or(FARTHEST, |(least, _)| *least)) {
                 best = Some((gap, base));
                 if gap <= if nth == 0 { NEAR } else { CLOSE } {
                     break;
@@ -181,20 +181,32 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn nearest(&self, rows: &[usize], profile: &Profile) -> (f64, usize) {
-        rows.iter().fold((f64::INFINITY, rows[0]), |(least, best), &row| {
-            let gap = self.distance(row, profile, least);
-            if gap < least { (gap, row) } else { (least, best) }
-        })
+    /// The first of the nearest rows, unless it is farther than `bound`.
+    fn nearest(&self, rows: &[usize], profile: &Profile, bound: f64) -> Option<(f64, usize)> {
+        // Nearly all rows fail on a number, which is tested with nothing to look up.
+        let number = |&index: &usize| Some((self.variables[index].spread()?, profile[index].number()?));
+        let numbers: Vec<(&Spread, f64)> = self.free.iter().filter_map(number).take(4).collect();
+        let (mut least, mut best) = (bound.next_up(), None);
+        for &row in rows {
+            let is_far =
+                |(spread, value): &(&Spread, f64)| (spread.values[row] - value).abs() > 1.001 * least * spread.width;
+            if !numbers.iter().fold(false, |any, number| any | is_far(number)) {
+                let gap = self.distance(row, profile, least);
+                if gap < least {
+                    (least, best) = (gap, Some(row));
+                }
+            }
+        }
+        best.map(|row| (least, row))
     }
 
     fn distance(&self, row: usize, profile: &Profile, bound: f64) -> f64 {
         distance(self.variables, row, self.free.iter().map(|&index| (index, profile[index])), bound)
     }
 
-    /// How far the worst side's nearest row is.
-    fn gap(&self, base: &Profile, stratum: &Stratum) -> f64 {
-        stratum.iter().map(|rows| self.nearest(rows, base).0).fold(0.0, f64::max)
+    /// How far the worst side's nearest row is, if that is within `bound`.
+    fn gap(&self, base: &Profile, stratum: &Stratum, bound: f64) -> Option<f64> {
+        stratum.iter().try_fold(0.0, |worst, rows| Some(self.nearest(rows, base, bound)?.0.max(worst)))
     }
 
     /// The preferred numbers; then, for rows from the most central outward, the point between a row and its nearest
@@ -220,7 +232,8 @@ impl Search<'_> {
         let spreads = || movable.clone().filter_map(|&index| Some((index, self.variables[index].spread()?)));
         let own: Change = spreads().map(|(index, spread)| (index, Setting::Number(spread.values[anchor]))).collect();
         let own = changed(start, &own);
-        let neighbours: Vec<usize> = stratum.iter().map(|rows| self.nearest(rows, &own).1).collect();
+        let nearest = |rows: &Vec<usize>| self.nearest(rows, &own, f64::INFINITY).map_or(rows[0], |(_, row)| row);
+        let neighbours: Vec<usize> = stratum.iter().map(nearest).collect();
         [0, 1].map(|finer| {
             let middles = spreads().map(|(index, spread)| {
                 let values = || neighbours.iter().map(|&row| spread.values[row]);
