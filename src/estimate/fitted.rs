@@ -3,14 +3,11 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::absorb::{rank, rank_of_slopes};
 use super::dense::unit;
-use super::failure::Result;
 use super::linear::Solution;
 use super::null_space::LinearDependency;
 use super::problem::Problem;
 use super::working::{Curvature, Working};
-use crate::control::Control;
 
 #[derive(Clone, Debug)]
 pub struct Fit {
@@ -38,10 +35,9 @@ impl Fit {
         problem: &Problem,
         solution: Solution,
         dropped: Vec<LinearDependency>,
-        control: &Control,
-    ) -> Result<Fit> {
-        let absorbed_parameters = rank(&problem.absorbed, control)? + rank_of_slopes(problem, control)?;
-        Ok(Fit {
+        absorbed_parameters: usize,
+    ) -> Fit {
+        Fit {
             coefficients: solution.coefficients(),
             parameters: problem.regressors.len() - dropped.len() + absorbed_parameters,
             dropped,
@@ -52,7 +48,7 @@ impl Fit {
             solution,
             working: None,
             total_squares: OnceLock::new(),
-        })
+        }
     }
 
     /// Frees a generalised model's two values a row, once its covariance is known.

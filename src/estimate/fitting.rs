@@ -1,10 +1,12 @@
 //! The one way in: least squares or maximum likelihood, as the problem says.
 
+use super::absorb::absorbed_rank;
 use super::failure::{Failure, Result};
 use super::fitted::Fit;
 use super::likelihood::maximise;
 use super::linear::solve;
 use super::null_space::LinearDependency;
+use super::parallel::both;
 use super::problem::Problem;
 use crate::control::Control;
 
@@ -16,7 +18,9 @@ pub fn fit(problem: &Problem, control: &Control) -> Result<Fit> {
     if let Some(family) = problem.family {
         return maximise(problem, family, control);
     }
-    let solution = solve(problem, None, control)?;
+    let values = problem.rows() * problem.absorbed.len();
+    let (solution, rank) = both(values, || solve(problem, None, control), || absorbed_rank(problem, control));
+    let solution = solution?;
     let dropped = LinearDependency::all(problem, &solution);
-    Fit::new(problem, solution, dropped, control)
+    Ok(Fit::new(problem, solution, dropped, rank?))
 }

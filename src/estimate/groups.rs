@@ -19,6 +19,10 @@ impl Members {
         for (level, size) in factor.sizes().into_iter().enumerate() {
             starts[level + 1] = starts[level] + size as usize;
         }
+        // As a panel's units mostly are.
+        if factor.codes.is_sorted() {
+            return Members { starts, positions: (0..factor.codes.len() as u32).collect() };
+        }
         let (mut next, mut positions) = (starts.clone(), vec![0; factor.codes.len()]);
         for (position, &code) in factor.codes.iter().enumerate() {
             positions[next[code as usize]] = position as u32;
@@ -43,11 +47,20 @@ impl Factor<'_> {
         sizes
     }
 
-    /// How many levels some row has.
-    pub fn levels_in_use(self) -> usize {
+    /// For each level, whether some row has it.
+    pub(super) fn used(self) -> Vec<bool> {
         let mut used = vec![false; self.levels];
-        self.codes.iter().for_each(|&code| used[code as usize] = true);
-        used.into_iter().filter(|used| *used).count()
+        for codes in self.codes.chunks(4096.max(4 * self.levels)) {
+            codes.iter().for_each(|&code| used[code as usize] = true);
+            if !used.contains(&false) {
+                break;
+            }
+        }
+        used
+    }
+
+    pub fn levels_in_use(self) -> usize {
+        self.used().into_iter().filter(|used| *used).count()
     }
 
     /// How many levels these rows have.

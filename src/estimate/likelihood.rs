@@ -1,5 +1,6 @@
 //! Generalised linear models by Newton's method, each step a weighted least squares.
 
+use super::absorb::absorbed_rank;
 use super::dense::{add_scaled, pseudo_random};
 use super::failure::{Failure, Result};
 use super::family::{Family, tabulated};
@@ -53,7 +54,7 @@ fn climb(
     if (0..kept.len()).any(|column| kept[column] && !solution.is_kept(column)) {
         return Err(Failure::LikelihoodDiverged);
     }
-    let (fit, deviance) = (Fit::new(problem, solution, dropped, control)?, working.deviance);
+    let (fit, deviance) = (Fit::new(problem, solution, dropped, absorbed_rank(problem, control)?), working.deviance);
     Ok(Fit { coefficients: point.coefficients, effects: point.effects, deviance, working: Some(working), ..fit })
 }
 

@@ -1,5 +1,6 @@
 //! The regressors as stored orthonormal columns, for the estimators that are no sequence of least-squares fits.
 
+use super::absorb::absorbed_rank;
 use super::dense::{Matrix, add_scaled};
 use super::failure::{Failure, Result, proceed};
 use super::fitted::Fit;
@@ -50,7 +51,11 @@ impl Orthonormal {
         proceed(control)?;
         let back = Matrix::from_entries(count, combinations.columns, |row, column| combinations[(row, column)]);
         let dropped = LinearDependency::all(problem, &solution);
-        Ok(Orthonormal { columns, back, regression: Fit::new(problem, solution, dropped, control)? })
+        Ok(Orthonormal {
+            columns,
+            back,
+            regression: Fit::new(problem, solution, dropped, absorbed_rank(problem, control)?),
+        })
     }
 }
 

@@ -29,8 +29,7 @@ impl Singletons<'_> {
 
     /// The levels that some other row has, in rising order.
     pub fn counted_levels(self, factor: Factor) -> Vec<usize> {
-        let mut used = vec![false; factor.levels];
-        self.others(factor.codes).iter().for_each(|&code| used[code as usize] = true);
+        let used = Factor { codes: &self.others(factor.codes), ..factor }.used();
         (0..factor.levels).filter(|&level| used[level]).collect()
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::vector::true_rows;
 use crate::diagnostic::{Code, Result};
+use crate::estimate::map_tasks;
 use crate::frame::{Column, MISSING_CODE};
 
 /// Cheap to clone.
@@ -19,8 +20,7 @@ impl Groups {
     /// With no keys, all `rows` are one group.
     pub fn of(keys: &[Column], rows: usize) -> Groups {
         let whole = Groups { ids: Arc::new(vec![0; rows]), count: rows.min(1) };
-        keys.iter().fold(whole, |groups, key| {
-            let factor = key.to_factor();
+        map_tasks(keys.len(), rows, &|index| keys[index].to_factor()).into_iter().fold(whole, |groups, factor| {
             let levels = factor.levels.len() as u32;
             if groups.count == 1 && !factor.codes.contains(&MISSING_CODE) {
                 return Groups { ids: factor.codes, count: levels as usize };

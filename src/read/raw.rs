@@ -92,7 +92,7 @@ impl Raw {
 }
 
 /// The bytes in a part: few enough to stay in cache between being read and being parsed.
-pub const PART_SIZE: usize = 1 << 19;
+pub const PART_SIZE: usize = 1 << 18;
 
 /// Enough parts to keep the threads busy.
 pub fn batch_size() -> usize {

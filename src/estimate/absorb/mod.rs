@@ -20,7 +20,6 @@ mod system;
 pub use crossing::Crossing;
 pub use effects::{Absorbed, Effects};
 pub use leverage::{all_leverages, leverages_of};
-pub use rank::rank;
+pub use rank::{absorbed_rank, rank};
 pub use shared::absorb_shared;
-pub use slopes::rank_of_slopes;
 pub use solve::{absorb, absorb_to};

@@ -9,12 +9,18 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lanes::LANES;
+use super::slopes::rank_of_slopes;
 use super::solve::absorb;
 use crate::control::Control;
 use crate::estimate::dense::pseudo_random;
 use crate::estimate::failure::{Result, proceed};
 use crate::estimate::groups::{Factor, Members};
 use crate::estimate::problem::{Fill, Problem, Source};
+
+/// Of the dummies and the slopes.
+pub fn absorbed_rank(problem: &Problem, control: &Control) -> Result<usize> {
+    Ok(rank(&problem.absorbed, control)? + rank_of_slopes(problem, control)?)
+}
 
 pub fn rank(factors: &[Factor], control: &Control) -> Result<usize> {
     if let Some(smallest) = (0..factors.len()).min_by_key(|&index| factors[index].levels).filter(|_| factors.len() > 2)

@@ -53,7 +53,7 @@ impl EstimatingEquations<'_> {
         // Scores need not sum to exactly zero, and what they explain of the ones must stay in the residuals.
         solution.basis.remainders.column_mut(count).copy_from_slice(&unit(count + 1, count));
         solution.residual_squares = self.rows as f64;
-        let fit = Fit { parameters: self.parameters, ..Fit::new(&problem, solution, Vec::new(), control)? };
+        let fit = Fit { parameters: self.parameters, ..Fit::new(&problem, solution, Vec::new(), 0) };
         let is_classical = Cell::new(false);
         let checked = |scores: &Scores| {
             let meat = meat(scores)?;

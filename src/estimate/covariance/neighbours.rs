@@ -10,7 +10,7 @@ use std::ops::Range;
 use crate::control::Control;
 use crate::estimate::dense::{Matrix, add_scaled, vectorised};
 use crate::estimate::failure::{Result, proceed};
-use crate::estimate::parallel::map_tasks;
+use crate::estimate::parallel::{both, map_tasks};
 
 /// The length that reproduces fixest's choice of pairs at the very edge of the distance.
 const KM_PER_DEGREE: f64 = 111.000_093_757_6;
@@ -128,7 +128,7 @@ fn grow(places: &mut [Place], first: usize) -> Vec<Node> {
         let axis = usize::from((high.at[1] - low.at[1]) * low.narrowing(&high) > high.at[0] - low.at[0]);
         places.select_nth_unstable_by(count / 2, |a, b| a.at[axis].total_cmp(&b.at[axis]).then(a.index.cmp(&b.index)));
         let (lower, upper) = places.split_at_mut(count / 2);
-        let (lower, upper) = rayon::join(|| grow(lower, first), || grow(upper, first + count / 2));
+        let (lower, upper) = both(100 * count, || grow(lower, first), || grow(upper, first + count / 2));
         nodes.extend(lower.into_iter().chain(upper));
         nodes[0].size = nodes.len();
     }
@@ -143,8 +143,11 @@ pub fn sum_over_pairs(scores: &Matrix, degrees: &[[f64; 2]], km: f64, control: &
     };
     let mut places: Vec<Place> = degrees.iter().enumerate().map(place).collect();
     let nodes = grow(&mut places, 0);
-    let (rank, mut ordered) = (scores.rows, Matrix::zeros(scores.rows, 0));
-    places.iter().for_each(|place| ordered.push_column(scores.column(place.index).iter().copied()));
+    let (rank, mut ordered) = (scores.rows, Matrix::zeros(scores.rows, places.len()));
+    places
+        .iter()
+        .enumerate()
+        .for_each(|(at, place)| ordered.column_mut(at).copy_from_slice(scores.column(place.index)));
     let mut sums = Matrix::zeros(rank, nodes.len());
     for (index, node) in nodes.iter().enumerate().rev() {
         if node.is_leaf() {

@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
         let mut rows: Vec<Cells> = records.iter().map(|record| Cells::new(record, self.dialect)).collect();
         // For the rows that cannot be walked in place.
         let mut split: [Option<ByteRecord>; BLOCK] = [const { None }; BLOCK];
-        let mut passed = 0;
+        let (mut passed, mut taken) = (0, [0.0; BLOCK]);
         for ((index, _), column) in self.wanted.iter().zip(columns) {
             let position = self.outline.positions[*index];
             if position > passed {
@@ -101,7 +101,9 @@ impl<'a> Parser<'a> {
                 if let Raw::Numbers { values, doubts } = column
                     && self.outline.notation.has_point()
                 {
-                    row += self.take_numbers(&mut rows[row..], values, doubts);
+                    let count = self.take_numbers(&mut rows[row..], &mut taken, doubts);
+                    values.extend_from_slice(&taken[..count]);
+                    row += count;
                 }
                 let Some(cells) = rows.get_mut(row) else { break };
                 let cell = cells
@@ -124,20 +126,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes each row's next cell, for as long as those are plain numbers, and gives their count.
-    fn take_numbers(&self, rows: &mut [Cells], values: &mut Vec<f64>, doubts: &mut Doubts) -> usize {
-        let mut taken = [0.0; BLOCK];
-        let count = dispatch!(self.level, simd => {
+    fn take_numbers(&self, rows: &mut [Cells], taken: &mut [f64], doubts: &mut Doubts) -> usize {
+        dispatch!(self.level, simd => {
             let (mut own, mut count) = (*doubts, 0);
-            for (cells, taken) in rows.iter_mut().zip(&mut taken) {
+            for (cells, taken) in rows.iter_mut().zip(taken) {
                 let Some((cell, value)) = cells.take_number(simd) else { break };
                 (*taken, count) = (value, count + 1);
                 own.note(cell, value);
             }
             *doubts = own;
             count
-        });
-        values.extend_from_slice(&taken[..count]);
-        count
+        })
     }
 
     /// Whether a row may have so many cells, of which the `trailing` ones are empty.

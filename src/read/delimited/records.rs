@@ -213,7 +213,10 @@ impl<'a> Cells<'a> {
             self.take()?;
             count += 1;
         }
-        let plain = self.rest().map_or(0, |rest| 1 + memchr_iter(self.delimiter, rest).count());
+        let plain = self.rest().map_or(0, |rest| match rest.len() {
+            ..16 => 1 + rest.iter().filter(|byte| **byte == self.delimiter).count(),
+            _ => 1 + memchr_iter(self.delimiter, rest).count(),
+        });
         (self.start != Cells::LOST).then_some(count + plain)
     }
 }
