@@ -19,8 +19,6 @@ use crate::estimate::problem::Problem;
 
 /// Draws are handled this many at a time.
 const BATCH: usize = 128;
-/// A batch is padded to whole blocks, each of which one vector instruction serves.
-const BLOCK: usize = 4;
 
 #[derive(Debug)]
 pub enum Signs {
@@ -79,7 +77,18 @@ impl WildBootstrap {
         residuals.scale(length / se);
         let (fixed, moving) = (Flip::new(&direction, &along, &residuals), Flip::new(&direction, &along, &along));
         let observed = dot(&fixed.own, &fixed.own);
-        let mut draws = self.map_draws(&|signs| draws_of(&fixed, &moving, signs, observed));
+        let (fixed, moving) = (Form::of(&fixed), Form::of(&moving));
+        let bases = [(&fixed, &fixed), (&fixed, &moving), (&moving, &moving)].map(|(a, b)| dot(&a.base, &b.base));
+        let mut draws = self.map_draws(&|signs| {
+            let [shifts, slopes] = [&fixed, &moving].map(|form| Matrix::product(signs.view(), form.weights.view()));
+            let pairs = [(&shifts, &shifts), (&shifts, &slopes), (&slopes, &shifts), (&slopes, &slopes)];
+            let [constant, mixed, mirrored, square] = pairs.map(|(left, right)| fixed.row_dots(left, right));
+            let draw = |at: usize| {
+                let sums = [bases[0] + constant[at], 2.0 * bases[1] + mixed[at] + mirrored[at], bases[2] + square[at]];
+                Draw { shift: shifts[(at, 0)], slope: slopes[(at, 0)], variance: sums.map(|sum| sum / observed) }
+            };
+            (0..signs.rows).map(draw).collect()
+        });
         if matches!(self.signs, Signs::All) {
             // The first pattern is the sample itself, which rounding must not make more extreme than it is.
             draws[0] = Draw { shift: 0.0, slope: 0.0, variance: [1.0, 0.0, 0.0] };
@@ -115,7 +124,7 @@ impl WildBootstrap {
         let (count, clusters) = (self.draw_count(), self.sums.clusters);
         let batches = map_tasks(count.div_ceil(BATCH), count * clusters, &|batch| {
             let first = batch * BATCH;
-            let mut signs = Matrix::zeros(BATCH.min(count - first).next_multiple_of(BLOCK), clusters);
+            let mut signs = Matrix::zeros(BATCH.min(count - first), clusters);
             vectorised(
                 #[inline(always)]
                 || {
@@ -135,9 +144,8 @@ impl WildBootstrap {
             );
             work(&signs)
         });
-        let mut all = Vec::with_capacity(count + BLOCK);
+        let mut all = Vec::with_capacity(count);
         batches.into_iter().for_each(|mut batch| all.append(&mut batch));
-        all.truncate(count);
         all
     }
 }
@@ -168,47 +176,47 @@ impl<'a> Flip<'a> {
             }
         }
     }
-
-    /// A cluster's part of a draw's estimate, and its score.
-    #[inline(always)]
-    fn flipped(&self, cluster: usize, sign: f64, fitted: f64) -> (f64, f64) {
-        (sign * self.own[cluster], sign * self.own[cluster] - fitted)
-    }
 }
 
-/// The draws of one estimate, whose residuals under a null are the `fixed` ones plus δ times the `moving` ones.
-fn draws_of(fixed: &Flip, moving: &Flip, signs: &Matrix, observed: f64) -> Vec<Draw> {
-    let (mut draws, fits) = (Vec::with_capacity(signs.rows), [fixed.fitted(signs), moving.fitted(signs)]);
-    let [all_signs, fixed_fits, moving_fits] = [signs, &fits[0], &fits[1]].map(|it| it.values.as_chunks::<BLOCK>().0);
-    let (blocks, clusters) = (signs.rows / BLOCK, signs.columns);
-    let mut sums = vec![[[0.0; BLOCK]; 5]; blocks];
-    vectorised(
-        #[inline(always)]
-        || {
-            for (block, sums) in sums.iter_mut().enumerate() {
-                let [mut shift, mut slope, mut constant, mut mixed, mut square] = *sums;
-                for cluster in 0..clusters {
-                    let at = cluster * blocks + block;
-                    let (signs, fixed_fits, moving_fits) = (all_signs[at], fixed_fits[at], moving_fits[at]);
-                    for lane in 0..BLOCK {
-                        let (own, score) = fixed.flipped(cluster, signs[lane], fixed_fits[lane]);
-                        let (moved, change) = moving.flipped(cluster, signs[lane], moving_fits[lane]);
-                        shift[lane] += own;
-                        slope[lane] += moved;
-                        constant[lane] += score * score;
-                        mixed[lane] += score * change;
-                        square[lane] += change * change;
-                    }
-                }
-                *sums = [shift, slope, constant, mixed, square];
+/// A flip's sum of squared scores, as a quadratic form in the signs: `base`·`base` + u·z.
+struct Form {
+    /// The signs times its columns give the draw's estimate, then u, and then z if that is not u itself.
+    weights: Matrix,
+    /// The length of u.
+    width: usize,
+    base: Vec<f64>,
+}
+
+impl Form {
+    /// With many clusters and few columns, the scores themselves are never made. Cluster c's is s·own − a·u, where a is
+    /// its column of `along`, and u the signed sum of the `residuals`.
+    fn of(flip: &Flip) -> Form {
+        let Flip { own, along, residuals, .. } = flip;
+        let (mut weights, clusters) = (Matrix::zeros(own.len(), 0), 0..own.len());
+        weights.push_column(own.iter().copied());
+        if let Some(refit) = &flip.refit {
+            for score in clusters.clone() {
+                weights.push_column(clusters.clone().map(|at| f64::from(at == score) * own[at] - refit[(at, score)]));
             }
-        },
-    );
-    for [shift, slope, constant, mixed, square] in sums {
-        let variance = |lane: usize| [constant[lane], 2.0 * mixed[lane], square[lane]].map(|sum| sum / observed);
-        draws.extend((0..BLOCK).map(|lane| Draw { shift: shift[lane], slope: slope[lane], variance: variance(lane) }));
+            return Form { weights, width: own.len(), base: Vec::new() };
+        }
+        let squared = Matrix::product(along.outer().view(), residuals.view());
+        (0..along.rows).for_each(|row| weights.push_column(clusters.clone().map(|at| residuals[(row, at)])));
+        for row in 0..along.rows {
+            weights.push_column(clusters.clone().map(|at| squared[(row, at)] - 2.0 * own[at] * along[(row, at)]));
+        }
+        Form { weights, width: along.rows, base: own.clone() }
     }
-    draws
+
+    /// For each draw, the u of one product with such weights times the z of another.
+    fn row_dots(&self, left: &Matrix, right: &Matrix) -> Vec<f64> {
+        let mut sums = vec![0.0; left.rows];
+        for index in 0..self.width {
+            let pairs = left.column(1 + index).iter().zip(right.column(right.columns - self.width + index));
+            sums.iter_mut().zip(pairs).for_each(|(sum, (left, right))| *sum += left * right);
+        }
+        sums
+    }
 }
 
 /// Of one draw, from each restriction's flip and what it fitted. Infinite if its covariance is singular.
@@ -216,9 +224,9 @@ fn wald_statistic(flips: &[(&Flip, Matrix)], signs: &Matrix, draw: usize) -> f64
     let (mut estimates, mut scores) = (vec![0.0; flips.len()], Matrix::zeros(flips.len(), signs.columns));
     for cluster in 0..signs.columns {
         for (index, (flip, fitted)) in flips.iter().enumerate() {
-            let (own, score) = flip.flipped(cluster, signs[(draw, cluster)], fitted[(draw, cluster)]);
+            let own = signs[(draw, cluster)] * flip.own[cluster];
             estimates[index] += own;
-            scores[(index, cluster)] = score;
+            scores[(index, cluster)] = own - fitted[(draw, cluster)];
         }
     }
     let basis = Basis::of_gram(scores.outer(), &vec![0.0; flips.len()]);
