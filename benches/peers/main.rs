@@ -86,10 +86,15 @@ fn main() {
         let Comparison { ours, peers } = job(&peers);
         let least = |of: fn(&Cost) -> f64| peers.iter().map(|(_, cost)| of(cost)).fold(f64::INFINITY, f64::min);
         let faster = least(|cost| cost.seconds) / ours.seconds;
+        let places = if faster < 2.0 { 2 } else { 1 };
         let share =
             ours.megabytes.map(|ours| format!("{:.2}", ours / least(|cost| cost.megabytes.unwrap_or(f64::NAN))));
         let peers: Vec<String> = peers.iter().map(|(name, cost)| format!("{name} {cost}")).collect();
-        println!("| {name} | {ours} | {} | {faster:.1} | {goal} | {} |", peers.join("; "), share.unwrap_or_default());
+        println!(
+            "| {name} | {ours} | {} | {faster:.places$} | {goal} | {} |",
+            peers.join("; "),
+            share.unwrap_or_default()
+        );
     }
     growth::report(&peers, is_wanted);
 }
