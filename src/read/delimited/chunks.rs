@@ -194,7 +194,7 @@ impl Scanner<'_> {
         let (Parser { origin, outline, dialect, .. }, none) = (&self.parser, LineSet::default());
         let (dropped, last_line) =
             if line.is_some() { (&origin.options.drop_lines, origin.options.last_line()) } else { (&none, usize::MAX) };
-        let first_line = line.unwrap_or(0);
+        let first_line = line.unwrap_or(1);
         let is_last = starts.start + bytes.len() == self.source.len();
         let (mut records, mut scan, mut unfinished) =
             (Records::new(bytes, *dialect, first_line), Scan::default(), None);
