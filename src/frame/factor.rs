@@ -127,7 +127,9 @@ impl Factor {
             *new_code = levels.len() as u32;
             levels.push(level(old_code));
         }
-        recode(&mut codes, &new_codes);
+        if levels.len() < candidates {
+            recode(&mut codes, &new_codes);
+        }
         Factor { codes: Arc::new(codes), levels: Arc::new(levels) }
     }
 }

@@ -93,13 +93,20 @@ impl Scanner<'_> {
         let progress = control.progress(&format!("reading {}", origin.title()), cuts.len() as u64);
         let (mut chunks, mut lines, mut columns) = (Vec::new(), RowLines::default(), Some(self.parser.empty_columns()));
         let (mut row_count, mut stray_quote, mut buffer) = (0, None, Vec::new());
-        for batch in cuts.chunks(batch_size()) {
+        let mut parts = Vec::new();
+        // A batch's parts are added while the next is scanned, so an empty one comes last.
+        for batch in cuts.chunks(batch_size()).chain([&[][..]]) {
+            let (parses, expected) = (columns.is_some(), row_count as f64 * self.source.len() as f64 / start as f64);
             let guess = |buffer: &mut Vec<u8>, cut: &usize| {
                 let is_needed = *cut > cuts[0] && line <= options.last_line() && !control.is_cancelled();
-                is_needed.then(|| self.guess(*cut, columns.is_some(), buffer))?
+                is_needed.then(|| self.guess(*cut, parses, buffer))?
             };
-            let guesses: Vec<Option<Scan>> = batch.par_iter().map_init(Vec::new, guess).collect();
-            let (first, mut parts) = (chunks.len(), Vec::new());
+            let (latest, ready) = (&chunks[chunks.len() - parts.len()..], std::mem::take(&mut parts));
+            let guesses: Vec<Option<Scan>>;
+            (columns, guesses) = rayon::join(
+                || self.extend(columns?, latest, ready, expected, control),
+                || batch.par_iter().map_init(Vec::new, guess).collect(),
+            );
             for (cut, guess) in batch.iter().zip(guesses) {
                 control.proceed()?;
                 if line > options.last_line() {
@@ -125,8 +132,6 @@ impl Scanner<'_> {
                 }
                 (start, line, row_count) = (scan.bytes.end, line + scan.line_count, row_count + scan.row_count);
             }
-            let expected = row_count as f64 * self.source.len() as f64 / start as f64;
-            columns = columns.and_then(|columns| self.extend(columns, &chunks[first..], parts, expected, control));
             progress.advance(batch.len() as u64);
         }
         stray_quote.map_or(Ok(Scanned { chunks, lines, columns }), |line| Err(stray_quotes::error(origin, line)))
