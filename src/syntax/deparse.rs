@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::lexer::{is_name_part, is_name_start, keyword};
+use super::r::quoted;
 use super::{BinaryOp, Expr, ExprKind, UnaryOp};
 
 const TIGHTEST: u8 = u8::MAX;
@@ -42,23 +43,8 @@ pub fn spell_name(name: &str) -> Cow<'_, str> {
     if is_name_start(name) && name.chars().all(is_name_part) && keyword(name).is_none() {
         Cow::Borrowed(name)
     } else {
-        Cow::Owned(quoted(name, '`'))
+        Cow::Owned(quoted(name, '`', |_| false))
     }
-}
-
-fn quoted(text: &str, quote: char) -> String {
-    let mut spelled = String::from(quote);
-    for character in text.chars() {
-        match character {
-            '\n' => spelled.push_str("\\n"),
-            '\r' => spelled.push_str("\\r"),
-            '\t' => spelled.push_str("\\t"),
-            _ if character == quote || character == '\\' => spelled.extend(['\\', character]),
-            _ => spelled.push(character),
-        }
-    }
-    spelled.push(quote);
-    spelled
 }
 
 fn precedence(expr: &Expr) -> u8 {
@@ -88,7 +74,7 @@ impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.kind {
             ExprKind::Number(value) => f.write_str(&deparse_number(*value)),
-            ExprKind::Text(text) => f.write_str(&quoted(text, '"')),
+            ExprKind::Text(text) => f.write_str(&quoted(text, '"', |_| false)),
             ExprKind::Logical(value) => f.write_str(if *value { "TRUE" } else { "FALSE" }),
             ExprKind::Missing => f.write_str("NA"),
             ExprKind::Name(name) => f.write_str(&spell_name(name)),

@@ -9,14 +9,15 @@ fn is_unprintable(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
-fn quoted(text: &str, quote: char) -> String {
+pub(super) fn quoted(text: &str, quote: char, needs_escape: fn(char) -> bool) -> String {
     let mut code = String::from(quote);
     for letter in text.chars() {
         match letter {
             '\n' => code.push_str("\\n"),
+            '\r' => code.push_str("\\r"),
             '\t' => code.push_str("\\t"),
             _ if letter == quote || letter == '\\' => code.extend(['\\', letter]),
-            _ if !is_unprintable(letter) => code.push(letter),
+            _ if !needs_escape(letter) => code.push(letter),
             _ if quote == '"' => code.push_str(&format!("\\u{{{:x}}}", u32::from(letter))),
             // Backticks take no `\u`.
             _ => code.extend(letter.to_string().bytes().map(|byte| format!("\\x{byte:02x}"))),
@@ -27,7 +28,7 @@ fn quoted(text: &str, quote: char) -> String {
 }
 
 pub fn text(text: &str) -> String {
-    quoted(text, '"')
+    quoted(text, '"', is_unprintable)
 }
 
 /// Whether it needs no backticks, in any locale.
@@ -38,7 +39,7 @@ pub fn is_plain(name: &str) -> bool {
 }
 
 pub fn name(name: &str) -> String {
-    if is_plain(name) { name.to_owned() } else { quoted(name, '`') }
+    if is_plain(name) { name.to_owned() } else { quoted(name, '`', is_unprintable) }
 }
 
 /// A plain name made of the words in `text`, which `is_taken` does not refuse.
