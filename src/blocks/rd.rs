@@ -12,7 +12,7 @@ use crate::expr::Env;
 use crate::frame::{Cell, date};
 use crate::model::designs::own_errors::NEIGHBOURS;
 use crate::model::designs::rd::{Rd, RdFindings};
-use crate::model::{CovarianceKind, Model};
+use crate::model::{Correction, CovarianceKind, Model};
 use crate::syntax::Expr;
 
 const MOST_DEGREE: usize = 4;
@@ -48,8 +48,8 @@ fn read(body: &Map, context: &Context) -> Result<Settings> {
     let (errors, noise): (Arc<dyn CovarianceKind>, Noise) = match SE.get(body)? {
         Some(written) => {
             let errors = design::errors(&written, &["hc0", "hc1"], context)?;
-            let noise = if errors.to_string() == "hc0" { Noise::Residuals } else { Noise::CorrectedResiduals };
-            (errors, noise)
+            let is_uncorrected = errors.correction() == Some(Correction::Named);
+            (errors, if is_uncorrected { Noise::Residuals } else { Noise::CorrectedResiduals })
         }
         None => (Arc::new(NEIGHBOURS), Noise::Neighbours),
     };

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use crate::control::Control;
-use crate::estimate::{self, Covariance, Failure, LinearDependency, Linearised, MeatOf, Problem, QuantileFit};
+use crate::estimate::{self, Covariance, Failure, LinearDependency, Linearised, MeatOf, Problem};
 use crate::expr::Measure;
 use crate::frame::Cell;
 use crate::words::Words;
@@ -81,7 +81,8 @@ pub trait Fit: Debug + Send + Sync {
         None
     }
 
-    fn quantile_regression(&self) -> Option<&QuantileFit> {
+    /// The covariance that follows from the outcome's density at each fitted value, if the fit can estimate that.
+    fn density_covariance(&self, _problem: &Problem, _: &Control) -> Option<Result<Covariance, Failure>> {
         None
     }
 

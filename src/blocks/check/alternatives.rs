@@ -8,7 +8,7 @@ use super::compared::{Compared, Pair};
 use crate::blocks::setting::Setting;
 use crate::exhibit::table::Verdict;
 use crate::expr::Value;
-use crate::model::{CONVENTIONS, Convention, Correction, Model, Spec, parse_covariance_kind};
+use crate::model::{CONVENTIONS, Convention, Correction, Model, Scale, Spec, parse_covariance_kind};
 use crate::syntax::Expr;
 
 /// Each try is a fit, so a large sample gets none.
@@ -46,13 +46,14 @@ pub fn hints(cells: &[&Compared], setting: Setting) -> Vec<Option<String>> {
 
 /// Whether a paper could have fitted this model with that command.
 fn could_fit(like: &Convention, spec: &Spec) -> bool {
+    let is_log_linear = spec.estimator.link().is_some_and(|link| link.scale == Scale::Log);
     let (is_instrumented, absorbs) = (spec.has_instruments(), !spec.formula.absorbed.is_empty());
     like.for_estimator(&*spec.estimator) == Some(like)
         && match like.name {
             "ivregress" | "ivreg2" => is_instrumented,
             "regress" | "lm" => !is_instrumented || absorbs,
             "areg" | "xtreg" | "reghdfe" => absorbs,
-            "ppmlhdfe" => absorbs && spec.method().as_deref() == Some("poisson"),
+            "ppmlhdfe" => absorbs && is_log_linear,
             _ => true,
         }
 }

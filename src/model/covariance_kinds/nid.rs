@@ -28,11 +28,11 @@ impl fmt::Display for Nid {
 
 impl CovarianceKind for Nid {
     fn compute(&self, estimation: &Estimation) -> Computed {
-        let Some(fit) = estimation.fit.quantile_regression() else {
+        let Some(covariance) = estimation.fit.density_covariance(estimation.problem, estimation.control) else {
             let error = Code::ConflictingKeys.error("`se: nid` is for `method: quantile`");
             return Err(Failure::from(error.hint("for other methods, `hc1` allows for unequal variances")));
         };
-        Ok(Box::new(fit.covariance(estimation.problem, None, estimation.control)?))
+        Ok(Box::new(covariance?))
     }
 
     fn describe(&self, words: &Words, _: &CovarianceLabels) -> String {

@@ -90,8 +90,8 @@ impl Fit for QuantileFit {
         self.covariance(problem, Some(meat), control)
     }
 
-    fn quantile_regression(&self) -> Option<&QuantileFit> {
-        Some(self)
+    fn density_covariance(&self, problem: &Problem, control: &Control) -> Option<Result<Covariance, Failure>> {
+        Some(self.covariance(problem, None, control))
     }
 
     fn measure(&self, measure: Measure, problem: &Problem) -> Option<f64> {
