@@ -25,15 +25,20 @@ pub fn settle(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> (Layout, Option<Spanned<String>>) {
     let (opening, others) = documents.split_at(usize::from(!config.is_book).min(documents.len()));
-    for span in others.iter().filter_map(|document| document.front.layout.span) {
-        let warning = Code::Unsupported.warning("one file of a project cannot set the layout of the page").at(span);
-        diagnostics.push(warning.hint("move the setting to repgen.toml"));
-    }
     let front = opening.first().map(|document| &document.front);
     let settings = settings(config, documents);
     let written = config.paper.as_ref().or(front.and_then(|front| front.paper.as_ref()));
     let paper = written.and_then(|written| paper(written).map_err(|error| diagnostics.push(error)).ok());
     let size = paper.as_ref().map_or(Paper::A4, |(_, size)| *size);
+    let is_other_paper = |own: &&Spanned<String>| {
+        self::paper(own).ok().is_none_or(|(_, own)| (own.width(), own.height()) != (size.width(), size.height()))
+    };
+    for front in others.iter().filter(|document| !document.is_deck).map(|document| &document.front) {
+        if let Some(span) = front.layout.span.or(front.paper.as_ref().filter(is_other_paper).map(|own| own.span)) {
+            let warning = Code::Unsupported.warning("one file of a project cannot set the layout of the page").at(span);
+            diagnostics.push(warning.hint("move the setting to repgen.toml, where `papersize` is `paper`"));
+        }
+    }
     let (width, height) = (size.width().to_pt(), size.height().to_pt());
 
     let margins = settings.margins;

@@ -64,6 +64,9 @@ const NOT_FOR_DECKS: &str = "toc number-sections provenance abstract thanks keyw
 const LAYOUT: &str =
     "fontsize linestretch geometry margin margin-top margin-right margin-bottom margin-left line-numbers floats";
 
+/// With any other value, `paper` is the author's own key.
+const SHEETS: &str = "a3* a4* a5* b5* letter letterpaper legal legalpaper us-*";
+
 const CLASSES: AdviceTable = &[
     ("panel-tabset tabset", "its parts are shown one after another"),
     (DECK_CLASSES, "it is for slides, which `format: revealjs` or a book's `slides` makes"),
@@ -182,6 +185,9 @@ fn settings(map: &Yaml, format: Option<&str>, is_deck: bool) -> impl Iterator<It
         }
         if is_deck && is_among(&key.value, DECK_SETTINGS) || is_printed && is_among(&key.value, LAYOUT) {
             return None;
+        }
+        if key.value == "paper" && is_among(&text.to_lowercase(), SHEETS) {
+            return Some(warning("`paper`".into(), "in front matter, that is `papersize`", key.span));
         }
         if is_among(&key.value, HEADERS) {
             let warning =

@@ -91,6 +91,7 @@ fn a_bad_value_is_reported_where_it_stands() {
         ("author: {name: A, orcid: 12}", "error chapter.md:2:26 `12` is not an ORCID iD"),
         ("author: {name: A, afiliation: B}", "warning chapter.md:2:19 an author's `afiliation`"),
         ("author: {name: A, affiliation: {ref: x}}", "error chapter.md:2:38 no affiliation has the id `x`"),
+        ("paper: letter", "warning chapter.md:2:1 `paper` has no effect"),
         ("format: {html: {fontsize: 1em}}", "warning chapter.md:2:17 `fontsize` has no effect"),
     ] {
         front(yaml).reports(&[report]);
@@ -98,6 +99,8 @@ fn a_bad_value_is_reported_where_it_stands() {
     assemble(&book("floats = 'top'", &["# A"])).reports(&["error repgen.toml:3:10 `floats` cannot be"]);
     assemble(&book("", &["---\nfloats: end\n---\n# A\n\n## B {.appendix}"]))
         .reports(&["warning c1.md:2:9 one file of a project", "warning c1.md:6:1 the class `appendix`"]);
+    assemble(&book("", &["---\npapersize: letter\n---\n# A"])).reports(&["warning c1.md:2:12 one file of a project"]);
+    assemble(&book("paper = 'letter'", &["---\npapersize: letter\npaper: Card (1995)\n---\n# A"])).clean();
     book("type = 'artcle'", &["# A"]).run(&["build"]).fails().says("repgen.toml:3:9").says("`book` or `article`");
 }
 
