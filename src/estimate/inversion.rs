@@ -2,6 +2,8 @@
 //!
 //! A null is named by its t statistic: the estimate's distance above it, in standard errors.
 
+use std::borrow::Cow;
+
 use super::parallel::both;
 
 /// Statistics that differ by less than this share are equal but for rounding.
@@ -78,14 +80,15 @@ impl NullDistribution {
             outer = outer.min(tested);
         }
         // In a narrow bracket, only the few draws that differ at its two ends need be looked at again.
-        let (mut open, mut settled) = (self.draws.clone(), 0);
+        let (mut open, mut settled) = (Cow::from(&self.draws), 0);
         while outer - inner > 1e-12 * (1.0 + outer) {
             if outer - inner <= NARROW {
-                open.retain(|draw| {
-                    let [near, far] = [inner, outer].map(|distance| self.is_extreme(draw, side * distance));
-                    settled += usize::from(near && far);
+                let differs = |draw: &&Draw| {
+                    let (near, far) = (self.is_extreme(draw, side * inner), self.is_extreme(draw, side * outer));
+                    settled += usize::from(near & far);
                     near != far
-                });
+                };
+                open = open.iter().filter(differs).copied().collect();
             }
             let middle = (inner + outer) / 2.0;
             if rejects(self.share(settled + self.extreme(&open, side * middle)), level) {

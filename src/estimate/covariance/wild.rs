@@ -81,10 +81,9 @@ impl WildBootstrap {
         let bases = [(&fixed, &fixed), (&fixed, &moving), (&moving, &moving)].map(|(a, b)| dot(&a.base, &b.base));
         let mut draws = self.map_draws(&|signs| {
             let [shifts, slopes] = [&fixed, &moving].map(|form| Matrix::product(signs.view(), form.weights.view()));
-            let pairs = [(&shifts, &shifts), (&shifts, &slopes), (&slopes, &shifts), (&slopes, &slopes)];
-            let [constant, mixed, mirrored, square] = pairs.map(|(left, right)| fixed.row_dots(left, right));
+            let [constant, linear, square] = fixed.quadratics(&shifts, &slopes);
             let draw = |at: usize| {
-                let sums = [bases[0] + constant[at], 2.0 * bases[1] + mixed[at] + mirrored[at], bases[2] + square[at]];
+                let sums = [bases[0] + constant[at], 2.0 * bases[1] + linear[at], bases[2] + square[at]];
                 Draw { shift: shifts[(at, 0)], slope: slopes[(at, 0)], variance: sums.map(|sum| sum / observed) }
             };
             (0..signs.rows).map(draw).collect()
@@ -208,14 +207,25 @@ impl Form {
         Form { weights, width: along.rows, base: own.clone() }
     }
 
-    /// For each draw, the u of one product with such weights times the z of another.
-    fn row_dots(&self, left: &Matrix, right: &Matrix) -> Vec<f64> {
-        let mut sums = vec![0.0; left.rows];
-        for index in 0..self.width {
-            let pairs = left.column(1 + index).iter().zip(right.column(right.columns - self.width + index));
-            sums.iter_mut().zip(pairs).for_each(|(sum, (left, right))| *sum += left * right);
-        }
-        sums
+    /// For each draw of a batch, u·z as a quadratic in δ, where the signs times the weights are `fixed` + δ·`moving`.
+    fn quadratics(&self, fixed: &Matrix, moving: &Matrix) -> [[f64; BATCH]; 3] {
+        let (rows, first_z) = (fixed.rows.min(BATCH), fixed.columns - self.width);
+        vectorised(
+            #[inline(always)]
+            || {
+                let [mut constant, mut linear, mut square] = [[0.0; BATCH]; 3];
+                for index in 0..self.width {
+                    let (u, z) = (&fixed.column(1 + index)[..rows], &fixed.column(first_z + index)[..rows]);
+                    let (du, dz) = (&moving.column(1 + index)[..rows], &moving.column(first_z + index)[..rows]);
+                    for at in 0..rows {
+                        constant[at] += u[at] * z[at];
+                        linear[at] += u[at] * dz[at] + du[at] * z[at];
+                        square[at] += du[at] * dz[at];
+                    }
+                }
+                [constant, linear, square]
+            },
+        )
     }
 }
 
