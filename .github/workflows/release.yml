@@ -42,7 +42,7 @@ jobs:
           rust-toolchain: ${{ env.RUST }}
           # On Linux it builds in a container with glibc 2.17, so that an old cluster can run the binary.
           manylinux: "2014"
-          args: --release --out dist
+          args: --profile wheel --out dist
       - run: sudo chown -R "$USER" dist
         if: runner.os == 'Linux'
       - run: python .ci/package dist/*.whl
