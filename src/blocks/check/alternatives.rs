@@ -45,7 +45,10 @@ pub fn hints(cells: &[&Compared], setting: Setting) -> Vec<Option<String>> {
 }
 
 /// Whether a paper could have fitted this model with that command.
-fn could_fit(like: &Convention, spec: &Spec) -> bool {
+fn could_fit(like: &Convention, model: &Model) -> bool {
+    let spec = &model.spec;
+    // A negative binomial has the Poisson's link, but also a parameter that is no coefficient.
+    let has_dispersion = model.parameter_count() > model.coefficients().len();
     let is_log_linear = spec.estimator.link().is_some_and(|link| link.scale == Scale::Log);
     let (is_instrumented, absorbs) = (spec.has_instruments(), !spec.formula.absorbed.is_empty());
     like.for_estimator(&*spec.estimator) == Some(like)
@@ -53,7 +56,7 @@ fn could_fit(like: &Convention, spec: &Spec) -> bool {
             "ivregress" | "ivreg2" => is_instrumented,
             "regress" | "lm" => !is_instrumented || absorbs,
             "areg" | "xtreg" | "reghdfe" => absorbs,
-            "ppmlhdfe" => absorbs && is_log_linear,
+            "ppmlhdfe" => absorbs && is_log_linear && !has_dispersion,
             _ => true,
         }
 }
@@ -68,7 +71,7 @@ impl Refits<'_> {
             return Vec::new();
         };
         let spec = &first.spec;
-        let likes = CONVENTIONS.iter().filter(|like| could_fit(like, spec)).map(Some).chain([None]);
+        let likes = CONVENTIONS.iter().filter(|like| could_fit(like, first)).map(Some).chain([None]);
         let likes: Vec<_> = likes.filter(|like| *like != spec.like).collect();
         let kinds: &[&str] = match spec.errors.correction() {
             Some(Correction::Clustered | Correction::Serial) => &[],

@@ -71,3 +71,18 @@ fn a_failed_check_names_what_would_match() {
     failing("hc1", "-0.656 (0.188)").says("it would match with `se: classical`");
     assert!(!failing("cluster(state)", "-0.656 (0.333)").stderr.contains("would match"));
 }
+
+#[test]
+fn ppmlhdfe_is_suggested_for_a_poisson_alone() {
+    // From fixest's `fepois` and `fenegbin`, with `ssc(adj = FALSE)`.
+    let failing = |method: &str, published: &str| {
+        let model = format!("formula: fatal ~ beertax | state\nmethod: {method}\nse: cluster(state)\nshow: none");
+        let chapter = format!(
+            "```{{data d}}\nfile: Fatalities.csv\n```\n```{{regress m}}\n{model}\n```\n\
+             ```{{check}}\npublished:\n  m[beertax]: {published}\n```\n"
+        );
+        Project::chapter(&chapter).data("Fatalities.csv").errors().says("would match")
+    };
+    failing("poisson", "-0.545504 (0.125011)").says("`like: ppmlhdfe`");
+    assert!(!failing("negbin", "-0.407504 (0.160340)").stderr.contains("ppmlhdfe"));
+}
