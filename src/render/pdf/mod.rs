@@ -2,6 +2,7 @@
 //!
 //! Each chapter is written as a Typst file of calls to the functions in `templates/typst/`, with all text in strings.
 
+mod ahead;
 mod authored;
 mod decks;
 mod files;
@@ -93,12 +94,14 @@ impl Cache {
         let files = sources::write(book, templates, fonts, diagnostics)?;
         let job = authored::job(&files).start();
         job.proceed().map_err(|error| diagnostics.push(error)).ok()?;
+        let deck = book.chapters.first().filter(|chapter| chapter.is_deck);
+        // Chapters and slides are laid out side by side as it is, and a rebuild has little to do.
+        let is_one_long_run = book.is_article && deck.is_none() && self.parsed.is_empty();
         let world = World::new(&files, fonts, &mut self.parsed);
-        let compiled = typst::compile::<PagedDocument>(&world);
+        let compiled = if is_one_long_run { ahead::compile(&world) } else { typst::compile(&world) };
         let exported = compiled.output.and_then(|document| {
             let document = if book.chapters.iter().any(floats::has_any) { floats::lift(&document) } else { document };
             diagnostics.extend(glyphs::missing(&document, &files, fonts));
-            let deck = book.chapters.first().filter(|chapter| chapter.is_deck);
             match deck.map(|deck| decks::crowded_slides(deck, &document)) {
                 // Their small type needs no second warning.
                 Some(crowded) if !crowded.is_empty() => diagnostics.extend(crowded),
