@@ -175,6 +175,16 @@ pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
+/// As [`dot`], in eight sums that need not wait for each other.
+#[inline(always)]
+pub fn long_dot(left: &[f64], right: &[f64]) -> f64 {
+    let ((lefts, left_over), (rights, _)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let add = |sums: [f64; 8], (left, right): (&[f64; 8], &[f64; 8])| {
+        std::array::from_fn(|at| sums[at] + left[at] * right[at])
+    };
+    lefts.iter().zip(rights).fold([0.0; 8], add).iter().sum::<f64>() + dot(left_over, &right[8 * lefts.len()..])
+}
+
 pub fn norm(values: &[f64]) -> f64 {
     dot(values, values).sqrt()
 }

@@ -4,9 +4,11 @@ use super::absorb::Effects;
 use super::dense::{Matrix, vectorised};
 use super::failure::{Result, proceed};
 use super::parallel::{CHUNK_ROWS, MOST_PARTS, VALUES_PER_TASK, map_tasks};
-use super::problem::{Problem, Source};
+use super::problem::{Abreast, Problem, Source};
 use super::sparse::SparseRows;
 use crate::control::Control;
+
+const COLUMNS: usize = Abreast::COLUMNS;
 
 /// The regressors, then the instruments, then the response.
 pub struct Design<'a> {
@@ -28,20 +30,29 @@ impl<'a> Design<'a> {
 
     pub fn load(&self, start: usize, rows: usize, chunk: &mut Matrix) {
         chunk.reshape(rows, self.width());
-        for (index, source) in self.columns.iter().enumerate() {
-            source.fill(start, chunk.column_mut(index));
+        if self.problem.absorbed.is_empty() && self.problem.weights.is_none() {
+            return self
+                .columns
+                .iter()
+                .enumerate()
+                .for_each(|(index, source)| source.fill(start, chunk.column_mut(index)));
         }
+        let (mut abreast, mut spare) = (Abreast::default(), [[0.0; CHUNK_ROWS]; COLUMNS - 1]);
+        let (explained, roots) = (&mut [[0.0; COLUMNS]; CHUNK_ROWS][..rows], &mut [1.0; CHUNK_ROWS][..rows]);
+        let panels = self.columns.chunks(COLUMNS).zip(chunk.values.chunks_mut(COLUMNS * rows));
         vectorised(
             #[inline(always)]
-            || self.effects.subtract(self.problem, start, chunk),
+            || {
+                let weights = self.problem.weights.map_or(&[][..], |weights| &weights[start..]);
+                roots.iter_mut().zip(weights).for_each(|(root, weight)| *root = weight.sqrt());
+                for (panel, (sources, loaded)) in panels.enumerate() {
+                    self.effects.explain(self.problem, panel, start, explained);
+                    let mut loaded = loaded.chunks_exact_mut(rows).chain(spare.iter_mut().map(|it| &mut it[..]));
+                    let [a, b, c, d] = [(); COLUMNS].map(|()| loaded.next().unwrap_or_default());
+                    demean(abreast.read(sources, start, rows), explained, roots, a, b, c, d);
+                }
+            },
         );
-        if let Some(weights) = self.problem.weights {
-            let mut roots = [0.0; CHUNK_ROWS];
-            roots.iter_mut().zip(&weights[start..start + rows]).for_each(|(root, weight)| *root = weight.sqrt());
-            for column in chunk.values.chunks_exact_mut(rows) {
-                column.iter_mut().zip(&roots).for_each(|(value, root)| *value *= root);
-            }
-        }
     }
 
     /// Folds the chunks of each part into that part's state, then merges the states in order.
@@ -92,5 +103,25 @@ impl<'a> Design<'a> {
             |total, part| total.0.add(1.0, &part.0),
         )?;
         Ok(gram.mirrored())
+    }
+}
+
+/// Each column to write is an argument of its own, which tells the compiler that none overlaps another.
+#[inline(always)]
+fn demean(
+    columns: [&[f64]; COLUMNS],
+    explained: &[[f64; COLUMNS]],
+    roots: &[f64],
+    a: &mut [f64],
+    b: &mut [f64],
+    c: &mut [f64],
+    d: &mut [f64],
+) {
+    let rows = explained.len();
+    let (columns, roots) = (columns.map(|column| &column[..rows]), &roots[..rows]);
+    let (a, b, c, d) = (&mut a[..rows], &mut b[..rows], &mut c[..rows], &mut d[..rows]);
+    for row in 0..rows {
+        let value = |index: usize| (columns[index][row] - explained[row][index]) * roots[row];
+        (a[row], b[row], c[row], d[row]) = (value(0), value(1), value(2), value(3));
     }
 }

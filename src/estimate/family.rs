@@ -1,6 +1,7 @@
 //! What Newton's method needs to know of a generalised linear model.
 
-use std::sync::LazyLock;
+use super::dense::vectorised;
+use super::parallel::CHUNK_ROWS;
 
 /// A link and a likelihood. A *predictor* is the linear one: x′b, plus the offset and the fixed effects.
 ///
@@ -24,7 +25,22 @@ pub trait Family: Sync {
     /// The log-likelihood of a perfect fit.
     fn saturated(&self, outcome: f64) -> f64;
 
+    /// One that is inlined, and has no branch or call, is computed for several rows at once.
     fn contribution(&self, outcome: f64, predictor: f64) -> Contribution;
+
+    /// For at most a chunk of rows.
+    fn contributions(&self, outcomes: &[f64], predictors: &[f64], chunk: &mut Contribution<[f64; CHUNK_ROWS]>) {
+        vectorised(
+            #[inline(always)]
+            || {
+                for row in 0..outcomes.len().min(predictors.len()).min(CHUNK_ROWS) {
+                    let own = self.contribution(outcomes[row], predictors[row]);
+                    (chunk.deviance[row], chunk.score[row]) = (own.deviance, own.score);
+                    (chunk.curvature[row], chunk.information[row]) = (own.curvature, own.information);
+                }
+            },
+        );
+    }
 
     /// Whether the curvature always equals the information, as with a canonical link.
     fn is_canonical(&self) -> bool;
@@ -37,25 +53,26 @@ pub trait Family: Sync {
 }
 
 /// What one row adds to a step of Newton's method.
-pub struct Contribution {
-    pub deviance: f64,
+pub struct Contribution<T = f64> {
+    pub deviance: T,
     /// The derivative of the log-likelihood by the predictor.
-    pub score: f64,
+    pub score: T,
     /// Minus the second derivative.
-    pub curvature: f64,
+    pub curvature: T,
     /// The curvature's expected value.
-    pub information: f64,
+    pub information: T,
+}
+
+impl Contribution<[f64; CHUNK_ROWS]> {
+    pub(super) fn zeros() -> Self {
+        let zeros = [0.0; CHUNK_ROWS];
+        Contribution { deviance: zeros, score: zeros, curvature: zeros, information: zeros }
+    }
 }
 
 /// `factor` × log(`value`), where 0 × log(0) is 0.
 pub fn times_log(factor: f64, value: f64) -> f64 {
     if factor == 0.0 { 0.0 } else { factor * libm::log(value) }
-}
-
-/// The logarithm of an outcome, or 0 for an outcome of 0. Those of small counts are worked out once.
-pub fn log_of_count(outcome: f64) -> f64 {
-    static LOGS: LazyLock<[f64; 256]> = LazyLock::new(|| std::array::from_fn(|count| libm::log(count.max(1) as f64)));
-    looked_up(&*LOGS, outcome).unwrap_or_else(|| libm::log(outcome))
 }
 
 /// `function` of the outcome, for so many rows. Most outcomes are small counts, and those are worked out once.

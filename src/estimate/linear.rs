@@ -1,6 +1,6 @@
 //! Weighted least squares in one or two stages, after absorbing fixed effects.
 
-use super::absorb::{Absorbed, Effects, absorb, absorb_shared, absorb_to};
+use super::absorb::{Absorbed, Effects, absorb, absorb_shared};
 use super::basis::Basis;
 use super::collinearity::{Collinearity, ColumnSize, Rule, STORAGE_ERROR, error_squares, tolerance_for};
 use super::dense::Matrix;
@@ -46,22 +46,12 @@ pub fn solve(problem: &Problem, kept: Option<&[bool]>, control: &Control) -> Res
     solution
 }
 
-/// For a step that later ones correct: the effects are found only to this `accuracy`, where that leaves no doubt about
-/// any column.
-pub fn solve_roughly(problem: &Problem, kept: Option<&[bool]>, accuracy: f64, control: &Control) -> Result<Solution> {
-    let is_kept = |column: usize| kept.is_none_or(|kept| kept[column]);
-    if problem.absorbed.len() > 1
-        && let Ok(absorbed) = absorb_to(problem, &Design::columns_of(problem), accuracy, control)
-        && let Ok(solution) = solve_after(problem, kept, absorbed, control)
-        && solution.column_error < 0.1
-        && (0..problem.regressors.len()).all(|column| solution.is_kept(column) == is_kept(column))
-    {
-        return Ok(solution);
-    }
-    solve(problem, kept, control)
-}
-
-fn solve_after(problem: &Problem, kept: Option<&[bool]>, absorbed: Absorbed, control: &Control) -> Result<Solution> {
+pub(super) fn solve_after(
+    problem: &Problem,
+    kept: Option<&[bool]>,
+    absorbed: Absorbed,
+    control: &Control,
+) -> Result<Solution> {
     let design = Design { problem, columns: Design::columns_of(problem), effects: &absorbed.effects, control };
     let (gram, response) = (design.gram(None)?, design.width() - 1);
     let within_squares = gram.diagonal();

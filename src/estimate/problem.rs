@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::dense::add_scaled;
+use super::dense::{add_scaled, vectorised};
 use super::family::Family;
 use super::groups::Factor;
 use super::parallel::{CHUNK_ROWS, TASK_ROWS, map_parts, sum_rows};
@@ -15,6 +15,11 @@ pub const DEFAULT_TOLERANCE: f64 = 1e-7;
 pub trait Fill: Sync {
     /// Writes the values of rows `start..start + out.len()`.
     fn fill(&self, start: usize, out: &mut [f64]);
+
+    /// The values of these rows, if they happen to be stored just so.
+    fn stored(&self, _rows: Range<usize>) -> Option<&[f64]> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -34,11 +39,16 @@ impl Source<'_> {
 
     /// Those of rows `start..start + buffer.len()`. They are written there unless they are stored.
     pub fn values<'b>(&'b self, start: usize, buffer: &'b mut [f64]) -> &'b [f64] {
-        if let Source::Values(values) = self {
-            return &values[start..][..buffer.len()];
-        }
-        self.fill(start, buffer);
-        buffer
+        let rows = start..start + buffer.len();
+        let stored = match self {
+            Source::Values(values) => Some(&values[rows]),
+            Source::Computed(column) => column.stored(rows),
+            _ => None,
+        };
+        stored.unwrap_or_else(|| {
+            self.fill(start, buffer);
+            buffer
+        })
     }
 
     /// Writes the values of rows `start..start + out.len()`.
@@ -49,8 +59,34 @@ impl Source<'_> {
             Source::Indicator { codes, level } => {
                 out.iter_mut().zip(&codes[start..]).for_each(|(out, &code)| *out = f64::from(code == level));
             }
-            Source::Computed(column) => column.fill(start, out),
+            Source::Computed(column) => match column.stored(start..start + out.len()) {
+                Some(values) => out.copy_from_slice(values),
+                None => column.fill(start, out),
+            },
         }
+    }
+}
+
+/// Reads a few columns together. Memory delivers them nearly twice as fast as it does one after another.
+pub struct Abreast([[f64; CHUNK_ROWS]; Abreast::COLUMNS]);
+
+impl Default for Abreast {
+    fn default() -> Self {
+        Abreast([[0.0; CHUNK_ROWS]; Abreast::COLUMNS])
+    }
+}
+
+impl Abreast {
+    pub const COLUMNS: usize = 4;
+
+    /// At most a chunk of rows. Where there are too few `sources`, zeros stand in.
+    #[inline(always)]
+    pub fn read<'b>(&'b mut self, sources: &'b [Source], start: usize, rows: usize) -> [&'b [f64]; Abreast::COLUMNS] {
+        let mut sources = sources.iter();
+        self.0.each_mut().map(|buffer| match sources.next() {
+            Some(source) => source.values(start, &mut buffer[..rows]),
+            None => &[0.0; CHUNK_ROWS][..rows],
+        })
     }
 }
 
@@ -198,13 +234,25 @@ impl<'a> Problem<'a> {
 
     /// The regressors times `coefficients`, plus the absorbed factors' `effects`, for every row.
     pub(super) fn combine(&self, coefficients: &[f64], effects: &[Vec<f64>]) -> Vec<f64> {
+        let terms = self.regressors.iter().zip(coefficients).filter(|(_, coefficient)| **coefficient != 0.0);
+        let (sources, mut coefficients): (Vec<Source>, Vec<f64>) = terms.map(|(source, by)| (*source, *by)).unzip();
+        coefficients.resize(sources.len().next_multiple_of(Abreast::COLUMNS), 0.0);
         let mut sums = vec![0.0; self.rows()];
         map_parts(sums.chunks_mut(TASK_ROWS).collect(), |first, sums: &mut [f64]| {
-            let mut buffer = [0.0; CHUNK_ROWS];
-            for (index, sums) in sums.chunks_mut(CHUNK_ROWS).enumerate() {
-                let (start, values) = (first + index * CHUNK_ROWS, &mut buffer[..sums.len()]);
-                for (source, &coefficient) in self.regressors.iter().zip(coefficients).filter(|(_, c)| **c != 0.0) {
-                    add_scaled(sums, coefficient, source.values(start, values));
+            let mut abreast = Abreast::default();
+            for (start, sums) in (first..).step_by(CHUNK_ROWS).zip(sums.chunks_mut(CHUNK_ROWS)) {
+                for (sources, by) in sources.chunks(Abreast::COLUMNS).zip(coefficients.as_chunks().0) {
+                    let columns = abreast.read(sources, start, sums.len());
+                    vectorised(
+                        #[inline(always)]
+                        || {
+                            let (columns, by): (_, [f64; Abreast::COLUMNS]) =
+                                (columns.map(|it| &it[..sums.len()]), *by);
+                            for (row, sum) in sums.iter_mut().enumerate() {
+                                *sum = columns.iter().zip(by).fold(*sum, |sum, (column, by)| sum + by * column[row]);
+                            }
+                        },
+                    );
                 }
                 for (factor, effects) in self.absorbed.iter().zip(effects) {
                     sums.iter_mut().zip(&factor.codes[start..]).for_each(|(sum, &code)| *sum += effects[code as usize]);
@@ -225,6 +273,10 @@ impl Fill for Problem<'_> {
         if let Some(offset) = self.offset {
             add_scaled(out, -1.0, &offset[start..]);
         }
+    }
+
+    fn stored(&self, rows: Range<usize>) -> Option<&[f64]> {
+        self.offset.is_none().then(|| &self.outcome[rows])
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::dense::add_scaled;
-use super::family::Family;
+use super::dense::{add_scaled, long_dot, vectorised};
+use super::family::{Contribution, Family};
 use super::linear::Solution;
-use super::parallel::{TASK_ROWS, map_parts, reduce_rows, sum_rows};
-use super::problem::Problem;
+use super::parallel::{CHUNK_ROWS, TASK_ROWS, map_parts, reduce_rows, sum_rows};
+use super::problem::{Fill, Problem, Source};
 
 /// Without a canonical link they differ: steps need the first to converge quickly and standard errors use the second.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,29 +26,35 @@ pub struct Working {
 
 impl Working {
     pub fn at(problem: &Problem, family: &dyn Family, predictors: &[f64], curvature: Curvature) -> Working {
-        Working::with(problem, family, |row| predictors[row], curvature)
+        Working::with(problem, family, Source::Values(predictors), curvature)
     }
 
-    pub fn with(
-        problem: &Problem,
-        family: &dyn Family,
-        predictor: impl Fn(usize) -> f64 + Sync,
-        curvature: Curvature,
-    ) -> Working {
+    pub fn with(problem: &Problem, family: &dyn Family, source: Source, curvature: Curvature) -> Working {
         let (mut residuals, mut weights) = (vec![0.0; problem.rows()], vec![0.0; problem.rows()]);
         let parts = residuals.chunks_mut(TASK_ROWS).zip(weights.chunks_mut(TASK_ROWS));
         let sums = map_parts(parts.collect(), |first, (residuals, weights)| {
-            let (mut deviance, mut total_weight) = (0.0, 0.0);
-            for (row, (residual, weight)) in (first..).zip(residuals.iter_mut().zip(weights)) {
-                let own = family.contribution(problem.outcome[row], predictor(row));
-                let information = if curvature == Curvature::Observed { own.curvature } else { own.information };
-                // A row that is fitted absurdly badly would otherwise have a residual that drowns all others.
-                let information = information.max(1e-7 * own.score.abs());
-                (*residual, *weight) = (own.score / information, problem.weight(row) * information);
-                deviance += problem.weight(row) * own.deviance;
-                total_weight += *weight;
+            let (mut predictors, mut own, mut sums) = ([0.0; CHUNK_ROWS], Contribution::zeros(), [0.0; 2]);
+            let chunks = residuals.chunks_mut(CHUNK_ROWS).zip(weights.chunks_mut(CHUNK_ROWS));
+            for (start, (residuals, weights)) in (first..).step_by(CHUNK_ROWS).zip(chunks) {
+                let count = residuals.len();
+                let predictors = source.values(start, &mut predictors[..count]);
+                family.contributions(&problem.outcome[start..], predictors, &mut own);
+                let informations = if curvature == Curvature::Observed { &own.curvature } else { &own.information };
+                let (given, weights) = (&problem.weights_from(start)[..count], &mut weights[..count]);
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for row in 0..count.min(CHUNK_ROWS) {
+                            // A row that is fitted absurdly badly would otherwise have a residual that drowns all others.
+                            let information = informations[row].max(1e-7 * own.score[row].abs());
+                            (residuals[row], weights[row]) = (own.score[row] / information, given[row] * information);
+                        }
+                        sums[0] += long_dot(given, &own.deviance);
+                        sums[1] += long_dot(weights, &[1.0; CHUNK_ROWS]);
+                    },
+                );
             }
-            [deviance, total_weight]
+            sums
         });
         let [deviance, total_weight] = [0, 1].map(|index| sums.iter().map(|part| part[index]).sum());
         Working { residuals, weights, deviance, total_weight }
@@ -62,8 +68,7 @@ impl Working {
 
     pub fn perfectly_predicted(&self, problem: &Problem) -> Vec<bool> {
         let faint = 1e-7 * self.total_weight / self.weights.len() as f64;
-        let is_bound = (0..problem.rows()).map(|row| problem.bound(row) != 0.0);
-        is_bound.zip(&self.weights).map(|(is_bound, weight)| is_bound && *weight < faint).collect()
+        self.weights.iter().enumerate().map(|(row, weight)| *weight < faint && problem.bound(row) != 0.0).collect()
     }
 
     pub fn problem<'a>(&'a self, problem: &Problem<'a>) -> Problem<'a> {
@@ -99,5 +104,16 @@ impl Point {
             add_scaled(part, share, &step.predictors[first..]);
         });
         self.effects.iter_mut().zip(&step.effects).for_each(|(effects, step)| add_scaled(effects, share, step));
+    }
+}
+
+/// The predictors after a share of a step from a point.
+pub struct Trial<'a>(pub &'a Point, pub f64, pub &'a Point);
+
+impl Fill for Trial<'_> {
+    fn fill(&self, start: usize, out: &mut [f64]) {
+        let Trial(point, share, step) = *self;
+        Source::Values(&point.predictors).fill(start, out);
+        add_scaled(out, share, &step.predictors[start..]);
     }
 }

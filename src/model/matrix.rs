@@ -1,5 +1,6 @@
 //! A design's columns over some rows. They are shared with the data; dummies and products are made a chunk at a time.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::layout::{Coefficient, Part};
@@ -81,6 +82,13 @@ impl Fill for Product {
                 },
             }
         }
+    }
+
+    /// A sample's rows rise, and mostly come in long runs.
+    fn stored(&self, rows: Range<usize>) -> Option<&[f64]> {
+        let [Operand { column: Column::Number(values), picked: Some(picked), .. }] = &self.0[..] else { return None };
+        let run = *picked[rows.clone()].first()? as usize..*picked[rows.clone()].last()? as usize + 1;
+        (run.len() == rows.len()).then(|| &values[run])
     }
 }
 

@@ -3,6 +3,7 @@
 //! A column that has been demeaned, and is then cut down to one cluster, is still orthogonal to the effects that are
 //! nested in clusters. It is not orthogonal to the others, such as years.
 
+use super::cells::{Cells, other_factors};
 use super::leverage::inverse_root;
 use super::system::{SparseSum, System};
 use crate::diagnostic::Code;
@@ -40,13 +41,14 @@ impl<'a> Crossing<'a> {
                 .hint("write the other effects as regressors, as in `y ~ x + factor(year) | firm[year]`")
                 .into());
         }
-        let system = System::new(problem);
+        let cells = Cells::of(problem);
+        let system = System::new(problem, &cells);
         let root = inverse_root(&system)?;
-        let mut factors = system.others.clone();
+        let mut factors = other_factors(problem);
         factors.retain(|(factor, _)| !factor.is_nested_in(clusters));
         let mut groups = Vec::new();
         if !system.largest.is_nested_in(clusters) {
-            factors.push((system.largest, system.size));
+            factors.push((problem.absorbed[system.largest_index], system.size));
             let mut sum = SparseSum::new(system.size);
             for (rows, &inverse_weight) in Members::of(system.largest).iter().zip(&system.inverse_weights) {
                 groups.push(Group { inverse_weight, means: system.dummy_means(rows, inverse_weight, &mut sum) });

@@ -1,11 +1,9 @@
 //! The absorbed factors' effects on each column.
 
-use super::lanes::{LANES, Lanes, ZERO, accumulate, lanes};
-use crate::control::Control;
-use crate::estimate::dense::{Matrix, dot, vectorised};
-use crate::estimate::failure::{Result, proceed};
-use crate::estimate::parallel::CHUNK_ROWS;
-use crate::estimate::problem::{Problem, Source};
+use super::lanes::{LANES, Lanes, ZERO, accumulate};
+use crate::estimate::dense::dot;
+use crate::estimate::groups::Factor;
+use crate::estimate::problem::Problem;
 
 /// What the factors explain of each column, by panel of columns, then by factor or slope, then by level.
 #[derive(Clone, Debug, Default)]
@@ -36,29 +34,34 @@ impl Effects {
         Effects(columns.chunks(LANES).map(panel).collect())
     }
 
+    /// Gives the column at `index` the effects of the first of `other`.
+    pub fn replace(&mut self, index: usize, other: &Effects) {
+        for (own, other) in self.0[index / LANES].iter_mut().zip(&other.0[0]) {
+            own.iter_mut().zip(other).for_each(|(own, other)| own[index % LANES] = other[0]);
+        }
+    }
+
     /// One column's, by factor or slope, and then by level.
     pub fn column(&self, index: usize) -> Vec<Vec<f64>> {
         self.0[index / LANES].iter().map(|levels| levels.iter().map(|level| level[index % LANES]).collect()).collect()
     }
 
-    /// Demeans a chunk whose first row is `start`.
+    /// Sets `sums` to what the factors explain of one panel's columns, in the rows from `start` on.
     #[inline(always)]
-    pub fn subtract(&self, problem: &Problem, start: usize, chunk: &mut Matrix) {
-        for (panel, columns) in self.0.iter().zip(chunk.values.chunks_mut(LANES * chunk.rows)) {
-            let sums = &mut [ZERO; CHUNK_ROWS][..chunk.rows];
-            for (factor, effects) in problem.absorbed.iter().zip(panel) {
-                for (sum, &code) in sums.iter_mut().zip(&factor.codes[start..]) {
-                    accumulate(sum, 1.0, effects[code as usize]);
-                }
+    pub fn explain(&self, problem: &Problem, panel: usize, start: usize, sums: &mut [Lanes]) {
+        let Some(panel) = self.0.get(panel) else { return };
+        sums.fill(ZERO);
+        for (factors, effects) in problem.absorbed.chunks(3).zip(panel.chunks(3)) {
+            match factors.len() {
+                1 => add_effects::<1>(sums, start, factors, effects),
+                2 => add_effects::<2>(sums, start, factors, effects),
+                _ => add_effects::<3>(sums, start, factors, effects),
             }
-            for (slope, effects) in problem.slopes.iter().zip(&panel[problem.absorbed.len()..]) {
-                let codes = problem.absorbed[slope.factor].codes;
-                for (row, sum) in (start..).zip(sums.iter_mut()) {
-                    accumulate(sum, slope.at(row), effects[codes[row] as usize]);
-                }
-            }
-            for (lane, column) in (0..LANES).zip(columns.chunks_exact_mut(chunk.rows)) {
-                column.iter_mut().zip(&*sums).for_each(|(value, sum)| *value -= sum[lane]);
+        }
+        for (slope, effects) in problem.slopes.iter().zip(&panel[problem.absorbed.len()..]) {
+            let codes = problem.absorbed[slope.factor].codes;
+            for (row, sum) in (start..).zip(sums.iter_mut()) {
+                accumulate(sum, slope.at(row), effects[codes[row] as usize]);
             }
         }
     }
@@ -75,32 +78,15 @@ impl Effects {
     }
 }
 
-/// Visits the rows in chunks, with each row's values side by side.
-pub fn for_each_chunk(
-    problem: &Problem,
-    sources: &[Source],
-    control: &Control,
-    mut visit: impl FnMut(usize, &mut [Lanes]),
-) -> Result<()> {
-    let (mut buffers, mut rows) = ([[0.0; CHUNK_ROWS]; LANES], [ZERO; CHUNK_ROWS]);
-    for start in (0..problem.rows()).step_by(CHUNK_ROWS) {
-        proceed(control)?;
-        let count = CHUNK_ROWS.min(problem.rows() - start);
-        let mut sources = sources.iter();
-        let columns = buffers.each_mut().map(|buffer| match sources.next() {
-            Some(source) => source.values(start, &mut buffer[..count]),
-            None => &buffer[..],
-        });
-        vectorised(
-            #[inline(always)]
-            || {
-                let columns = columns.map(|column| &column[..count]);
-                for (index, row) in rows[..count].iter_mut().enumerate() {
-                    *row = lanes(|lane| columns[lane][index]);
-                }
-                visit(start, &mut rows[..count]);
-            },
-        );
+/// Several factors share a pass over the sums.
+#[inline(always)]
+fn add_effects<const COUNT: usize>(sums: &mut [Lanes], start: usize, factors: &[Factor], effects: &[Vec<Lanes>]) {
+    let parts: [_; COUNT] = std::array::from_fn(|at| (&factors[at].codes[start..][..sums.len()], &effects[at][..]));
+    for (row, sum) in sums.iter_mut().enumerate() {
+        let mut total = *sum;
+        for (codes, effects) in &parts {
+            accumulate(&mut total, 1.0, effects[codes[row] as usize]);
+        }
+        *sum = total;
     }
-    Ok(())
 }

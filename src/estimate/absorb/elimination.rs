@@ -63,7 +63,7 @@ impl Preconditioner {
         Ok(Some(Preconditioner { columns, inverse_pivots: graph.pivots.into_iter().zip(weights).map(safe).collect() }))
     }
 
-    pub fn apply(&self, vector: &mut [Lanes]) {
+    pub fn apply<const N: usize>(&self, vector: &mut [Lanes<N>]) {
         for (index, column) in &self.columns {
             let value = vector[*index];
             column.iter().for_each(|&(other, factor)| accumulate(&mut vector[other as usize], -factor, value));

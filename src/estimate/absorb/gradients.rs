@@ -1,6 +1,6 @@
 //! Preconditioned conjugate gradients, for a column in each lane. A lane stops by itself, so no other changes its bits.
 
-use super::lanes::{LANES, Lanes, ZERO, accumulate, inner, lanes};
+use super::lanes::{Lanes, accumulate, inner, lanes};
 use crate::control::Control;
 use crate::estimate::failure::{Result, proceed};
 
@@ -14,24 +14,24 @@ pub enum Patience {
 }
 
 #[derive(Clone)]
-pub struct Descent {
-    pub solution: Vec<Lanes>,
-    residual: Vec<Lanes>,
+pub struct Descent<const N: usize> {
+    pub solution: Vec<Lanes<N>>,
+    residual: Vec<Lanes<N>>,
     /// A lane is done when its residual's square, in the preconditioner's norm, is no more than this.
-    goal: Lanes,
-    is_done: [bool; LANES],
+    goal: Lanes<N>,
+    is_done: [bool; N],
 }
 
-impl Descent {
-    pub fn new(right: Vec<Lanes>, goal: Lanes) -> Descent {
-        Descent { solution: vec![ZERO; right.len()], residual: right, goal, is_done: [false; LANES] }
+impl<const N: usize> Descent<N> {
+    pub fn new(right: Vec<Lanes<N>>, goal: Lanes<N>) -> Self {
+        Descent { solution: vec![[0.0; N]; right.len()], residual: right, goal, is_done: [false; N] }
     }
 
     /// Whether every lane reached its goal. A later call goes on from where this one stopped.
     pub fn run(
         &mut self,
-        mut multiply: impl FnMut(&[Lanes]) -> Vec<Lanes>,
-        precondition: impl Fn(&mut [Lanes]),
+        mut multiply: impl FnMut(&[Lanes<N>]) -> Vec<Lanes<N>>,
+        precondition: impl Fn(&mut [Lanes<N>]),
         patience: Patience,
         control: &Control,
     ) -> Result<bool> {
@@ -40,18 +40,18 @@ impl Descent {
         let first = inner(&self.residual, &direction);
         let (mut energy, mut rests) = (first, self.is_done);
         for step in 0..MOST_STEPS {
-            for lane in 0..LANES {
+            for lane in 0..N {
                 let lags = patience == Patience::WhileFast && energy[lane] > 4.0 * first[lane] * 0.25_f64.powi(step);
                 self.is_done[lane] |= energy[lane] <= self.goal[lane];
                 rests[lane] |= self.is_done[lane] || lags || energy[lane].is_nan();
             }
-            if rests == [true; LANES] {
+            if rests == [true; N] {
                 break;
             }
             proceed(control)?;
             let mut scratch = multiply(&direction);
             let curvature = inner(&direction, &scratch);
-            let length = lanes(|lane| if rests[lane] { 0.0 } else { energy[lane] / curvature[lane] });
+            let length: Lanes<N> = lanes(|lane| if rests[lane] { 0.0 } else { energy[lane] / curvature[lane] });
             for index in 0..direction.len() {
                 accumulate(&mut self.solution[index], 1.0, lanes(|lane| length[lane] * direction[index][lane]));
                 accumulate(&mut self.residual[index], -1.0, lanes(|lane| length[lane] * scratch[index][lane]));
@@ -59,12 +59,12 @@ impl Descent {
             scratch.copy_from_slice(&self.residual);
             precondition(&mut scratch);
             let next = inner(&self.residual, &scratch);
-            let carried = lanes(|lane| if rests[lane] { 0.0 } else { next[lane] / energy[lane] });
+            let carried: Lanes<N> = lanes(|lane| if rests[lane] { 0.0 } else { next[lane] / energy[lane] });
             for (direction, fresh) in direction.iter_mut().zip(&scratch) {
                 *direction = lanes(|lane| fresh[lane] + carried[lane] * direction[lane]);
             }
             energy = next;
         }
-        Ok(self.is_done == [true; LANES])
+        Ok(self.is_done == [true; N])
     }
 }

@@ -1,6 +1,8 @@
 //! The part of a row's leverage that is due to the absorbed factors.
 
+use super::cells::Cells;
 use super::elimination::REDUNDANT;
+use super::lanes::{LANES, ZERO};
 use super::solve::absorb;
 use super::system::{SparseSum, System};
 use crate::control::Control;
@@ -22,7 +24,8 @@ pub fn all_leverages(problem: &Problem, control: &Control) -> Result<Vec<f64>> {
             .hint("use `hc1` or `cluster(…)`, or write the slopes as regressors: `factor(firm):year`")
             .into());
     }
-    let system = System::new(problem);
+    let cells = Cells::of(problem);
+    let system = System::new(problem, &cells);
     let inverse = inverse_root(&system)?.outer();
     let mut leverages = vec![0.0; problem.rows()];
     let (mut sum, mut pulled) = (SparseSum::new(system.size), vec![0.0; system.size]);
@@ -71,9 +74,9 @@ pub fn leverages_of(problem: &Problem, rows: &[usize], control: &Control) -> Res
         let columns: Vec<Source> = spikes.iter().map(|spike| Source::Computed(spike)).collect();
         let effects = absorb(problem, &columns, control)?.effects;
         for (index, &row) in rows.iter().enumerate() {
-            let mut negated = Matrix::zeros(1, rows.len());
-            effects.subtract(problem, row, &mut negated);
-            leverages.push(-negated[(0, index)]);
+            let mut fitted = [ZERO];
+            effects.explain(problem, index / LANES, row, &mut fitted);
+            leverages.push(fitted[0][index % LANES]);
         }
     }
     Ok(leverages)

@@ -5,21 +5,24 @@
 //! stall, and a sparse factorisation of that system takes over as the preconditioner. Only the effects are kept:
 //! demeaned values are formed again whenever a chunk of rows is read.
 
+mod cells;
 mod crossing;
 mod effects;
 mod elimination;
 mod gradients;
 mod lanes;
 mod leverage;
+mod panel;
 mod rank;
 mod shared;
 mod slopes;
 mod solve;
 mod system;
 
+pub use cells::Cells;
 pub use crossing::Crossing;
 pub use effects::{Absorbed, Effects};
 pub use leverage::{all_leverages, leverages_of};
 pub use rank::{absorbed_rank, rank};
 pub use shared::absorb_shared;
-pub use solve::{absorb, absorb_to};
+pub use solve::{absorb, absorb_to, accuracy_for};

@@ -3,9 +3,10 @@
 //! Within each group, the constant and the slopes' variables are made orthonormal. The factor with the most such
 //! columns is eliminated exactly, and conjugate gradients solve for the rest.
 
-use super::effects::{Absorbed, Effects, for_each_chunk};
+use super::effects::{Absorbed, Effects};
 use super::gradients::{Descent, Patience};
 use super::lanes::{LANES, Lanes, ZERO, accumulate, lanes};
+use super::panel::for_each_chunk;
 use crate::control::Control;
 use crate::estimate::dense::{add_scaled, dot, pseudo_random};
 use crate::estimate::failure::{Failure, Result};
@@ -199,7 +200,7 @@ pub fn absorb_with_slopes(problem: &Problem, columns: &[Source], accuracy: f64, 
     let (blocks, panels): (_, Vec<&[Source]>) = (Blocks::new(problem), columns.chunks(LANES).collect());
     let solved = map_tasks(panels.len(), problem.rows() * columns.len(), &|panel| {
         let mut rows = Vec::with_capacity(problem.rows());
-        for_each_chunk(problem, panels[panel], control, |_, values| rows.extend_from_slice(values))?;
+        for_each_chunk(panels[panel], 0..problem.rows(), control, |_, values| rows.extend_from_slice(values))?;
         blocks.solve(rows, accuracy, control)
     });
     let solved: Vec<Solved> = solved.into_iter().collect::<Result<_>>()?;

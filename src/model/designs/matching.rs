@@ -6,7 +6,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::estimate::designs::{Balance, Estimand, Matches, Weighting};
 use crate::estimate::{self, Covariance, Failure, Problem, Reference, Source, Unsupported, largest_size};
 use crate::expr::digits;
-use crate::model::estimators::logit::LOGIT;
+use crate::model::estimators::binary::Curve;
+use crate::model::estimators::logit::{LOGIT, Logistic};
 use crate::model::fit::Findings;
 use crate::model::research_design::{DesignFit, ResearchDesign, Study, Verdict};
 use crate::model::sample::Reason;
@@ -77,7 +78,7 @@ impl Match {
             fitted => fitted?,
         };
         let mut scores = logit.predictors(&fit.coefficients, &[]);
-        scores.iter_mut().for_each(|value| *value = (LOGIT.cdf_and_density)(*value).0);
+        scores.iter_mut().for_each(|value| *value = Logistic::cdf_and_density(*value).0);
         let limit = self.trim.filter(|_| may_trim).unwrap_or(0.0);
         let extreme = Vec::from_iter((0..scores.len()).filter(|&row| !(limit..=1.0 - limit).contains(&scores[row])));
         if extreme.len() == scores.len() {

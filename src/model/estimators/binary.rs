@@ -3,12 +3,26 @@
 use std::fmt;
 use std::hint::select_unpredictable;
 
+use crate::estimate::elementary::log;
 use crate::estimate::{Contribution, Family, times_log};
 use crate::model::estimator::{Estimator, Link, OutcomeRange, RCall, Scale};
 use crate::words::{Phrase, Words};
 
+/// The distribution. It is a type, so that a loop over rows can inline its functions.
+pub trait Curve: fmt::Debug + Send + Sync + 'static {
+    /// A predictor beyond this would make the information underflow.
+    const FARTHEST: f64;
+
+    fn cdf_and_density(predictor: f64) -> (f64, f64);
+
+    fn quantile(mean: f64) -> f64;
+
+    /// The density's slope over the density. `None` for the canonical link, which does not need it.
+    fn log_density_slope(predictor: f64) -> Option<f64>;
+}
+
 #[derive(Debug)]
-pub struct Binary {
+pub struct Binary<C> {
     pub name: &'static str,
     pub label: &'static Phrase,
     pub note: &'static Phrase,
@@ -17,21 +31,16 @@ pub struct Binary {
     pub index: &'static str,
     pub ratios: Option<&'static Phrase>,
     pub in_r: RCall,
-    pub cdf_and_density: fn(f64) -> (f64, f64),
-    pub quantile: fn(f64) -> f64,
-    /// A predictor beyond this would make the information underflow.
-    pub farthest: f64,
-    /// The density's slope over the density. `None` for the canonical link, which does not need it.
-    pub log_density_slope: Option<fn(f64) -> f64>,
+    pub curve: C,
 }
 
-impl fmt::Display for Binary {
+impl<C> fmt::Display for Binary<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
 }
 
-impl Estimator for Binary {
+impl<C: Curve> Estimator for Binary<C> {
     fn label(&self, words: &Words, _: bool) -> String {
         words.get(self.label).into()
     }
@@ -46,8 +55,8 @@ impl Estimator for Binary {
     }
 
     fn link(&self) -> Option<Link> {
-        let Binary { cdf_and_density, tex, index, ratios, .. } = *self;
-        Some(Link { scale: Scale::Probability, inverse: cdf_and_density, tex, index, ratios })
+        let Binary { tex, index, ratios, .. } = *self;
+        Some(Link { scale: Scale::Probability, inverse: C::cdf_and_density, tex, index, ratios })
     }
 
     fn in_r(&self) -> Option<RCall> {
@@ -59,9 +68,9 @@ impl Estimator for Binary {
     }
 }
 
-impl Family for Binary {
+impl<C: Curve> Family for Binary<C> {
     fn predictor_for(&self, mean: f64) -> f64 {
-        (self.quantile)(mean)
+        C::quantile(mean)
     }
 
     fn starting_mean(&self, _: f64) -> f64 {
@@ -76,27 +85,24 @@ impl Family for Binary {
         times_log(outcome, outcome) + times_log(1.0 - outcome, 1.0 - outcome)
     }
 
+    #[inline(always)]
     fn contribution(&self, outcome: f64, predictor: f64) -> Contribution {
         // The smaller probability is computed directly, and the outcome is flipped to match.
-        let lower = -predictor.abs().min(self.farthest);
-        let (rare, density) = (self.cdf_and_density)(lower);
+        let lower = -predictor.abs().min(C::FARTHEST);
+        let (rare, density) = C::cdf_and_density(lower);
         let (observed, sign) = select_unpredictable(predictor < 0.0, (outcome, 1.0), (1.0 - outcome, -1.0));
         let (other, common) = (1.0 - observed, 1.0 - rare);
         let ratio = density / (rare * common);
         let (up, down) = (density / rare, density / common);
-        let curvature = match self.log_density_slope.map(|slope| slope(lower)) {
+        let curvature = match C::log_density_slope(lower) {
             Some(slope) => observed * up * (up - slope) + other * down * (down + slope),
             None => density,
         };
-        // An outcome of 0 or 1 needs one logarithm, and no guess at which.
-        let deviance = match observed * other == 0.0 {
-            true => -2.0 * libm::log(observed * rare + other * common),
-            false => 2.0 * (times_log(observed, observed / rare) + times_log(other, other / common)),
-        };
+        let deviance = 2.0 * (observed * log(observed / rare) + other * log(other / common));
         Contribution { curvature, deviance, score: sign * (observed - rare) * ratio, information: density * ratio }
     }
 
     fn is_canonical(&self) -> bool {
-        self.log_density_slope.is_none()
+        C::log_density_slope(0.0).is_none()
     }
 }

@@ -1,6 +1,6 @@
 //! The estimators. To add one, write its file and list it in [`METHODS`].
 
-mod binary;
+pub mod binary;
 pub mod logit;
 pub mod negative_binomial;
 pub mod ols;

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::binary::Binary;
-use super::logit::LOGIT;
-use super::probit::PROBIT;
+use super::binary::{Binary, Curve};
+use super::logit::{LOGIT, Logistic};
+use super::probit::{Normal, PROBIT};
 use crate::control::Control;
 use crate::estimate::{Covariance, Failure, Latent, LinearDependency, MeatOf, OrderedFit, Problem};
 use crate::expr::Measure;
@@ -17,7 +17,7 @@ pub const LOGIT_METHOD: Method = Method { name: ORDERED_LOGIT.name, keys: &[], r
 pub const PROBIT_METHOD: Method =
     Method { name: ORDERED_PROBIT.name, keys: &[], read: |_| Ok(Arc::new(ORDERED_PROBIT)) };
 
-pub const ORDERED_LOGIT: Ordered = Ordered {
+pub const ORDERED_LOGIT: Ordered<Logistic> = Ordered {
     name: "ordered_logit",
     label: models::ORDERED_LOGIT,
     note: models::ORDERED_LOGIT_NOTE,
@@ -26,7 +26,7 @@ pub const ORDERED_LOGIT: Ordered = Ordered {
     in_polr: "logistic",
 };
 
-pub const ORDERED_PROBIT: Ordered = Ordered {
+pub const ORDERED_PROBIT: Ordered<Normal> = Ordered {
     name: "ordered_probit",
     label: models::ORDERED_PROBIT,
     note: models::ORDERED_PROBIT_NOTE,
@@ -36,24 +36,24 @@ pub const ORDERED_PROBIT: Ordered = Ordered {
 };
 
 #[derive(Debug)]
-pub struct Ordered {
+pub struct Ordered<C> {
     name: &'static str,
     label: &'static Phrase,
     note: &'static Phrase,
     /// What it is with two categories.
-    binary: Binary,
+    binary: Binary<C>,
     /// As in [`Latent`].
     log_density_slope: fn(f64, f64) -> f64,
     in_polr: &'static str,
 }
 
-impl fmt::Display for Ordered {
+impl<C> fmt::Display for Ordered<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
 }
 
-impl Estimator for Ordered {
+impl<C: Curve> Estimator for Ordered<C> {
     fn label(&self, words: &Words, _: bool) -> String {
         words.get(self.label).into()
     }
@@ -83,8 +83,11 @@ impl Estimator for Ordered {
     }
 
     fn fit(&self, problem: &Problem, control: &Control) -> Result<Box<dyn Fit>, Failure> {
-        let Binary { cdf_and_density, quantile, .. } = self.binary;
-        let latent = Latent { cdf_and_density, quantile, log_density_slope: self.log_density_slope };
+        let latent = Latent {
+            cdf_and_density: C::cdf_and_density,
+            quantile: C::quantile,
+            log_density_slope: self.log_density_slope,
+        };
         let cuts = problem.categories.windows(2).map(|pair| format!("{}|{}", pair[0], pair[1]).into()).collect();
         Ok(Box::new(Categories { fit: OrderedFit::new(problem, latent, control)?, cuts }))
     }

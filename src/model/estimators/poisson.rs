@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::estimate::{Contribution, Family, log_of_count};
+use crate::estimate::elementary::{exp, log};
+use crate::estimate::{Contribution, Family, times_log};
 use crate::model::estimator::{Estimator, Link, Method, OutcomeRange, RCall, Scale};
 use crate::words::{Words, models, tables};
 
@@ -47,14 +48,15 @@ impl Estimator for Poisson {
 
 impl Family for Poisson {
     fn saturated(&self, outcome: f64) -> f64 {
-        outcome * log_of_count(outcome) - outcome - libm::lgamma(outcome + 1.0)
+        times_log(outcome, outcome) - outcome - libm::lgamma(outcome + 1.0)
     }
 
+    #[inline(always)]
     fn contribution(&self, outcome: f64, predictor: f64) -> Contribution {
         // Any lower, and the information would underflow.
         let predictor = predictor.max(-300.0);
-        let mean = libm::exp(predictor);
-        let deviance = 2.0 * (outcome * (log_of_count(outcome) - predictor) - (outcome - mean));
+        let mean = exp(predictor);
+        let deviance = 2.0 * (outcome * (log(outcome) - predictor) - (outcome - mean));
         Contribution { deviance, score: outcome - mean, curvature: mean, information: mean }
     }
 
