@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
+use rayon::prelude::*;
 
 use super::manifest::{self, Manifest, WrittenFile, not_ours};
 use super::portable::{check_cases, check_name};
@@ -265,13 +266,21 @@ impl Output {
 
     /// A roster's editions have the same fonts, which are most of their bytes and which nobody edits: those are linked.
     fn stage(&self, files: &[&OutputFile]) -> Result<Vec<Staged>> {
-        let (mut staged, mut fonts) = (Vec::<Staged>::new(), BTreeMap::new());
+        let (mut firsts, mut fonts, mut repeats) = (Vec::new(), BTreeMap::new(), Vec::new());
         for file in files {
-            let target = self.folder.join(&file.path);
             let is_font = file.path.split_once('/').is_some_and(|(_, below)| below.starts_with("assets/fonts/"));
-            let first = is_font.then(|| *fonts.entry((file.bytes.as_ptr(), file.bytes.len())).or_insert(staged.len()));
-            let linked = first.and_then(|first| staged.get(first)?.linked(&target));
-            staged.push(linked.map_or_else(|| Staged::new(&target, &file.bytes), Ok)?);
+            let first = is_font.then(|| *fonts.entry((file.bytes.as_ptr(), file.bytes.len())).or_insert(firsts.len()));
+            match first.filter(|first| *first < firsts.len()) {
+                Some(first) => repeats.push((file, first)),
+                None => firsts.push(file),
+            }
+        }
+        let write = |file: &OutputFile| Staged::new(&self.folder.join(&file.path), &file.bytes);
+        // Collected whole, so that the error is always that of the first file.
+        let staged: Vec<Result<Staged>> = firsts.into_par_iter().map(|file| write(file)).collect();
+        let mut staged: Vec<Staged> = staged.into_iter().collect::<Result<_>>()?;
+        for (file, first) in repeats {
+            staged.push(staged[first].linked(&self.folder.join(&file.path)).map_or_else(|| write(file), Ok)?);
         }
         Ok(staged)
     }

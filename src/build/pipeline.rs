@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::engine::{self, Results, Work};
 use crate::model::{Convention, parse_convention};
 use crate::project::{Config, InputPath, Inputs, Templates, fingerprint, unlisted};
-use crate::render::{FORMATS, Format, RenderContext, journal, json, pdf, tex};
+use crate::render::{FORMATS, Format, RenderContext, journal, pdf, results, tex};
 use crate::{book, document, provenance};
 
 #[derive(Clone, Debug, Default)]
@@ -43,7 +43,7 @@ pub struct Builder {
     documents: document::Cache,
     engine: engine::Cache,
     book: book::Cache,
-    json: json::Cache,
+    described: results::Cache,
     renderers: Renderers,
 }
 
@@ -52,8 +52,8 @@ pub struct Analysis<'a, 'r> {
     pub results: &'a Results<'r>,
     pub inputs: &'a Inputs,
     pub choice: &'a Choice,
-    /// Every result, hidden or not, in the shape of `results.json`.
-    pub tree: &'a serde_json::Value,
+    /// Every result, hidden or not.
+    pub tree: &'a results::Tree,
 }
 
 #[derive(Default)]
@@ -91,7 +91,7 @@ impl Builder {
             documents: document::Cache::default(),
             engine: engine::Cache::default(),
             book: book::Cache::default(),
-            json: json::Cache::default(),
+            described: results::Cache::default(),
             renderers: Renderers::new(rendered_now),
         }
     }
@@ -162,11 +162,11 @@ impl Builder {
             fingerprint: fingerprint((inputs.fingerprint(), &self.choice)),
             stems: results.stems().map(String::from).collect(),
         };
-        let tree = json::tree(&results, &mut self.json);
+        let tree = results::tree(&results, &mut self.described);
         inspect(&Analysis { results: &results, inputs, choice: &self.choice, tree: &tree }, diagnostics);
         let values =
             if book.formats.contains(tex::FORMAT.spec.name) { tex::printed_values(&results) } else { Vec::new() };
-        let results = json::published(&results, tree);
+        let results = tree.published(&results);
         Ok(RenderContext { book, templates, results, values })
     }
 }

@@ -54,8 +54,9 @@ pub fn build(arguments: &BuildArguments) -> Result<ExitCode> {
     let verify = |&Analysis { results, inputs, choice, tree }: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
         // A block that failed would be reported again, as removed.
         if arguments.locked && !results.diagnostics().iter().any(Diagnostic::is_failure) {
-            diagnostics
-                .extend(verifier.verify(choice.edition(), results, tree, inputs).unwrap_or_else(|error| vec![error]));
+            diagnostics.extend(
+                verifier.verify(choice.edition(), results, &tree.to_json(), inputs).unwrap_or_else(|error| vec![error]),
+            );
         }
     };
     let mut output = arguments.output.destination(project, &location)?;
@@ -90,7 +91,7 @@ pub fn lock(LockArguments { edition, roster, project }: &LockArguments) -> Resul
     let mut update = None;
     let record = |&Analysis { results, inputs, choice, tree }: &Analysis, diagnostics: &mut Vec<Diagnostic>| {
         diagnostics.extend(match update.get_or_insert_with(|| lock::Update::begin(inputs, choice.edition())) {
-            Ok(update) => update.record(choice.edition(), results, tree, inputs).err(),
+            Ok(update) => update.record(choice.edition(), results, &tree.to_json(), inputs).err(),
             Err(error) => Some(error.clone()),
         });
     };

@@ -83,7 +83,7 @@ impl Factor<'_> {
 
     /// Whether each of its groups lies within one of `other`'s.
     pub(super) fn is_nested_in(self, other: Factor) -> bool {
-        self.is_uniform(|a, b| other.codes[a] == other.codes[b])
+        std::ptr::eq(self.codes, other.codes) || self.is_uniform(|a, b| other.codes[a] == other.codes[b])
     }
 
     /// For each of its levels and then each of `other`'s, one level of the set that chains of rows link it to.

@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 
+use super::results::Tree;
 use crate::book::FormatSpec;
 use crate::book::tree::Book;
 use crate::diagnostic::Diagnostic;
@@ -26,8 +27,7 @@ pub trait Renderer: Send {
 pub struct RenderContext {
     pub book: Book,
     pub templates: Templates,
-    /// As in `results.json`.
-    pub results: serde_json::Value,
+    pub results: Tree,
     /// The published values that an inline value could print. Empty unless LaTeX is written.
     pub values: Vec<PrintedValue>,
 }

@@ -13,6 +13,7 @@ pub mod math;
 mod numbers;
 pub mod pdf;
 mod plain;
+pub mod results;
 mod slides;
 pub mod svg;
 mod svg_reading;

@@ -26,7 +26,8 @@ pub(super) struct PrintJob {
 pub(super) fn start(formats: Vec<&'static Format>, outlet: Arc<Outlet>) -> Result<Sender<PrintJob>> {
     // A pool of its own, or a page's work would queue behind Typst's.
     let threads = rayon::current_num_threads().div_ceil(2);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
+    let pool = pool.start_handler(|_| give_way()).build();
     let pool = pool.map_err(|error| Code::System.error(format!("cannot start a thread: {error}")))?;
     let (jobs, received) = mpsc::channel();
     std::thread::spawn(move || {
@@ -36,6 +37,12 @@ pub(super) fn start(formats: Vec<&'static Format>, outlet: Arc<Outlet>) -> Resul
         }
     });
     Ok(jobs)
+}
+
+/// Lets a page's threads take this one's core. On other systems the call would slow the whole process.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
 }
 
 fn latest(jobs: &Receiver<PrintJob>) -> Option<PrintJob> {

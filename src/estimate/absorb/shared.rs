@@ -42,10 +42,11 @@ pub fn absorb_shared(problem: &Problem, sources: &[Source], control: &Control) -
     let found: Vec<Option<Arc<Column>>> = keys.iter().map(find).collect();
     let new: Vec<usize> = (0..sources.len()).filter(|&index| found[index].is_none()).collect();
     let fresh = absorb(problem, &Vec::from_iter(new.iter().map(|&index| sources[index])), control)?;
-    let mut made = new.iter().enumerate().map(|(at, &index)| {
+    let made = map_tasks(new.len(), problem.rows(), &|at| {
         let (squares, error_squares) = (fresh.squares[at], fresh.error_squares[at]);
-        Arc::new(Column { key: keys[index], effects: fresh.effects.column(at), squares, error_squares })
+        Arc::new(Column { key: keys[new[at]], effects: fresh.effects.column(at), squares, error_squares })
     });
+    let mut made = made.into_iter();
     let columns: Vec<Arc<Column>> = found.into_iter().filter_map(|column| column.or_else(|| made.next())).collect();
     remember(&columns);
     let effects = || Effects::of_columns(&Vec::from_iter(columns.iter().map(|column| &column.effects[..])));

@@ -9,7 +9,7 @@ use crate::estimate::absorb::rank;
 use crate::estimate::dense::{Matrix, add_scaled};
 use crate::estimate::failure::{Failure, Result};
 use crate::estimate::groups::Factor;
-use crate::estimate::parallel::CHUNK_ROWS;
+use crate::estimate::parallel::{CHUNK_ROWS, both};
 
 #[derive(Default)]
 pub struct Meat {
@@ -78,10 +78,11 @@ impl Meat {
         for (way, (clusters, leverages)) in ways.iter().zip(leverages).enumerate() {
             let lone = lone_clusters(scores, *clusters, leverages)?;
             meat.unseen.extend(lone.into_iter().map(|(row, direction)| (Unsupported::Cluster { way, row }, direction)));
-            meat.is_concentrated.push(is_concentrated(leverages));
         }
+        let concentrated = || leverages.iter().map(is_concentrated).collect();
+        let (is_concentrated, nested) = both(fit.rows, concentrated, || nested_parameters(scores, ways));
+        (meat.is_concentrated, meat.uncounted_parameters) = (is_concentrated, nested?);
         meat.fewest_clusters = Some(fewest);
-        meat.uncounted_parameters = nested_parameters(scores, ways)?;
         let df = fit.residual_df() + meat.uncounted_parameters;
         let rows = scores.design.problem.counted_rows();
         Ok(meat.times(fewest as f64 / (fewest - 1) as f64 * (rows - 1) as f64 / df as f64))
