@@ -49,28 +49,29 @@ impl Cells {
         };
         let (rows, members) = (problem.rows(), Members::of(problem.absorbed[largest]));
         let (mut levels, mut of_rows) = (vec![0; rows * others.len()], vec![0; rows]);
-        let (mut starts, mut count) = (vec![0], 0);
+        let mut starts = vec![0];
         with_stride(
             others.len(),
             #[inline(always)]
             |stride| {
+                let (others, levels, of_rows) = (&others[..stride], &mut levels[..], &mut of_rows[..]);
+                let (mut count, mut previous) = (0, 0);
                 for members in members.iter() {
-                    let first = count;
-                    for row in members.iter().map(|&row| row as usize) {
+                    for (index, row) in members.iter().map(|&row| row as usize).enumerate() {
                         // The row is written as a new cell, which the next overwrites if it repeats the last.
-                        let mut is_new = count == first;
-                        for (at, (factor, first)) in (count * stride..).zip(&others[..stride]) {
-                            levels[at] = *first as u32 + factor.codes[row];
-                            is_new |= levels[at] != levels[at.saturating_sub(stride)];
+                        let mut is_new = index == 0;
+                        for (level, (factor, first)) in levels[count * stride..][..stride].iter_mut().zip(others) {
+                            *level = *first as u32 + factor.codes[row];
+                            is_new |= factor.codes[row] != factor.codes[previous];
                         }
-                        count += usize::from(is_new);
+                        (count, previous) = (count + usize::from(is_new), row);
                         of_rows[row] = count as u32 - 1;
                     }
                     starts.push(count);
                 }
             },
         );
-        levels.truncate(count * others.len());
+        levels.truncate(starts[starts.len() - 1] * others.len());
         Cells { starts, levels, of_rows }
     }
 

@@ -8,11 +8,12 @@ use std::sync::{Arc, Mutex};
 use pulp::bytemuck::{bytes_of, cast_slice};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::cells::Cells;
 use super::effects::{Absorbed, Effects};
-use super::solve::absorb;
+use super::solve::{absorb, absorb_to, accuracy_for};
 use crate::control::{Control, locked};
 use crate::estimate::failure::Result;
-use crate::estimate::parallel::{CHUNK_ROWS, map_tasks};
+use crate::estimate::parallel::{CHUNK_ROWS, both, map_tasks};
 use crate::estimate::problem::{Problem, Source};
 
 /// Fewer rows are absorbed in a moment.
@@ -37,11 +38,12 @@ pub fn absorb_shared(problem: &Problem, sources: &[Source], control: &Control) -
     if problem.absorbed.is_empty() || problem.rows() < LEAST_ROWS {
         return absorb(problem, sources, control);
     }
-    let keys = keys(problem, sources);
+    let (cells, keys) = both(problem.rows(), || Cells::of(problem), || keys(problem, sources));
     let find = |key: &u128| locked(&KNOWN).iter().find(|column| column.key == *key).cloned();
     let found: Vec<Option<Arc<Column>>> = keys.iter().map(find).collect();
     let new: Vec<usize> = (0..sources.len()).filter(|&index| found[index].is_none()).collect();
-    let fresh = absorb(problem, &Vec::from_iter(new.iter().map(|&index| sources[index])), control)?;
+    let unknown = Vec::from_iter(new.iter().map(|&index| sources[index]));
+    let fresh = absorb_to(problem, &cells, &unknown, accuracy_for(problem), control)?;
     let made = map_tasks(new.len(), problem.rows(), &|at| {
         let (squares, error_squares) = (fresh.squares[at], fresh.error_squares[at]);
         Arc::new(Column { key: keys[new[at]], effects: fresh.effects.column(at), squares, error_squares })

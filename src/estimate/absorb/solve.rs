@@ -19,8 +19,7 @@ pub fn accuracy_for(problem: &Problem) -> f64 {
 }
 
 pub fn absorb(problem: &Problem, columns: &[Source], control: &Control) -> Result<Absorbed> {
-    let cells = if columns.is_empty() { Cells::default() } else { Cells::of(problem) };
-    absorb_to(problem, &cells, columns, accuracy_for(problem), control)
+    absorb_to(problem, &Cells::of(problem), columns, accuracy_for(problem), control)
 }
 
 /// Until the system's residual is this share of each column's norm within the largest factor's groups.
