@@ -24,10 +24,7 @@ pub struct Preconditioner {
 
 impl Preconditioner {
     pub fn diagonal(system: &System) -> Preconditioner {
-        Preconditioner {
-            columns: Vec::new(),
-            inverse_pivots: system.linked_weights().into_iter().map(invert).collect(),
-        }
+        Preconditioner { columns: Vec::new(), inverse_pivots: system.diagonal().into_iter().map(invert).collect() }
     }
 
     /// `None` when the system is too dense to hold.

@@ -4,11 +4,15 @@ use super::lanes::{Lanes, accumulate, inner, lanes};
 use crate::control::Control;
 use crate::estimate::failure::{Result, proceed};
 
-const MOST_STEPS: i32 = 10_000;
+const MOST_STEPS: usize = 10_000;
+/// What a step may leave of the residual's square. A hundred such steps cost about as much as a factorisation.
+const PACE: f64 = 0.6;
+/// How far a few steps in a row may fall behind that pace.
+const SLACK: f64 = 4.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Patience {
-    /// Stop once the residual falls behind a halving at each step.
+    /// Stop once the residual falls behind the pace.
     WhileFast,
     Full,
 }
@@ -37,11 +41,11 @@ impl<const N: usize> Descent<N> {
     ) -> Result<bool> {
         let mut direction = self.residual.clone();
         precondition(&mut direction);
-        let first = inner(&self.residual, &direction);
-        let (mut energy, mut rests) = (first, self.is_done);
-        for step in 0..MOST_STEPS {
+        let (mut energy, mut rests, mut bar) = (inner(&self.residual, &direction), self.is_done, [f64::INFINITY; N]);
+        for _ in 0..MOST_STEPS {
             for lane in 0..N {
-                let lags = patience == Patience::WhileFast && energy[lane] > 4.0 * first[lane] * 0.25_f64.powi(step);
+                let lags = patience == Patience::WhileFast && energy[lane] > bar[lane];
+                bar[lane] = PACE * bar[lane].min(SLACK * energy[lane]);
                 self.is_done[lane] |= energy[lane] <= self.goal[lane];
                 rests[lane] |= self.is_done[lane] || lags || energy[lane].is_nan();
             }

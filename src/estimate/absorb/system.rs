@@ -174,6 +174,28 @@ impl<'a> System<'a> {
         sums.into_iter().map(|sum| sum[0]).collect()
     }
 
+    /// The diagonal of S, but no less than a tenth of each unknown's linked weight: rounding may be all there is.
+    pub fn diagonal(&self) -> Vec<f64> {
+        let sums = self.sum_over_groups(
+            #[inline(always)]
+            |group, stride, sums: &mut [Lanes<3>]| {
+                let (cells, inverse) = (self.cells.of_group(group), self.inverse_weights[group]);
+                if cells.len() < 2 {
+                    return;
+                }
+                // An unknown may be in several cells. The last lane gathers its weight in this group.
+                for (levels, weight) in self.cells(cells.clone(), stride) {
+                    levels.iter().for_each(|&level| sums[level as usize][2] += weight);
+                }
+                for &level in &self.cells.levels[cells.start * stride..cells.end * stride] {
+                    let [diagonal, linked, in_group] = sums[level as usize];
+                    sums[level as usize] = [diagonal + in_group * (1.0 - in_group * inverse), linked + in_group, 0.0];
+                }
+            },
+        );
+        sums.into_iter().map(|[diagonal, linked, _]| diagonal.max(0.1 * linked)).collect()
+    }
+
     /// Each row of S up to its diagonal, or `None` if they would hold more than `most_entries`, or take more than
     /// `most_work` steps to form.
     pub fn lower_rows(&self, most_entries: usize, most_work: usize) -> Option<Vec<Vec<(u32, f64)>>> {

@@ -40,6 +40,21 @@ proptest! {
     }
 
     #[test]
+    fn absorbing_equals_dummies_for_skewed_counts_on_any_number_of_regressors(seed: u64, count in 3..18_usize) {
+        let mut draws = Draws::new(seed);
+        let (mut x, codes) = (draws.columns(400, count), [20, 9, 4].map(|levels| draws.codes(400, levels)));
+        // The effects explain most of one regressor, so its absorbed form moves with the weights.
+        x[1].iter_mut().zip(&codes[1]).for_each(|(x, level)| *x = 0.1 * *x + f64::from(*level));
+        let skewed = |(row, noise): (usize, f64)| (x[0][row] + 0.3 * x[1][row] + 0.2 * f64::from(codes[0][row]) + noise).exp().round();
+        let y: Vec<f64> = draws.uniform(400, -4.0, 2.0).into_iter().enumerate().map(skewed).collect();
+        let plain = Problem { family: POISSON, ..Problem::new(&y, sources(&x)) };
+        let absorbed = Problem { absorbed: codes.iter().map(|codes| factor(codes)).collect(), ..plain.clone() };
+        let explicit = Problem { regressors: sources(&x).into_iter().chain(codes.iter().flat_map(|codes| dummies(codes))).collect(), ..plain };
+        assert_close(&estimate(&absorbed).coefficients, &estimate(&explicit).coefficients[..count], 1e-9);
+        assert_close(&standard_errors(&absorbed, Errors::Hc1), &standard_errors(&explicit, Errors::Hc1)[..count], 1e-7);
+    }
+
+    #[test]
     fn a_combination_of_regressors_that_separates_is_found(seed: u64) {
         let mut draws = Draws::new(seed);
         let (mut y, mut x, codes) = (coin_flips(&mut draws, 200), draws.columns(200, 3), [draws.codes(200, 6), draws.codes(200, 4)]);
