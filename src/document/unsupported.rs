@@ -28,6 +28,7 @@ const SETTINGS: AdviceTable = &[
         "filters shortcodes metadata-file metadata-files from",
         "repgen runs no filters, and reads only this front matter",
     ),
+    ("fonts", "list the font files under `fonts` in repgen.toml"),
     ("references", "put the works in a .bib file, and name it with `bibliography`"),
     (
         "biblio-style bibliographystyle cite-method citation-package biblatexoptions natbiboptions citation-abbreviations",

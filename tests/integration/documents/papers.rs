@@ -100,6 +100,7 @@ fn a_bad_value_is_reported_where_it_stands() {
     assemble(&book("", &["---\nfloats: end\n---\n# A\n\n## B {.appendix}"]))
         .reports(&["warning c1.md:2:9 one file of a project", "warning c1.md:6:1 the class `appendix`"]);
     assemble(&book("", &["---\npapersize: letter\n---\n# A"])).reports(&["warning c1.md:2:12 one file of a project"]);
+    assemble(&book("", &["---\nfonts: [Noto.otf]\n---\n# A"])).reports(&["warning c1.md:2:1 `fonts`"]);
     assemble(&book("paper = 'letter'", &["---\npapersize: letter\npaper: Card (1995)\n---\n# A"])).clean();
     book("type = 'artcle'", &["# A"]).run(&["build"]).fails().says("repgen.toml:3:9").says("`book` or `article`");
 }
