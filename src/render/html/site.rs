@@ -9,6 +9,9 @@ use crate::words::Words;
 
 pub const HOME: &str = "index";
 
+/// Bytes enough for the title, the contents and the notes of most pages.
+const AROUND_BODY: usize = 1 << 16;
+
 /// A page is rendered again only when this or its content changes.
 #[derive(PartialEq)]
 pub struct Site {
@@ -53,7 +56,7 @@ impl Site {
         environment: &Environment,
         site: &Value,
         chapter: Option<(usize, &Value)>,
-    ) -> Result<String, minijinja::Error> {
+    ) -> Result<Vec<u8>, minijinja::Error> {
         let position = chapter.map(|(position, _)| position);
         let neighbour = |position: Option<usize>| self.entries.get(position?).map(link);
         let variables = context! {
@@ -64,7 +67,11 @@ impl Site {
             previous => neighbour(position.and_then(|position| position.checked_sub(1))),
             next => neighbour(Some(position.map_or(0, |position| position + 1))),
         };
-        environment.get_template("html/page.html")?.render(variables)
+        // Formulas make a body of megabytes, which a buffer that grew would copy again.
+        let body = chapter.and_then(|(_, page)| Some(page.get_attr("body").ok()?.as_str()?.len()));
+        let mut page = Vec::with_capacity(body.unwrap_or(0) + AROUND_BODY);
+        environment.get_template("html/page.html")?.render_captured_to(variables, &mut page)?;
+        Ok(page)
     }
 
     /// `site` is [`Site::variables`].

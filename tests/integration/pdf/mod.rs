@@ -54,6 +54,24 @@ fn bytes_repeat_across_folders_threads_and_time_zones() {
 }
 
 #[test]
+fn an_article_long_enough_for_threads_to_share_has_the_bytes_that_one_gives() {
+    let section = |number: usize| {
+        let paragraph = format!("Some *words* on $x_{{{number}}}$, and **more** of them. ").repeat(8);
+        let equation = format!("$$\ny = {number} x\n$$ {{#eq-{number}}}");
+        format!(
+            "## Part {number}\n\n{paragraph}See @eq-0.^[Note {number}.]\n\n{equation}\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n"
+        )
+    };
+    let bytes = |threads: &str| {
+        let project = Project::chapter(&String::from_iter((0..20).map(section)));
+        let mut command = project.command(&["build", "chapter.md", "--to", "pdf"]);
+        assert!(command.env("RAYON_NUM_THREADS", threads).output().unwrap().status.success());
+        fs::read(project.path("_build/chapter.pdf")).unwrap()
+    };
+    assert!(bytes("1") == bytes("3"));
+}
+
+#[test]
 fn a_missing_glyph_is_reported_where_it_stands() {
     let project = Project::chapter("Fine.\n\nOne line,\nand 語 here.\n\n$\\text{한}$\n");
     let run = project.build("pdf").succeeds().says("`語` (U+8A9E)").says("chapter.md:4:5").says("fonts = [");
