@@ -10,11 +10,22 @@ const PACE: f64 = 0.6;
 /// How far a few steps in a row may fall behind that pace.
 const SLACK: f64 = 4.0;
 
+/// Under extreme weights, rounding stops the residual short of its goal and then drives it up again. A lane that has come
+/// within this factor of the goal settles for its best solution, once so many steps have not improved on it.
+const NEAR: f64 = 1e6;
+const IDLE_STEPS: usize = 200;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Patience {
     /// Stop once the residual falls behind the pace.
     WhileFast,
     Full,
+}
+
+/// A bound on the sum of squares of the errors in a column, given its sum of squares `within` the largest factor's groups.
+/// The error exceeds the residual by as much as the system is ill-conditioned.
+pub fn error_squares(accuracy: f64, within: f64, shortfall: f64) -> f64 {
+    300.0 * 300.0 * (accuracy * accuracy * within).max(shortfall)
 }
 
 #[derive(Clone)]
@@ -23,12 +34,20 @@ pub struct Descent<const N: usize> {
     residual: Vec<Lanes<N>>,
     /// A lane is done when its residual's square, in the preconditioner's norm, is no more than this.
     goal: Lanes<N>,
+    /// That square for a lane that settled short of its goal, and 0 for the rest.
+    pub shortfall: Lanes<N>,
     is_done: [bool; N],
 }
 
 impl<const N: usize> Descent<N> {
     pub fn new(right: Vec<Lanes<N>>, goal: Lanes<N>) -> Self {
-        Descent { solution: vec![[0.0; N]; right.len()], residual: right, goal, is_done: [false; N] }
+        Descent {
+            solution: vec![[0.0; N]; right.len()],
+            residual: right,
+            goal,
+            shortfall: [0.0; N],
+            is_done: [false; N],
+        }
     }
 
     /// Whether every lane reached its goal. A later call goes on from where this one stopped.
@@ -42,12 +61,19 @@ impl<const N: usize> Descent<N> {
         let mut direction = self.residual.clone();
         precondition(&mut direction);
         let (mut energy, mut rests, mut bar) = (inner(&self.residual, &direction), self.is_done, [f64::INFINITY; N]);
-        for _ in 0..MOST_STEPS {
+        let mut best: [Option<Best>; N] = [const { None }; N];
+        for step in 0..MOST_STEPS {
             for lane in 0..N {
                 let lags = patience == Patience::WhileFast && energy[lane] > bar[lane];
                 bar[lane] = PACE * bar[lane].min(SLACK * energy[lane]);
                 self.is_done[lane] |= energy[lane] <= self.goal[lane];
-                rests[lane] |= self.is_done[lane] || lags || energy[lane].is_nan();
+                let to_beat = best[lane].as_ref().map_or(NEAR * self.goal[lane], |best| best.energy);
+                if patience == Patience::Full && !self.is_done[lane] && energy[lane] < to_beat {
+                    let solution = self.solution.iter().map(|all| all[lane]).collect();
+                    best[lane] = Some(Best { step, energy: energy[lane], solution });
+                }
+                let is_idle = best[lane].as_ref().is_some_and(|best| step > best.step + IDLE_STEPS);
+                rests[lane] |= self.is_done[lane] || lags || is_idle || energy[lane].is_nan();
             }
             if rests == [true; N] {
                 break;
@@ -69,6 +95,18 @@ impl<const N: usize> Descent<N> {
             }
             energy = next;
         }
+        for (lane, best) in best.into_iter().enumerate() {
+            if let Some(best) = best.filter(|_| !self.is_done[lane]) {
+                self.solution.iter_mut().zip(best.solution).for_each(|(all, best)| all[lane] = best);
+                (self.shortfall[lane], self.is_done[lane]) = (best.energy, true);
+            }
+        }
         Ok(self.is_done == [true; N])
     }
+}
+
+struct Best {
+    step: usize,
+    energy: f64,
+    solution: Vec<f64>,
 }

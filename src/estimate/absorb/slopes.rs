@@ -4,7 +4,7 @@
 //! columns is eliminated exactly, and conjugate gradients solve for the rest.
 
 use super::effects::{Absorbed, Effects};
-use super::gradients::{Descent, Patience};
+use super::gradients::{Descent, Patience, error_squares};
 use super::lanes::{LANES, Lanes, ZERO, accumulate, lanes};
 use super::panel::for_each_chunk;
 use crate::control::Control;
@@ -125,8 +125,7 @@ struct Solved {
     /// For the largest block, and then for each of the others.
     coefficients: Vec<Vec<Lanes>>,
     squares: Lanes,
-    /// The sums of squares that the largest block leaves.
-    within: Lanes,
+    error_squares: Lanes,
 }
 
 impl<'a> Blocks<'a> {
@@ -192,7 +191,11 @@ impl<'a> Blocks<'a> {
             own.iter_mut().zip(shared).for_each(|(own, shared)| accumulate(own, -1.0, shared));
         }
         let coefficients = [own].into_iter().chain(self.parts(&descent.solution).map(|(_, part)| part.to_vec()));
-        Ok(Solved { coefficients: coefficients.collect(), squares, within })
+        let error_squares = lanes(|lane| match self.others[..] {
+            [] => 1e-24 * within[lane],
+            _ => error_squares(accuracy, within[lane], descent.shortfall[lane]),
+        });
+        Ok(Solved { coefficients: coefficients.collect(), squares, error_squares })
     }
 }
 
@@ -209,12 +212,10 @@ pub fn absorb_with_slopes(problem: &Problem, columns: &[Source], accuracy: f64, 
         blocks.all().zip(&panel.coefficients).for_each(|(block, own)| block.store(own, &mut effects));
         effects
     };
-    let error = if blocks.others.is_empty() { 1e-12 } else { 300.0 * accuracy };
-    let within = solved.iter().flat_map(|panel| panel.within).take(columns.len());
     Ok(Absorbed {
         effects: Effects(solved.iter().map(effects_of).collect()),
         squares: solved.iter().flat_map(|panel| panel.squares).take(columns.len()).collect(),
-        error_squares: within.map(|within| error * error * within).collect(),
+        error_squares: solved.iter().flat_map(|panel| panel.error_squares).take(columns.len()).collect(),
     })
 }
 

@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use super::effects::{Absorbed, Effects};
 use super::elimination::Preconditioner;
-use super::gradients::{Descent, Patience};
+use super::gradients::{Descent, Patience, error_squares};
 use super::lanes::{LANES, Lanes, lanes};
 use super::panel::Panel;
 use super::slopes::absorb_with_slopes;
@@ -41,27 +41,26 @@ pub fn absorb_to(
     let panels = map_tasks(sources.len(), values, &|index| Panel::new(&system, sources[index], control));
     let panels: Vec<Panel> = panels.into_iter().collect::<Result<_>>()?;
     // Panels that are solved together share each pass over the cells.
-    let solutions = match panels.len() {
+    let (solutions, shortfalls) = match panels.len() {
         1 => solve::<LANES>(&system, &panels, accuracy, control),
         2 | 4 => solve::<{ 2 * LANES }>(&system, &panels, accuracy, control),
         _ => solve::<{ 3 * LANES }>(&system, &panels, accuracy, control),
     }?;
     let effects = map_tasks(panels.len(), values, &|index| system.all_effects(&panels[index].means, &solutions[index]));
     let squares = panels.iter().flat_map(|panel| panel.squares).take(columns.len()).collect();
-    // The error exceeds the residual by as much as the system is ill-conditioned.
-    let error = if system.size == 0 { 0.0 } else { 300.0 * accuracy };
     let within = panels.iter().flat_map(|panel| panel.within).take(columns.len());
-    let error_squares = within.map(|within| error * error * within).collect();
+    let error = |(within, shortfall)| if system.size == 0 { 0.0 } else { error_squares(accuracy, within, shortfall) };
+    let error_squares = within.zip(shortfalls).map(error).collect();
     Ok(Absorbed { effects: Effects(effects), squares, error_squares })
 }
 
-/// The system's solution for each panel, found for `N` columns at a time.
+/// The system's solution for each panel, found for `N` columns at a time, and each column's shortfall.
 fn solve<const N: usize>(
     system: &System,
     panels: &[Panel],
     accuracy: f64,
     control: &Control,
-) -> Result<Vec<Vec<Lanes>>> {
+) -> Result<(Vec<Vec<Lanes>>, Vec<f64>)> {
     let (batches, values): (Vec<&[Panel]>, _) = (panels.chunks(N / LANES).collect(), system.problem.rows() * N);
     let diagonal = Preconditioner::diagonal(system);
     let run = |descent: &mut Descent<N>, by: &Preconditioner, patience: Patience| {
@@ -84,9 +83,11 @@ fn solve<const N: usize>(
         if !converged && !run(&mut descent, factorised.as_ref().unwrap_or(&diagonal), Patience::Full)? {
             return Err(Failure::AbsorptionDiverged);
         }
-        Ok(descent.solution)
+        Ok(descent)
     });
-    let finished: Vec<Vec<Lanes<N>>> = finished.into_iter().collect::<Result<_>>()?;
-    let of_panel = |first: usize| finished[first / N].iter().map(|all| lanes(|lane| all[first % N + lane])).collect();
-    Ok((0..panels.len()).map(|panel| of_panel(panel * LANES)).collect())
+    let finished: Vec<Descent<N>> = finished.into_iter().collect::<Result<_>>()?;
+    let of_panel =
+        |first: usize| finished[first / N].solution.iter().map(|all| lanes(|lane| all[first % N + lane])).collect();
+    let solutions = (0..panels.len()).map(|panel| of_panel(panel * LANES)).collect();
+    Ok((solutions, finished.iter().flat_map(|descent| descent.shortfall).collect()))
 }

@@ -118,6 +118,17 @@ fn separation_by_a_level_or_a_fixed_effect_is_never_a_number() {
     assert!(["levels", "dummy", "absorbed"].iter().all(|name| models[name]["nobs"] == 6));
 }
 
+/// Their weights fade as the fit goes on, until rounding keeps the effects from full accuracy.
+#[test]
+fn separated_rows_may_be_the_only_links_between_firms() {
+    let models = "absorbed: count ~ x | worker + firm\n  dummies: count ~ x + factor(worker) + factor(firm)";
+    let results = on_file("few_movers.csv", &regress(&format!("method: poisson\nmodels:\n  {models}"))).results();
+    let [absorbed, dummies] = ["absorbed", "dummies"].map(|name| term(&results["models"][name], "x").clone());
+    for key in ["estimate", "se"] {
+        assert_close(&absorbed[key], dummies[key].as_f64().unwrap(), 1e-7);
+    }
+}
+
 #[test]
 fn complete_separation_is_an_error() {
     let block = regress("formula: I(hours > 0) ~ inlf + age\nmethod: logit");
