@@ -19,9 +19,11 @@ impl Family for KnownTheta {
     fn contribution(&self, outcome: f64, predictor: f64) -> Contribution {
         let (theta, mean) = (self.0, mean_at(predictor));
         let (share, gap) = (theta / (theta + mean), outcome - mean);
+        // For a mean far above the outcome, the ratio's distance from 1 would lose all its digits.
+        let ratio = (theta + outcome) / (theta + mean);
+        let log_ratio = if ratio < 0.5 { libm::log(ratio) } else { libm::log1p(gap / (theta + mean)) };
         Contribution {
-            deviance: 2.0
-                * (times_log(outcome, outcome / mean) - (outcome + theta) * libm::log1p(gap / (theta + mean))),
+            deviance: 2.0 * (times_log(outcome, outcome / mean) - (outcome + theta) * log_ratio),
             score: share * gap,
             curvature: share * mean * (theta + outcome) / (theta + mean),
             information: share * mean,

@@ -247,3 +247,22 @@ fn an_ordered_models_interpretation_accounts_for_every_category() {
         "{text}"
     );
 }
+
+#[test]
+fn a_negative_binomial_reaches_its_maximum_where_an_outlier_is_predicted_far_too_high() {
+    let usual = (0..400).map(|row| (f64::from(row % 2), f64::from((row / 2 % 7) * (1 + 9 * (row % 2)))));
+    let rows: Vec<(f64, f64)> = usual.chain([(30.0, 1.0)]).collect();
+    let typed = String::from_iter(rows.iter().map(|(x, y)| format!(" {x},{y}")));
+    let results = on_rows(&format!("x,y{typed}"), &regress("formula: y ~ x\nmethod: negbin")).results();
+    let [constant, slope, theta] =
+        ["(Intercept)", "x", "theta"].map(|name| term(&results["models"]["m"], name)["estimate"].as_f64().unwrap());
+    assert!(constant + 30.0 * slope > 40.0);
+    // The first-order conditions of the two coefficients.
+    for power in [0, 1] {
+        let score = |&(x, y): &(f64, f64)| {
+            let mean = (constant + slope * x).exp();
+            x.powi(power) * (y - mean) / (theta + mean)
+        };
+        assert!(rows.iter().map(score).sum::<f64>().abs() < 1e-5);
+    }
+}
