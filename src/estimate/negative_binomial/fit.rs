@@ -18,6 +18,7 @@ use crate::estimate::orthonormal::{Orthonormal, Scaled};
 use crate::estimate::parallel::{TASK_ROWS, map_parts};
 use crate::estimate::problem::{Problem, Source};
 use crate::estimate::singletons::Singletons;
+use crate::estimate::steps::Steps;
 use crate::estimate::working::{Curvature, Point, Working};
 
 const MOST_STEPS: usize = 300;
@@ -59,12 +60,12 @@ impl NegativeBinomialFit {
         let mut point = Point { coefficients: poisson.coefficients, effects: poisson.effects, predictors };
         let mut means = means_at(&point.predictors);
         let mut theta = first_theta(problem, &means).ok_or_else(no_overdispersion)?;
-        let mut previous = f64::INFINITY;
+        let (steps, mut previous) = (Steps::new(problem, control), f64::INFINITY);
         for _ in 0..MOST_STEPS {
             theta = best_theta(problem, &means, theta, (1e3 * previous).clamp(1e-4, 1.0))?;
             let family = KnownTheta(theta);
             let working = Working::at(problem, &family, &point.predictors, Curvature::Observed);
-            let step = Point::of(problem, &solve(&working.problem(problem), Some(&kept), control)?);
+            let step = Point::of(problem, &steps.exact(&working.problem(problem), &kept)?);
             let size = step.largest();
             if size < 0.1 {
                 point.advance(1.0, &step);
