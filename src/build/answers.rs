@@ -8,6 +8,7 @@ use super::parameters::Student;
 use super::roster::ANSWERS_FILE;
 use crate::exhibit::spreadsheet::defused;
 use crate::render::OutputFile;
+use crate::render::results::Tree;
 
 #[derive(Default)]
 pub struct Answers {
@@ -21,13 +22,11 @@ pub struct Answers {
 
 impl Answers {
     /// `tree` has the edition's results, hidden or not.
-    pub fn add(&mut self, student: &Student, tree: &Json) {
+    pub fn add(&mut self, student: &Student, tree: &Tree) {
         self.heading = student.cells.first().map(|(name, _)| name.clone()).unwrap_or_default();
         let mut cells = Vec::new();
-        for (stem, chapter) in tree["chapters"].as_object().into_iter().flatten() {
-            for (name, result) in chapter["values"].as_object().into_iter().flatten() {
-                cells.push((self.columns.insert_full((stem.clone(), name.clone())).0, spelled(&result["value"])));
-            }
+        for (stem, name, value) in tree.values() {
+            cells.push((self.columns.insert_full((stem.clone(), name.clone())).0, spelled(value)));
         }
         self.rows.push((student.id.clone(), cells));
     }

@@ -24,7 +24,7 @@ impl Builder {
             self.inputs.begin_build();
             self.choice.student = Some(student.clone());
             let built = self.build(|analysis, diagnostics| {
-                answers.add(student, &analysis.tree.to_json());
+                answers.add(student, analysis.tree);
                 let Analysis { results, .. } = analysis;
                 let has_failed = diagnostics.iter().any(|found| found.is_failure() && found.code == Code::UnknownName);
                 let is_declared = |name: &str| {

@@ -48,6 +48,13 @@ impl Tree {
         serde_json::to_value(self).expect(TEXT_KEYS)
     }
 
+    /// Each computed value, with its chapter's stem and its name.
+    pub fn values(&self) -> impl Iterator<Item = (&String, &String, &Json)> {
+        self.chapters.iter().flat_map(|(stem, chapter)| {
+            chapter.values.iter().map(move |(name, entry)| (stem, name, &entry.described["value"]))
+        })
+    }
+
     pub fn text(&self) -> String {
         serde_json::to_string_pretty(self).expect(TEXT_KEYS) + "\n"
     }
