@@ -31,11 +31,10 @@ impl<'a> Design<'a> {
     pub fn load(&self, start: usize, rows: usize, chunk: &mut Matrix) {
         chunk.reshape(rows, self.width());
         if self.problem.absorbed.is_empty() && self.problem.weights.is_none() {
-            return self
-                .columns
-                .iter()
-                .enumerate()
-                .for_each(|(index, source)| source.fill(start, chunk.column_mut(index)));
+            for (index, source) in self.columns.iter().enumerate() {
+                source.fill(start, chunk.column_mut(index));
+            }
+            return;
         }
         let (mut abreast, mut spare) = (Abreast::default(), [[0.0; CHUNK_ROWS]; COLUMNS - 1]);
         let (explained, roots) = (&mut [[0.0; COLUMNS]; CHUNK_ROWS][..rows], &mut [1.0; CHUNK_ROWS][..rows]);
