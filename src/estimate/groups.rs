@@ -7,7 +7,7 @@ pub struct Factor<'a> {
     pub levels: usize,
 }
 
-/// For each group, the positions of its members in rising order.
+/// For each group, the positions of its members, which rise unless they are [`Members::ordered_by`] something.
 pub struct Members {
     starts: Vec<usize>,
     positions: Vec<u32>,
@@ -29,6 +29,21 @@ impl Members {
             next[code as usize] += 1;
         }
         Members { starts, positions }
+    }
+
+    /// With each group's members in the order of their levels. `None` if two of one group have the same level.
+    pub fn ordered_by(&self, Factor { codes, levels }: Factor) -> Option<Members> {
+        let mut last_group = vec![usize::MAX; levels];
+        let mut is_new = |group, position: u32| {
+            std::mem::replace(&mut last_group[codes[position as usize] as usize], group) != group
+        };
+        self.iter().enumerate().all(|(group, members)| members.iter().all(|at| is_new(group, *at))).then(|| {
+            let mut positions = self.positions.clone();
+            for ends in self.starts.windows(2) {
+                positions[ends[0]..ends[1]].sort_unstable_by_key(|position| codes[*position as usize]);
+            }
+            Members { starts: self.starts.clone(), positions }
+        })
     }
 
     pub fn get(&self, group: usize) -> &[u32] {

@@ -2,6 +2,7 @@
 
 mod breaks;
 mod forecast;
+mod histories;
 mod multipliers;
 mod patterns;
 mod time;

@@ -1,8 +1,10 @@
 //! The cumulative multipliers of a distributed lag.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::patterns::{is_shifted_within, lag_between};
+use super::histories::histories;
+use super::patterns::{is_shifted_within, lag_between, shares_values};
 use crate::diagnostic::{Code, Result};
 use crate::estimate::Members;
 use crate::expr::{Estimate, Groups, arguments_of};
@@ -133,6 +135,8 @@ fn refuse_hidden_lags(model: &Model, x: &Expr, shortest: &Estimate) -> Result<()
     let (design, all_rows) = (model.design(), Groups::of(&[], model.nobs()));
     let groupings = design.absorbed.iter().chain(&design.clusters).chain([&all_rows]);
     let groupings: Vec<Members> = groupings.map(|groups| Members::of(factor_of(groups))).collect();
+    // For rows that are out of order. It reads more columns, so only a likely lag asks for it.
+    let histories = LazyCell::new(|| histories(&model.sample_frame));
     for (index, coefficient) in model.coefficients().iter().enumerate() {
         let [Part { regressor, piece: Piece::Whole | Piece::Level(Cell::Logical(true)), .. }] = &coefficient.parts[..]
         else {
@@ -148,6 +152,8 @@ fn refuse_hidden_lags(model: &Model, x: &Expr, shortest: &Estimate) -> Result<()
                 || variables(own).any(|it| variables(source).any(|source| it.lagged.contains(&source.name)))
                 || lag_between(series, &column).is_some()
                 || groupings.iter().any(|groups| is_shifted_within(series, &column, groups))
+                || shares_values(series, &column)
+                    && histories.iter().any(|units| is_shifted_within(series, &column, units))
         };
         if let Some((source, _)) = sources.iter().find(is_lag) {
             return Err(Code::InvalidValue

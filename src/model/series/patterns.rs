@@ -39,6 +39,23 @@ pub fn is_shifted_within(first: &[f64], second: &[f64], groups: &Members) -> boo
     (1..=LONGEST).any(|lag| is_lag(first, second, lag) || is_lag(second, first, lag))
 }
 
+/// Whether half of the values of `later` are also in `series`, as those of its lag are in any order of the rows.
+pub fn shares_values(series: &[f64], later: &[f64]) -> bool {
+    const MOST_TRIED: usize = 200;
+    // Among very many values, any other would find one that near by chance.
+    let slack = standard_deviation(series) * f64::min(1e-5, 0.1 / series.len() as f64);
+    let mut tried: Vec<f64> = later.iter().step_by(later.len() / MOST_TRIED + 1).copied().collect();
+    tried.sort_by(f64::total_cmp);
+    let mut is_found = vec![false; tried.len()];
+    for value in series {
+        let first = tried.partition_point(|own| *own < value - slack);
+        let near = tried[first..].iter().zip(&mut is_found[first..]);
+        near.take_while(|(own, is_found)| **own <= value + slack && !**is_found)
+            .for_each(|(_, is_found)| *is_found = true);
+    }
+    2 * is_found.iter().filter(|is_found| **is_found).count() >= tried.len()
+}
+
 pub fn changes(series: &[f64]) -> Vec<f64> {
     series.windows(2).map(|pair| pair[1] - pair[0]).collect()
 }

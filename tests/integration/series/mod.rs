@@ -200,6 +200,11 @@ fn a_panels_multiplier_refuses_a_lag_that_a_step_or_the_file_made() {
         .says("`law_before` repeats earlier values of `law`");
     let shuffled = "steps:\n  - sort: y\n  - derive: { a: \"lag(x, time = year, by = unit)\", b: log(1 + a) }\n  - rename: { x: z }\n";
     project(shuffled, "y ~ z + b", "z").errors().says("`b` repeats earlier values of `z`");
-    let results = project("", "y ~ law + other + x | unit", "law").results();
-    assert_eq!(results["values"]["sum"]["value"], results["models"]["m"]["terms"][0]["estimate"]);
+    let by_outcome = "steps:\n  - sort: y\n";
+    project(by_outcome, "y ~ x + x_before", "x").errors().says("`x_before` repeats earlier values of `x`");
+    project(by_outcome, "y ~ law + law_before", "law").errors().says("`law_before` repeats earlier values of `law`");
+    for steps in ["", by_outcome] {
+        let results = project(steps, "y ~ law + other + x | unit", "law").results();
+        assert_eq!(results["values"]["sum"]["value"], results["models"]["m"]["terms"][0]["estimate"]);
+    }
 }
