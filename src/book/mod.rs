@@ -8,11 +8,13 @@ mod appendix;
 mod broken;
 mod cite;
 mod figure_text;
+mod foresight;
 mod formats;
 mod front;
-mod headers;
 mod index;
 mod layout;
+mod macros;
+mod manuscript;
 mod naming;
 mod plan;
 mod profiles;
@@ -20,18 +22,21 @@ mod resolve;
 mod title;
 pub mod tree;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 pub use appendix::{Appendix, AppendixPart, Listed};
+pub use foresight::prepare_formulas;
 pub use formats::{BuildFormats, FormatSpec, Formats};
+pub use macros::StartingMacros;
+pub use manuscript::Manuscript;
 pub use naming::{free_name, letters};
 pub use plan::language;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
-use crate::document::Document;
-use crate::engine::Results;
-use crate::project::{Config, Inputs, KEY};
+use crate::math;
+use crate::project::KEY;
 use index::Index;
 use plan::{ChapterPlan, Planner};
 use profiles::Profiles;
@@ -49,19 +54,6 @@ pub struct Cache {
     chapters: Vec<Arc<Chapter>>,
 }
 
-/// What a book is made from.
-pub struct Manuscript<'a, 'r> {
-    pub config: &'a Config,
-    /// The chapters and appendices of `config.contents`, in order.
-    pub documents: &'a [Arc<Document>],
-    pub results: &'a Results<'r>,
-    pub inputs: &'a Inputs,
-    pub formats: &'a BuildFormats,
-    pub profile: Option<&'a str>,
-    /// Whether it is the edition for a row of a roster.
-    pub is_of_roster: bool,
-}
-
 /// Writes one more appendix, given the book's tables and figures.
 pub type AppendixWriter<'a> = &'a dyn Fn(&[Listed]) -> Appendix;
 
@@ -70,14 +62,15 @@ impl Cache {
     /// repeated here. A generated `appendix` comes after the others.
     pub fn assemble(
         &mut self,
-        &Manuscript { config, documents, results, inputs, formats, profile, is_of_roster }: &Manuscript,
+        manuscript @ &Manuscript { config, documents, results, inputs, formats, profile, is_of_roster, .. }: &Manuscript,
+        formulas: math::Cache,
         appendix: Option<AppendixWriter>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Book {
-        let environment = Environment { results, inputs, formulas: &Default::default() };
+        let environment = Environment { results, inputs, formulas: &RefCell::new(formulas) };
         let (layout, paper) = layout::settle(config, documents, diagnostics);
-        let mut planner = Planner::new(config, documents, results, formats, profile, inputs, diagnostics);
-        let plans = planner.chapters(config, documents, results, inputs, diagnostics);
+        let mut planner = Planner::new(manuscript, diagnostics);
+        let plans = planner.chapters(manuscript);
         let mut chapters: Vec<ResolvedChapter> =
             plans.into_iter().map(|plan| self.first_pass(plan, environment)).collect();
         let profiles = Profiles::of(results.parameters, &chapters);

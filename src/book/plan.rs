@@ -6,14 +6,15 @@ use bytes::Bytes;
 
 use super::appendix::Appendix;
 use super::formats::BuildFormats;
-use super::headers;
+use super::macros::{StartingMacros, article_files};
+use super::manuscript::Manuscript;
 use super::naming::{SUPPLEMENT, free_name, letters};
 use super::title::{Title, title};
 use super::tree::{Chapter, FrontMatter, Inline, Node, NodeKind, Reference};
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span, Spanned};
 use crate::document::labels::{self, LabelKind};
 use crate::document::{Document, ignored_in_project};
-use crate::engine::{BlockOutput, Results};
+use crate::engine::BlockOutput;
 use crate::math::Macros;
 use crate::project::{Config, ContentsEntry, Credits, InputPath, Inputs, Metadata, Placement};
 use crate::words::Words;
@@ -131,9 +132,9 @@ impl ChapterPlan {
     }
 }
 
-pub struct Planner {
+pub struct Planner<'a> {
     pub settings: Arc<Settings>,
-    macros: Macros,
+    macros: &'a StartingMacros,
     numbers_sections: bool,
     chapters: usize,
     appendices: usize,
@@ -145,22 +146,17 @@ pub fn language(config: &Config, documents: &[Arc<Document>]) -> String {
     config.lang.clone().or_else(|| documents.first()?.front.lang.clone()).unwrap_or_else(|| "en".into())
 }
 
-impl Planner {
+impl<'a> Planner<'a> {
     pub fn new(
-        config: &Config,
-        documents: &[Arc<Document>],
-        results: &Results,
-        formats: &BuildFormats,
-        profile: Option<&str>,
-        inputs: &Inputs,
+        &Manuscript { config, documents, macros, results, inputs, formats, profile, .. }: &Manuscript<'a, '_>,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Planner {
+    ) -> Planner<'a> {
         let is_anonymous = documents.iter().map(|document| document.front.credits.is_anonymous).max().flatten();
         let texts = documents.iter().filter(|document| !document.is_deck).count();
         let settings = Settings {
             is_book: config.is_book,
             is_lone: config.is_lone,
-            article_files: if config.is_book { 0 } else { texts },
+            article_files: article_files(config, documents),
             name: config.name.clone(),
             lang: language(config, documents),
             words: results.words().clone(),
@@ -180,12 +176,6 @@ impl Planner {
             paths: documents.iter().map(|document| document.path.clone()).collect(),
         };
         diagnostics.extend(ignored_in_project(&config.metadata, config.is_lone && texts == 0, inputs));
-        let mut macros = Macros::default();
-        diagnostics
-            .extend(config.headers.iter().filter_map(|header| headers::define(header, inputs, &mut macros).err()));
-        if let Some(path) = &config.macros {
-            diagnostics.extend(read_macros(&path.value, inputs, &mut macros).at(path.span).err());
-        }
         let numbers_sections = config.number_sections.unwrap_or(!config.is_lone);
         Planner {
             settings: Arc::new(settings),
@@ -197,14 +187,7 @@ impl Planner {
         }
     }
 
-    pub fn chapters(
-        &mut self,
-        config: &Config,
-        documents: &[Arc<Document>],
-        results: &Results,
-        inputs: &Inputs,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Vec<ChapterPlan> {
+    pub fn chapters(&mut self, &Manuscript { config, documents, results, .. }: &Manuscript) -> Vec<ChapterPlan> {
         let mut plans: Vec<ChapterPlan> = Vec::new();
         let mut part = None;
         for entry in &config.contents {
@@ -238,24 +221,11 @@ impl Planner {
             let is_needed = config.is_lone && document.refers_to_sections;
             plan.numbers_sections =
                 !document.is_deck && document.front.number_sections.unwrap_or(self.numbers_sections || is_needed);
-            // An article's macros and numbering are those of its first file.
-            let whole = match plans.first_mut().filter(|_| plan.is_article()) {
-                Some(first) => {
-                    plan.stem = first.stem.clone();
-                    plan.numbers_sections = document.front.number_sections.unwrap_or(first.numbers_sections);
-                    first
-                }
-                None => &mut plan,
-            };
-            // The setting has a warning already.
-            document.front.headers.iter().for_each(|header| _ = headers::define(header, inputs, &mut whole.macros));
-            for written in &document.front.macros {
-                let defined = if written.value.trim_start().starts_with('\\') {
-                    whole.macros.define(&written.value, written.span)
-                } else {
-                    inputs.resolve_link(written).and_then(|path| read_macros(&path, inputs, &mut whole.macros))
-                };
-                diagnostics.extend(defined.at(written.span).err());
+            plan.macros = self.macros.by_document[position].clone();
+            // An article's numbering is that of its first file.
+            if let Some(first) = plans.first().filter(|_| plan.is_article()) {
+                plan.stem = first.stem.clone();
+                plan.numbers_sections = document.front.number_sections.unwrap_or(first.numbers_sections);
             }
             plans.push(plan);
         }
@@ -287,7 +257,8 @@ impl Planner {
     }
 
     fn unnumbered(&self, content: Content, stem: String) -> ChapterPlan {
-        let (settings, macros, numbers_sections) = (self.settings.clone(), self.macros.clone(), self.numbers_sections);
+        let (settings, macros, numbers_sections) =
+            (self.settings.clone(), self.macros.of_project.clone(), self.numbers_sections);
         ChapterPlan {
             settings,
             content,
@@ -334,11 +305,6 @@ fn shared_counter(
     let mut lists = [&config.shared_counter].into_iter().chain(documents.iter().map(|it| &it.front.shared_counter));
     let names = lists.find(|names| !names.is_empty()).into_iter().flatten();
     names.filter_map(|name| labels::theorem_kind(name).map_err(|error| diagnostics.push(error)).ok()).collect()
-}
-
-fn read_macros(path: &InputPath, inputs: &Inputs, macros: &mut Macros) -> Result<()> {
-    let source = inputs.source(path)?;
-    macros.define(&source.text, Span::new(source.id, 0..source.text.len()))
 }
 
 /// The project's own font files.

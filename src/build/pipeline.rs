@@ -6,7 +6,7 @@ use super::allowed::Allowed;
 use super::output::{Edition, Rendered};
 use super::parameters::Choice;
 use super::renderers::Renderers;
-use crate::book::{BuildFormats, Manuscript};
+use crate::book::{BuildFormats, Manuscript, StartingMacros};
 use crate::control::guard::{self, Job, Running};
 use crate::control::{Control, DEFAULT_MEMORY_BUDGET};
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -139,8 +139,10 @@ impl Builder {
         whole.proceed()?;
         let conventions = conventions(&config, &documents, diagnostics);
         let parameters = self.choice.parameters(&config, &documents, diagnostics)?;
-        let results =
-            Results::run(&documents, inputs, &templates, &parameters, conventions, &self.control, &mut self.engine);
+        let macros = StartingMacros::read(&config, &documents, inputs, diagnostics);
+        let (results, formulas) = self.renderers.foresee_during(&documents, &macros, || {
+            Results::run(&documents, inputs, &templates, &parameters, conventions, &self.control, &mut self.engine)
+        });
         diagnostics.extend(results.diagnostics());
         self.control.proceed()?;
 
@@ -151,13 +153,14 @@ impl Builder {
         let manuscript = Manuscript {
             config: &config,
             documents: &documents,
+            macros: &macros,
             results: &results,
             inputs,
             formats: &self.formats,
             profile: self.choice.profile.as_deref(),
             is_of_roster: self.choice.student.is_some(),
         };
-        let book = self.book.assemble(&manuscript, appendix, diagnostics);
+        let book = self.book.assemble(&manuscript, formulas, appendix, diagnostics);
         built.edition = Edition {
             fingerprint: fingerprint((inputs.fingerprint(), &self.choice)),
             stems: results.stems().map(String::from).collect(),

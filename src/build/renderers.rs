@@ -1,9 +1,16 @@
 //! Runs several formats' renderers side by side.
 
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rayon::prelude::*;
 
 use super::output::Rendered;
+use crate::book::{StartingMacros, prepare_formulas};
 use crate::diagnostic::{Diagnostic, FileId};
+use crate::document::Document;
+use crate::math;
 use crate::render::{Format, RenderContext, Renderer};
 
 pub struct Renderers(Vec<(&'static str, Box<dyn Renderer>)>);
@@ -11,6 +18,28 @@ pub struct Renderers(Vec<(&'static str, Box<dyn Renderer>)>);
 impl Renderers {
     pub fn new(formats: impl IntoIterator<Item = &'static Format>) -> Renderers {
         Renderers(formats.into_iter().map(|format| (format.spec.name, (format.renderer)())).collect())
+    }
+
+    /// Gets ahead with the documents' formulas on another core, for as long as `work` takes.
+    pub fn foresee_during<T>(
+        &mut self,
+        documents: &[Arc<Document>],
+        macros: &StartingMacros,
+        work: impl FnOnce() -> T,
+    ) -> (T, math::Cache) {
+        let (is_done, mut formulas) = (AtomicBool::new(false), math::Cache::default());
+        let outcome = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                formulas = prepare_formulas(documents, macros, &mut |formula| {
+                    self.0.iter_mut().for_each(|(_, renderer)| renderer.foresee(formula));
+                    if is_done.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                });
+            });
+            let outcome = work();
+            is_done.store(true, Ordering::Relaxed);
+            outcome
+        });
+        (outcome, formulas)
     }
 
     /// `diagnostics` has those of the earlier stages.

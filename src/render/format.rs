@@ -6,6 +6,7 @@ use super::results::Tree;
 use crate::book::FormatSpec;
 use crate::book::tree::Book;
 use crate::diagnostic::Diagnostic;
+use crate::math::Formula;
 use crate::project::Templates;
 
 #[derive(Debug)]
@@ -19,6 +20,9 @@ pub struct Format {
 
 /// One lasts for all the builds of a `watch`, so it may keep what it can reuse.
 pub trait Renderer: Send {
+    /// Told, while the blocks run, of a formula that the book will probably show.
+    fn foresee(&mut self, _: &Formula) {}
+
     /// Every file of the format. After an error they are not written.
     fn render(&mut self, context: &RenderContext, diagnostics: &mut Vec<Diagnostic>) -> Vec<OutputFile>;
 }

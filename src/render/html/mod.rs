@@ -23,6 +23,7 @@ use super::format::{Format, OutputFile, RenderContext, Renderer};
 use super::math;
 use crate::book::tree::{Book, Chapter, FrontMatter, Inline};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::math::Formula;
 use crate::project::Templates;
 use crate::words::Words;
 use content::PageContent;
@@ -32,6 +33,10 @@ use site::{HOME, Site};
 pub const FORMAT: Format = Format { spec: spec::SPEC, renderer: || Box::new(Cache::default()), is_slow: false };
 
 impl Renderer for Cache {
+    fn foresee(&mut self, formula: &Formula) {
+        self.fragments.foresee(formula);
+    }
+
     fn render(&mut self, context: &RenderContext, diagnostics: &mut Vec<Diagnostic>) -> Vec<OutputFile> {
         self.site_files(&context.book, &context.templates, diagnostics)
     }

@@ -76,3 +76,11 @@ fn only_the_formulas_still_shown_are_kept() {
         assert_eq!(cache.fragments.len(), 2);
     }
 }
+
+#[test]
+fn a_formula_that_is_foreseen_and_never_shown_leaves_no_trace() {
+    let (mut cache, prose) = (Cache::default(), chapter("one", "One", &[]));
+    cache.foresee(&prepare("x", Span::NOWHERE, false, &mut Macros::default()).unwrap().formula.unwrap());
+    assert_eq!(cache.fragments.len(), 1);
+    assert!(render(&mut cache, &[&prose]) == render(&mut Cache::default(), &[&prose]));
+}

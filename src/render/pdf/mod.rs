@@ -24,15 +24,20 @@ use typst_pdf::PdfOptions;
 use self::fonts::Fonts;
 use self::world::World;
 use super::format::{Format, OutputFile, RenderContext, Renderer};
+use super::math;
 use crate::book::tree::Book;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::math::Formula;
 use crate::project::Templates;
 
 pub const FORMAT: Format = Format { spec: spec::SPEC, renderer, is_slow: true };
 
-/// The fonts are read while the blocks run.
+/// The fonts and Typst's library are made ready while the blocks run.
 fn renderer() -> Box<dyn Renderer> {
-    rayon::spawn(fonts::prepare_embedded);
+    rayon::spawn(|| {
+        fonts::prepare_embedded();
+        world::prepare_library();
+    });
     Box::new(Cache::default())
 }
 
@@ -45,6 +50,12 @@ pub struct Cache {
 }
 
 impl Renderer for Cache {
+    fn foresee(&mut self, formula: &Formula) {
+        if !formula.is_display() {
+            _ = math::typst::inline(formula);
+        }
+    }
+
     fn render(&mut self, context: &RenderContext, diagnostics: &mut Vec<Diagnostic>) -> Vec<OutputFile> {
         let RenderContext { book, templates, .. } = context;
         let mut found = Vec::new();
@@ -101,13 +112,18 @@ impl Cache {
         let compiled = if is_one_long_run { ahead::compile(&world) } else { typst::compile(&world) };
         let exported = compiled.output.and_then(|document| {
             let document = if book.chapters.iter().any(floats::has_any) { floats::lift(&document) } else { document };
-            diagnostics.extend(glyphs::missing(&document, &files, fonts));
-            match deck.map(|deck| decks::crowded_slides(deck, &document)) {
+            let check = || match deck.map(|deck| decks::crowded_slides(deck, &document)) {
                 // Their small type needs no second warning.
-                Some(crowded) if !crowded.is_empty() => diagnostics.extend(crowded),
-                _ => diagnostics.extend(overflow::warnings(&document, &world)),
-            }
-            export(&document)
+                Some(crowded) if !crowded.is_empty() => crowded,
+                _ => overflow::warnings(&document, &world),
+            };
+            let mut warnings = Vec::new();
+            let exported = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| warnings = [glyphs::missing(&document, &files, fonts), check()].concat());
+                export(&document)
+            });
+            diagnostics.extend(warnings);
+            exported
         });
         let problems = compiled.warnings.iter().chain(exported.as_ref().err().into_iter().flatten());
         diagnostics.extend(problems.filter_map(|problem| origin::translate(problem, &world)));
