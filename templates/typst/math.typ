@@ -86,8 +86,29 @@
 #let cell-sizes(rows) = for row in rows { (for cell in row.cells { (measure(math.equation(block: true, cell.body)),) },) }
 #let columns-of(sizes) = array.zip(..sizes).map(column => calc.max(..column.map(cell => cell.width)))
 
+#let number-room(row) = if "number" in row { row.number.len() * 1em } else { 0em }
+#let alt-of(row) = if "number" in row { row.alt + " " + row.number } else { row.alt }
+
+// Whether a row would stand in the middle with room for its number, however much it takes of what it may.
+#let is-sure-to-fit(row, room) = "at-most" in row and not float.is-infinite(room.width.pt()) and {
+  let (width, height) = row.at-most
+  (width + 2 * number-room(row)).to-absolute() < room.width and height.to-absolute() < page-room().height
+}
+
+// A row in the middle of its line. Nothing is measured, which halves the work.
+#let centred-row(row) = {
+  show math.equation: set align(center)
+  let line = math.equation(block: true, alt: alt-of(row), row.cells.first().body)
+  if "number" in row {
+    let room = number-room(row)
+    line = h(room) + box(width: 100% - 2 * room, line) + box(width: room, align(right, number-of(row, text.size)))
+  }
+  block(width: 100%, spacing: 0pt, breakable: false, row.at("anchor", default: none) + line)
+}
+
 // Rows are centred together and move left to make room for their numbers. If that is not enough they shrink, or wrap.
 #let display-rows(alignments, rows, room) = {
+  if rows.len() == 1 and is-sure-to-fit(rows.first(), room) { return centred-row(rows.first()) }
   let size = text.size
   let reserved = if rows.any(row => "number" in row) { calc.max(..rows.map(number-width)) + size } else { 0pt }
   let sizes = cell-sizes(rows)
@@ -115,15 +136,15 @@
     }
     let number = number-of(row, size)
     if number != none { line += h(full - indent - natural * factor - number-width(row)) + number }
-    let alt = if number == none { row.alt } else { row.alt + " " + row.number }
     let is-near-edge = rows.len() > 1 and tallest < 10 * size and (index == 0 or index == rows.len() - 2)
     block(width: full, spacing: 0.42em, breakable: false, sticky: is-near-edge, {
       row.at("anchor", default: none)
-      math.equation(block: true, alt: alt, line)
+      math.equation(block: true, alt: alt-of(row), line)
     })
   }
 }
 
-// Each row has `cells` and `alt`, and may have a `number`, an `anchor`, and the `parts` that it can wrap between.
+// Each row has `cells` and `alt`, and may have a `number`, an `anchor`, the `parts` that it can wrap between, and the
+// width and height that it takes `at-most`.
 // Typst hashes the whole text of a closure each time that it makes one, so this one is short.
 #let display-math(alignments, ..rows) = block(spacing: 1.15em + extra-leading, layout(room => display-rows(alignments, rows.pos(), room)))

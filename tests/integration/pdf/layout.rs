@@ -1,8 +1,5 @@
 //! What lands on the pages, read from Typst's frames.
 
-use proptest::prelude::*;
-use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
 use typst::layout::{Frame, FrameItem, Point};
 
 use repgen::build::{Builder, Options};
@@ -23,7 +20,7 @@ pub struct Run {
 }
 
 /// Where the text of an A4 page ends.
-const RIGHT_EDGE: f64 = 595.28 * (1.0 - 0.145);
+pub const RIGHT_EDGE: f64 = 595.28 * (1.0 - 0.145);
 
 fn context_of(files: &[(&str, &str)]) -> RenderContext {
     let folder = tempfile::tempdir().unwrap();
@@ -110,24 +107,6 @@ fn a_listing_keeps_its_lines_and_indentation() {
     let character = (first.right - first.left) / 2.0;
     assert!((comment.left - first.left - 7.0 * character).abs() < 0.1);
     assert!(comment.baseline - first.baseline > 2.0 * first.size);
-}
-
-#[test]
-fn each_row_has_its_number_flush_right_on_its_baseline() {
-    let runs = article("\\begin{align} 11 &= \\frac12 \\\\ 22 &= 0 \\nonumber \\\\ 3 &= 0 \\tag{A} \\end{align}\n");
-    let (first, tag) = (one(&runs, "(1)"), one(&runs, "(A)"));
-    assert!((first.right - RIGHT_EDGE).abs() < 0.1 && (tag.right - RIGHT_EDGE).abs() < 0.1);
-    let signs = all(&runs, "=");
-    assert!(signs.iter().all(|sign| (sign.left - signs[0].left).abs() < 0.01));
-    assert!((first.baseline - signs[0].baseline).abs() < 0.01 && (tag.baseline - signs[2].baseline).abs() < 0.01);
-}
-
-#[test]
-fn a_wide_display_shrinks_clear_of_its_number() {
-    let runs = article(&format!("$${}9$$ {{#eq-wide}}\n", "x+".repeat(30)));
-    let (last, number) = (one(&runs, "9"), one(&runs, "(1)"));
-    assert!(last.size < number.size && last.right < number.left);
-    assert_within_margins(&runs);
 }
 
 #[test]
@@ -220,29 +199,6 @@ fn a_kept_cache_gives_the_bytes_of_a_fresh_one() {
     let edited = "## One\n\nNew $y$.\n\nText^[Note.] and $x$.\n";
     let after = render(&mut kept, edited);
     assert!(after != before && after == render(&mut Cache::default(), edited));
-}
-
-fn any_formula() -> impl Strategy<Value = String> {
-    const LEAVES: &str =
-        r"x 12 . + - = , ; ( ] | / ! ' {} \{ \# \$ \alpha \sum \log \, \! \infty \not= \ldots \big( ℝ é";
-    const FORMS: &str = r"AB {A}B {A}^{B} {A}_{B}^{A} \frac{A}{B} \sqrt[{A}]{B} \left(A\middle|B\right. \hat{A}B
-        \overset{A}{B} \underbrace{A}_{B} \mathbf{A}B \bm{A}B \text{a${A}$}B \textcolor{red}{A}B \binom{A}{B} \boxed{A}B
-        \phantom{A}B \mathclap{A}B \smash{A}B \xrightarrow{A}B \operatorname*{A}_{B} {\scriptstyle{}A}B {A\atop{}B}
-        \begin{cases}A&B\\{B}\end{cases} \begin{array}{r|l}\hline{}A&B\end{array} \not{A}B \mathop{A}\limits^{B}";
-    let choice = |list: &'static str| prop::sample::select(list.split_whitespace().collect::<Vec<_>>());
-    choice(LEAVES).prop_map(|leaf| format!("{leaf} ")).prop_recursive(3, 8, 2, move |inner| {
-        (choice(FORMS), inner.clone(), inner).prop_map(|(form, a, b)| form.replace('A', &a).replace('B', &b))
-    })
-}
-
-#[test]
-fn typst_accepts_whatever_the_parser_does() {
-    let mut runner = TestRunner::deterministic();
-    let formulas = (0..300).map(|_| any_formula().new_tree(&mut runner).unwrap().current());
-    let is_parsed = |tex: &String| repgen::math::plain_tex(&format!("{tex}{{}}")) != format!("{tex}{{}}");
-    let displays: Vec<_> = formulas.filter(is_parsed).map(|tex| format!("$${tex}{{}}\\tag{{z}}$$\n\n")).collect();
-    assert!(displays.len() > 250);
-    assert_eq!(all(&article(&displays.concat()), "(z)").len(), displays.len());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The PDF as a file: its structure, its fonts, its templates and its errors.
 
+mod displays;
 mod fitting;
 mod layout;
 mod papers;

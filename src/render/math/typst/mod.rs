@@ -5,19 +5,22 @@
 
 mod array;
 mod escape;
+mod extent;
 mod node;
 mod piece;
 mod symbol;
 
 use self::escape::alt;
 pub use self::escape::string;
+use self::extent::Extent;
 use self::node::State;
 use super::breaking;
 use crate::diagnostic::{Code, Result};
 use crate::math::tree::{Array, Node, Row, Style};
 use crate::math::{Formula, plain};
 
-/// Markup for a formula within a line.
+/// Markup for a formula within a line. Like Typst's own work, it is remembered while builds use it.
+#[comemo::memoize]
 pub fn inline(formula: &Formula) -> Result<String> {
     let tree = formula.parse()?;
     // Typst breaks a formula after its signs, but not within one of its nodes.
@@ -53,7 +56,11 @@ pub fn display(formula: &Formula, marks: &[String]) -> Result<String> {
         }
         _ => {
             for part in breaking::page_parts(&tree) {
-                rows.push(display_row(&[state.list(&part)?], &plain::text(&part), &part)?);
+                let mut row = display_row(&[state.list(&part)?], &plain::text(&part), &part)?;
+                if let Some(Extent { width, height }) = extent::at_most(&part) {
+                    row += &format!("at-most: ({width:.1}em, {height:.1}em), ");
+                }
+                rows.push(row);
             }
             vec!["center"]
         }
