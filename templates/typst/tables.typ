@@ -165,18 +165,20 @@
   if not is-tied { ending }
 }
 
-// More than the height of a table of numbers in which only the notes wrap. It spares most tables a trial layout.
-#let height-at-most(rows, notes-lines) = {
+// About the height of a table of numbers in which only the notes wrap. It spares most tables a trial layout.
+#let plain-height(rows, notes-lines) = {
   let lines = rows.map(row => calc.max(1, ..row.map(cell => cell.lines.len())))
-  (lines.sum(default: 0) * 1.2 + lines.len() * 0.5 + notes-lines * 1.3 + 3) * table-size
+  (lines.sum(default: 0) * 1.16 + lines.len() * 0.42 + notes-lines * 1.1 + 2) * table-size
 }
+
+#let rows-of(sections) = sections.map(section => section.rows).sum(default: ())
 
 // `too-wide`, if given, stands in for a table that would have to shrink or split.
 #let booktabs(columns: (), head: (), sections: (), notes: none, too-wide: none) = {
   set text(size: table-size, number-width: "tabular", hyphenate: false, overhang: false)
   set par(justify: false, leading: 0.5em)
   layout(room => {
-    let body = sections.map(section => section.rows).sum(default: ())
+    let body = rows-of(sections)
     let sizes = measured(columns, head, body)
     if too-wide != none and total(sizes, "least", gaps.tight) > room.width { return too-wide }
     let headings = widest(sections.map(section => section.heading)) + gaps.roomy
@@ -193,16 +195,15 @@
         set text(number-width: auto)
         block(above: 0.75em, width: 100%, inset: (x: fit.gap / 2), align(left, small-print(notes)))
       }
-      let part = draw(shown, sizes, head, sections, fit, ending)
       let width = fit.widths.sum()
-      let is-short = is-plain and height-at-most(head + body, calc.ceil(notes-width / width) + 1) < tallest
-      let is-tall = body.len() > 30 or not is-short and measure(part, width: width).height > tallest
-      if is-tall and body != () {
-        let foot = sections.map(section => section + (heading: none, rows: section.rows.slice(section.rows.len() - section.foot)))
-        if measure(draw(shown, sizes, head, foot, fit, ending), width: width).height < 0.6 * room.height {
-          part = draw(shown, sizes, head, sections, fit, ending, is-tied: true)
-        }
+      let drawn(sections, is-tied: false) = draw(shown, sizes, head, sections, fit, ending, is-tied: is-tied)
+      let height-of(sections) = {
+        if is-plain { return plain-height(head + rows-of(sections), calc.ceil(notes-width / width)) }
+        measure(drawn(sections), width: width).height
       }
+      let is-tall = body.len() > 30 or height-of(sections) > tallest
+      let foot = sections.map(section => section + (heading: none, rows: section.rows.slice(section.rows.len() - section.foot)))
+      let part = drawn(sections, is-tied: is-tall and body != () and height-of(foot) < 0.6 * room.height)
       if index > 0 { block(above: 1.6em, below: 0.7em, sticky: true, emph(phrases.continued)) }
       align(center, block(width: width, spacing: 0pt, breakable: is-tall, part))
     }
