@@ -11,6 +11,7 @@ use typst::diag::{SourceResult, Warned};
 use typst::engine::{Engine, Route, Sink, Traced};
 use typst::foundations::{Content, NativeElement, Output, SequenceElem, StyleChain, StyledElem, Styles, Target};
 use typst::introspection::{EmptyIntrospector, Introspector};
+use typst::layout::BlockElem;
 use typst::utils::Protected;
 use typst_layout::PagedDocument;
 
@@ -92,7 +93,21 @@ fn stretch(content: &Content, wanted: &Range<usize>, passed: &mut usize) -> Cont
         }
         _ => {
             *passed = own.end;
-            if is_within { content.clone() } else { Content::empty() }
+            match is_within {
+                true => content.clone(),
+                false if own.start < wanted.start => emptied_blocks(content),
+                false => Content::empty(),
+            }
         }
+    }
+}
+
+/// A template's blocks are told apart by how many came before, so a later one is the same only if they are counted.
+fn emptied_blocks(content: &Content) -> Content {
+    match (content.to_packed::<SequenceElem>(), content.to_packed::<StyledElem>()) {
+        (Some(sequence), _) => Content::sequence(sequence.children.iter().map(emptied_blocks)),
+        (_, Some(styled)) => emptied_blocks(&styled.child),
+        _ if content.is::<BlockElem>() => BlockElem::new().pack().spanned(content.span()),
+        _ => Content::empty(),
     }
 }
