@@ -53,5 +53,13 @@ pub fn reduce_rows(rows: usize, work: impl Fn(Range<usize>) -> f64 + Sync, join:
 }
 
 pub fn sum_rows(rows: usize, value: impl Fn(usize) -> f64 + Sync) -> f64 {
-    reduce_rows(rows, |part| part.fold(0.0, |sum, row| sum + value(row)), |left, right| left + right)
+    // Four running sums do not wait for each other.
+    let of_part = |part: Range<usize>| {
+        let (mut sums, rest) = ([0.0; 4], part.end - part.len() % 4);
+        for first in (part.start..rest).step_by(4) {
+            sums = std::array::from_fn(|lane| sums[lane] + value(first + lane));
+        }
+        sums.into_iter().chain((rest..part.end).map(&value)).sum()
+    };
+    reduce_rows(rows, of_part, |left, right| left + right)
 }

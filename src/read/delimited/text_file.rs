@@ -89,7 +89,9 @@ impl TextFile {
         let chunk_size = chunk_size * (1 + outline.positions.len() / 256);
         let wanted = request.wanted(&origin.names);
         let scanner = Scanner { source: &source, parser: Parser::new(&origin, &outline, dialect, &wanted), chunk_size };
-        let Scanned { chunks, lines, columns } = scanner.run((header.end, header.next_line), request.control)?;
+        // From within the pool, no batch waits for this thread to wake.
+        let (start, control) = ((header.end, header.next_line), request.control);
+        let Scanned { chunks, lines, columns } = rayon::scope(|_| scanner.run(start, control))?;
         origin.lines = lines;
         origin.set_row_count(chunks.iter().map(|chunk| chunk.row_count as u64).sum())?;
         let parsed = Mutex::new(columns.map(|columns| (wanted, columns)));
