@@ -29,13 +29,16 @@ pub fn project(name: &str, tool: Tool, chapters: usize) -> PathBuf {
 
 pub fn build(peers: &Peers, our_format: &str, their_format: &str) -> Comparison {
     let (our_folder, their_folder) = (project("chapter", Tool::Repgen, 1), project("quarto", Tool::Quarto, 1));
-    let (ours, _) = peers.measure(&our_folder, &[REPGEN, "build", "--to", &format!("{our_format},json")], 11);
-    let (theirs, _) = peers.measure(&their_folder, &["quarto", "render", "job.qmd", "--to", their_format], 3);
+    let compared = Comparison::in_turns(3, || {
+        let (ours, _) = peers.measure(&our_folder, &[REPGEN, "build", "--to", &format!("{our_format},json")], 11);
+        let (theirs, _) = peers.measure(&their_folder, &["quarto", "render", "job.qmd", "--to", their_format], 1);
+        Comparison { ours, peers: vec![("Quarto", theirs)] }
+    });
     let results = our_results(&our_folder);
     let slopes = (0..MODELS).map(|model| &results["models"][format!("m{model}")]["terms"][1]);
     let numbers: Vec<_> = slopes.flat_map(|slope| [slope["estimate"].clone(), slope["se"].clone()]).collect();
     assert_agreement("Quarto", &read(&their_folder.join("answer.txt")), &numbers, 1e-8);
-    Comparison { ours, peers: vec![("Quarto", theirs)] }
+    compared
 }
 
 /// Quarto previews one chapter, however many ours watches.

@@ -44,10 +44,8 @@ pub fn conley(peers: &Peers) -> Comparison {
 /// Beside our own clustered errors, to show what the draws add.
 pub fn wild(peers: &Peers) -> Comparison {
     let folder = panel();
-    // In turns, since the difference is smaller than the machine's drift.
-    let turn = |_| ["cluster", "wild"].map(|kind| ours(peers, &folder, &format!("{kind}(I(firm %% 50))")));
-    let mut turns: Vec<[Cost; 2]> = (0..7).map(turn).collect();
-    turns.sort_by(|a, b| (a[1].seconds / a[0].seconds).total_cmp(&(b[1].seconds / b[0].seconds)));
-    let [clustered, wild] = turns.swap_remove(3);
-    Comparison { ours: wild, peers: vec![("repgen without draws", clustered)] }
+    Comparison::in_turns(7, || {
+        let [clustered, wild] = ["cluster", "wild"].map(|kind| ours(peers, &folder, &format!("{kind}(I(firm %% 50))")));
+        Comparison { ours: wild, peers: vec![("repgen without draws", clustered)] }
+    })
 }

@@ -47,6 +47,23 @@ pub struct Comparison {
     pub peers: Vec<(&'static str, Cost)>,
 }
 
+impl Comparison {
+    /// The middle one of several, since the machine's speed drifts between one program's runs and another's.
+    pub fn in_turns(count: usize, mut turn: impl FnMut() -> Comparison) -> Comparison {
+        let mut turns: Vec<Comparison> = (0..count).map(|_| turn()).collect();
+        turns.sort_by(|one, other| one.times_faster().total_cmp(&other.times_faster()));
+        turns.swap_remove(count / 2)
+    }
+
+    fn least_of_peers(&self, of: fn(&Cost) -> f64) -> f64 {
+        self.peers.iter().map(|(_, cost)| of(cost)).fold(f64::INFINITY, f64::min)
+    }
+
+    fn times_faster(&self) -> f64 {
+        self.least_of_peers(|cost| cost.seconds) / self.ours.seconds
+    }
+}
+
 type Job = fn(&Peers) -> Comparison;
 
 /// Each job's name, and how many times faster than its fastest peer repgen means to be.
@@ -83,13 +100,12 @@ fn main() {
     let (peers, _sweeper) = (Peers::install(), Sweeper);
     println!("| Job | repgen | Peers | Times faster | Goal | Share of memory |\n|---|---|---|--:|--:|--:|");
     for (name, goal, job) in JOBS.iter().filter(|(name, _, _)| is_wanted(name)) {
-        let Comparison { ours, peers } = job(&peers);
-        let least = |of: fn(&Cost) -> f64| peers.iter().map(|(_, cost)| of(cost)).fold(f64::INFINITY, f64::min);
-        let faster = least(|cost| cost.seconds) / ours.seconds;
+        let compared = job(&peers);
+        let (ours, faster) = (compared.ours, compared.times_faster());
         let places = if faster < 2.0 { 2 } else { 1 };
-        let share =
-            ours.megabytes.map(|ours| format!("{:.2}", ours / least(|cost| cost.megabytes.unwrap_or(f64::NAN))));
-        let peers: Vec<String> = peers.iter().map(|(name, cost)| format!("{name} {cost}")).collect();
+        let least_memory = compared.least_of_peers(|cost| cost.megabytes.unwrap_or(f64::NAN));
+        let share = ours.megabytes.map(|ours| format!("{:.2}", ours / least_memory));
+        let peers: Vec<String> = compared.peers.iter().map(|(name, cost)| format!("{name} {cost}")).collect();
         println!(
             "| {name} | {ours} | {} | {faster:.places$} | {goal} | {} |",
             peers.join("; "),

@@ -18,7 +18,7 @@ fn regression(peers: &Peers, rows: usize, firms: Firms) -> Comparison {
     let is_panel = firms != Firms::None;
     let (absorbed, errors) = if is_panel { (" | worker + firm + year", "cluster(worker)") } else { ("", "hc1") };
     let formula = format!("y ~ {REGRESSORS}{absorbed}");
-    let ours = peers.measure_ours(&folder, "", &format!("```{{regress m}}\nformula: {formula}\nse: {errors}\n```\n"));
+    let block = format!("```{{regress m}}\nformula: {formula}\nse: {errors}\n```\n");
 
     let (r, python) = (script("regress.R"), script("regress.py"));
     let mut rivals = vec![("fixest", vec!["Rscript", &r]), ("pyfixest", vec!["python", &python, "default"])];
@@ -27,13 +27,18 @@ fn regression(peers: &Peers, rows: usize, firms: Firms) -> Comparison {
     }
     // Its default solver does not converge on this panel.
     rivals.retain(|(name, _)| (*name, firms) != ("pyfixest", Firms::Modulo));
-    let measured = rivals.into_iter().map(|(name, mut words)| {
+    for (_, words) in &mut rivals {
         words.extend(["data.csv", &formula].into_iter().chain(is_panel.then_some("worker")));
-        let (cost, printed) = peers.measure(&folder, &words, 3);
-        assert_agreement(name, &printed, &first_slope(&folder), 1e-4);
-        (name, cost)
-    });
-    Comparison { ours, peers: measured.collect() }
+    }
+    Comparison::in_turns(3, || {
+        let ours = peers.measure_ours(&folder, "", &block);
+        let measured = rivals.iter().map(|(name, words)| {
+            let (cost, printed) = peers.measure(&folder, words, 1);
+            assert_agreement(name, &printed, &first_slope(&folder), 1e-4);
+            (*name, cost)
+        });
+        Comparison { ours, peers: measured.collect() }
+    })
 }
 
 pub fn did(peers: &Peers) -> Comparison {
