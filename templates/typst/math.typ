@@ -1,7 +1,7 @@
 // What formulas are set with. Their spacing and styles arrive decided, by TeX's rules.
 
 #import "theme.typ": serif
-#import "settings.typ": extra-leading
+#import "settings.typ": extra-leading, unnumbered-lines
 #import "fitting.typ": page-room
 
 #let tight = h(0pt)
@@ -101,7 +101,8 @@
   let line = math.equation(block: true, alt: alt-of(row), row.cells.first().body)
   if "number" in row {
     let room = number-room(row)
-    line = h(room) + box(width: 100% - 2 * room, line) + box(width: room, align(right, number-of(row, text.size)))
+    let number = align(right, text(top-edge: "bounds", bottom-edge: "bounds", number-of(row, text.size)))
+    line = unnumbered-lines(text(dir: ltr, h(room) + box(width: 100% - 2 * room, line) + box(width: room, number)))
   }
   block(width: 100%, spacing: 0pt, breakable: false, row.at("anchor", default: none) + line)
 }

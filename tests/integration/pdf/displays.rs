@@ -33,6 +33,14 @@ fn a_short_display_is_centred_on_the_page_with_its_number_on_its_baseline() {
     assert!((number.right - RIGHT_EDGE).abs() < 0.1 && (number.baseline - first.baseline).abs() < 0.01);
 }
 
+#[test]
+fn a_display_has_no_line_number_and_its_own_stays_on_the_right() {
+    let runs = article("---\nline-numbers: true\nlang: he\n---\n\nOne\n\n$$x = 0$$ {#eq-a}\n\nTwo\n");
+    assert!((one(&runs, "2").baseline - one(&runs, "Two").baseline).abs() < 0.01);
+    let number = runs.iter().filter(|run| run.baseline == one(&runs, "=").baseline).map(|run| run.right);
+    assert!((number.fold(0.0, f64::max) - RIGHT_EDGE).abs() < 0.1);
+}
+
 fn any_formula() -> impl Strategy<Value = String> {
     const LEAVES: &str =
         r"x 12 . + - = , ; ( ] | / ! ' {} \{ \# \$ \alpha \sum \log \, \! \infty \not= \ldots \big( ℝ é";
