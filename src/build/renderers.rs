@@ -31,7 +31,10 @@ impl Renderers {
         let outcome = rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
                 formulas = prepare_formulas(documents, macros, &mut |formula| {
-                    self.0.iter_mut().for_each(|(_, renderer)| renderer.foresee(formula));
+                    // A display must wait for its numbers.
+                    if !formula.is_display() {
+                        self.0.iter_mut().for_each(|(_, renderer)| renderer.foresee(formula));
+                    }
                     if is_done.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 });
             });

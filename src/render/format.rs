@@ -20,7 +20,7 @@ pub struct Format {
 
 /// One lasts for all the builds of a `watch`, so it may keep what it can reuse.
 pub trait Renderer: Send {
-    /// Told, while the blocks run, of a formula that the book will probably show.
+    /// Told, while the blocks run, of an inline formula that the book will probably show.
     fn foresee(&mut self, _: &Formula) {}
 
     /// Every file of the format. After an error they are not written.

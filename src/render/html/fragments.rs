@@ -91,11 +91,8 @@ impl Fragments {
         }));
     }
 
-    /// A display must wait for its numbers.
     pub fn foresee(&mut self, formula: &Formula) {
-        if !formula.is_display() {
-            self.made.entry(FragmentKey::Math(formula.clone(), Vec::new())).or_insert_with_key(FragmentKey::make);
-        }
+        self.made.entry(FragmentKey::Math(formula.clone(), Vec::new())).or_insert_with_key(FragmentKey::make);
     }
 
     pub fn get(&self, key: &FragmentKey) -> Arc<Fragment> {

@@ -51,9 +51,7 @@ pub struct Cache {
 
 impl Renderer for Cache {
     fn foresee(&mut self, formula: &Formula) {
-        if !formula.is_display() {
-            _ = math::typst::inline(formula);
-        }
+        _ = math::typst::inline(formula);
     }
 
     fn render(&mut self, context: &RenderContext, diagnostics: &mut Vec<Diagnostic>) -> Vec<OutputFile> {
