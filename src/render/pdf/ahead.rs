@@ -83,7 +83,7 @@ fn count_pieces(content: &Content) -> usize {
 fn stretch(content: &Content, wanted: &Range<usize>, passed: &mut usize) -> Content {
     let own = *passed..*passed + count_pieces(content);
     let is_within = wanted.start <= own.start && own.end <= wanted.end;
-    let is_cut = !is_within && own.start < wanted.end && wanted.start < own.end;
+    let is_cut = !is_within && own.start < wanted.end;
     match (content.to_packed::<SequenceElem>(), content.to_packed::<StyledElem>()) {
         (Some(sequence), _) if is_cut => {
             Content::sequence(sequence.children.iter().map(|child| stretch(child, wanted, passed)))
@@ -93,21 +93,14 @@ fn stretch(content: &Content, wanted: &Range<usize>, passed: &mut usize) -> Cont
         }
         _ => {
             *passed = own.end;
-            match is_within {
-                true => content.clone(),
-                false if own.start < wanted.start => emptied_blocks(content),
-                false => Content::empty(),
+            if is_within {
+                content.clone()
+            } else if own.start < wanted.start && content.is::<BlockElem>() {
+                // A template's blocks are told apart by how many came before, so earlier ones stay, empty.
+                BlockElem::new().pack().spanned(content.span())
+            } else {
+                Content::empty()
             }
         }
-    }
-}
-
-/// A template's blocks are told apart by how many came before, so a later one is the same only if they are counted.
-fn emptied_blocks(content: &Content) -> Content {
-    match (content.to_packed::<SequenceElem>(), content.to_packed::<StyledElem>()) {
-        (Some(sequence), _) => Content::sequence(sequence.children.iter().map(emptied_blocks)),
-        (_, Some(styled)) => emptied_blocks(&styled.child),
-        _ if content.is::<BlockElem>() => BlockElem::new().pack().spanned(content.span()),
-        _ => Content::empty(),
     }
 }
