@@ -152,7 +152,6 @@ impl<'a> Planner<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Planner<'a> {
         let is_anonymous = documents.iter().map(|document| document.front.credits.is_anonymous).max().flatten();
-        let texts = documents.iter().filter(|document| !document.is_deck).count();
         let settings = Settings {
             is_book: config.is_book,
             is_lone: config.is_lone,
@@ -175,7 +174,8 @@ impl<'a> Planner<'a> {
             stems: documents.iter().map(|document| document.stem.clone()).collect(),
             paths: documents.iter().map(|document| document.path.clone()).collect(),
         };
-        diagnostics.extend(ignored_in_project(&config.metadata, config.is_lone && texts == 0, inputs));
+        let is_lone_deck = config.is_lone && documents.iter().all(|document| document.is_deck);
+        diagnostics.extend(ignored_in_project(&config.metadata, is_lone_deck, inputs));
         let numbers_sections = config.number_sections.unwrap_or(!config.is_lone);
         Planner {
             settings: Arc::new(settings),

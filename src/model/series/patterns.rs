@@ -6,14 +6,15 @@ use crate::estimate::Members;
 use crate::expr::statistics::standard_deviation;
 use crate::frame::{Column, date};
 
+/// In standard deviations. Files in single precision round each column by itself.
+const ROUNDING: f64 = 1e-5;
 const LONGEST_LAG: usize = 1000;
 /// A year of days.
 const LONGEST_CYCLE: usize = 366;
 
 /// The number of periods by which `later` repeats `series`. At least half of their values must show it.
 pub fn lag_between(series: &[f64], later: &[f64]) -> Option<usize> {
-    // Files in single precision round each column by itself.
-    let slack = 1e-5 * standard_deviation(series);
+    let slack = ROUNDING * standard_deviation(series);
     let repeats = |lag: &usize| series.iter().zip(&later[*lag..]).all(|(a, b)| (a - b).abs() < slack);
     let varies = |lag: &usize| later[*lag..].iter().any(|value| *value != later[*lag]);
     (1..=LONGEST_LAG.min(series.len() / 2)).find(|lag| repeats(lag) && varies(lag))
@@ -25,7 +26,7 @@ pub fn is_shifted_within(first: &[f64], second: &[f64], groups: &Members) -> boo
     const LONGEST: usize = 12;
     const MOST_ROWS: usize = 20_000;
     const FEWEST_CHANGES: usize = 8;
-    let slack = 1e-5 * standard_deviation(first);
+    let slack = ROUNDING * standard_deviation(first);
     let is_lag = |series: &[f64], later: &[f64], lag: usize| {
         let (mut followed, mut missed) = (0, 0);
         for rows in groups.iter().flat_map(|rows| rows.windows(lag + 2)).take(MOST_ROWS) {
@@ -43,7 +44,7 @@ pub fn is_shifted_within(first: &[f64], second: &[f64], groups: &Members) -> boo
 pub fn shares_values(series: &[f64], later: &[f64]) -> bool {
     const MOST_TRIED: usize = 200;
     // Among very many values, any other would find one that near by chance.
-    let slack = standard_deviation(series) * f64::min(1e-5, 0.1 / series.len() as f64);
+    let slack = standard_deviation(series) * ROUNDING.min(0.1 / series.len() as f64);
     let mut tried: Vec<f64> = later.iter().step_by(later.len() / MOST_TRIED + 1).copied().collect();
     tried.sort_by(f64::total_cmp);
     let mut is_found = vec![false; tried.len()];
